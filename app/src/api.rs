@@ -1,0 +1,87 @@
+//! `window.blockwise`, for embedding and automation. docs/api.md is its contract.
+
+use blockwise_core::ending::Ending;
+use blockwise_core::recording::Recording;
+use blockwise_core::runner::{Entry, Runner};
+use blockwise_core::task::Task;
+use js_sys::{Object, Promise, Reflect};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, Serializer};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+
+use crate::state::{State, workspace};
+
+const LONGEST_REPR: usize = 10_000;
+
+#[derive(Deserialize)]
+struct Options {
+    #[expect(dead_code, reason = "a task may lack its code, and a call may not")]
+    code: String,
+    #[serde(default)]
+    statements: usize,
+}
+
+#[derive(Serialize)]
+struct RunResult<'a> {
+    exception: Option<&'a str>,
+    limit: Option<&'static str>,
+    stdout: String,
+    steps: usize,
+    statements: Vec<(u32, Variables<'a>)>,
+}
+
+struct Variables<'a>(Vec<(&'a str, String)>);
+
+impl Serialize for Variables<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, repr)| (name, repr)))
+    }
+}
+
+pub fn install(state: State) {
+    let run = Closure::<dyn Fn(JsValue) -> Promise>::new(move |request: JsValue| {
+        future_to_promise(async move {
+            let (task, options) = (read::<Task>(&request)?, read::<Options>(&request)?);
+            let recording = state.python.run(&task.tidied(), Entry::Script).await.map_err(JsError::from)?;
+            Ok(summarise(&recording, options.statements).serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+        })
+    });
+    let link = Closure::<dyn Fn(JsValue) -> Promise>::new(|request: JsValue| {
+        future_to_promise(async move {
+            read::<Options>(&request)?;
+            Ok(workspace::link_to(&read(&request)?).map_err(JsError::from)?.into())
+        })
+    });
+    let api = Object::new();
+    for (name, function) in [("run", run), ("link", link)] {
+        Reflect::set(&api, &name.into(), &function.into_js_value()).unwrap_throw();
+    }
+    Reflect::set(&js_sys::global(), &"blockwise".into(), &api).unwrap_throw();
+}
+
+/// By way of JSON, which leaves out the fields that are `undefined`.
+fn read<T: DeserializeOwned>(request: &JsValue) -> Result<T, JsValue> {
+    let json = js_sys::JSON::stringify(request)?.as_string().unwrap_or_else(|| "null".to_owned());
+    let parsed = serde_json::from_str(&json).and_then(serde_json::from_value);
+    parsed.map_err(|error| js_sys::TypeError::new(&format!("blockwise takes {{ code, tests, stdin }}: {error}")).into())
+}
+
+fn summarise(recording: &Recording, statements: usize) -> RunResult<'_> {
+    let before = |(step, line): (usize, u32)| {
+        let variables = recording.variables(recording.steps()[step].frame, step);
+        (line, Variables(variables.map(|(name, value)| (name, recording.repr(value, step, LONGEST_REPR))).collect()))
+    };
+    RunResult {
+        exception: match recording.ending() {
+            Ending::Raised(error) => Some(&error.class),
+            Ending::Crashed(_) => Some("SystemError"),
+            Ending::Stopped => Some("KeyboardInterrupt"),
+            _ => None,
+        },
+        limit: if let Ending::Limit(limit) = recording.ending() { Some(limit.name()) } else { None },
+        stdout: recording.stdout(),
+        steps: recording.steps().len(),
+        statements: recording.statements().take(statements).map(before).collect(),
+    }
+}

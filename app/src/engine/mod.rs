@@ -1,0 +1,107 @@
+//! The page's [`Runner`]: Python in a Web Worker, one request at a time.
+
+mod worker;
+
+use std::rc::Rc;
+
+use blockwise_core::ending::{Ending, PythonError};
+use blockwise_core::limits::{Limit, Limits};
+use blockwise_core::recording::Recording;
+use blockwise_core::runner::{EngineError, Entry, Job, Request, Runner};
+use blockwise_core::suite::Suite;
+use blockwise_core::task::Task;
+use futures::channel::mpsc::UnboundedSender;
+use futures::lock::Mutex;
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+
+use worker::{Abort, Message, Worker};
+
+/// The worker keeps its own time. This much later, the page concludes that it cannot.
+const GRACE_SECONDS: u32 = 5;
+
+#[derive(Clone, Copy)]
+pub struct Python {
+    /// How much of the engine has arrived, while it is loading.
+    pub loading: RwSignal<Option<f64>>,
+    limits: Signal<Limits>,
+    /// A request takes the worker out, so one that is abandoned ends the worker with it.
+    idle: StoredValue<Rc<Mutex<Option<Worker>>>, LocalStorage>,
+    busy: StoredValue<Option<UnboundedSender<Message>>>,
+}
+
+impl Python {
+    pub fn new(limits: Signal<Limits>) -> Self {
+        let idle = StoredValue::new_local(Rc::new(Mutex::new(None)));
+        Self { loading: RwSignal::new(Some(0.0)), limits, idle, busy: StoredValue::new(None) }
+    }
+
+    /// Ends the run under way, which then gives its trace so far. Returns whether there was one.
+    pub fn stop(self) -> bool {
+        let busy = self.busy.write_value().take();
+        busy.is_some_and(|worker| worker.unbounded_send(Message::Interrupt(Abort::Stop)).is_ok())
+    }
+
+    /// The answer's bytes, and why they stop short if they do.
+    async fn request(self, request: &Request) -> Result<(Vec<u8>, Option<(Abort, String)>), EngineError> {
+        let failed = |reason| {
+            self.loading.set(None);
+            EngineError(format!("Python could not be started: {reason}."))
+        };
+        let idle = self.idle.get_value();
+        let mut idle = idle.lock().await;
+        let mut worker = idle.take().map_or_else(Worker::start, Ok).map_err(failed)?;
+        while !worker.is_ready {
+            match worker.next().await {
+                Message::Loading { fraction } => self.loading.set(Some(fraction)),
+                Message::Failed { reason } => return Err(failed(reason)),
+                _ => worker.is_ready = true,
+            }
+        }
+        self.loading.maybe_update(|loading| loading.take().is_some());
+        let seconds = self.limits.get_untracked().seconds;
+        worker.send(&serde_json::json!(request).to_string(), seconds);
+        let interrupter = worker.interrupter.clone();
+        self.busy.set_value(matches!(request, Request::Run(_)).then(|| interrupter.clone()));
+        let _backstop = Timeout::new(1000 * (seconds + GRACE_SECONDS), move || {
+            _ = interrupter.unbounded_send(Message::Interrupt(Abort::Time));
+        });
+        let mut bytes = Vec::new();
+        let (abort, is_reusable) = loop {
+            match worker.next().await {
+                Message::Bytes(more) => bytes.extend(more),
+                Message::Done { abort, reason, bloated } => break (abort.map(|abort| (abort, reason)), !bloated),
+                Message::Interrupt(abort) => break (Some((abort, String::new())), false),
+                Message::Failed { reason } => break (Some((Abort::Crash, reason)), false),
+                Message::Loading { .. } | Message::Ready => {}
+            }
+        };
+        // An interruption that came too late for this run must not meet the next.
+        let was_interrupted = matches!(request, Request::Run(_)) && self.busy.write_value().take().is_none();
+        *idle = if is_reusable && !was_interrupted { Some(worker) } else { Worker::start().ok() };
+        Ok((bytes, abort))
+    }
+}
+
+impl Runner for Python {
+    async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
+        let (bytes, _) = self.request(&Request::Discover(task.clone())).await?;
+        // Source that breaks the parser has no tests, and running it says why.
+        Ok(serde_json::from_slice(&bytes).unwrap_or_default())
+    }
+
+    async fn run(&self, task: &Task, entry: Entry) -> Result<Recording, EngineError> {
+        let limits = self.limits.get_untracked();
+        let (log, abort) = self.request(&Request::Run(Job { task: task.clone(), entry, limits })).await?;
+        let cut_short = match abort.unwrap_or((Abort::Crash, "the run had no ending".to_owned())) {
+            (Abort::Stop, _) => Ending::Stopped,
+            (Abort::Time, _) => Ending::Limit(Limit::Seconds(limits.seconds)),
+            (Abort::Memory, _) => Ending::Limit(Limit::Memory),
+            // Nothing is logged until the source has compiled.
+            (Abort::Stack, _) if log.is_empty() => Ending::Limit(Limit::Nesting),
+            (Abort::Stack, _) => Ending::Raised(PythonError::stack_overflow()),
+            (Abort::Crash, reason) => Ending::Crashed(reason),
+        };
+        Ok(Recording::decode(&log, cut_short))
+    }
+}

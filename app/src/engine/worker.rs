@@ -1,0 +1,90 @@
+//! One Web Worker, as a stream of what it says. Dropping it ends the worker, however busy.
+
+use futures::StreamExt;
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use gloo::events::EventListener;
+use js_sys::{ArrayBuffer, Uint8Array};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsCast;
+use web_sys::{MessageEvent, WorkerOptions, WorkerType};
+
+/// Mirrors `Message` in static/worker.ts, but for the last two.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Message {
+    Ready,
+    Failed { reason: String },
+    Done { abort: Option<Abort>, reason: String, bloated: bool },
+    Loading { fraction: f64 },
+    #[serde(skip)]
+    Bytes(Vec<u8>),
+    /// Put in by the page itself.
+    #[serde(skip)]
+    Interrupt(Abort),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Abort {
+    Time,
+    Memory,
+    Stack,
+    Crash,
+    Stop,
+}
+
+#[derive(Serialize)]
+struct Order<'a> {
+    request: &'a str,
+    seconds: u32,
+}
+
+pub struct Worker {
+    inner: web_sys::Worker,
+    messages: UnboundedReceiver<Message>,
+    pub interrupter: UnboundedSender<Message>,
+    pub is_ready: bool,
+    _listeners: [EventListener; 2],
+}
+
+impl Worker {
+    pub fn start() -> Result<Self, String> {
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let inner = web_sys::Worker::new_with_options("worker.js", &options)
+            .map_err(|_| "this browser would not start a Web Worker".to_owned())?;
+        let (sender, messages) = unbounded();
+        let [on_message, on_error] = [sender.clone(), sender.clone()];
+        let listeners = [
+            EventListener::new(&inner, "message", move |event| {
+                let data = event.unchecked_ref::<MessageEvent>().data();
+                let message = match data.dyn_ref::<ArrayBuffer>() {
+                    Some(bytes) => Ok(Message::Bytes(Uint8Array::new(bytes).to_vec())),
+                    None => serde_wasm_bindgen::from_value(data),
+                };
+                _ = on_message.unbounded_send(message.unwrap_or_else(|error| Message::Failed { reason: error.to_string() }));
+            }),
+            EventListener::new(&inner, "error", move |_| {
+                _ = on_error.unbounded_send(Message::Failed { reason: "worker.js could not be loaded or run".to_owned() });
+            }),
+        ];
+        Ok(Self { inner, messages, interrupter: sender, is_ready: false, _listeners: listeners })
+    }
+
+    pub fn send(&self, request: &str, seconds: u32) {
+        let sent = serde_wasm_bindgen::to_value(&Order { request, seconds }).ok().and_then(|order| self.inner.post_message(&order).ok());
+        if sent.is_none() {
+            _ = self.interrupter.unbounded_send(Message::Failed { reason: "the worker took no message".to_owned() });
+        }
+    }
+
+    pub async fn next(&mut self) -> Message {
+        self.messages.next().await.expect("the worker holds a sender")
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.inner.terminate();
+    }
+}

@@ -1,0 +1,105 @@
+//! One row of the Blocks view: a call, or a block as it ran.
+
+use blockwise_core::program::{BlockId, ScopeKind};
+use blockwise_core::recording::{Change, Recording, Row, RowKind, StepKind};
+use blockwise_core::reply::verdicts::Verdict;
+use blockwise_core::text::{clip_middle, one_line};
+use leptos::prelude::*;
+
+use super::layout;
+use crate::state::runs::Runs;
+use crate::views::{marks, steps};
+
+/// Deeper calls are indented no further, and show their depth as a number.
+const DEEPEST_INDENT: u32 = 8;
+const LONGEST_CODE: usize = 400;
+
+pub struct RowView<'a> {
+    pub recording: &'a Recording,
+    pub row: &'a Row,
+    pub columns: usize,
+    pub runs: Runs,
+}
+
+impl RowView<'_> {
+    pub fn render(&self, is_current: Signal<bool>, height: u32, verdict: Option<&Verdict>) -> impl IntoView + use<> {
+        let body = match self.row.kind {
+            RowKind::Call => self.call().into_any(),
+            RowKind::Block(block) => self.block(block, verdict).into_any(),
+        };
+        let style = format!("height: {height}px; --depth: {}", self.row.depth.min(DEEPEST_INDENT));
+        view! { <div role="listitem" class="row" class:current=is_current style=style>{body}</div> }
+    }
+
+    /// A line that stands for these steps: it shows when the cursor is on one, and a click goes to the first.
+    fn line<V: IntoView>(&self, class: &'static str, steps: std::ops::RangeInclusive<usize>, content: V) -> impl IntoView + use<V> {
+        let (runs, first) = (self.runs, *steps.start());
+        let is_here = move || steps.contains(&runs.cursor.get()).then_some("step");
+        view! { <div class=class aria-current=is_here on:click=move |_| runs.go_to(first)>{content}</div> }
+    }
+
+    fn call(&self) -> impl IntoView + use<> {
+        let (recording, step) = (self.recording, self.row.first_step as usize);
+        let is_module = recording.scope_of(recording.steps()[step].frame).kind == ScopeKind::Module;
+        let exit = recording.activation(step).last.filter(|_| !is_module).and_then(|last| steps::exit(recording, last as usize));
+        let depth = (self.row.depth > DEEPEST_INDENT).then(|| view! { <span class="depth">"depth " {self.row.depth}</span> });
+        let call = steps::call(recording, step);
+        let content = view! {
+            {depth}
+            <span class="code" title=call.clone()>{call.clone()}</span>
+            <span class="effects">{changes_view(steps::changes(recording, step))}<span class="result">{exit}</span></span>
+        };
+        self.line(if is_module { "call module" } else { "call" }, step..=self.row.last_step as usize, content)
+    }
+
+    fn block(&self, block: BlockId, verdict: Option<&Verdict>) -> impl IntoView + use<> {
+        let (recording, row) = (self.recording, self.row);
+        let own_steps: Vec<usize> = recording.row_steps(row).collect();
+        let statements: Vec<_> = own_steps.iter().filter_map(|&step| self.statement(step)).collect();
+        let exit = layout::has_exit(recording, row).then(|| {
+            let last = row.last_step as usize;
+            let is_exit = |step: &&usize| !matches!(recording.steps()[**step].kind, StepKind::Site { .. });
+            let first = own_steps.iter().rev().take_while(is_exit).last().copied().unwrap_or(last);
+            let raises = matches!(recording.steps()[last].kind, StepKind::Raise(_) | StepKind::Unwind(_));
+            let text = steps::exit(recording, last).unwrap_or_default();
+            self.line(if raises { "line exit failed" } else { "line exit" }, first..=last, view! { <span class="code" title=text.clone()>{text.clone()}</span> })
+        });
+        let before = layout::shows_values_before(recording.program(), block).then(|| self.values_before());
+        let is_wrong = verdict.is_some_and(|verdict| verdict.correct == Some(false));
+        view! { <div class="block" class:suspect=is_wrong>{before}{statements}{exit}{verdict.map(marks::verdict_view)}</div> }
+    }
+
+    fn values_before(&self) -> impl IntoView + use<> {
+        let (recording, runs, time) = (self.recording, self.runs, self.row.first_step as usize);
+        let variables = recording.variables(recording.steps()[time].frame, time).filter(|(_, value)| !recording.is_definition(*value, time));
+        let mut values: Vec<String> = variables.map(|(name, value)| format!("{name}={}", recording.repr(value, time, steps::LONGEST_VALUE))).collect();
+        let all = values.join("\n");
+        // What does not fit is cut off on the right, so the variables that this block names come first.
+        let code: String = recording.row_steps(self.row).map(|step| format!("{} ", recording.program().text(recording.span(step)))).collect();
+        let words: Vec<&str> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        if all.len() > self.columns {
+            values.sort_by_key(|value| (!words.contains(&value.split('=').next().unwrap_or_default()), value.len() > 16));
+        }
+        let text = if values.is_empty() { "no variables yet".to_owned() } else { values.join("  ") };
+        view! { <div class="before" title=format!("Before this block:\n{all}") on:click=move |_| runs.go_to(time)>{text}</div> }
+    }
+
+    fn statement(&self, step: usize) -> Option<impl IntoView + use<>> {
+        let (recording, program) = (self.recording, self.recording.program());
+        let StepKind::Site { site, .. } = recording.steps()[step].kind else { return None };
+        let span = program.site(site).span;
+        let code = clip_middle(&one_line(program.text(span)), LONGEST_CODE);
+        let outcome = steps::outcome(recording, step).map(|(held, word)| view! { <span class="outcome" class:held=held>{word}</span> });
+        let printed = steps::printed(recording, step).map(|text| view! { <span class="printed">"prints " {text}</span> });
+        let content = view! {
+            <span class="number">{span.line}</span>
+            <span class="code" title=code.clone()>{code.clone()}</span>
+            <span class="effects" title=steps::summary(recording, step)>{changes_view(steps::changes(recording, step))}{printed}{outcome}</span>
+        };
+        Some(self.line(if layout::wraps(program, site, self.columns) { "line wraps" } else { "line" }, step..=step, content))
+    }
+}
+
+fn changes_view(changes: Vec<Change>) -> impl IntoView {
+    changes.iter().map(|change| view! { <mark>{steps::change_text(change)}</mark> }).collect_view()
+}

@@ -1,0 +1,33 @@
+//! The small signs that several views share. Colour never stands alone in them.
+
+use blockwise_core::reply::verdicts::Verdict;
+use blockwise_core::suite::TestResult;
+use leptos::prelude::*;
+
+use crate::widgets::{Glyph, Icon};
+
+#[component]
+pub fn Status(tone: &'static str, glyph: Glyph, word: &'static str) -> impl IntoView {
+    view! { <span class=format!("status {tone}") role="img" aria-label=word title=word><Icon glyph /></span> }
+}
+
+pub fn result_status(result: Option<&TestResult>) -> impl IntoView + use<> {
+    let (tone, glyph, word) = match result {
+        Some(TestResult::Passed) => ("passed", Glyph::Tick, "passed"),
+        Some(TestResult::Skipped(_)) => ("muted", Glyph::Dash, "skipped"),
+        Some(TestResult::Unavailable(_) | TestResult::Unfinished(_)) => ("warning", Glyph::Warning, "unfinished"),
+        Some(TestResult::Wrong(_) | TestResult::Raised(_)) => ("failed", Glyph::Cross, "failed"),
+        None => ("muted", Glyph::Dash, "not tried"),
+    };
+    view! { <Status tone glyph word /> }
+}
+
+pub fn verdict_view(verdict: &Verdict) -> impl IntoView + use<> {
+    let (tone, word) = match verdict.correct {
+        Some(true) => ("passed", "Model: right."),
+        Some(false) => ("failed", "Model: wrong."),
+        None => ("muted", "Model: unsure."),
+    };
+    let explanation = verdict.explanation.clone();
+    view! { <p class=format!("verdict {tone}") title=explanation.clone()><strong>{word}</strong>" "{explanation.clone()}</p> }
+}

@@ -1,0 +1,46 @@
+//! The files beside the program: data to open and modules to import.
+
+use blockwise_core::task::File;
+use leptos::prelude::*;
+
+use super::TextField;
+use crate::state::State;
+use crate::state::files::Destination;
+use crate::widgets::{FileButton, Glyph, IconButton};
+
+#[component]
+pub fn Files() -> impl IntoView {
+    let state = State::get();
+    let workspace = state.workspace;
+    let file = move |index: usize| {
+        let name = Memo::new(move |_| workspace.task.read().files.get(index).map(|file| file.name.clone()).unwrap_or_default());
+        let remove = move |_| {
+            state.notices.undoable(format!("Removed {}.", name.get_untracked()), workspace.task.get_untracked());
+            workspace.edit(|task| _ = task.files.remove(index));
+        };
+        view! {
+            <div class="file">
+                <div class="inline">
+                    <input aria-label="File name" spellcheck="false" prop:value=name on:input=move |event| workspace.edit(|task| task.files[index].name = event_target_value(&event)) />
+                    <IconButton glyph=Glyph::Cross label="Remove this file" on:click=remove />
+                </div>
+                <TextField
+                    read=move |task| Some(&task.files.get(index)?.text)
+                    write=move |task| Some(&mut task.files.get_mut(index)?.text)
+                    attr:aria-label=move || format!("Text of {}", name.get())
+                />
+            </div>
+        }
+    };
+    let add_blank = move |_| workspace.edit(|task| task.files.push(File { name: format!("data{}.txt", task.files.len() + 1), text: String::new() }));
+    view! {
+        <div class="scrolls form">
+            <p class="aside">"The program can open these files, and import those that end in .py. They stay in this page."</p>
+            <For each=move || 0..workspace.task.read().files.len() key=|index| *index children=file />
+            <p class="inline">
+                <FileButton label="Add files" class="small" on_files=move |files| state.open_files(&files, Destination::BesideProgram) />
+                <button class="small" on:click=add_blank>"Write a new one"</button>
+            </p>
+        </div>
+    }
+}

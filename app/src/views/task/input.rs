@@ -1,0 +1,48 @@
+//! What the program is given: its input, its seed, and inputs with the output that each should bring.
+
+use blockwise_core::task::OutputCase;
+use leptos::prelude::*;
+
+use super::TextField;
+use crate::state::State;
+use crate::widgets::{Glyph, IconButton};
+
+#[component]
+pub fn Input() -> impl IntoView {
+    let state = State::get();
+    let workspace = state.workspace;
+    let case = move |index: usize| view! {
+        <div class="output-case">
+            <label>
+                {format!("Input {}", index + 1)}
+                <TextField read=move |task| Some(&task.cases.get(index)?.stdin) write=move |task| Some(&mut task.cases.get_mut(index)?.stdin) />
+            </label>
+            <label>
+                {format!("Expected output {}", index + 1)}
+                <TextField read=move |task| Some(&task.cases.get(index)?.expected) write=move |task| Some(&mut task.cases.get_mut(index)?.expected) />
+            </label>
+            <IconButton glyph=Glyph::Cross label="Remove this pair" on:click=move |_| workspace.edit(|task| _ = task.cases.remove(index)) />
+        </div>
+    };
+    let draw_seed = move |_| {
+        workspace.edit(|task| task.seed = 1 + (js_sys::Math::random() * 999_999.0) as u32);
+        state.run();
+    };
+    view! {
+        <div class="scrolls form">
+            <label>
+                "Lines for input()"
+                <TextField read=|task| Some(&task.stdin) write=|task| Some(&mut task.stdin) attr:placeholder="When these run out, the Output tab asks for more." />
+            </label>
+            <p class="inline">
+                <span>"Seed for random: " <code>{move || workspace.task.read().seed}</code></span>
+                <button class="small" on:click=draw_seed>"Draw a new seed"</button>
+            </p>
+            <For each=move || 0..workspace.task.read().cases.len() key=|index| *index children=case />
+            <p class="inline">
+                <button class="small" on:click=move |_| workspace.edit(|task| task.cases.push(OutputCase::default()))>"Add an input and its expected output"</button>
+                <span class="aside">"Each pair is a test."</span>
+            </p>
+        </div>
+    }
+}

@@ -1,0 +1,53 @@
+//! The left pane: what the program should do, its code, and its tests, input, output and files.
+
+mod files;
+mod input;
+mod output;
+mod problem;
+mod source;
+mod tests;
+
+use blockwise_core::program::Source;
+use blockwise_core::task::Task;
+use leptos::prelude::*;
+
+use crate::state::{State, TaskTab};
+use crate::widgets::{Edge, Splitter, TabList, TabPanel};
+
+const TABS: [(TaskTab, &str); 4] =
+    [(TaskTab::Tests, "Tests"), (TaskTab::Input, "Input"), (TaskTab::Output, "Output"), (TaskTab::Files, "Files")];
+
+#[component]
+pub fn TaskPane() -> impl IntoView {
+    let (selected, lower) = (State::get().task_tab, RwSignal::new(42.0));
+    view! {
+        <label class="description">
+            <span>"What should it do?"</span>
+            <TextField read=|task| Some(&task.description) write=|task| Some(&mut task.description) attr:rows="1" attr:placeholder="Say it in a sentence, or say what is wrong. The model reads this." />
+        </label>
+        <div class="code-area">
+            <source::SourceEditor source=Source::Code label="Code" hint="Paste Python here, or drop a file." />
+            <problem::Problem />
+        </div>
+        <Splitter label="Height of the tabs" edge=Edge::Bottom share=lower />
+        <div class="task-tabs" style:flex-basis=move || format!("{}%", lower.get())>
+            <div class="bar"><TabList label="Task" tabs=&TABS selected /><span class="spacer"></span><tests::Score /></div>
+            <TabPanel tab=TABS[0] selected><tests::Tests /></TabPanel>
+            <TabPanel tab=TABS[1] selected><input::Input /></TabPanel>
+            <TabPanel tab=TABS[2] selected><output::Output /></TabPanel>
+            <TabPanel tab=TABS[3] selected><files::Files /></TabPanel>
+        </div>
+    }
+}
+
+/// A text area bound to one field of the task. The field is None once its row has been removed.
+#[component]
+fn TextField(
+    read: impl Fn(&Task) -> Option<&String> + Send + Sync + 'static,
+    write: impl Fn(&mut Task) -> Option<&mut String> + 'static,
+) -> impl IntoView {
+    let workspace = State::get().workspace;
+    let text = Memo::new(move |_| read(&workspace.task.read()).cloned().unwrap_or_default());
+    let edit = move |event| workspace.edit(|task| write(task).into_iter().for_each(|field| *field = event_target_value(&event)));
+    view! { <textarea spellcheck="false" prop:value=text on:input=edit></textarea> }
+}

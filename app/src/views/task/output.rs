@@ -1,0 +1,87 @@
+//! What the run printed, as a terminal would show it. Text that is still to come at the cursor is dimmed.
+
+use std::sync::Arc;
+
+use blockwise_core::ending::Ending;
+use blockwise_core::log::Stream;
+use blockwise_core::text::{clip_middle, count};
+use leptos::html;
+use leptos::prelude::*;
+
+use crate::state::runs::Shown;
+use crate::state::{State, TaskTab};
+
+/// A flood of output is shown a page at a time, around the cursor.
+const PAGE: usize = 500;
+const LONGEST_PIECE: usize = 20_000;
+/// What Ctrl+D types. In a task's input, it marks the end.
+const END_OF_INPUT: &str = "\u{4}";
+
+#[component]
+pub fn Output() -> impl IntoView {
+    let state = State::get();
+    let scroller = NodeRef::<html::Div>::new();
+    Effect::new(move || {
+        let is_at_end = state.runs.at_cursor().is_none_or(|(shown, step)| shown.recording.outputs().last().is_none_or(|last| last.time as usize <= step + 1));
+        if state.task_tab.get() == TaskTab::Output && is_at_end {
+            request_animation_frame(move || scroller.get_untracked().into_iter().for_each(|own| own.set_scroll_top(own.scroll_height())));
+        }
+    });
+    let content = move || match state.runs.shown.get() {
+        Some(shown) => view! { <Terminal shown /> }.into_any(),
+        None => view! { <p class="empty">"What the program prints shows here."</p> }.into_any(),
+    };
+    view! { <div class="scrolls" tabindex="0" node_ref=scroller>{content}</div> }
+}
+
+#[component]
+fn Terminal(shown: Arc<Shown>) -> impl IntoView {
+    let runs = State::get().runs;
+    let ending = match shown.recording.ending() {
+        Ending::Finished if shown.recording.outputs().is_empty() => view! { <span class="aside">"The run printed nothing."</span> }.into_any(),
+        Ending::Finished => ().into_any(),
+        Ending::NeedsInput => view! { <Prompt /> }.into_any(),
+        Ending::Raised(error) if error.unavailable.is_none() => view! { <span class="ending failed">{clip_middle(&error.traceback(), LONGEST_PIECE)}</span> }.into_any(),
+        _ => view! { <span class="ending warning">{shown.result.summary()}</span> }.into_any(),
+    };
+    let shown = StoredValue::new(shown);
+    let page = Memo::new(move |_| {
+        let shown = shown.read_value();
+        let outputs = shown.recording.outputs();
+        let start = (outputs.partition_point(|output| output.time as usize <= runs.cursor.get()) / PAGE).saturating_sub(1) * PAGE;
+        (start, (start + 2 * PAGE).min(outputs.len()), outputs.len())
+    });
+    let pieces = move || {
+        let (shown, (start, end, all)) = (shown.get_value(), page.get());
+        let pieces = shown.recording.outputs()[start..end].iter().map(|output| {
+            let (step, time) = (output.step as usize, output.time as usize);
+            let class = match output.stream {
+                Stream::Stdout => "piece",
+                Stream::Stderr => "piece failed",
+                Stream::Stdin => "piece typed",
+            };
+            let text = clip_middle(shown.recording.output_text(output), LONGEST_PIECE);
+            view! { <span class=class class:future=move || { time > runs.cursor.get() + 1 } on:click=move |_| runs.go_to(step)>{text}</span> }
+        });
+        let elided = |pieces: usize, side: &str| (pieces > 0).then(|| view! { <span class="ending aside">{format!("{} {side}: move along the timeline to see more.", count(pieces, "write"))}</span> });
+        (elided(start, "before these"), pieces.collect_view(), elided(all - end, "after these"))
+    };
+    view! { <div class="terminal">{pieces}{ending}</div> }
+}
+
+#[component]
+fn Prompt() -> impl IntoView {
+    let state = State::get();
+    let (line, field) = (RwSignal::new(String::new()), NodeRef::<html::Input>::new());
+    field.on_load(|field| request_animation_frame(move || _ = field.focus()));
+    let send = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
+        state.answer_input(&format!("{}\n", line.get_untracked()));
+    };
+    view! {
+        <form class="prompt" on:submit=send>
+            <input aria-label="The program is waiting for a line" placeholder="Type a line, then Enter" autocomplete="off" node_ref=field bind:value=line />
+            <button type="button" class="small" on:click=move |_| state.answer_input(END_OF_INPUT)>"No more input"</button>
+        </form>
+    }
+}

@@ -1,0 +1,47 @@
+//! An editor for the code or the tests, marked with the current step and the run's error.
+
+use blockwise_core::ending::Ending;
+use blockwise_core::program::{Source, Span};
+use blockwise_core::task::Task;
+use blockwise_core::text::utf16_offset;
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::views::steps;
+use crate::widgets::{Editor, Marks};
+
+pub fn text_in(task: &mut Task, source: Source) -> &mut String {
+    if source == Source::Tests { &mut task.tests } else { &mut task.code }
+}
+
+#[component]
+pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> impl IntoView {
+    let State { workspace, runs, .. } = State::get();
+    let text = Memo::new(move |_| std::mem::take(text_in(&mut workspace.task.get(), source)));
+    let marks = Memo::new(move |_| {
+        let Some(shown) = runs.shown.get().filter(|_| runs.is_current.get()) else { return Marks::default() };
+        let (recording, text) = (&shown.recording, text.read());
+        let offsets = |span: Span| {
+            (span.source == source).then(|| (utf16_offset(&text, span.start as usize), utf16_offset(&text, span.end as usize)))
+        };
+        let error = match recording.ending() {
+            Ending::Raised(error) if error.unavailable.is_none() => {
+                error.span().or_else(|| recording.fatal_step().map(|step| recording.span(step))).and_then(offsets)
+            }
+            _ => None,
+        };
+        let step = runs.at_cursor().map(|(_, step)| step).filter(|&step| !recording.span(step).range().is_empty());
+        let current = step.and_then(|step| offsets(recording.span(step)));
+        Marks { current, note: step.filter(|_| current.is_some()).map(|step| steps::summary(recording, step)).unwrap_or_default(), error }
+    });
+    view! {
+        <Editor
+            label
+            hint
+            text
+            marks
+            on_change=move |text| workspace.edit(|task| *text_in(task, source) = text)
+            on_line=move |line| runs.go_to_line(source, line)
+        />
+    }
+}

@@ -1,0 +1,54 @@
+use blockwise_core::text::thousands;
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::widgets::{Glyph, Icon, IconButton};
+
+#[component]
+pub fn Timeline() -> impl IntoView {
+    let state = State::get();
+    let runs = state.runs;
+    let last = move || runs.step_count().saturating_sub(1);
+    let (at_start, at_end) = (move || runs.cursor.get() == 0, move || runs.cursor.get() >= last());
+    let position = move || match runs.step_count() {
+        0 => "no steps".to_owned(),
+        count => format!("step {} of {}", thousands(runs.cursor.get() + 1), thousands(count)),
+    };
+    let slider = NodeRef::<leptos::html::Input>::new();
+    // Together and in this order: a slider clamps its value to the maximum that it has at that moment.
+    Effect::new(move || {
+        let (last, cursor) = (last(), runs.cursor.get());
+        if let Some(slider) = slider.get() {
+            slider.set_max(&last.to_string());
+            slider.set_value(&cursor.to_string());
+        }
+    });
+    let is_stoppable = move || runs.is_running.get() && state.python.loading.read().is_none();
+    view! {
+        <footer>
+            <button class="primary run-button" title="Ctrl/Cmd + Enter" on:click=move |_| if is_stoppable() { state.stop() } else { state.run() }>
+                {move || {
+                    let (glyph, word) = if is_stoppable() { (Glyph::Square, "Stop") } else { (Glyph::Play, "Run") };
+                    view! { <Icon glyph />{word} }
+                }}
+            </button>
+            <div class="steppers" role="group" aria-label="Steps">
+                <IconButton glyph=Glyph::First label="First step" attr:disabled=at_start on:click=move |_| runs.go_to(0) />
+                <IconButton glyph=Glyph::Back label="Previous step" attr:disabled=at_start on:click=move |_| runs.step_by(-1) />
+                <IconButton glyph=Glyph::Forward label="Next step" attr:disabled=at_end on:click=move |_| runs.step_by(1) />
+                <IconButton glyph=Glyph::Last label="Last step" attr:disabled=at_end on:click=move |_| runs.go_to(usize::MAX) />
+            </div>
+            <input
+                type="range"
+                aria-label="Timeline"
+                aria-valuetext=position
+                min="0"
+                node_ref=slider
+                disabled=move || runs.step_count() == 0
+                style=move || format!("--progress: {}%", 100.0 * runs.cursor.get() as f64 / last().max(1) as f64)
+                on:input=move |event| runs.go_to(event_target_value(&event).parse().unwrap_or(0))
+            />
+            <span class="position">{position}</span>
+        </footer>
+    }
+}

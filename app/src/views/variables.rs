@@ -1,0 +1,101 @@
+//! The variables of every frame on the stack, just after the current step.
+
+use std::ops::Range;
+
+use blockwise_core::log::{FrameId, ObjectId, Value};
+use blockwise_core::program::ScopeKind;
+use blockwise_core::recording::{Recording, VariableState};
+use blockwise_core::text::count;
+use leptos::prelude::*;
+
+use super::steps;
+use crate::state::State;
+
+const FRAMES_SHOWN: usize = 8;
+const FOLDED_LENGTH: usize = 160;
+const UNFOLDED_LENGTH: usize = 20_000;
+
+#[component]
+pub fn Variables() -> impl IntoView {
+    let runs = State::get().runs;
+    let unfolded = RwSignal::new(Vec::<String>::new());
+    let frames = move || {
+        let Some((shown, step)) = runs.at_cursor() else {
+            return view! { <p class="empty">"The values at each step show here."</p> }.into_any();
+        };
+        let recording = &shown.recording;
+        let mut frames: Vec<FrameId> = recording.stack(step).map(|activation| activation.frame).collect();
+        frames.retain(|&frame| recording.scope_of(frame).kind != ScopeKind::Module);
+        let left_out = frames.len().saturating_sub(FRAMES_SHOWN);
+        frames.truncate(FRAMES_SHOWN);
+        let is_top_level = frames.is_empty();
+        let mut table = Table { recording, during: step..step + 1, named: Vec::new(), unfolded };
+        let calls: Vec<_> = frames.into_iter().map(|frame| table.frame(frame, recording.scope_of(frame).name.clone(), true)).collect();
+        let more = (left_out > 0).then(|| view! { <p class="more-frames">{format!("and {} further out", count(left_out, "call"))}</p> });
+        (calls, more, table.frame(0, "Globals".to_owned(), is_top_level)).into_any()
+    };
+    view! {
+        <section class="variables" aria-label="Variables">
+            <h2>"Variables"<span class="aside">"after this step"</span></h2>
+            <div class="scrolls" tabindex="0">{frames}</div>
+        </section>
+    }
+}
+
+struct Table<'a> {
+    recording: &'a Recording,
+    during: Range<usize>,
+    /// The first name met for each object, so that later ones can point to it.
+    named: Vec<(ObjectId, FrameId, String)>,
+    unfolded: RwSignal<Vec<String>>,
+}
+
+impl Table<'_> {
+    fn frame(&mut self, frame: FrameId, title: String, shows_if_empty: bool) -> impl IntoView + use<> {
+        let mut states = self.recording.states(frame, self.during.clone());
+        states.retain(|state| !self.recording.is_definition(state.after, self.during.end));
+        let rows: Vec<_> = states.into_iter().map(|state| self.variable(frame, state)).collect();
+        let nothing = rows.is_empty().then(|| view! { <p class="aside">"No variables yet."</p> });
+        (shows_if_empty || !rows.is_empty()).then(|| view! { <div class="frame"><h3>{title}</h3><dl>{rows}</dl>{nothing}</div> })
+    }
+
+    fn variable(&mut self, frame: FrameId, state: VariableState) -> impl IntoView + use<> {
+        let (recording, unfolded, name) = (self.recording, self.unfolded, state.name.clone());
+        let is_unfolded = unfolded.read().contains(&name);
+        let value = recording.repr(state.after, self.during.end, if is_unfolded { UNFOLDED_LENGTH } else { FOLDED_LENGTH });
+        let changes = if state.changed { recording.describe(&state, &self.during, steps::LONGEST_VALUE) } else { Vec::new() };
+        let history = changes.iter().map(|change| match &change.before {
+            _ if change.place != name || change.after.is_none() => steps::change_text(change),
+            Some(before) => format!("was {before}"),
+            None => "new".to_owned(),
+        });
+        let history: Vec<String> = history.collect();
+        let toggle = (is_unfolded || (value.len() > FOLDED_LENGTH / 2 && value.contains("..."))).then(|| {
+            let size = if let Value::Object(object) = state.after { format!(" ({})", count(recording.length(object, self.during.end), "item")) } else { String::new() };
+            let name = name.clone();
+            let toggle = move |_| if is_unfolded { unfolded.write().retain(|other| *other != name) } else { unfolded.write().push(name.clone()) };
+            view! { <button class="link" on:click=toggle>{if is_unfolded { "less".to_owned() } else { format!("more{size}") }}</button> }
+        });
+        let alias = self.alias(frame, &state).map(|other| view! { <span class="alias">"same object as " {other}</span> });
+        view! {
+            <div class="variable" class:changed=state.changed>
+                <dt>{name}</dt>
+                <dd>
+                    <span class="value">{value}</span>
+                    {history.into_iter().map(|text| view! { <span class="history">{text}</span> }).collect_view()}
+                    {alias}
+                    {toggle}
+                </dd>
+            </div>
+        }
+    }
+
+    fn alias(&mut self, frame: FrameId, state: &VariableState) -> Option<String> {
+        let Value::Object(object) = state.after else { return None };
+        let Some((_, owner, name)) = self.named.iter().find(|(other, ..)| *other == object) else {
+            self.named.push((object, frame, state.name.clone()));
+            return None;
+        };
+        Some(if *owner == frame { name.clone() } else { format!("{name} in {}", self.recording.scope_of(*owner).name) })
+    }
+}

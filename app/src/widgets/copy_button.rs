@@ -1,0 +1,23 @@
+use gloo::timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen_futures::JsFuture;
+
+#[component]
+pub fn CopyButton(label: &'static str, #[prop(into)] text: Signal<String>, #[prop(optional)] primary: bool) -> impl IntoView {
+    let shown = RwSignal::new(label);
+    let copy = move |_| {
+        spawn_local(async move {
+            // Browsers give no clipboard to a page on plain http.
+            let clipboard = Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined());
+            let copied = match clipboard {
+                Some(clipboard) => JsFuture::from(clipboard.write_text(&text.get_untracked())).await.is_ok(),
+                None => false,
+            };
+            shown.try_set(if copied { "Copied" } else { "Select it and copy by hand" });
+            TimeoutFuture::new(2000).await;
+            shown.try_set(label);
+        });
+    };
+    view! { <button type="button" class:primary=primary on:click=copy aria-live="polite">{shown}</button> }
+}

@@ -1,0 +1,26 @@
+use leptos::html;
+use leptos::prelude::*;
+
+use super::{Glyph, IconButton};
+
+/// Open for as long as it is mounted.
+#[component]
+pub fn Modal(title: &'static str, #[prop(into)] on_close: Callback<()>, children: Children) -> impl IntoView {
+    let dialog = NodeRef::<html::Dialog>::new();
+    dialog.on_load(|dialog| request_animation_frame(move || _ = dialog.show_modal()));
+    let close = move || dialog.get_untracked().into_iter().for_each(|dialog| dialog.close());
+    let close_on_backdrop = move |event: leptos::ev::MouseEvent| {
+        if event.target() == event.current_target() {
+            close();
+        }
+    };
+    view! {
+        <dialog node_ref=dialog aria-label=title on:close=move |_| on_close.run(()) on:mousedown=close_on_backdrop>
+            <div class="dialog-body">
+                <h2>{title}</h2>
+                {children()}
+                <IconButton glyph=Glyph::Cross label="Close" on:click=move |_| close() attr:data-close="" />
+            </div>
+        </dialog>
+    }
+}

@@ -1,0 +1,56 @@
+//! CodeMirror, through static/editor.ts.
+
+use leptos::html;
+use leptos::prelude::*;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "../editor.ts")]
+extern "C" {
+    type CodeEditor;
+
+    #[wasm_bindgen(constructor)]
+    fn new(parent: &web_sys::HtmlElement, label: &str, hint: &str, on_change: &JsValue, on_line: &JsValue, tidy: &JsValue) -> CodeEditor;
+
+    #[wasm_bindgen(method, js_name = setText)]
+    fn set_text(this: &CodeEditor, text: &str);
+
+    #[wasm_bindgen(method, js_name = setMarks)]
+    fn set_marks(this: &CodeEditor, marks: &JsValue);
+}
+
+/// Offsets are in UTF-16 units.
+#[derive(Clone, Default, PartialEq, Serialize)]
+pub struct Marks {
+    pub current: Option<(usize, usize)>,
+    /// Shown at the end of the current statement.
+    pub note: String,
+    pub error: Option<(usize, usize)>,
+}
+
+#[component]
+pub fn Editor(
+    label: &'static str,
+    /// Shown while it is empty.
+    hint: &'static str,
+    #[prop(into)] text: Signal<String>,
+    #[prop(into)] marks: Signal<Marks>,
+    on_change: impl Fn(String) + Copy + 'static,
+    /// A line, from 1, was clicked.
+    on_line: impl Fn(u32) + Copy + 'static,
+) -> impl IntoView {
+    let parent = NodeRef::<html::Div>::new();
+    Effect::new(move |made: Option<Option<CodeEditor>>| {
+        let (text, marks) = (text.get(), marks.get());
+        let editor = made.flatten().or_else(|| {
+            let on_change = Closure::<dyn Fn(String)>::new(on_change).into_js_value();
+            let on_line = Closure::<dyn Fn(u32)>::new(on_line).into_js_value();
+            let tidy = Closure::<dyn Fn(String) -> String>::new(|text: String| blockwise_core::paste::tidy(&text));
+            Some(CodeEditor::new(&*parent.get()?, label, hint, &on_change, &on_line, &tidy.into_js_value()))
+        })?;
+        editor.set_text(&text);
+        editor.set_marks(&serde_wasm_bindgen::to_value(&marks).unwrap_throw());
+        Some(editor)
+    });
+    view! { <div class="editor" node_ref=parent></div> }
+}

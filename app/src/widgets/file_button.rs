@@ -1,0 +1,17 @@
+use leptos::html;
+use leptos::prelude::*;
+
+#[component]
+pub fn FileButton(label: &'static str, class: &'static str, on_files: impl Fn(web_sys::FileList) + 'static) -> impl IntoView {
+    let input = NodeRef::<html::Input>::new();
+    let chosen = move |_| {
+        let Some(input) = input.get_untracked() else { return };
+        input.files().into_iter().for_each(&on_files);
+        // So that choosing the same file again is a change too.
+        input.set_value("");
+    };
+    view! {
+        <button type="button" class=class on:click=move |_| input.get_untracked().into_iter().for_each(|input| input.click())>{label}</button>
+        <input type="file" multiple hidden node_ref=input on:change=chosen />
+    }
+}

@@ -1,0 +1,52 @@
+use leptos::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Glyph {
+    Tick,
+    Cross,
+    Dash,
+    Warning,
+    Play,
+    Square,
+    First,
+    Back,
+    Forward,
+    Last,
+    Eye,
+    EyeShut,
+    Sliders,
+    Question,
+}
+
+impl Glyph {
+    /// Strokes on a 16 by 16 grid.
+    fn path(self) -> &'static str {
+        match self {
+            Self::Tick => "M3 8.5l3.3 3.3L13 4.5",
+            Self::Cross => "M4 4l8 8M12 4l-8 8",
+            Self::Dash => "M4 8h8",
+            Self::Warning => "M8 2.2l6.3 11.3H1.7zM8 6.6v3M8 11.6v.1",
+            Self::Play => "M4.5 2.8v10.4L13 8z",
+            Self::Square => "M4 4h8v8H4z",
+            Self::First => "M4 3.5v9M12 3.5L7.5 8l4.5 4.5",
+            Self::Back => "M10 3.5L5.5 8l4.5 4.5",
+            Self::Forward => "M6 3.5L10.5 8 6 12.5",
+            Self::Last => "M12 3.5v9M4 3.5L8.5 8 4 12.5",
+            Self::Eye => "M1.5 8C3 5 5.3 3.7 8 3.7S13 5 14.5 8C13 11 10.7 12.3 8 12.3S3 11 1.5 8zM8 6.5a1.5 1.5 0 100 3 1.5 1.5 0 000-3z",
+            Self::EyeShut => "M2 6.5c1.5 2.3 3.5 3.5 6 3.5s4.5-1.2 6-3.5M8 10v2.3M4.3 9L3 11M11.7 9l1.3 2",
+            Self::Sliders => "M2.5 4.5h11M2.5 11.5h11M6 2.5v4M10 9.5v4",
+            Self::Question => "M5.5 5.7a2.5 2.5 0 114 2c-1 .7-1.5 1.2-1.5 2.3M8 13v.1",
+        }
+    }
+}
+
+/// Decoration only: whatever it means must also be said in words.
+#[component]
+pub fn Icon(glyph: Glyph) -> impl IntoView {
+    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=glyph.path() /></svg> }
+}
+
+#[component]
+pub fn IconButton(glyph: Glyph, label: &'static str) -> impl IntoView {
+    view! { <button type="button" class="icon-button" aria-label=label title=label><Icon glyph /></button> }
+}

@@ -1,0 +1,19 @@
+//! Parts of the page that know nothing of Blockwise's state.
+
+mod copy_button;
+mod dialog;
+mod editor;
+mod file_button;
+mod icon;
+mod splitter;
+mod tabs;
+mod virtual_list;
+
+pub use copy_button::CopyButton;
+pub use dialog::Modal;
+pub use editor::{Editor, Marks};
+pub use file_button::FileButton;
+pub use icon::{Glyph, Icon, IconButton};
+pub use splitter::{Edge, Splitter};
+pub use tabs::{TabList, TabPanel};
+pub use virtual_list::VirtualList;

@@ -1,0 +1,54 @@
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+fn tab_id(name: &str) -> String {
+    format!("tab-{}", name.to_lowercase())
+}
+
+#[component]
+pub fn TabList<T: Copy + PartialEq + Send + Sync + 'static>(
+    label: &'static str,
+    tabs: &'static [(T, &'static str)],
+    selected: RwSignal<T>,
+) -> impl IntoView {
+    let move_by_key = move |event: KeyboardEvent| {
+        let step = match event.key().as_str() {
+            "ArrowRight" if tabs.len() > 1 => 1,
+            "ArrowLeft" if tabs.len() > 1 => tabs.len() - 1,
+            _ => return,
+        };
+        event.prevent_default();
+        let at = tabs.iter().position(|(tab, _)| *tab == selected.get_untracked()).unwrap_or(0);
+        let (tab, name) = tabs[(at + step) % tabs.len()];
+        selected.set(tab);
+        document().get_element_by_id(&tab_id(name)).map(|button| button.unchecked_into::<web_sys::HtmlElement>().focus());
+    };
+    let button = move |&(tab, name): &(T, &'static str)| {
+        let is_selected = move || selected.get() == tab;
+        view! {
+            <button
+                role="tab"
+                id=tab_id(name)
+                aria-selected=move || is_selected().to_string()
+                tabindex=move || if is_selected() { 0 } else { -1 }
+                on:click=move |_| selected.set(tab)
+            >
+                {name}
+            </button>
+        }
+    };
+    view! { <div role="tablist" aria-label=label on:keydown=move_by_key>{tabs.iter().map(button).collect_view()}</div> }
+}
+
+/// Stays mounted while another tab shows, so that an editor in it keeps its history.
+#[component]
+pub fn TabPanel<T: Copy + PartialEq + Send + Sync + 'static>(
+    tab: (T, &'static str),
+    selected: RwSignal<T>,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <div role="tabpanel" aria-labelledby=tab_id(tab.1) hidden=move || selected.get() != tab.0>{children()}</div>
+    }
+}

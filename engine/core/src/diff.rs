@@ -1,0 +1,37 @@
+//! A repair as the lines that it changes.
+
+use similar::{ChangeTag, TextDiff};
+
+const CONTEXT_LINES: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Kept,
+    Removed,
+    Added,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub mark: Mark,
+    /// From 1: in the new text, or in the old one for a removed line.
+    pub number: usize,
+    pub text: String,
+}
+
+/// The changed stretches, each with a little context. Empty if only the last line end differs.
+pub fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
+    let [old, new] = [old, new].map(|text| format!("{}\n", text.trim_end()));
+    let diff = TextDiff::from_lines(&old, &new);
+    let line = |change: similar::Change<&str>| Line {
+        mark: match change.tag() {
+            ChangeTag::Equal => Mark::Kept,
+            ChangeTag::Delete => Mark::Removed,
+            ChangeTag::Insert => Mark::Added,
+        },
+        number: change.new_index().or(change.old_index()).unwrap_or_default() + 1,
+        text: change.value().trim_end_matches('\n').to_owned(),
+    };
+    let groups = diff.grouped_ops(CONTEXT_LINES);
+    groups.iter().map(|group| group.iter().flat_map(|op| diff.iter_changes(op)).map(line).collect()).collect()
+}

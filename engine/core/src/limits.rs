@@ -1,0 +1,83 @@
+//! The bounds on a run, and what the user is told on reaching one.
+
+use serde::{Deserialize, Serialize};
+
+pub const MAX_SOURCE_BYTES: usize = 500_000;
+pub const MAX_MEMORY_BYTES: usize = 1 << 30;
+/// The page holds the whole recording, so it counts against memory too.
+pub const MAX_RECORDING_BYTES: usize = 128 << 20;
+
+/// The limits that the user may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Limits {
+    pub steps: u32,
+    pub seconds: u32,
+    pub output_bytes: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { steps: 1_000_000, seconds: 10, output_bytes: 1_000_000 }
+    }
+}
+
+impl Limits {
+    /// The most that a browser tab holds safely.
+    pub const CEILING: Self = Self { steps: 10_000_000, seconds: 300, output_bytes: 20_000_000 };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Steps(u32),
+    Seconds(u32),
+    OutputBytes(u32),
+    Memory,
+    RecordingSize,
+    SourceSize,
+    Nesting,
+}
+
+impl Limit {
+    /// The name in `window.blockwise.run`'s result.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Steps(_) => "steps",
+            Self::Seconds(_) => "time",
+            Self::OutputBytes(_) => "output",
+            Self::Memory | Self::RecordingSize => "memory",
+            Self::SourceSize | Self::Nesting => "size",
+        }
+    }
+
+    pub fn is_raisable(self) -> bool {
+        matches!(self, Self::Steps(_) | Self::Seconds(_) | Self::OutputBytes(_))
+    }
+
+    pub fn message(self) -> String {
+        use crate::text::thousands;
+        match self {
+            Self::Steps(steps) => format!(
+                "Stopped at the limit of {} steps. A loop may never end.",
+                thousands(steps as usize)
+            ),
+            Self::Seconds(seconds) => {
+                format!("Stopped at the time limit of {seconds} s. The last step did not finish in time.")
+            }
+            Self::OutputBytes(bytes) => {
+                format!("Stopped at the output limit of {} bytes.", thousands(bytes as usize))
+            }
+            Self::Memory => {
+                format!("Stopped at the memory limit of {} GB.", MAX_MEMORY_BYTES >> 30)
+            }
+            Self::RecordingSize => format!(
+                "Stopped at the memory limit: the recorded values passed {} MB.",
+                MAX_RECORDING_BYTES >> 20
+            ),
+            Self::SourceSize => {
+                format!("Not run: the source is over the size limit of {} KB.", MAX_SOURCE_BYTES / 1000)
+            }
+            Self::Nesting => "Not run: the source is nested too deeply to compile.".to_owned(),
+        }
+    }
+}

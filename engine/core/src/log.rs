@@ -1,0 +1,120 @@
+//! The byte stream from the recorder to whoever shows the run.
+//!
+//! It can be cut at any byte and still decodes up to its last whole event, which is how a trace
+//! outlives a trap or a killed worker. It is never stored, so it has no version.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ending::Ending;
+use crate::program::{Program, ScopeId, SiteId};
+
+/// Texts, objects, frames and variables are numbered from 0 in the order of their declaring events.
+pub type TextId = u32;
+pub type ObjectId = u32;
+pub type FrameId = u32;
+pub type VariableId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    Unbound,
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    /// Anything without parts, as the text that shows it: a string's `repr`, a function, a field name.
+    Text(TextId),
+    Object(ObjectId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ObjectKind {
+    List,
+    Tuple,
+    Set,
+    /// Items alternate key and value.
+    Dict,
+    /// An instance or a named tuple. Items alternate field name and value.
+    Fields,
+    /// A class's own variables, as for `Fields`.
+    Class,
+    /// The variable that a closure shares with its maker: no item while unbound, else one.
+    Cell,
+}
+
+impl ObjectKind {
+    /// Items to an entry.
+    pub fn stride(self) -> usize {
+        match self {
+            Self::Dict | Self::Fields | Self::Class => 2,
+            Self::List | Self::Tuple | Self::Set | Self::Cell => 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+    /// A line of input, echoed as a terminal would.
+    Stdin,
+}
+
+/// Which part of an assertion a value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Operand {
+    Actual,
+    Expected,
+}
+
+/// The static side of an assertion, read from the syntax tree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assertion {
+    pub site: SiteId,
+    /// The expression under test, as written.
+    pub subject: String,
+    /// Words that go before the expected value, such as `at most`, or stand for it, such as `a true value`.
+    pub relation: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Event<'a> {
+    Program(Box<Program>, Vec<Assertion>),
+    Text(#[serde(borrow)] Cow<'a, str>),
+    Object { kind: ObjectKind, class: TextId },
+    Splice { object: ObjectId, at: u32, removed: u32, items: Vec<Value> },
+    Replace { object: ObjectId, at: u32, item: Value },
+    /// The object has this many entries beyond those recorded.
+    Omitted { object: ObjectId, entries: u32 },
+    Frame(ScopeId),
+    Variable { frame: FrameId, name: TextId },
+    Bind { variable: VariableId, value: Value },
+    Operand(Operand, Value),
+    Output(Stream, #[serde(borrow)] Cow<'a, str>),
+    // Each of the next seven is a step.
+    Call(FrameId),
+    Resume(FrameId),
+    Site(SiteId),
+    Raise(TextId),
+    Return(Value),
+    Suspend(Value),
+    /// The frame ends by an exception.
+    Unwind(TextId),
+    End(Box<Ending>),
+}
+
+impl<'a> Event<'a> {
+    pub fn encode(&self, bytes: &mut Vec<u8>) {
+        postcard::to_io(self, bytes).expect("writing to a Vec cannot fail");
+    }
+
+    /// The whole events at the start of `bytes`.
+    pub fn decode_all(mut bytes: &'a [u8]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let (event, rest) = postcard::take_from_bytes(bytes).ok()?;
+            bytes = rest;
+            Some(event)
+        })
+    }
+}

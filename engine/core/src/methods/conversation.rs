@@ -1,0 +1,53 @@
+//! A conversation that grows across rounds, of which each request sends as much as fits.
+
+use crate::model::{Message, Role};
+
+pub struct Conversation {
+    /// The system message and the task, which are always sent.
+    opening: [Message; 2],
+    turns: Vec<Message>,
+    /// The turn that holds the current program. It and all after it are always sent too.
+    program: usize,
+}
+
+impl Conversation {
+    pub fn new(system: String, task: String) -> Self {
+        Self { opening: [Message::new(Role::System, system), Message::new(Role::User, task)], turns: Vec::new(), program: 0 }
+    }
+
+    pub fn say(&mut self, role: Role, text: impl Into<String>) {
+        self.turns.push(Message::new(role, text));
+    }
+
+    /// As the model's own turn.
+    pub fn show_program(&mut self, fenced: String) {
+        self.program = self.turns.len();
+        self.say(Role::Assistant, fenced);
+    }
+
+    /// Forgets what has been said since the current program was shown.
+    pub fn rewind(&mut self) {
+        self.turns.truncate(self.program + 1);
+    }
+
+    /// The tokens of what is always sent.
+    pub fn required_tokens(&self) -> usize {
+        self.opening.iter().chain(&self.turns[self.program..]).map(Message::tokens).sum()
+    }
+
+    /// What is always sent, and the newest whole messages before that which fit in `budget`.
+    pub fn within(&self, budget: usize) -> Vec<Message> {
+        let mut room = budget.saturating_sub(self.required_tokens());
+        let fits = |turn: &&Message| room.checked_sub(turn.tokens()).map(|left| room = left).is_some();
+        let first = self.program - self.turns[..self.program].iter().rev().take_while(fits).count();
+        let mut messages: Vec<Message> = Vec::new();
+        // Some chat templates refuse two turns in a row from one side.
+        for turn in self.opening.iter().chain(&self.turns[first..]) {
+            match messages.last_mut() {
+                Some(last) if last.role == turn.role => last.content += &format!("\n\n{}", turn.content),
+                _ => messages.push(turn.clone()),
+            }
+        }
+        messages
+    }
+}

@@ -1,0 +1,173 @@
+//! The static side of a recording: sources, scopes, and each scope's control-flow graph.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub type SiteId = u32;
+pub type BlockId = u32;
+pub type ScopeId = u32;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub sources: Sources,
+    pub scopes: Vec<Scope>,
+    pub blocks: Vec<Block>,
+    pub sites: Vec<Site>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Source {
+    Code,
+    Tests,
+    /// The examples of one docstring, without their prompts.
+    Doctest,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sources {
+    pub code: String,
+    pub tests: String,
+    pub doctest: String,
+}
+
+impl Sources {
+    pub fn get(&self, source: Source) -> &str {
+        match source {
+            Source::Code => &self.code,
+            Source::Tests => &self.tests,
+            Source::Doctest => &self.doctest,
+        }
+    }
+}
+
+/// A stretch of one source, in bytes, and the line (from 1) on which it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub source: Source,
+    pub start: u32,
+    pub end: u32,
+    pub line: u32,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ScopeKind {
+    Module,
+    Class,
+    Function,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    pub kind: ScopeKind,
+    /// Qualified by its class, as in `Stack.push`.
+    pub name: String,
+    /// The `def` or `class` header; empty for a module.
+    pub span: Span,
+    pub parameters: Vec<String>,
+    pub entry: Target,
+    pub blocks: Vec<BlockId>,
+}
+
+/// Straight-line code with one entry and, exceptions aside, one exit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    pub scope: ScopeId,
+    pub sites: Vec<SiteId>,
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edge {
+    pub kind: EdgeKind,
+    pub to: Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Target {
+    Block(BlockId),
+    Exit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EdgeKind {
+    Next,
+    /// A condition held, a loop had another item, or a `case` or `except` matched.
+    True,
+    False,
+    /// Back to a loop's header.
+    Loop,
+    /// On from a `yield` or `await`.
+    Resume,
+    /// From anywhere in the block. One that leaves the scope is drawn only for `raise` and `finally`.
+    Exception,
+}
+
+/// A simple statement, or the header of a compound one: the unit that a step executes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    pub kind: SiteKind,
+    pub span: Span,
+    pub block: BlockId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SiteKind {
+    Statement,
+    /// `def`, `class`, `import`, `global`, `nonlocal` or a bare constant.
+    Declaration,
+    /// `if` or `elif`.
+    If,
+    While,
+    For,
+    With,
+    Match,
+    Case,
+    Except,
+}
+
+impl SiteKind {
+    pub fn is_branch(self) -> bool {
+        matches!(self, Self::If | Self::While | Self::For | Self::Case | Self::Except)
+    }
+}
+
+impl Program {
+    pub fn site(&self, site: SiteId) -> &Site {
+        &self.sites[site as usize]
+    }
+
+    pub fn block(&self, block: BlockId) -> &Block {
+        &self.blocks[block as usize]
+    }
+
+    pub fn scope(&self, scope: ScopeId) -> &Scope {
+        &self.scopes[scope as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.sources.get(span.source).get(span.range()).unwrap_or_default()
+    }
+
+    /// The white space that opens the span's first line.
+    pub fn indentation(&self, span: Span) -> &str {
+        let source = self.sources.get(span.source);
+        let line_start = source[..span.start as usize].rfind('\n').map_or(0, |at| at + 1);
+        crate::text::indentation(&source[line_start..])
+    }
+
+    /// The site that follows a branch when its condition holds.
+    pub fn when_true(&self, branch: SiteId) -> Option<SiteId> {
+        let edges = &self.block(self.site(branch).block).edges;
+        edges.iter().find_map(|edge| match (edge.kind, edge.to) {
+            (EdgeKind::True, Target::Block(block)) => self.block(block).sites.first().copied(),
+            _ => None,
+        })
+    }
+}

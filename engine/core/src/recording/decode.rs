@@ -1,0 +1,161 @@
+//! From the recorder's log to an indexed [`Recording`].
+
+use std::sync::OnceLock;
+
+use super::grouped::Grouped;
+use super::heap::HeapBuilder;
+use super::{Activation, Binding, Output, Recording, SeenOperand, Step, StepKind, Variable};
+use crate::ending::Ending;
+use crate::log::{Assertion, Event, FrameId, Stream, Value};
+use crate::program::{Program, ScopeId};
+
+impl Recording {
+    /// `cut_short` is why the log stops, should it lack an ending of its own.
+    pub fn decode(log: &[u8], cut_short: Ending) -> Self {
+        let mut decoder = Decoder::default();
+        for event in Event::decode_all(log) {
+            decoder.take(event);
+        }
+        decoder.finish(cut_short)
+    }
+}
+
+#[derive(Default)]
+struct Decoder {
+    program: Program,
+    assertions: Vec<Assertion>,
+    ending: Option<Ending>,
+    steps: Vec<Step>,
+    activations: Vec<Activation>,
+    activation_of_step: Vec<u32>,
+    stack: Vec<u32>,
+    frame_scopes: Vec<ScopeId>,
+    /// For each frame, the step of the statement that it is in.
+    statement_steps: Vec<Option<u32>>,
+    variables: Vec<Variable>,
+    bindings: Vec<Binding>,
+    heap: HeapBuilder,
+    texts: Vec<Box<str>>,
+    operands: Vec<SeenOperand>,
+    outputs: Vec<Output>,
+    output_text: String,
+}
+
+impl Decoder {
+    fn take(&mut self, event: Event<'_>) {
+        let time = self.steps.len() as u32;
+        match event {
+            Event::Program(program, assertions) => (self.program, self.assertions) = (*program, assertions),
+            Event::Text(text) => self.texts.push(text.into()),
+            Event::Object { kind, class } => self.heap.declare(kind, class),
+            Event::Splice { object, at, removed, items } => self.heap.splice(time, object, at, removed, &items),
+            Event::Replace { object, at, item } => self.heap.splice(time, object, at, 1, &[item]),
+            Event::Omitted { object, entries } => self.heap.omit(time, object, entries),
+            Event::Frame(scope) => {
+                self.frame_scopes.push(scope);
+                self.statement_steps.push(None);
+            }
+            Event::Variable { frame, name } => self.variables.push(Variable { frame, name }),
+            Event::Bind { variable, value } => self.bindings.push(Binding { time, variable, value }),
+            Event::Operand(operand, value) => {
+                self.operands.push(SeenOperand { step: self.statement_step(), time, operand, value });
+            }
+            Event::Output(stream, text) => self.output(stream, &text),
+            Event::Call(frame) => self.enter(frame, StepKind::Call),
+            Event::Resume(frame) => self.enter(frame, StepKind::Resume),
+            Event::Site(site) => self.step(StepKind::Site { site, outcome: None }),
+            Event::Raise(error) => self.step(StepKind::Raise(error)),
+            Event::Return(value) => self.leave(StepKind::Return, value),
+            Event::Suspend(value) => self.leave(StepKind::Suspend, value),
+            Event::Unwind(error) => self.leave(StepKind::Unwind(error), Value::Unbound),
+            Event::End(ending) => self.ending = Some(*ending),
+        }
+    }
+
+    fn statement_step(&self) -> u32 {
+        let frame = self.stack.last().map(|&activation| self.activations[activation as usize].frame);
+        let statement = frame.and_then(|frame| self.statement_steps[frame as usize]);
+        statement.unwrap_or(self.steps.len().saturating_sub(1) as u32)
+    }
+
+    fn output(&mut self, stream: Stream, text: &str) {
+        let (step, time) = (self.statement_step(), self.steps.len() as u32);
+        let start = self.output_text.len() as u32;
+        self.output_text += text;
+        let end = self.output_text.len() as u32;
+        match self.outputs.last_mut() {
+            Some(last) if (last.stream, last.step, last.time) == (stream, step, time) => last.range.end = end,
+            _ => self.outputs.push(Output { stream, step, time, range: start..end }),
+        }
+    }
+
+    fn enter(&mut self, frame: FrameId, kind: StepKind) {
+        let (caller, first) = (self.stack.last().copied(), self.steps.len() as u32);
+        self.stack.push(self.activations.len() as u32);
+        self.activations.push(Activation { frame, caller, first, last: None, result: Value::Unbound });
+        self.step(kind);
+    }
+
+    fn leave(&mut self, kind: StepKind, result: Value) {
+        self.step(kind);
+        if let Some(activation) = self.stack.pop() {
+            let activation = &mut self.activations[activation as usize];
+            (activation.last, activation.result) = (Some(self.steps.len() as u32 - 1), result);
+        }
+    }
+
+    fn step(&mut self, kind: StepKind) {
+        let Some(&activation) = self.stack.last() else { return };
+        let frame = self.activations[activation as usize].frame;
+        self.settle_branch(frame, kind);
+        self.steps.push(Step { frame, kind });
+        self.activation_of_step.push(activation);
+    }
+
+    /// Reads which way a branch went from where its frame goes next, so that no condition is tested twice.
+    fn settle_branch(&mut self, frame: FrameId, next: StepKind) {
+        let statement = &mut self.statement_steps[frame as usize];
+        let (finished, next_site) = match next {
+            StepKind::Site { site, .. } => (statement.replace(self.steps.len() as u32), Some(site)),
+            StepKind::Return => (statement.take(), None),
+            StepKind::Raise(_) | StepKind::Unwind(_) => {
+                // A handler that does not match passes the exception on; any other branch was cut short.
+                let is_handler = |step: &mut u32| match self.steps[*step as usize].kind {
+                    StepKind::Site { site, .. } => self.program.site(site).kind == crate::program::SiteKind::Except,
+                    _ => false,
+                };
+                let handler = statement.take_if(is_handler);
+                *statement = None;
+                (handler, None)
+            }
+            StepKind::Call | StepKind::Resume | StepKind::Suspend => return,
+        };
+        if let Some(StepKind::Site { site, outcome }) = finished.map(|step| &mut self.steps[step as usize].kind)
+            && self.program.site(*site).kind.is_branch()
+        {
+            *outcome = Some(next_site.is_some() && next_site == self.program.when_true(*site));
+        }
+    }
+
+    fn finish(self, cut_short: Ending) -> Recording {
+        Recording {
+            variables_by_frame: Grouped::new(self.frame_scopes.len(), self.variables.iter().map(|v| v.frame)),
+            bindings_by_variable: Grouped::new(self.variables.len(), self.bindings.iter().map(|b| b.variable)),
+            program: self.program,
+            assertions: self.assertions,
+            ending: self.ending.unwrap_or(cut_short),
+            steps: self.steps,
+            activations: self.activations,
+            activation_of_step: self.activation_of_step,
+            frame_scopes: self.frame_scopes,
+            variables: self.variables,
+            bindings: self.bindings,
+            heap: self.heap.finish(),
+            texts: self.texts,
+            operands: self.operands,
+            outputs: self.outputs,
+            output_text: self.output_text,
+            rows: OnceLock::new(),
+        }
+    }
+}

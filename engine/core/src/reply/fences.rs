@@ -1,0 +1,50 @@
+//! Markdown code fences, read more loosely than Markdown allows: models open them after prose on
+//! the same line, close them after code, and forget to close them at all.
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fence {
+    pub language: String,
+    pub code: String,
+    pub is_closed: bool,
+}
+
+impl Fence {
+    pub fn may_be_python(&self) -> bool {
+        self.language.is_empty() || self.language.starts_with("py") || self.language.starts_with("ipython")
+    }
+}
+
+pub fn find(text: &str) -> Vec<Fence> {
+    let mut fences: Vec<Fence> = Vec::new();
+    // The open fence's marker, and how far it is indented.
+    let mut open: Option<(&str, usize)> = None;
+    for line in text.lines() {
+        let margin = crate::text::indentation(line).len();
+        match (open, fences.last_mut()) {
+            (Some((marker, own_margin)), Some(fence)) => {
+                // One indented far deeper is inside a docstring.
+                let is_alone = line.trim_start().starts_with(marker);
+                let last_line = line.trim_end().strip_suffix(marker).filter(|_| !is_alone);
+                fence.is_closed = (is_alone && margin < own_margin + 4) || last_line.is_some();
+                if let Some(code) = if fence.is_closed { last_line } else { Some(line) } {
+                    fence.code += &format!("{code}\n");
+                }
+                open = open.filter(|_| !fence.is_closed);
+            }
+            _ => {
+                if let Some((marker, language)) = opening(line) {
+                    open = Some((marker, margin));
+                    fences.push(Fence { language: language.to_lowercase(), code: String::new(), is_closed: false });
+                }
+            }
+        }
+    }
+    fences
+}
+
+fn opening(line: &str) -> Option<(&str, &str)> {
+    let start = line.find("```").or_else(|| line.find("~~~").filter(|&at| line[..at].trim().is_empty()))?;
+    let info = line[start..].trim_start_matches(['`', '~']);
+    let language = info.trim().trim_matches(['{', '}', '.']).split([' ', ':']).next().unwrap_or_default();
+    (!info.contains("```")).then_some((&line[start..line.len() - info.len()], language))
+}

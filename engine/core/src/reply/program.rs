@@ -1,0 +1,236 @@
+//! From a reply to a whole program. Whatever the reply leaves out is kept from the program before,
+//! and the tests that stand in that program are never the reply's to change.
+
+use super::chunks::{self, Chunk, Kind};
+use super::fences::{self, Fence};
+use crate::scan;
+use crate::suite::{Suite, TestKind};
+
+/// Models use these without importing them, so LDB imports them all. We add those that are used.
+const ASSUMED_MODULES: [&str; 4] = ["math", "heapq", "itertools", "re"];
+const ASSUMED_TYPES: [&str; 7] = ["List", "Dict", "Tuple", "Set", "Optional", "Union", "Callable"];
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Unusable {
+    #[error("The reply has no Python code in it.")]
+    NoCode,
+    #[error("The reply was cut off in the middle of the code.")]
+    CutOff,
+}
+
+/// The program that a reply is about.
+pub struct Subject<'a> {
+    pub code: &'a str,
+    pub suite: &'a Suite,
+    /// The function that the failing test calls, if that is known.
+    pub entry: Option<&'a str>,
+}
+
+pub fn candidate(reply: &str, is_truncated: bool, subject: &Subject<'_>) -> Result<String, Unusable> {
+    let (old, trailing) = chunks::split(subject.code);
+    let written = scan::dedent(&code_in(&crate::paste::plain_lines(super::without_reasoning(reply)), is_truncated, subject, &old)?);
+    let is_test = |chunk: &Chunk| subject.suite.test_code.iter().any(|span| (chunk.start..chunk.start + chunk.text.len()).contains(&span.range().start));
+    let mut new = chunks::split(&written).0;
+    if let Some(function) = as_body(&new, &old, subject.entry) {
+        new = vec![function];
+    }
+    let has_written_tests = subject.suite.tests.iter().any(|test| matches!(test.kind, TestKind::Written(_)));
+    let is_idle = |chunk: &Chunk| has_written_tests && chunk.kind == Kind::Use;
+    new.retain(|chunk| !is_idle(chunk) && !old.iter().any(|own| is_test(own) && own.is_definition() && own.kind == chunk.kind));
+    let acts = |chunk: &Chunk| matches!(chunk.kind, Kind::Use | Kind::Other) && !chunk.is_docstring() && !is_idle(chunk) && !is_test(chunk);
+    let new_acts = new.iter().any(|chunk| matches!(chunk.kind, Kind::Use | Kind::Other) && !chunk.is_docstring());
+    let merged = if new_acts && old.iter().any(acts) {
+        let kept_uses = old.iter().filter(|chunk| is_test(chunk) || is_idle(chunk));
+        chunks::join(replace_script(&old, new, is_test).iter().chain(kept_uses))
+    } else if new.iter().any(|chunk| chunk.is_definition() || (chunk.kind != Kind::Other && old.iter().any(|own| own.kind == chunk.kind))) {
+        chunks::join(&replace_parts(old, new)) + &trailing
+    } else {
+        return Err(Unusable::NoCode);
+    };
+    Ok(with_assumed_imports(merged))
+}
+
+/// The last fence that defines the function in question, or failing that the next best thing.
+fn code_in(reply: &str, is_truncated: bool, subject: &Subject<'_>, old: &[Chunk]) -> Result<String, Unusable> {
+    let mut fences = fences::find(reply);
+    if fences.is_empty() {
+        fences.push(Fence { language: String::new(), code: unfenced(reply), is_closed: false });
+    }
+    let rank = |fence: &&Fence| {
+        let own = chunks::split(&fence.code).0;
+        let defines = |name| own.iter().any(|chunk| matches!(&chunk.kind, Kind::Function(own) | Kind::Class(own) if own == name));
+        let redefines = own.iter().any(|chunk| chunk.is_definition() && old.iter().any(|other| other.kind == chunk.kind));
+        let only_uses = own.iter().all(|chunk| chunk.kind == Kind::Use);
+        (subject.entry.is_some_and(defines), redefines, own.iter().any(Chunk::is_definition), !only_uses && fence.code.lines().any(looks_like_code))
+    };
+    let best = fences.iter().filter(|fence| fence.may_be_python() && fence.code.lines().any(looks_like_code)).max_by_key(rank);
+    match best.ok_or(Unusable::NoCode)? {
+        Fence { is_closed: false, .. } if is_truncated => Err(Unusable::CutOff),
+        fence => Ok(fence.code.clone()),
+    }
+}
+
+fn looks_like_code(line: &str) -> bool {
+    let code = scan::code_only(line);
+    let code = code.trim();
+    let word = scan::leading_name(code);
+    match chunks::kind_of(line) {
+        Kind::Function(_) => code.contains('('),
+        Kind::Class(_) => code.ends_with(':'),
+        Kind::Import => code.starts_with("import ") || code.contains(" import "),
+        Kind::Assignment(_) | Kind::Use => true,
+        Kind::Other => word == "return" || code.starts_with('@') || (code.ends_with(':') && word.starts_with(char::is_lowercase)),
+    }
+}
+
+/// From the first line of code up to the first line of prose after it.
+fn unfenced(reply: &str) -> String {
+    let start: usize = reply.split_inclusive('\n').take_while(|line| !looks_like_code(line)).map(str::len).sum();
+    let is_prose = |line: &&str| {
+        let words: Vec<&str> = line.split_whitespace().take(3).collect();
+        let is_word = |word: &&str| word.chars().all(|c| c.is_alphabetic() || ":,.'*`".contains(c));
+        line.starts_with(|c: char| c.is_uppercase() || c == '*') && words.iter().all(is_word) && !looks_like_code(line)
+    };
+    scan::logical_lines(&reply[start..]).into_iter().take_while(|line| !is_prose(line)).collect()
+}
+
+/// A reply that is only a function's body, under that function's header.
+fn as_body(new: &[Chunk], old: &[Chunk], entry: Option<&str>) -> Option<Chunk> {
+    let returns = |chunk: &Chunk| !chunk.is_definition() && chunk.text.lines().any(|line| scan::leading_name(line.trim_start()) == "return");
+    let mut functions = old.iter().filter(|chunk| matches!(&chunk.kind, Kind::Function(name) if entry.is_none_or(|entry| entry == name)));
+    let function = functions.next_back().filter(|_| new.iter().any(returns))?;
+    let (header, body) = function.header_and_body();
+    let margin = chunks::split(body).0.first().map_or("    ".to_owned(), |first| crate::text::indentation(&first.text).to_owned());
+    Some(Chunk { text: header.to_owned() + &scan::indent(&chunks::join(new), &margin), ..function.clone() })
+}
+
+/// The reply is the program, with whatever imports and definitions it forgot.
+fn replace_script(old: &[Chunk], new: Vec<Chunk>, is_test: impl Fn(&Chunk) -> bool) -> Vec<Chunk> {
+    let is_missing = |own: &&Chunk| match own.kind {
+        Kind::Import => !new.iter().any(|chunk| chunk.text.trim() == own.text.trim()),
+        _ => (own.is_definition() && !is_test(own) && !new.iter().any(|chunk| chunk.kind == own.kind)) || (own.is_docstring() && !new.iter().any(Chunk::is_docstring)),
+    };
+    let mut merged: Vec<Chunk> = old.iter().filter(is_missing).cloned().collect();
+    let leading = new.iter().take_while(|chunk| chunk.kind == Kind::Import || chunk.is_docstring()).count();
+    let revised = |chunk: Chunk| match old.iter().find(|own| own.is_definition() && own.kind == chunk.kind) {
+        Some(own) => Chunk { above: chunk.above.clone(), ..revise(own, &chunk) },
+        None => chunk,
+    };
+    let mut new: Vec<Chunk> = new.into_iter().map(revised).collect();
+    let rest = new.split_off(leading);
+    let at = merged.iter().take_while(|chunk| chunk.is_docstring()).count();
+    merged.splice(at..at, new);
+    merged.into_iter().chain(rest).collect()
+}
+
+/// The old statements stay, and each that the reply has another version of is replaced in its place.
+fn replace_parts(mut old: Vec<Chunk>, new: Vec<Chunk>) -> Vec<Chunk> {
+    let is_named = |chunk: &Chunk| chunk.is_definition() || matches!(chunk.kind, Kind::Assignment(_));
+    let mut taken = Vec::new();
+    let mut added: Vec<Chunk> = Vec::new();
+    let mut last_replaced = None;
+    for chunk in new.into_iter().filter(|chunk| is_named(chunk) || chunk.kind == Kind::Import) {
+        // A name may be defined twice, as a property and its setter are.
+        let same = |at: &usize| is_named(&chunk) && old[*at].kind == chunk.kind && !taken.contains(&old[*at].start);
+        if let Some(at) = (0..old.len()).find(same) {
+            taken.push(old[at].start);
+            old[at] = revise(&old[at], &chunk);
+            last_replaced = Some(at + added.len());
+            insert_before(&mut old, at, std::mem::take(&mut added));
+        } else if let Some(class) = old.iter_mut().find(|own| has_method(own, &chunk)) {
+            *class = revise(class, &Chunk { text: class.header_and_body().0.to_owned() + &scan::indent(&chunk.text, "    "), ..class.clone() });
+        } else if chunk.kind != Kind::Import {
+            added.push(Chunk { start: usize::MAX, ..chunk });
+        } else if !old.iter().any(|own| own.text.trim() == chunk.text.trim()) {
+            add_import(&mut old, chunk);
+            last_replaced = last_replaced.map(|at| at + 1);
+        }
+    }
+    // What is left came last in the reply: a helper stays, and an example's variable does not.
+    let whole = chunks::join(&old) + &chunks::join(added.iter().filter(|chunk| chunk.is_definition()));
+    added.retain(|chunk| !matches!(&chunk.kind, Kind::Assignment(name) if !uses_name(&whole, name)));
+    let at = last_replaced.or(old.iter().rposition(Chunk::is_definition)).map_or(old.len(), |at| at + 1);
+    let spaced = added.into_iter().map(|chunk| Chunk { above: format!("\n{}", chunk.above.trim_start_matches('\n')), ..chunk });
+    let spaced: Vec<Chunk> = spaced.map(|chunk| old.last().map_or(chunk.clone(), |own| chunk.indented_as(own))).collect();
+    old.splice(at..at, spaced);
+    old
+}
+
+fn insert_before(chunks: &mut Vec<Chunk>, at: usize, mut added: Vec<Chunk>) {
+    let Some(first) = added.first_mut() else { return };
+    let blank_lines = chunks[at].above.len() - chunks[at].above.trim_start_matches('\n').len();
+    first.above = "\n".repeat(blank_lines) + first.above.trim_start_matches('\n');
+    if blank_lines == 0 {
+        chunks[at].above.insert(0, '\n');
+    }
+    let added: Vec<Chunk> = added.iter().map(|chunk| chunk.indented_as(&chunks[at])).collect();
+    chunks.splice(at..at, added);
+}
+
+fn add_import(chunks: &mut Vec<Chunk>, import: Chunk) {
+    let at = chunks.iter().take_while(|chunk| chunk.kind == Kind::Import || chunk.is_docstring()).count();
+    if let Some(next) = chunks.get_mut(at).filter(|next| !next.above.starts_with('\n')) {
+        next.above.insert(0, '\n');
+    }
+    chunks.insert(at, Chunk { above: String::new(), start: usize::MAX, ..import });
+}
+
+fn has_method(class: &Chunk, method: &Chunk) -> bool {
+    matches!((&class.kind, &method.kind), (Kind::Class(_), Kind::Function(_)))
+        && method.header_and_body().0.contains("(self")
+        && chunks::split(class.header_and_body().1).0.iter().any(|own| own.kind == method.kind)
+}
+
+/// The new version of a statement, with the old one's docstring if it has none or if that holds
+/// doctests, and for a class the members that it leaves out.
+fn revise(old: &Chunk, new: &Chunk) -> Chunk {
+    let new = new.indented_as(old);
+    let (header, body) = new.header_and_body();
+    let ((old_body, _), (mut new_body, trailing)) = (chunks::split(old.header_and_body().1), chunks::split(body));
+    if let (Kind::Class(_), false) = (&old.kind, old_body.is_empty()) {
+        return Chunk { text: header.to_owned() + &chunks::join(&replace_parts(old_body, new_body)), ..old.clone() };
+    }
+    if let (Some(docstring), Some(first)) = (old_body.first().filter(|first| first.is_docstring()), new_body.first().cloned()) {
+        if !first.is_docstring() {
+            new_body.insert(0, docstring.indented_as(&first));
+        } else if docstring.text.contains(">>>") {
+            new_body[0] = docstring.indented_as(&first);
+        }
+    }
+    Chunk { text: header.to_owned() + &chunks::join(&new_body) + &trailing, ..old.clone() }
+}
+
+fn uses_name(code: &str, name: &str) -> bool {
+    scan::code_only(code).split(|character| !scan::is_name_character(character)).any(|word| word == name)
+}
+
+fn with_assumed_imports(program: String) -> String {
+    let code = scan::code_only(&program);
+    let is_only_used_as = |name: &str, next: char| {
+        let is_whole = |&(at, _): &(usize, &str)| {
+            !code[..at].ends_with(|c| scan::is_name_character(c) || c == '.') && !code[at + name.len()..].starts_with(scan::is_name_character)
+        };
+        let mut uses = code.match_indices(name).filter(is_whole).peekable();
+        uses.peek().is_some() && uses.all(|(at, _)| code[at + name.len()..].starts_with(next))
+    };
+    let mut imports: Vec<String> = ASSUMED_MODULES.iter().filter(|name| is_only_used_as(name, '.')).map(|name| format!("import {name}\n")).collect();
+    let types: Vec<&str> = ASSUMED_TYPES.into_iter().filter(|name| is_only_used_as(name, '[') && !code.contains("typing import *")).collect();
+    imports.extend((!types.is_empty()).then(|| format!("from typing import {}\n", types.join(", "))));
+    if imports.is_empty() {
+        return program;
+    }
+    let (mut own, trailing) = chunks::split(&program);
+    for text in imports {
+        add_import(&mut own, Chunk { above: String::new(), text, kind: Kind::Import, start: 0 });
+    }
+    chunks::join(&own) + &trailing
+}
+
+/// The first of the program's top-level functions or classes that a test's text names.
+pub fn entry_of(code: &str, test: &str) -> Option<String> {
+    let defined: Vec<Kind> = chunks::split(code).0.into_iter().map(|chunk| chunk.kind).collect();
+    let test = scan::code_only(test);
+    let is_defined = |word: &&str| defined.iter().any(|kind| matches!(kind, Kind::Function(name) | Kind::Class(name) if name == word));
+    let mut words = test.lines().filter(|line| !matches!(chunks::kind_of(line), Kind::Function(_) | Kind::Class(_))).flat_map(|line| line.split(|c| !scan::is_name_character(c)));
+    words.find(is_defined).map(str::to_owned)
+}

@@ -1,0 +1,93 @@
+"""Fits library modules to the machine."""
+
+from __future__ import annotations
+
+import _io
+import builtins
+import gc
+import sys
+
+import _vm_host
+import _vm_imports
+import _vm_posix
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+run_seed = 0
+
+
+def open_file(*arguments: Any, **options: Any) -> Any:
+    """The library's Python version of `open`, imported only when a program opens a file."""
+    return __import__("_pyio").open(*arguments, **options)
+
+
+def patch_io(io: Any) -> None:
+    def file_io(name: str) -> Any:
+        if name != "FileIO":
+            raise AttributeError(f"module 'io' has no attribute {name!r}")
+        return __import__("_pyio").FileIO
+
+    del io.FileIO
+    io.__getattr__ = file_io
+
+
+def patch_pyio(pyio: Any) -> None:
+    # Only the raw file needs to be Python.
+    for name in ("BufferedReader", "BufferedWriter", "BufferedRandom", "TextIOWrapper"):
+        setattr(pyio, name, getattr(_io, name))
+
+
+def patch_random(random: Any) -> None:
+    stock_seed = random.Random.seed
+
+    def seed(self: Any, a: object = None, version: int = 2) -> None:
+        stock_seed(self, int.from_bytes(_vm_posix.urandom(8)) if a is None else a, version)
+
+    random.Random.seed = seed
+    random.seed = random._inst.seed
+    random.seed(run_seed)
+
+
+def patch_event_loop(events: Any) -> None:
+    # The loop's socket pair exists to be woken from another thread, and there is none.
+    for name in ("_make_self_pipe", "_close_self_pipe", "_write_to_self"):
+        setattr(events.BaseSelectorEventLoop, name, lambda loop: None)
+
+
+def patch_subprocess(subprocess: Any) -> None:
+    def refuse(*arguments: object, **options: object) -> NoReturn:
+        raise _vm_posix.NotAvailable("Running another program")
+
+    subprocess.Popen.__init__ = refuse
+
+
+def install() -> None:
+    stock_collect = gc.collect
+
+    def collect(generation: int = 2) -> int:
+        _vm_host.release_unreachable()
+        return stock_collect(generation)
+
+    gc.__dict__["collect"] = collect
+    unbound = staticmethod(open_file)
+    builtins.__dict__["open"] = unbound
+    _io.__dict__.update(open=unbound, open_code=lambda path: open_file(path, "rb"))
+    _vm_imports.patches |= {
+        "io": patch_io,
+        "_pyio": patch_pyio,
+        "random": patch_random,
+        "asyncio.selector_events": patch_event_loop,
+        "subprocess": patch_subprocess,
+    }
+
+
+def reset(seed: int) -> None:
+    global run_seed
+    run_seed = seed
+    if random := sys.modules.get("random"):
+        random.seed(seed)
+    if linecache := sys.modules.get("linecache"):
+        linecache.clearcache()
+    sys.setrecursionlimit(1000)

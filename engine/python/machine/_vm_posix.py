@@ -1,0 +1,379 @@
+"""The `posix` module, over files that live in memory."""
+
+from __future__ import annotations
+
+import errno
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, NoReturn
+
+O_RDONLY, O_WRONLY, O_RDWR = 0, 1, 2
+O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0o100, 0o200, 0o1000, 0o2000
+F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
+_S_IFDIR, _S_IFREG, _S_IFCHR = 0o040000, 0o100000, 0o020000
+
+# Linux's numbers and words, which are what most users have seen.
+_ERRORS = {
+    "ENOENT": (FileNotFoundError, 2, "No such file or directory"),
+    "EBADF": (OSError, 9, "Bad file descriptor"),
+    "EEXIST": (FileExistsError, 17, "File exists"),
+    "ENOTDIR": (NotADirectoryError, 20, "Not a directory"),
+    "EISDIR": (IsADirectoryError, 21, "Is a directory"),
+    "EINVAL": (OSError, 22, "Invalid argument"),
+    "ENOTEMPTY": (OSError, 39, "Directory not empty"),
+}
+_OTHER_ERRORS = {
+    "EPERM": 1, "EINTR": 4, "EIO": 5, "EAGAIN": 11, "EWOULDBLOCK": 11, "EACCES": 13, "EXDEV": 18,
+    "ENOSPC": 28, "EPIPE": 32, "ENOSYS": 38, "ELOOP": 40, "ENODATA": 61, "ENOTSUP": 95,
+}  # fmt: skip
+for _name, _number in (_OTHER_ERRORS | {name: e[1] for name, e in _ERRORS.items()}).items():
+    setattr(errno, _name, _number)
+
+error = OSError
+environ: dict[bytes, bytes] = {b"HOME": b"/home/student", b"USER": b"student", b"LANG": b"C.UTF-8"}
+_have_functions: list[str] = []
+
+
+class NotAvailable(OSError):
+    """Something that a real machine has and this one does not. Its argument names it."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is not available in this playground"
+
+
+class _Node:
+    def __init__(self, is_folder: bool) -> None:
+        self.children: dict[str, _Node] | None = {} if is_folder else None
+        self.data = bytearray()
+        self.modified = time.time()
+        _state.nodes += 1
+        self.number = _state.nodes
+
+
+class _Handle:
+    def __init__(self, node: _Node, flags: int) -> None:
+        self.node, self.flags, self.position = node, flags, 0
+
+
+class _State:
+    root: _Node
+    folder: list[str]
+    handles: dict[int, _Handle]
+    nodes = 0
+    entropy = 0
+
+
+_state = _State()
+
+
+def _fail(name: str, *paths: object) -> NoReturn:
+    kind, number, message = _ERRORS[name]
+    raise kind(number, message, *map(fspath, paths))
+
+
+def reset(home: str, files: list[tuple[str, str]], seed: int) -> None:
+    _state.nodes, _state.entropy, _state.handles = 0, seed, {}
+    _state.root, _state.folder = _Node(True), _parts(home)
+    for path, text in [("/tmp/", ""), (home + "/", ""), ("/dev/null", ""), *files]:
+        node, parts = _state.root, _parts(path)
+        for depth, part in enumerate(parts, 1):
+            if node.children is None:
+                node.children = {}
+            is_folder = depth < len(parts) or path.endswith("/")
+            node = node.children.setdefault(part, _Node(is_folder))
+        node.data[:] = text.encode()
+
+
+def fspath(path: Any) -> Any:
+    if isinstance(path, (str, bytes)):
+        return path
+    if not hasattr(type(path), "__fspath__"):
+        raise TypeError(f"expected str, bytes or os.PathLike object, not {type(path).__name__}")
+    return path.__fspath__()
+
+
+def _parts(path: object) -> list[str]:
+    text = fspath(path)
+    text = text.decode() if isinstance(text, bytes) else text
+    if not text:
+        _fail("ENOENT", path)
+    parts = [] if text.startswith("/") else list(_state.folder)
+    for part in text.split("/"):
+        if part == "..":
+            del parts[-1:]
+        elif part not in ("", "."):
+            parts.append(part)
+    return parts
+
+
+def _children(node: _Node, path: object) -> dict[str, _Node]:
+    if node.children is None:
+        _fail("ENOTDIR", path)
+    return node.children
+
+
+def _walk(parts: list[str], path: object) -> _Node:
+    node = _state.root
+    for part in parts:
+        node = _children(node, path).get(part) or _fail("ENOENT", path)
+    return node
+
+
+def _find(path: object) -> _Node:
+    return _walk(_parts(path), path)
+
+
+def _place(path: object) -> tuple[dict[str, _Node], str]:
+    """The entries of the folder that holds `path`, and its name among them."""
+    *folder, name = _parts(path) or _fail("EEXIST", path)
+    return _children(_walk(folder, path), path), name
+
+
+def _handle(fd: int) -> _Handle:
+    return _state.handles.get(fd) or _fail("EBADF")
+
+
+def open(path: object, flags: int, mode: int = 0o777, *, dir_fd: None = None) -> int:
+    entries, name = _place(path)
+    if name in entries and flags & O_CREAT and flags & O_EXCL:
+        _fail("EEXIST", path)
+    if name not in entries and flags & O_CREAT:
+        entries[name] = _Node(False)
+    node = _Node(False) if _parts(path) == ["dev", "null"] else _find(path)
+    if node.children is not None:
+        _fail("EISDIR", path)
+    if flags & O_TRUNC:
+        node.data.clear()
+    fd = max(_state.handles, default=2) + 1
+    _state.handles[fd] = _Handle(node, flags)
+    return fd
+
+
+def close(fd: int) -> None:
+    if fd > 2 and not _state.handles.pop(fd, None):
+        _fail("EBADF")
+
+
+def read(fd: int, size: int, /) -> bytes:
+    if fd == 0:
+        stdin: Any = sys.__stdin__
+        return bytes(stdin.buffer.read1(size))
+    handle = _handle(fd)
+    data = bytes(handle.node.data[handle.position : handle.position + size])
+    handle.position += len(data)
+    return data
+
+
+def readinto(fd: int, buffer: Any, /) -> int:
+    data = read(fd, len(buffer))
+    buffer[: len(data)] = data
+    return len(data)
+
+
+def write(fd: int, buffer: Any, /) -> int:
+    if fd in (1, 2):
+        screen: Any = sys.__stdout__ if fd == 1 else sys.__stderr__
+        return int(screen.buffer.write(buffer))
+    handle, data = _handle(fd), bytes(buffer)
+    content = handle.node.data
+    start = len(content) if handle.flags & O_APPEND else handle.position
+    content += bytes(max(0, start - len(content)))
+    content[start : start + len(data)] = data
+    handle.position, handle.node.modified = start + len(data), time.time()
+    return len(data)
+
+
+def lseek(fd: int, offset: int, whence: int, /) -> int:
+    handle = _handle(fd)
+    position = offset + (0, handle.position, len(handle.node.data))[whence]
+    handle.position = position if position >= 0 else _fail("EINVAL")
+    return position
+
+
+def ftruncate(fd: int, length: int, /) -> None:
+    content = _handle(fd).node.data
+    content[:] = content[:length].ljust(length, b"\0")
+
+
+class stat_result(tuple[int, ...]):
+    _FIELDS = ("mode", "ino", "dev", "nlink", "uid", "gid", "size", "atime", "mtime", "ctime")
+    st_blksize = 8192
+
+    def __getattr__(self, name: str) -> int:
+        field = name.removeprefix("st_").removesuffix("_ns")
+        if field not in self._FIELDS or not name.startswith("st_"):
+            raise AttributeError(name)
+        return self[self._FIELDS.index(field)] * (10**9 if name.endswith("_ns") else 1)
+
+
+def stat(path: object, *, dir_fd: None = None, follow_symlinks: bool = True) -> stat_result:
+    if path in (0, 1, 2):
+        return stat_result((_S_IFCHR | 0o620, 0, 0, 1, 1000, 1000, 0, 0, 0, 0))
+    node = _handle(path).node if isinstance(path, int) else _find(path)
+    mode = _S_IFREG | 0o644 if node.children is None else _S_IFDIR | 0o755
+    times = (int(node.modified),) * 3
+    return stat_result((mode, node.number, 1, 1, 1000, 1000, len(node.data), *times))
+
+
+lstat = fstat = stat
+
+
+def access(path: object, mode: int, **options: object) -> bool:
+    try:
+        return bool(_find(path))
+    except OSError:
+        return False
+
+
+def listdir(path: object = ".") -> list[str]:
+    return sorted(_children(_find(path), path))
+
+
+class DirEntry:
+    def __init__(self, folder: str, name: str) -> None:
+        self.name, self.path = name, folder.removesuffix("/") + "/" + name
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __repr__(self) -> str:
+        return f"<DirEntry {self.name!r}>"
+
+    def is_dir(self, *, follow_symlinks: bool = True) -> bool:
+        return _find(self.path).children is not None
+
+    def is_file(self, *, follow_symlinks: bool = True) -> bool:
+        return not self.is_dir()
+
+    def is_symlink(self) -> bool:
+        return False
+
+    is_junction = is_symlink
+
+    def stat(self, *, follow_symlinks: bool = True) -> stat_result:
+        return stat(self.path)
+
+
+class scandir:
+    def __init__(self, path: object = ".") -> None:
+        self.entries = iter([DirEntry(fspath(path), name) for name in listdir(path)])
+
+    def __iter__(self) -> Iterator[DirEntry]:
+        return self
+
+    def __next__(self) -> DirEntry:
+        return next(self.entries)
+
+    def __enter__(self) -> scandir:
+        return self
+
+    def close(self, *error: object) -> None:
+        self.entries = iter(())
+
+    __exit__ = close
+
+
+def mkdir(path: object, mode: int = 0o777, *, dir_fd: None = None) -> None:
+    entries, name = _place(path)
+    entries[name] = _fail("EEXIST", path) if name in entries else _Node(True)
+
+
+def rmdir(path: object, *, dir_fd: None = None) -> None:
+    if listdir(path):
+        _fail("ENOTEMPTY", path)
+    entries, name = _place(path)
+    del entries[name]
+
+
+def unlink(path: object, *, dir_fd: None = None) -> None:
+    if _find(path).children is not None:
+        _fail("EISDIR", path)
+    entries, name = _place(path)
+    del entries[name]
+
+
+def rename(source: object, target: object, **folders: None) -> None:
+    node, (old_entries, old_name), (entries, name) = _find(source), _place(source), _place(target)
+    if name in entries and entries[name].children:
+        _fail("ENOTEMPTY", target)
+    del old_entries[old_name]
+    entries[name] = node
+
+
+remove, replace = unlink, rename
+
+
+def readlink(path: object, *, dir_fd: None = None) -> str:
+    _fail("EINVAL", path)
+
+
+def getcwd() -> str:
+    return "/" + "/".join(_state.folder)
+
+
+def getcwdb() -> bytes:
+    return getcwd().encode()
+
+
+def chdir(path: object) -> None:
+    listdir(path)
+    _state.folder = _parts(path)
+
+
+def utime(path: object, times: tuple[float, float] | None = None, **options: object) -> None:
+    _find(path).modified = times[1] if times else time.time()
+
+
+def chmod(path: object, mode: int, **options: object) -> None:
+    """Every file can be read and written, whatever its mode."""
+    _find(path)
+
+
+def urandom(size: int, /) -> bytes:
+    import _random
+
+    _state.entropy += 1 << 32
+    return _random.Random(_state.entropy).getrandbits(8 * size).to_bytes(size)
+
+
+def strerror(number: int, /) -> str:
+    known = (message for _, own, message in _ERRORS.values() if own == number)
+    return next(known, f"Unknown error {number}")
+
+
+def _constant(value: object) -> Any:
+    return staticmethod(lambda *arguments: value)
+
+
+getpid, getppid, cpu_count = _constant(100), _constant(1), _constant(1)
+getuid = geteuid = getgid = getegid = _constant(1000)
+getlogin, umask, isatty = _constant("student"), _constant(0o022), _constant(False)
+putenv = unsetenv = fsync = set_inheritable = _constant(None)
+
+
+class terminal_size(tuple[int, int]):
+    columns = property(lambda size: size[0])
+    lines = property(lambda size: size[1])
+
+
+def get_terminal_size(fd: int = 1, /) -> terminal_size:
+    return terminal_size((80, 24))
+
+
+def system(command: str) -> int:
+    # Scripts clear the screen this way, which needs no process.
+    if command.strip() in ("clear", "cls"):
+        return 0
+    raise NotAvailable("Running another program")
+
+
+def _exit(status: int) -> NoReturn:
+    raise SystemExit(status)
+
+
+_OWN = ("annotations", "errno", "sys", "time", "reset", "NotAvailable", "TYPE_CHECKING")
+__all__ = [name for name in list(globals()) if not name.startswith("_") and name not in _OWN]

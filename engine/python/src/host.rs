@@ -1,0 +1,25 @@
+//! What the engine needs from whatever it runs in.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub trait Host {
+    /// Takes the next bytes of the run's log.
+    fn write(&self, bytes: &[u8]);
+
+    /// Whether the real call stack can go a good way deeper. Browsers give wasm a small one, of
+    /// which the interpreter knows nothing.
+    fn stack_has_room(&self) -> bool {
+        true
+    }
+}
+
+/// A host that keeps the log in memory.
+#[derive(Clone, Default)]
+pub struct MemoryHost(pub Rc<RefCell<Vec<u8>>>);
+
+impl Host for MemoryHost {
+    fn write(&self, bytes: &[u8]) {
+        self.0.borrow_mut().extend_from_slice(bytes);
+    }
+}

@@ -1,0 +1,66 @@
+//! Runs Python on RustPython and records it: source, control-flow graph, probes, log.
+
+mod discovery;
+mod errors;
+mod host;
+mod machine;
+mod probe;
+mod recorder;
+mod run;
+mod sets;
+mod syntax;
+
+use std::rc::Rc;
+
+use blockwise_core::limits::MAX_SOURCE_BYTES;
+use blockwise_core::runner::Job;
+use blockwise_core::suite::Suite;
+use blockwise_core::task::Task;
+use rustpython_vm::Interpreter;
+
+pub use host::{Host, MemoryHost};
+
+/// Whether probes are inserted. Without them a run logs only its output and ending.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tracing {
+    On,
+    Off,
+}
+
+/// An interpreter on the virtual machine. A thread can have one, once.
+///
+/// A run gets fresh globals, files and clock, but shares imported modules with earlier runs. To
+/// isolate runs fully, use a new thread for each or, in wasm, put the memory back as it was.
+pub struct Engine(Interpreter);
+
+impl Engine {
+    pub fn start() -> Self {
+        let interpreter = machine::interpreter();
+        interpreter.enter(|vm| {
+            probe::install();
+            let installed = sets::install(vm).and_then(|()| recorder::effects::install(vm)).and_then(|()| machine::install(vm));
+            if let Err(error) = installed {
+                let mut traceback = String::new();
+                _ = vm.write_exception(&mut traceback, &error);
+                panic!("the virtual machine failed to start: {traceback}");
+            }
+        });
+        Self(interpreter)
+    }
+
+    /// Imports the modules that most programs use, so that a copy of this engine has them ready.
+    pub fn warm_up(&self) {
+        self.0.enter(|vm| drop(machine::function("_vm_boot", "warm_up", vm).and_then(|warm_up| warm_up.call((), vm))));
+    }
+
+    /// Writes the run's log to `host`.
+    pub fn run(&self, job: &Job, tracing: Tracing, host: Box<dyn Host>) {
+        let writer = Rc::new(recorder::Writer::new(host, job.limits));
+        self.0.enter(|vm| writer.end(run::run(job, tracing, &writer, vm)));
+    }
+}
+
+/// Finds a task's tests, without running anything.
+pub fn discover(task: &Task) -> Suite {
+    if task.code.len() + task.tests.len() > MAX_SOURCE_BYTES { Suite::default() } else { discovery::find(task).1 }
+}

@@ -1,0 +1,145 @@
+//! The small virtual machine that programs run on: files, clock, console and randomness, none of
+//! them the host's. Most of it is Python, in this crate's `machine/` folder.
+
+use std::cell::OnceCell;
+
+use blockwise_core::ending::Ending;
+use blockwise_core::log::Stream;
+use rustc_hash::FxHashSet;
+use rustpython_vm::builtins::{PyBaseException, PyCode, PyStrRef, PyTraceback};
+use rustpython_vm::common::rc::PyRc;
+use rustpython_vm::scope::Scope;
+use rustpython_vm::{Interpreter, Py, PyRef, PyResult, Settings, VirtualMachine};
+
+use crate::recorder::{self, inspect::text_of};
+use crate::syntax::{self, Unit, compile};
+
+macro_rules! modules {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../machine/", $name, ".py")))),*] };
+}
+
+const MODULES: &[(&str, &str)] = modules![
+    "_vm_boot", "_vm_clock", "_vm_console", "_vm_hints", "_vm_imports", "_vm_patches", "_vm_posix", "_vm_pytest",
+    "_vm_select", "_vm_signal", "_vm_socket", "_vm_testing"
+];
+
+/// How the file names of those modules start.
+const OWN_FILE: &str = "<blockwise ";
+
+/// Native modules that read the host's clock, wait for real, or reach outside the interpreter.
+/// Where the library has a Python twin, it falls back on that.
+const WITHHELD: [&str; 9] = [
+    "_datetime", "_zoneinfo", "_queue", "_socket", "_interpreters", "_interpchannels", "_interpqueues",
+    "_remote_debugging", "_testinternalcapi",
+];
+
+thread_local! {
+    static BUILTINS: OnceCell<FxHashSet<String>> = const { OnceCell::new() };
+}
+
+pub fn interpreter() -> Interpreter {
+    let mut settings = Settings::default();
+    settings.hash_seed = Some(0);
+    settings.install_signal_handlers = false;
+    settings.import_site = false;
+    let builder = Interpreter::builder(settings);
+    let native_modules = rustpython_stdlib::stdlib_module_defs(&builder.ctx);
+    let withhold = |vm: &mut VirtualMachine| {
+        let state = PyRc::get_mut(&mut vm.state).expect("nothing shares the state before start-up");
+        state.module_defs.retain(|name, _| !WITHHELD.contains(name));
+    };
+    builder.add_native_modules(&native_modules).add_frozen_modules(rustpython_pylib::FROZEN_STDLIB).init_hook(withhold).build()
+}
+
+pub fn install(vm: &VirtualMachine) -> PyResult<()> {
+    let modules = vm.sys_module.get_attr("modules", vm)?;
+    modules.set_item("_vm_host", host_module(vm)?, vm)?;
+    let globals = vm.ctx.new_dict();
+    // This one is run by hand, since it is what lets the others be imported.
+    modules.set_item("_vm_imports", vm.new_module("_vm_imports", globals.clone(), None).into(), vm)?;
+    let imports = own_code("_vm_imports", vm)?.ok_or_else(|| vm.new_runtime_error("the machine cannot import"))?;
+    vm.run_code_obj(imports, Scope::with_builtins(None, globals, vm))?;
+    function("_vm_boot", "install", vm)?.call((), vm)?;
+    let names = vm.builtins.dict().keys_vec().iter().map(|name| text_of(name)).collect();
+    BUILTINS.with(|builtins| drop(builtins.set(names)));
+    Ok(())
+}
+
+/// What the Python side of the machine can ask of the engine; `machine/_vm_host.pyi` declares it.
+fn host_module(vm: &VirtualMachine) -> PyResult {
+    let output = |stream| {
+        move |text: PyStrRef, vm: &VirtualMachine| -> PyResult<usize> {
+            recorder::with(vm, |recorder| recorder.align(vm).is_some());
+            recorder::writer().inspect(|writer| writer.output(stream, &text.to_string_lossy()));
+            recorder::check_running(vm).map(|()| text.char_len())
+        }
+    };
+    let end = |ending, vm: &VirtualMachine| {
+        recorder::writer().inspect(|writer| writer.end(ending));
+        recorder::check_running(vm)
+    };
+    let functions = [
+        ("write_stdout", vm.new_function("write", output(Stream::Stdout))),
+        ("write_stderr", vm.new_function("write", output(Stream::Stderr))),
+        ("echo_stdin", vm.new_function("write", output(Stream::Stdin))),
+        ("need_input", vm.new_function("need_input", move |vm: &VirtualMachine| end(Ending::NeedsInput, vm))),
+        ("skip", vm.new_function("skip", move |reason: PyStrRef, vm: &VirtualMachine| end(Ending::Skipped(reason.to_string()), vm))),
+        ("wrong_output", vm.new_function("wrong_output", move |actual: PyStrRef, expected: PyStrRef, vm: &VirtualMachine| {
+            end(Ending::WrongOutput { actual: actual.to_string(), expected: expected.to_string() }, vm)
+        })),
+        ("note_suspensions", vm.new_function("note_suspensions", |vm: &VirtualMachine| {
+            recorder::with(vm, |recorder| recorder.align(vm).is_some());
+        })),
+        ("release_unreachable", vm.new_function("release_unreachable", |vm: &VirtualMachine| {
+            recorder::with(vm, |recorder| recorder.release_unreachable(vm));
+        })),
+        ("own_code", vm.new_function("own_code", |name: PyStrRef, vm: &VirtualMachine| own_code(&name.to_string(), vm))),
+        ("compile_module", vm.new_function("compile_module", |text: PyStrRef, path: PyStrRef, vm: &VirtualMachine| {
+            compile_module(&text.to_string(), &path.to_string(), vm)
+        })),
+    ];
+    let dict = vm.ctx.new_dict();
+    for (name, function) in functions {
+        dict.set_item(name, function.into(), vm)?;
+    }
+    Ok(vm.new_module("_vm_host", dict, None).into())
+}
+
+fn own_code(name: &str, vm: &VirtualMachine) -> PyResult<Option<PyRef<PyCode>>> {
+    let text = MODULES.iter().find(|(own, _)| *own == name).map(|(_, text)| text);
+    text.map(|text| compile::check(text, &format!("{OWN_FILE}{name}>"), vm)).transpose()
+}
+
+/// One of the task's own modules. It is not recorded, but its sets keep CPython's order.
+fn compile_module(text: &str, path: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
+    let plain = compile::check(text, path, vm)?;
+    let Some(mut unit) = Unit::parse(blockwise_core::program::Source::Code, text) else { return Ok(plain) };
+    let probes = syntax::order_sets(&mut unit.module);
+    compile::with_probes(unit.module, &probes, text, path, vm)
+}
+
+/// A function of one of the machine's modules.
+pub fn function(module: &'static str, name: &'static str, vm: &VirtualMachine) -> PyResult {
+    vm.import(module, 0)?.get_attr(name, vm)
+}
+
+pub fn is_builtin(name: &str) -> bool {
+    BUILTINS.with(|builtins| builtins.get().is_some_and(|names| names.contains(name)))
+}
+
+/// Takes the machine's frames out of the part of a traceback below the user's innermost frame so far.
+pub fn hide_own_frames(error: &Py<PyBaseException>) {
+    let file = |entry: &Py<PyTraceback>| entry.frame.f_code().source_path().as_str();
+    let Some(mut kept) = error.traceback() else { return };
+    loop {
+        let Some(next) = kept.next.lock().clone() else { return };
+        if syntax::source_of_file(file(&next)).is_some() {
+            return;
+        }
+        if file(&next).starts_with(OWN_FILE) {
+            *kept.next.lock() = next.next.lock().clone();
+        } else {
+            kept = next;
+        }
+    }
+}

@@ -1,0 +1,437 @@
+//! Mirrors the program's frames, and logs each step with what changed since the last.
+
+use std::rc::Rc;
+
+use blockwise_core::log::{Event, FrameId, Operand, TextId, Value, VariableId};
+use blockwise_core::program::{ScopeId, ScopeKind, SiteId};
+use rustc_hash::FxHashMap;
+use rustpython_vm::builtins::{PyBaseException, PyDict, PyDictRef, PyStr};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
+
+use super::inspect::{self, Inspector, Shape};
+use super::live_frame::{FrameOffset, LiveFrame};
+use super::shadow::Shadow;
+use super::touch::{self, Touch};
+use super::variables::{Ledger, Name, Namespace, Variable};
+use super::writer::Writer;
+use crate::syntax::graph::Graph;
+
+/// Below this weight, an unknown call is followed by a look at everything.
+const LIGHT_HEAP: usize = 1000;
+/// Steps between sweeps, for each unit of the heap's weight.
+const STEPS_PER_SWEPT_ITEM: usize = 4;
+
+struct SitePlan {
+    binds: Vec<Name>,
+    binds_globals: Vec<Name>,
+    updates: Option<(Name, bool)>,
+    handles_exception: bool,
+}
+
+struct ScopePlan {
+    kind: ScopeKind,
+    suspends: bool,
+    fleeting: Vec<Name>,
+    /// A function's slots that hold its variables, read from its code at the first call.
+    slots: Option<Vec<(usize, Name)>>,
+}
+
+struct Frame {
+    id: FrameId,
+    scope: ScopeId,
+    address: usize,
+    /// A function's variables, in the order of its plan's slots.
+    locals: Vec<Variable>,
+    class_body: Option<Namespace>,
+    /// The site whose effects have yet to be logged.
+    site: Option<SiteId>,
+    stores: Vec<Store>,
+    result: Option<Value>,
+    /// The exception last logged here, by address, and its text.
+    raised: Option<(usize, TextId)>,
+    escaping: bool,
+    deferred: Option<SiteId>,
+}
+
+struct Store {
+    object: PyObjectRef,
+    key: Option<PyObjectRef>,
+    /// For an augmented assignment: the attribute's name or None, and whether the operator is `+`.
+    update: Option<(PyObjectRef, bool)>,
+}
+
+pub struct Recorder {
+    pub(super) shadow: Shadow,
+    sites: Vec<SitePlan>,
+    scopes: Vec<ScopePlan>,
+    globals: Namespace,
+    stack: Vec<Frame>,
+    suspended: FxHashMap<usize, Frame>,
+    frames: FrameId,
+    variables: VariableId,
+    offset: Option<FrameOffset>,
+    steps_since_sweep: usize,
+    /// What the last step yielded, which a `yield from` passes on without a probe.
+    last_yield: Value,
+}
+
+impl Recorder {
+    pub fn new(
+        writer: Rc<Writer>,
+        graph: &Graph,
+        globals: PyDictRef,
+        user_modules: Vec<String>,
+        has_finalizers: bool,
+        vm: &VirtualMachine,
+    ) -> Self {
+        let intern = |names: &[String]| names.iter().map(|name| vm.ctx.intern_str(name.as_str())).collect();
+        let sites = graph.site_facts.iter().map(|facts| SitePlan {
+            binds: intern(&facts.binds),
+            binds_globals: intern(&facts.binds_globals),
+            updates: facts.updates.as_ref().map(|(name, extends)| (vm.ctx.intern_str(name.as_str()), *extends)),
+            handles_exception: facts.handles_exception,
+        });
+        let scopes = graph.program.scopes.iter().zip(&graph.scope_facts).map(|(scope, facts)| ScopePlan {
+            kind: scope.kind,
+            suspends: facts.suspends,
+            fleeting: intern(&facts.fleeting),
+            slots: None,
+        });
+        Self {
+            shadow: Shadow::new(writer, Inspector::new(user_modules), !has_finalizers),
+            sites: sites.collect(),
+            scopes: scopes.collect(),
+            globals: Namespace::new(globals),
+            stack: Vec::new(),
+            suspended: FxHashMap::default(),
+            frames: 0,
+            variables: 0,
+            offset: None,
+            steps_since_sweep: 0,
+            last_yield: Value::Unbound,
+        }
+    }
+
+    pub(super) fn enter(&mut self, scope: ScopeId, vm: &VirtualMachine) {
+        let Some(live) = LiveFrame::current(vm) else { return };
+        self.offset = self.offset.or_else(|| FrameOffset::measure(vm));
+        self.align_with(live.caller(), None, vm);
+        let plan = &mut self.scopes[scope as usize];
+        let is_function = plan.kind == ScopeKind::Function;
+        let slots = plan.slots.get_or_insert_with(|| if is_function { variable_slots(live) } else { Vec::new() });
+        self.stack.push(Frame {
+            id: self.frames,
+            scope,
+            address: live.address(),
+            locals: slots.iter().map(|&(_, name)| Variable::new(name)).collect(),
+            class_body: live.namespace().filter(|_| plan.kind == ScopeKind::Class).map(Namespace::new),
+            site: None,
+            stores: Vec::new(),
+            result: None,
+            raised: None,
+            escaping: false,
+            deferred: None,
+        });
+        self.shadow.writer.write(&Event::Frame(scope));
+        self.log_changes(Some(live), vm);
+        self.shadow.writer.step(&Event::Call(self.frames));
+        self.frames += 1;
+    }
+
+    /// Logs what the current frame's last statement did.
+    pub(super) fn catch_up(&mut self, vm: &VirtualMachine) {
+        if let Some(live) = self.align(vm) {
+            self.log_changes(Some(live), vm);
+        }
+        self.steps_since_sweep += 1;
+        if self.steps_since_sweep > STEPS_PER_SWEPT_ITEM * (self.shadow.weight() + self.globals.variables.len()) {
+            self.sweep(vm);
+        }
+    }
+
+    pub(super) fn step(&mut self, site: SiteId, vm: &VirtualMachine) {
+        let (Some(_), Some(frame)) = (self.align(vm), self.stack.last_mut()) else { return };
+        frame.site = Some(site);
+        frame.raised.take_if(|_| self.sites[site as usize].handles_exception);
+        self.last_yield = Value::Unbound;
+        self.shadow.writer.step(&Event::Site(site));
+    }
+
+    pub fn defer(&mut self, header: Option<SiteId>) {
+        self.stack.last_mut().into_iter().for_each(|frame| frame.deferred = header);
+    }
+
+    pub fn take_deferred(&mut self, header: SiteId) -> bool {
+        self.stack.last_mut().is_some_and(|frame| frame.deferred.take_if(|deferred| *deferred == header).is_some())
+    }
+
+    pub fn returning(&mut self, value: &PyObject, vm: &VirtualMachine) {
+        if let (Some(_), Some(frame)) = (self.align(vm), self.stack.last_mut()) {
+            (frame.result, frame.deferred) = (Some(self.shadow.glimpse(value, vm)), None);
+        }
+    }
+
+    pub fn yielding(&mut self, value: &PyObject, vm: &VirtualMachine) {
+        let Some(live) = self.align(vm) else { return };
+        self.log_changes(Some(live), vm);
+        self.last_yield = self.shadow.glimpse(value, vm);
+        self.suspend();
+    }
+
+    pub fn raised(&mut self, error: &Py<PyBaseException>, escaping: bool, vm: &VirtualMachine) {
+        let live = LiveFrame::current(vm);
+        if escaping && error.fast_isinstance(vm.ctx.exceptions.generator_exit) {
+            // An abandoned generator being freed is no step of the program, unless its own code ran.
+            if let Some(frame) = live.and_then(|live| self.suspended.remove(&live.address())) {
+                return self.discard(frame, vm);
+            }
+        }
+        if self.align_with(live, Some(error), vm) {
+            self.log_raise(live, error, vm);
+            self.stack.last_mut().into_iter().for_each(|frame| frame.escaping = escaping);
+        }
+    }
+
+    fn log_raise(&mut self, live: Option<LiveFrame<'_>>, error: &Py<PyBaseException>, vm: &VirtualMachine) {
+        self.log_changes(live, vm);
+        let Some(frame) = self.stack.last_mut() else { return };
+        (frame.result, frame.deferred) = (None, None);
+        if frame.raised.is_none_or(|(address, _)| address != error.get_id()) {
+            let text = self.shadow.writer.text(&inspect::exception_summary(error, vm));
+            frame.raised = Some((error.get_id(), text));
+            self.shadow.writer.step(&Event::Raise(text));
+        }
+    }
+
+    pub fn leave(&mut self, vm: &VirtualMachine) {
+        let Some(live) = self.align(vm) else { return };
+        self.log_changes(Some(live), vm);
+        if self.stack.len() == 1 {
+            self.sweep(vm);
+        }
+        self.pop(vm);
+    }
+
+    /// Closes the frames that `error`, or the end of a module, left behind.
+    pub fn unwind(&mut self, error: Option<&Py<PyBaseException>>, vm: &VirtualMachine) {
+        self.sweep(vm);
+        self.align_with(None, error, vm);
+    }
+
+    fn pop(&mut self, vm: &VirtualMachine) {
+        let Some(frame) = self.stack.pop() else { return };
+        self.shadow.writer.step(&match frame.raised {
+            Some((_, text)) if frame.escaping => Event::Unwind(text),
+            _ => Event::Return(frame.result.unwrap_or(Value::None)),
+        });
+        self.discard(frame, vm);
+    }
+
+    fn discard(&mut self, frame: Frame, vm: &VirtualMachine) {
+        let class_variables = frame.class_body.into_iter().flat_map(|body| body.variables);
+        for held in frame.locals.into_iter().chain(class_variables).filter_map(|variable| variable.held) {
+            self.shadow.release(held, vm);
+        }
+        self.shadow.settle(vm);
+    }
+
+    fn suspend(&mut self) {
+        if let Some(frame) = self.stack.pop() {
+            self.shadow.writer.step(&Event::Suspend(self.last_yield));
+            self.suspended.insert(frame.address, frame);
+        }
+    }
+
+    /// The running frame, if it is a recorded one, which is then on top of the stack.
+    pub fn align<'a>(&mut self, vm: &'a VirtualMachine) -> Option<LiveFrame<'a>> {
+        LiveFrame::current(vm).filter(|&live| self.align_with(Some(live), None, vm))
+    }
+
+    /// Frames suspend and resume with no probe at `await`, `yield from` and `throw()`. This brings
+    /// the stack into line with the interpreter's, and says whether `live` is now on top.
+    fn align_with(&mut self, live: Option<LiveFrame<'_>>, error: Option<&Py<PyBaseException>>, vm: &VirtualMachine) -> bool {
+        let is_on_top = |stack: &[Frame]| stack.last().zip(live).is_some_and(|(top, live)| top.address == live.address());
+        if is_on_top(&self.stack) {
+            return true;
+        }
+        // A plain function always reports its end, so it and all below it are certainly still running.
+        let is_plain = |frame: &Frame| {
+            let plan = &self.scopes[frame.scope as usize];
+            plan.kind == ScopeKind::Function && !plan.suspends
+        };
+        let certain = self.stack.iter().rposition(is_plain).unwrap_or(0);
+        let mut resumed = Vec::new();
+        let mut running = 0;
+        for address in std::iter::successors(live, |live| live.caller()).map(LiveFrame::address) {
+            if let Some(depth) = self.stack[certain..].iter().rposition(|frame| frame.address == address) {
+                running = certain + depth + 1;
+                break;
+            }
+            resumed.extend(self.suspended.remove(&address));
+        }
+        while self.stack.len() > running {
+            self.close_top(error, vm);
+        }
+        for frame in resumed.into_iter().rev() {
+            self.shadow.writer.step(&Event::Resume(frame.id));
+            self.stack.push(frame);
+        }
+        is_on_top(&self.stack)
+    }
+
+    fn close_top(&mut self, error: Option<&Py<PyBaseException>>, vm: &VirtualMachine) {
+        if self.stack.last().is_some_and(|frame| self.scopes[frame.scope as usize].suspends) {
+            return self.suspend();
+        }
+        if let Some(error) = error {
+            self.log_raise(None, error, vm);
+            self.stack.last_mut().into_iter().for_each(|frame| frame.escaping = true);
+        }
+        self.pop(vm);
+    }
+
+    pub fn storing(&mut self, object: &PyObject, vm: &VirtualMachine) {
+        self.align(vm);
+        if let Some(frame) = self.stack.last_mut() {
+            frame.stores.push(Store { object: object.to_owned(), key: None, update: None });
+        }
+    }
+
+    pub fn storing_key(&mut self, key: &PyObject) {
+        self.last_store().into_iter().for_each(|store| store.key = Some(key.to_owned()));
+    }
+
+    pub fn updating(&mut self, field: Option<PyObjectRef>, extends: bool) {
+        if let Some(store) = self.last_store() {
+            store.update = field.map(|field| (field, extends));
+        }
+    }
+
+    fn last_store(&mut self) -> Option<&mut Store> {
+        self.stack.last_mut()?.stores.last_mut()
+    }
+
+    pub fn operand(&mut self, operand: Operand, value: &PyObject, vm: &VirtualMachine) {
+        self.align(vm);
+        let value = self.shadow.glimpse(value, vm);
+        self.shadow.writer.write(&Event::Operand(operand, value));
+    }
+
+    pub(super) fn touched(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
+        self.shadow.refresh(object, touch, vm);
+        self.shadow.settle(vm);
+    }
+
+    pub(super) fn called_unknown(&mut self, given: &[PyObjectRef], vm: &VirtualMachine) {
+        if self.shadow.weight() < LIGHT_HEAP { self.sweep(vm) } else { self.shadow.refresh_reachable(given, vm) }
+    }
+
+    fn sweep(&mut self, vm: &VirtualMachine) {
+        self.steps_since_sweep = 0;
+        self.globals.update_all(&mut Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 }, vm);
+        self.shadow.refresh_all(vm);
+        if self.shadow.weight() >= LIGHT_HEAP {
+            self.release_unreachable(vm);
+        }
+    }
+
+    pub fn release_unreachable(&mut self, vm: &VirtualMachine) {
+        let frames = self.stack.iter().chain(self.suspended.values());
+        let variables = frames.flat_map(|frame| frame.locals.iter().chain(frame.class_body.iter().flat_map(|body| &body.variables)));
+        let held = variables.chain(&self.globals.variables).filter_map(|variable| variable.held.as_ref());
+        self.shadow.collect(held.map(AsObject::get_id).collect(), vm);
+    }
+
+    /// Logs the top frame's changed variables and the objects that its last site stored into.
+    fn log_changes(&mut self, live: Option<LiveFrame<'_>>, vm: &VirtualMachine) {
+        let Some(frame) = self.stack.last_mut() else { return };
+        let scope = &self.scopes[frame.scope as usize];
+        let mut ledger = Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: frame.id };
+        if let (Some(live), Some(offset), false) = (live, self.offset, frame.locals.is_empty()) {
+            let slots = live.slots(offset);
+            for (variable, &(slot, _)) in frame.locals.iter_mut().zip(scope.slots.iter().flatten()) {
+                variable.update(slots[slot].as_deref(), &mut ledger, vm);
+            }
+        }
+        if let Some(site) = frame.site.map(|site| &self.sites[site as usize]) {
+            let local = |name: Name| frame.locals.iter().find(|variable| std::ptr::eq(variable.name, name))?.held.clone();
+            let is_cell = |object: &PyObjectRef| object.class().is(vm.ctx.types.cell_type);
+            match (scope.kind, &mut frame.class_body) {
+                (ScopeKind::Function, _) => {
+                    for cell in site.binds.iter().filter_map(|&name| local(name)).filter(is_cell) {
+                        ledger.shadow.refresh(&cell, Touch::Whole, vm);
+                    }
+                }
+                (ScopeKind::Class, None) => {}
+                (_, class_body) => {
+                    ledger.frame = if class_body.is_some() { frame.id } else { 0 };
+                    let namespace = class_body.as_mut().unwrap_or(&mut self.globals);
+                    site.binds.iter().chain(&scope.fleeting).for_each(|name| namespace.update(name, &mut ledger, vm));
+                }
+            }
+            ledger.frame = 0;
+            site.binds_globals.iter().for_each(|name| self.globals.update(name, &mut ledger, vm));
+            if let Some((name, extends)) = site.updates {
+                let updated = match local(name) {
+                    Some(cell) if is_cell(&cell) => inspect::items(&cell, Shape::Cell, 1, vm).and_then(|mut items| items.pop()),
+                    Some(object) => Some(object),
+                    None => frame.class_body.as_ref().unwrap_or(&self.globals).get(name, vm),
+                };
+                refresh_updated(&mut self.shadow, updated, extends, vm);
+            }
+        }
+        for store in frame.stores.drain(..) {
+            store.log(&mut self.shadow, vm);
+        }
+        self.shadow.settle(vm);
+    }
+}
+
+impl Store {
+    fn log(self, shadow: &mut Shadow, vm: &VirtualMachine) {
+        shadow.refresh(&self.object, self.key.clone().map_or(Touch::Whole, Touch::Key), vm);
+        if let Some((field, extends)) = &self.update {
+            match self.updated(field, shadow, vm) {
+                Some(updated) => refresh_updated(shadow, Some(updated), *extends, vm),
+                None => shadow.refresh_reachable(std::slice::from_ref(&self.object), vm),
+            }
+        }
+        shadow.garbage.push(self.object);
+        shadow.garbage.extend(self.key);
+    }
+
+    /// What an augmented assignment left in its place, if that can be read without the user's code.
+    fn updated(&self, field: &PyObject, shadow: &Shadow, vm: &VirtualMachine) -> Option<PyObjectRef> {
+        let shape = shadow.shape_of(&self.object)?;
+        match (&self.key, shape) {
+            (Some(index), Shape::List | Shape::Sequence) => {
+                let at = touch::position(index, inspect::length(&self.object, shape, vm)?)?;
+                inspect::item(&self.object, shape, at, vm)
+            }
+            (Some(key), _) if inspect::is_plain_key(key, vm) => {
+                self.object.downcast_ref::<PyDict>()?.inner_getitem_opt(&**key, vm).ok()?
+            }
+            (None, Shape::Instance | Shape::Class) if field.downcastable::<PyStr>() => {
+                let fields = inspect::items(&self.object, shape, usize::MAX, vm)?;
+                fields.chunks(2).find(|entry| inspect::is_same(&entry[0], field, vm)).map(|entry| entry[1].clone())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn refresh_updated(shadow: &mut Shadow, updated: Option<PyObjectRef>, extends: bool, vm: &VirtualMachine) {
+    if let Some(object) = updated {
+        let only_grew = extends && object.class().is(vm.ctx.types.list_type);
+        shadow.refresh(&object, if only_grew { Touch::Tail } else { Touch::Whole }, vm);
+    }
+}
+
+/// The interpreter lays out locals, then the cells that are not also locals, then free variables.
+fn variable_slots(live: LiveFrame<'_>) -> Vec<(usize, Name)> {
+    let code = &live.code().code;
+    let own_cells = code.cellvars.iter().filter(|cell| !code.varnames.iter().any(|name| std::ptr::eq(*name, **cell)));
+    let names = code.varnames.iter().chain(own_cells).chain(&*code.freevars).copied();
+    let is_users = |name: &str| !(name.starts_with('.') || matches!(name, "__class__" | "__classdict__"));
+    names.enumerate().filter(|(_, name)| is_users(name.as_str())).collect()
+}

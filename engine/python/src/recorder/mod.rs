@@ -1,0 +1,83 @@
+//! The tracing hook: turns what probes report into the log.
+//!
+//! Variables are compared at each step. Objects are compared only where something says that they
+//! may have changed: a store, or a call that [`effects`] watches. A sweep over everything, spread
+//! thin enough to cost a constant per step, catches what neither foresees.
+
+pub mod effects;
+mod frames;
+pub mod inspect;
+mod live_frame;
+mod shadow;
+mod touch;
+mod variables;
+mod writer;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use blockwise_core::program::{ScopeId, SiteId};
+use rustpython_vm::builtins::PyBaseExceptionRef;
+use rustpython_vm::{PyResult, VirtualMachine};
+
+pub use frames::Recorder;
+pub use writer::Writer;
+
+thread_local! {
+    static RECORDER: RefCell<Option<Recorder>> = const { RefCell::new(None) };
+    static WRITER: RefCell<Option<Rc<Writer>>> = const { RefCell::new(None) };
+}
+
+/// Sends output to `writer`, and probes to `recorder` if there is one.
+pub fn start(writer: Rc<Writer>, recorder: Option<Recorder>) {
+    WRITER.set(Some(writer));
+    RECORDER.set(recorder);
+}
+
+/// The recorder is returned so that the caller decides when the objects that it holds are freed.
+pub fn stop() -> Option<Recorder> {
+    RECORDER.take()
+}
+
+pub fn writer() -> Option<Rc<Writer>> {
+    WRITER.with_borrow(Clone::clone)
+}
+
+/// None if nothing is being recorded, or if the recorder's own work led here.
+pub fn with<R>(_: &VirtualMachine, act: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
+    let (result, garbage) = RECORDER.with(|cell| {
+        let mut recorder = cell.try_borrow_mut().ok()?;
+        let recorder = recorder.as_mut().filter(|recorder| !recorder.shadow.writer.has_ended())?;
+        let result = act(recorder);
+        Some((result, std::mem::take(&mut recorder.shadow.garbage)))
+    })?;
+    drop(garbage);
+    Some(result)
+}
+
+pub fn step(site: SiteId, vm: &VirtualMachine) -> PyResult<()> {
+    // In two parts, so that a `__del__` set off by the last statement runs before this one starts.
+    with(vm, |recorder| recorder.catch_up(vm));
+    with(vm, |recorder| recorder.step(site, vm));
+    check_running(vm)
+}
+
+pub fn enter(scope: ScopeId, vm: &VirtualMachine) -> PyResult<()> {
+    if WRITER.with_borrow(|writer| writer.as_ref().is_some_and(|writer| !writer.host.stack_has_room())) {
+        return Err(vm.new_recursion_error("maximum recursion depth exceeded"));
+    }
+    with(vm, |recorder| recorder.enter(scope, vm));
+    check_running(vm)
+}
+
+/// Once the log has ended every step raises, handlers' steps too, so no `except` can keep a program going.
+pub fn check_running(vm: &VirtualMachine) -> PyResult<()> {
+    if WRITER.with_borrow(|writer| writer.as_ref().is_some_and(|writer| writer.has_ended())) {
+        return Err(halt(vm));
+    }
+    Ok(())
+}
+
+fn halt(vm: &VirtualMachine) -> PyBaseExceptionRef {
+    vm.new_exception_empty(vm.ctx.exceptions.keyboard_interrupt.to_owned())
+}

@@ -1,0 +1,103 @@
+//! Writes the log, and keeps it within the limits.
+
+use std::cell::{Cell, RefCell};
+
+use blockwise_core::ending::Ending;
+use blockwise_core::limits::{Limit, Limits, MAX_RECORDING_BYTES};
+use blockwise_core::log::{Event, Stream, TextId};
+use rustc_hash::FxHashMap;
+
+use crate::host::Host;
+
+const LONGEST_SHARED_TEXT: usize = 200;
+const SHARED_TEXTS: usize = 100_000;
+
+/// Usable through a shared reference, since output can arrive while the recorder is busy.
+pub struct Writer {
+    pub host: Box<dyn Host>,
+    limits: Limits,
+    scratch: RefCell<Vec<u8>>,
+    bytes: Cell<usize>,
+    steps: Cell<u32>,
+    output_bytes: Cell<usize>,
+    texts: Cell<TextId>,
+    shared_texts: RefCell<FxHashMap<Box<str>, TextId>>,
+    ended: Cell<bool>,
+}
+
+impl Writer {
+    pub fn new(host: Box<dyn Host>, limits: Limits) -> Self {
+        Self {
+            host,
+            limits,
+            scratch: RefCell::default(),
+            bytes: Cell::new(0),
+            steps: Cell::new(0),
+            output_bytes: Cell::new(0),
+            texts: Cell::new(0),
+            shared_texts: RefCell::default(),
+            ended: Cell::new(false),
+        }
+    }
+
+    pub fn write(&self, event: &Event<'_>) {
+        if self.ended.get() {
+            return;
+        }
+        let mut scratch = self.scratch.borrow_mut();
+        scratch.clear();
+        event.encode(&mut scratch);
+        self.bytes.set(self.bytes.get() + scratch.len());
+        self.host.write(&scratch);
+    }
+
+    pub fn step(&self, event: &Event<'_>) {
+        if self.steps.get() >= self.limits.steps {
+            self.end(Ending::Limit(Limit::Steps(self.limits.steps)));
+        } else if self.bytes.get() > MAX_RECORDING_BYTES {
+            self.end(Ending::Limit(Limit::RecordingSize));
+        }
+        self.steps.set(self.steps.get().saturating_add(1));
+        self.write(event);
+    }
+
+    pub fn output(&self, stream: Stream, text: &str) {
+        let room = self.limits.output_bytes as usize - self.output_bytes.get();
+        let kept = &text[..text.floor_char_boundary(room)];
+        self.output_bytes.set(self.output_bytes.get() + kept.len());
+        if !kept.is_empty() {
+            self.write(&Event::Output(stream, kept.into()));
+        }
+        if kept.len() < text.len() {
+            self.end(Ending::Limit(Limit::OutputBytes(self.limits.output_bytes)));
+        }
+    }
+
+    pub fn text(&self, text: &str) -> TextId {
+        let mut shared = self.shared_texts.borrow_mut();
+        if let Some(&known) = shared.get(text) {
+            return known;
+        }
+        let id = self.texts.replace(self.texts.get() + 1);
+        self.write(&Event::Text(text.into()));
+        if text.len() <= LONGEST_SHARED_TEXT && shared.len() < SHARED_TEXTS {
+            shared.insert(text.into(), id);
+        }
+        id
+    }
+
+    /// The first ending stands; nothing is written after it.
+    pub fn end(&self, ending: Ending) {
+        self.write(&Event::End(Box::new(ending)));
+        self.ended.set(true);
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended.get()
+    }
+
+    /// A log this long keeps less of each new large value, so that the run can still go far.
+    pub fn is_thrifty(&self) -> bool {
+        self.bytes.get() > MAX_RECORDING_BYTES / 8
+    }
+}

@@ -1,0 +1,116 @@
+//! Sets that iterate, print and pop as CPython's do. RustPython's keep insertion order, and
+//! students' programs lean on CPython's order for numbers more often than they know.
+
+mod frozen;
+mod hash;
+mod ordered;
+mod table;
+
+use rustpython_vm::builtins::{PyFrozenSet, PySet};
+use rustpython_vm::class::PyClassImpl;
+use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
+
+use crate::probe::SetDisplay;
+use ordered::{OrderedSet, SetIterator, SetRef, collect};
+
+pub fn is_set(object: &PyObject) -> bool {
+    object.downcastable::<PySet>() || object.downcastable::<PyFrozenSet>()
+}
+
+/// A set's or frozenset's members in order, without running any Python.
+pub fn elements(set: &PyObject) -> Vec<PyObjectRef> {
+    let ordered = set.downcast_ref::<OrderedSet>().and_then(|set| Some(set.table.try_borrow().ok()?.as_ref()?.items()));
+    ordered
+        .or_else(|| set.downcast_ref::<PySet>().map(|set| set.elements()))
+        .or_else(|| set.downcast_ref::<PyFrozenSet>().map(|set| set.elements()))
+        .unwrap_or_default()
+}
+
+pub fn length(set: &PyObject, vm: &VirtualMachine) -> usize {
+    let class = if set.downcastable::<PySet>() { vm.ctx.types.set_type } else { vm.ctx.types.frozenset_type };
+    class.slots.as_sequence.length.load().and_then(|length| length(set.sequence_unchecked(), vm).ok()).unwrap_or(0)
+}
+
+pub fn contains(set: &PyObject, item: &PyObject, vm: &VirtualMachine) -> PyResult<bool> {
+    match set.downcast_ref::<PySet>() {
+        Some(set) => set.contains(item, vm),
+        None => set.try_downcast_ref::<PyFrozenSet>(vm)?.contains(item, vm),
+    }
+}
+
+fn table_of(set: &PyObject) -> Option<table::Table> {
+    set.downcast_ref::<OrderedSet>().map_or_else(|| frozen::table_of(set), |set| set.table.borrow().clone())
+}
+
+pub fn from_display(display: SetDisplay, items: &PyObject, vm: &VirtualMachine) -> PyResult {
+    let built = collect(items, vm)?;
+    if matches!(display, SetDisplay::Computed) {
+        return Ok(built.into());
+    }
+    // CPython's compiler builds the constant a second time, from the first one's order.
+    let constant = collect(vm.ctx.new_list(elements(built.as_object())).as_object(), vm)?;
+    Ok(if matches!(display, SetDisplay::Constant) { collect(constant.as_object(), vm)? } else { constant }.into())
+}
+
+/// A set that the interpreter made for itself, in `eval` or a library, as one of the program's.
+pub fn adopt(object: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+    if object.class().is(vm.ctx.types.set_type) && object.strong_count() == 1 {
+        return from_display(SetDisplay::Computed, vm.ctx.new_list(elements(&object)).as_object(), vm);
+    }
+    Ok(object)
+}
+
+/// `a op b` where either is a dict's keys or items.
+fn view_operator(
+    a: &PyObject,
+    b: &PyObject,
+    update: fn(&rustpython_vm::Py<OrderedSet>, &PyObject, &VirtualMachine) -> PyResult<()>,
+    vm: &VirtualMachine,
+) -> PyResult {
+    // CPython builds the set from the dict itself, which sizes the table in one go.
+    let dict = a.class().is(vm.ctx.types.dict_keys_type).then(|| a.gc_get_referents().pop()).flatten();
+    let result = collect(dict.as_deref().filter(|dict| dict.class().is(vm.ctx.types.dict_type)).unwrap_or(a), vm)?;
+    update(&result, b, vm)?;
+    Ok(result.into())
+}
+
+fn view_intersection(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult<SetRef> {
+    let is_view = |object: &PyObject| [vm.ctx.types.dict_keys_type, vm.ctx.types.dict_items_type].iter().any(|view| object.fast_isinstance(view));
+    let (view, other) = if is_view(a) { (a, b) } else { (b, a) };
+    let view_is_smaller = (is_view(other) || is_set(other)) && view.length(vm)? + usize::from(is_view(other)) <= other.length(vm)?;
+    let (searched, walked) = if view_is_smaller { (other, view) } else { (view, other) };
+    let mut common = Vec::new();
+    for item in vm.extract_elements_with(walked, Ok)? {
+        if searched.sequence_unchecked().contains(&item, vm)? {
+            common.push(item);
+        }
+    }
+    collect(vm.ctx.new_list(common).as_object(), vm)
+}
+
+pub fn install(vm: &VirtualMachine) -> PyResult<()> {
+    _ = SetIterator::make_static_type();
+    vm.builtins.set_attr("set", OrderedSet::make_static_type(), vm)?;
+    frozen::install(vm);
+    for view in [vm.ctx.types.dict_keys_type, vm.ctx.types.dict_items_type] {
+        let operators = &view.slots.as_number;
+        for slot in [&operators.or, &operators.right_or] {
+            slot.store(Some(|a, b, vm| view_operator(a, b, ordered::merge, vm)));
+        }
+        for slot in [&operators.subtract, &operators.right_subtract] {
+            slot.store(Some(|a, b, vm| view_operator(a, b, ordered::subtract, vm)));
+        }
+        for slot in [&operators.xor, &operators.right_xor] {
+            slot.store(Some(|a, b, vm| view_operator(a, b, ordered::toggle, vm)));
+        }
+        for slot in [&operators.and, &operators.right_and] {
+            slot.store(Some(|a, b, vm| view_intersection(a, b, vm).map(Into::into)));
+        }
+    }
+    let stock_hash = vm.builtins.get_attr("hash", vm)?;
+    let hash = move |object: PyObjectRef, vm: &VirtualMachine| match hash::fixed(&object, vm) {
+        Some(hash) => Ok(vm.ctx.new_int(hash).into()),
+        None => stock_hash.call((object,), vm),
+    };
+    vm.builtins.set_attr("hash", vm.new_function("hash", hash), vm)
+}

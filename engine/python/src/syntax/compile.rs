@@ -1,0 +1,41 @@
+//! Compiles a syntax tree and links its probes.
+
+use ruff_python_ast as ast;
+use ruff_source_file::SourceFileBuilder;
+use rustpython_vm::builtins::{PyCode, PyStr, PyTuple};
+use rustpython_vm::compiler::{CompileError, Mode};
+use rustpython_vm::function::{FuncArgs, KwArgs};
+use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
+
+pub use super::nodes::Probes;
+
+/// The stock compiler's verdict on the text as written, so that syntax errors owe nothing to probes.
+pub fn check(text: &str, file: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
+    vm.compile(text, Mode::Exec, file).map_err(|error| error.into_pyexception(vm, Some(text)))
+}
+
+pub fn with_probes(
+    module: ast::ModModule,
+    probes: &Probes,
+    text: &str,
+    file: &str,
+    vm: &VirtualMachine,
+) -> PyResult<PyRef<PyCode>> {
+    let source_file = SourceFileBuilder::new(file, text).finish();
+    let code = rustpython_codegen::compile::compile_top(ast::Mod::Module(module), source_file, Mode::Exec, vm.compile_opts())
+        .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
+    link(PyCode::new_ref_from_bytecode(vm, code).into(), probes, vm)?.try_downcast(vm)
+}
+
+fn link(constant: PyObjectRef, probes: &Probes, vm: &VirtualMachine) -> PyResult {
+    if let Some(probe) = constant.downcast_ref::<PyStr>().and_then(|text| probes.marked_by(text.to_str()?)) {
+        return probe.into_callable(vm);
+    }
+    if !constant.class().is(vm.ctx.types.code_type) {
+        return Ok(constant);
+    }
+    let constants: PyRef<PyTuple> = constant.get_attr("co_consts", vm)?.try_downcast(vm)?;
+    let linked = constants.as_slice().iter().map(|inner| link(inner.clone(), probes, vm)).collect::<PyResult<_>>()?;
+    let replacement = KwArgs::from_iter([("co_consts".to_owned(), PyObjectRef::from(vm.ctx.new_tuple(linked)))]);
+    vm.call_method(&constant, "replace", FuncArgs::new(Vec::<PyObjectRef>::new(), replacement))
+}

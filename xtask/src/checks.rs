@@ -1,0 +1,47 @@
+//! Everything that must pass before a change lands.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use xshell::{Shell, cmd};
+
+use crate::{site, tools};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Stage {
+    /// Formatting, lints and types, for Rust, TypeScript and Python
+    Lint,
+    /// The Rust tests
+    Rust,
+    /// Playwright, against the built site
+    Browser,
+}
+
+pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
+    let wants = |stage| only.is_empty() || only.contains(&stage);
+    // What cannot be installed is named first, not after a long build.
+    let npm = tools::npm(shell)?;
+    let chromium = wants(Stage::Browser).then(tools::chromium).transpose()?;
+    let python_linters = wants(Stage::Lint).then(|| tools::python_linters(shell)).transpose()?;
+    if wants(Stage::Lint) || wants(Stage::Browser) {
+        // The scripts' types include the generated bindings.
+        site::build(shell)?;
+    }
+    if let Some(programs) = python_linters {
+        tools::rust_linters(shell)?;
+        cmd!(shell, "cargo fmt --all --check").run()?;
+        cmd!(shell, "{programs}/ruff format --check").run()?;
+        cmd!(shell, "{programs}/ruff check").run()?;
+        cmd!(shell, "{programs}/mypy").run()?;
+        cmd!(shell, "{npm} run --silent lint").run()?;
+        tools::cargo(shell, "clippy").args(["--workspace", "--all-targets", "--", "--deny", "warnings"]).run()?;
+    }
+    if wants(Stage::Rust) {
+        // Apart, so that the other crates' features do not set off another build of RustPython.
+        tools::cargo(shell, "test").args(["--package", "blockwise-core", "--package", "blockwise-llm"]).run()?;
+        tools::cargo(shell, "test").args(["--package", "blockwise-python"]).run()?;
+    }
+    if let Some(chromium) = chromium {
+        cmd!(shell, "{npm} test --workspace e2e").env("CHROMIUM", chromium).run()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! Builds, serves and tests Blockwise, fetching what it can and naming what it cannot.
+
+mod checks;
+mod serve;
+mod site;
+mod tools;
+mod watchdog;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::Shell;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Build the page and serve it on loopback
+    Serve {
+        #[arg(long, default_value_t = 8000)]
+        port: u16,
+        /// Serve dist/ as it is
+        #[arg(long)]
+        no_build: bool,
+    },
+    /// Write the static site to dist/
+    Build,
+    /// Run every check and test, or only those named
+    Test { only: Vec<checks::Stage> },
+}
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(tools::root()?);
+    match Command::parse() {
+        Command::Serve { port, no_build } => {
+            if !no_build {
+                site::build(&shell)?;
+            }
+            serve::serve(&shell.current_dir().join(site::DIST), port)
+        }
+        Command::Build => site::build(&shell),
+        Command::Test { only } => checks::run(&shell, &only),
+    }
+}

@@ -1,0 +1,93 @@
+//! The programs that the build needs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use xshell::{Cmd, Shell, cmd};
+
+pub const WASM: &str = "wasm32-unknown-unknown";
+const OLDEST_NODE: u32 = 20;
+
+/// Read when it runs, since one target folder may serve several checkouts.
+pub fn root() -> Result<PathBuf> {
+    let xtask = std::env::var_os("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
+    Ok(Path::new(&xtask).parent().context("xtask is not in a workspace")?.to_owned())
+}
+
+pub fn target_folder(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+pub fn cargo<'a>(shell: &'a Shell, subcommand: &str) -> Cmd<'a> {
+    let mut command = cmd!(shell, "cargo {subcommand} --locked --ignore-rust-version");
+    // Build scripts that watch these would otherwise run again, and rebuild all that depends on them.
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+        command = command.env_remove(name);
+    }
+    command
+}
+
+pub fn wasm_target(shell: &Shell) -> Result<()> {
+    if Path::new(&cmd!(shell, "rustc --print target-libdir --target {WASM}").read()?).exists() {
+        return Ok(());
+    }
+    cmd!(shell, "rustup target add {WASM}")
+        .run()
+        .with_context(|| format!("Rust's {WASM} target is missing. Install Rust from https://rustup.rs and try again"))
+}
+
+pub fn rust_linters(shell: &Shell) -> Result<()> {
+    if ["fmt", "clippy"].iter().all(|tool| cmd!(shell, "cargo {tool} --version").quiet().ignore_stderr().read().is_ok()) {
+        return Ok(());
+    }
+    Ok(cmd!(shell, "rustup component add rustfmt clippy").run()?)
+}
+
+/// `npm` itself, once the packages of the lock file are in place.
+pub fn npm(shell: &Shell) -> Result<PathBuf> {
+    let version = cmd!(shell, "node --version").quiet().read().unwrap_or_default();
+    let major = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse::<u32>().ok());
+    let (Some(OLDEST_NODE..), Ok(npm)) = (major, which::which("npm")) else {
+        bail!(
+            "Node.js {OLDEST_NODE} or newer, with npm, is needed. Get it with one of:\n  \
+             sudo apt-get install nodejs npm\n  brew install node\n  winget install OpenJS.NodeJS.LTS"
+        );
+    };
+    let (lock, stamp) = (shell.read_file("package-lock.json")?, "node_modules/.installed-lock");
+    if shell.read_file(stamp).ok().as_ref() != Some(&lock) {
+        cmd!(shell, "{npm} ci").run()?;
+        shell.write_file(stamp, lock)?;
+    }
+    Ok(npm)
+}
+
+pub fn chromium() -> Result<PathBuf> {
+    let installed = [
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "/Applications/Chromium.app/Contents/MacOS/Chromium",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    ];
+    let chosen = std::env::var("CHROMIUM").ok();
+    chosen.as_deref().into_iter().chain(installed).find_map(|name| which::which(name).ok()).context(
+        "The browser tests need Chromium or Chrome. Set CHROMIUM to its path, or get it with one of:\n  \
+         sudo apt-get install chromium\n  brew install --cask google-chrome",
+    )
+}
+
+/// The folder that holds ruff and mypy.
+pub fn python_linters(shell: &Shell) -> Result<PathBuf> {
+    let home = target_folder(shell).join("python-linters");
+    let programs = home.join(if cfg!(windows) { "Scripts" } else { "bin" });
+    let (wanted, stamp) = (shell.read_file("xtask/python-linters.txt")?, home.join("installed"));
+    if shell.read_file(&stamp).ok().as_ref() != Some(&wanted) {
+        cmd!(shell, "python3 -m venv {home}").run().context(
+            "Linting the engine's Python needs Python 3. Get it with one of:\n  \
+             sudo apt-get install python3-venv\n  brew install python",
+        )?;
+        cmd!(shell, "{programs}/pip install --quiet --requirement xtask/python-linters.txt").run()?;
+        shell.write_file(stamp, wanted)?;
+    }
+    Ok(programs)
+}
