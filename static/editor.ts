@@ -3,7 +3,15 @@ import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } 
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Annotation, EditorState, type Range, StateEffect, StateField, Transaction } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 type Span = [from: number, to: number];
@@ -18,7 +26,8 @@ const fromPage = Annotation.define<true>();
 const setMarks = StateEffect.define<DecorationSet>();
 const marksField = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update: (marks, change) => change.effects.find((effect) => effect.is(setMarks))?.value ?? marks.map(change.changes),
+  update: (marks, change) =>
+    change.effects.find((effect) => effect.is(setMarks))?.value ?? marks.map(change.changes),
   provide: (field) => EditorView.decorations.from(field),
 });
 
@@ -91,7 +100,10 @@ export class CodeEditor {
     const { state } = this.view;
     if (!state.doc.eq(state.toText(text))) {
       const history = this.isBlank ? Transaction.addToHistory.of(false) : isolateHistory.of("full");
-      this.view.dispatch({ changes: { from: 0, to: state.doc.length, insert: text }, annotations: [fromPage.of(true), history] });
+      this.view.dispatch({
+        changes: { from: 0, to: state.doc.length, insert: text },
+        annotations: [fromPage.of(true), history],
+      });
     }
     this.isBlank = false;
   }
@@ -101,7 +113,9 @@ export class CodeEditor {
     const effects: StateEffect<unknown>[] = [setMarks.of(decorations(state, marks))];
     const from = (marks.current ?? marks.error)?.[0];
     if (from !== undefined && from !== this.shownFrom && !this.view.dom.closest(".tests")) {
-      effects.push(EditorView.scrollIntoView(state.doc.lineAt(Math.min(from, state.doc.length)).from, { yMargin: 40 }));
+      effects.push(
+        EditorView.scrollIntoView(state.doc.lineAt(Math.min(from, state.doc.length)).from, { yMargin: 40 }),
+      );
     }
     this.shownFrom = from;
     this.view.dispatch({ effects });

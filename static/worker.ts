@@ -93,7 +93,9 @@ async function download(): Promise<Response> {
     },
   });
   // The type is ours to say, since some hosts get it wrong.
-  return new Response(response.body.pipeThrough(counter), { headers: { "content-type": "application/wasm" } });
+  return new Response(response.body.pipeThrough(counter), {
+    headers: { "content-type": "application/wasm" },
+  });
 }
 
 function classify(error: unknown): Abort {

@@ -44,7 +44,8 @@ pub fn install(state: State) {
         future_to_promise(async move {
             let (task, options) = (read::<Task>(&request)?, read::<Options>(&request)?);
             let recording = state.python.run(&task.tidied(), Entry::Script).await.map_err(JsError::from)?;
-            Ok(summarise(&recording, options.statements).serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+            Ok(summarise(&recording, options.statements)
+                .serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
         })
     });
     let link = Closure::<dyn Fn(JsValue) -> Promise>::new(|request: JsValue| {
@@ -64,13 +65,20 @@ pub fn install(state: State) {
 fn read<T: DeserializeOwned>(request: &JsValue) -> Result<T, JsValue> {
     let json = js_sys::JSON::stringify(request)?.as_string().unwrap_or_else(|| "null".to_owned());
     let parsed = serde_json::from_str(&json).and_then(serde_json::from_value);
-    parsed.map_err(|error| js_sys::TypeError::new(&format!("blockwise takes {{ code, tests, stdin }}: {error}")).into())
+    parsed.map_err(|error| {
+        js_sys::TypeError::new(&format!("blockwise takes {{ code, tests, stdin }}: {error}")).into()
+    })
 }
 
 fn summarise(recording: &Recording, statements: usize) -> RunResult<'_> {
     let before = |(step, line): (usize, u32)| {
         let variables = recording.variables(recording.steps()[step].frame, step);
-        (line, Variables(variables.map(|(name, value)| (name, recording.repr(value, step, LONGEST_REPR))).collect()))
+        (
+            line,
+            Variables(
+                variables.map(|(name, value)| (name, recording.repr(value, step, LONGEST_REPR))).collect(),
+            ),
+        )
     };
     RunResult {
         exception: match recording.ending() {

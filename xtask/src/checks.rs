@@ -33,11 +33,15 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
         cmd!(shell, "{programs}/ruff check").run()?;
         cmd!(shell, "{programs}/mypy").run()?;
         cmd!(shell, "{npm} run --silent lint").run()?;
-        tools::cargo(shell, "clippy").args(["--workspace", "--all-targets", "--", "--deny", "warnings"]).run()?;
+        tools::cargo(shell, "clippy")
+            .args(["--workspace", "--all-targets", "--", "--deny", "warnings"])
+            .run()?;
     }
     if wants(Stage::Rust) {
         // Apart, so that the other crates' features do not set off another build of RustPython.
-        tools::cargo(shell, "test").args(["--package", "blockwise-core", "--package", "blockwise-llm"]).run()?;
+        tools::cargo(shell, "test")
+            .args(["--package", "blockwise-core", "--package", "blockwise-llm"])
+            .run()?;
         tools::cargo(shell, "test").args(["--package", "blockwise-python"]).run()?;
     }
     if let Some(chromium) = chromium {

@@ -34,7 +34,8 @@ pub fn build(shell: &Shell) -> Result<()> {
 fn bind(shell: &Shell, name: &str, edit: fn(&mut walrus::Module) -> Result<()>) -> Result<PathBuf> {
     let package = format!("blockwise-{name}");
     tools::cargo(shell, "build").args(["--release", "--target", tools::WASM, "--package", &package]).run()?;
-    let compiled = tools::target_folder(shell).join(tools::WASM).join(format!("release/blockwise_{name}.wasm"));
+    let compiled =
+        tools::target_folder(shell).join(tools::WASM).join(format!("release/blockwise_{name}.wasm"));
     let folder = shell.current_dir().join(BINDINGS);
     let finished = folder.join(format!("{name}_bg.wasm"));
     let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();

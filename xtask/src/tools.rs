@@ -21,7 +21,9 @@ pub fn target_folder(shell: &Shell) -> PathBuf {
 pub fn cargo<'a>(shell: &'a Shell, subcommand: &str) -> Cmd<'a> {
     let mut command = cmd!(shell, "cargo {subcommand} --locked --ignore-rust-version");
     // Build scripts that watch these would otherwise run again, and rebuild all that depends on them.
-    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+    for (name, _) in std::env::vars()
+        .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+    {
         command = command.env_remove(name);
     }
     command
@@ -31,13 +33,16 @@ pub fn wasm_target(shell: &Shell) -> Result<()> {
     if Path::new(&cmd!(shell, "rustc --print target-libdir --target {WASM}").read()?).exists() {
         return Ok(());
     }
-    cmd!(shell, "rustup target add {WASM}")
-        .run()
-        .with_context(|| format!("Rust's {WASM} target is missing. Install Rust from https://rustup.rs and try again"))
+    cmd!(shell, "rustup target add {WASM}").run().with_context(|| {
+        format!("Rust's {WASM} target is missing. Install Rust from https://rustup.rs and try again")
+    })
 }
 
 pub fn rust_linters(shell: &Shell) -> Result<()> {
-    if ["fmt", "clippy"].iter().all(|tool| cmd!(shell, "cargo {tool} --version").quiet().ignore_stderr().read().is_ok()) {
+    if ["fmt", "clippy"]
+        .iter()
+        .all(|tool| cmd!(shell, "cargo {tool} --version").quiet().ignore_stderr().read().is_ok())
+    {
         return Ok(());
     }
     Ok(cmd!(shell, "rustup component add rustfmt clippy").run()?)

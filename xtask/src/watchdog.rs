@@ -32,7 +32,12 @@ pub fn install(module: &mut Module) -> Result<()> {
         _ => None,
     });
     let tick = tick.context("the engine does not import `tick`")?;
-    let turns = module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(TURNS_BETWEEN_TICKS)));
+    let turns = module.globals.add_local(
+        ValType::I32,
+        true,
+        false,
+        ConstExpr::Value(Value::I32(TURNS_BETWEEN_TICKS)),
+    );
     for (_, function) in module.funcs.iter_local_mut() {
         let mut loops = Loops::default();
         ir::dfs_in_order(&mut loops, function, function.entry_block());

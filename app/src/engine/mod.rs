@@ -70,7 +70,9 @@ impl Python {
         let (abort, is_reusable) = loop {
             match worker.next().await {
                 Message::Bytes(more) => bytes.extend(more),
-                Message::Done { abort, reason, bloated } => break (abort.map(|abort| (abort, reason)), !bloated),
+                Message::Done { abort, reason, bloated } => {
+                    break (abort.map(|abort| (abort, reason)), !bloated);
+                }
                 Message::Interrupt(abort) => break (Some((abort, String::new())), false),
                 Message::Failed { reason } => break (Some((Abort::Crash, reason)), false),
                 Message::Loading { .. } | Message::Ready => {}

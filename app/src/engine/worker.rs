@@ -13,9 +13,17 @@ use web_sys::{MessageEvent, WorkerOptions, WorkerType};
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Message {
     Ready,
-    Failed { reason: String },
-    Done { abort: Option<Abort>, reason: String, bloated: bool },
-    Loading { fraction: f64 },
+    Failed {
+        reason: String,
+    },
+    Done {
+        abort: Option<Abort>,
+        reason: String,
+        bloated: bool,
+    },
+    Loading {
+        fraction: f64,
+    },
     #[serde(skip)]
     Bytes(Vec<u8>),
     /// Put in by the page itself.
@@ -62,19 +70,27 @@ impl Worker {
                     Some(bytes) => Ok(Message::Bytes(Uint8Array::new(bytes).to_vec())),
                     None => serde_wasm_bindgen::from_value(data),
                 };
-                _ = on_message.unbounded_send(message.unwrap_or_else(|error| Message::Failed { reason: error.to_string() }));
+                _ = on_message.unbounded_send(
+                    message.unwrap_or_else(|error| Message::Failed { reason: error.to_string() }),
+                );
             }),
             EventListener::new(&inner, "error", move |_| {
-                _ = on_error.unbounded_send(Message::Failed { reason: "worker.js could not be loaded or run".to_owned() });
+                _ = on_error.unbounded_send(Message::Failed {
+                    reason: "worker.js could not be loaded or run".to_owned(),
+                });
             }),
         ];
         Ok(Self { inner, messages, interrupter: sender, is_ready: false, _listeners: listeners })
     }
 
     pub fn send(&self, request: &str, seconds: u32) {
-        let sent = serde_wasm_bindgen::to_value(&Order { request, seconds }).ok().and_then(|order| self.inner.post_message(&order).ok());
+        let sent = serde_wasm_bindgen::to_value(&Order { request, seconds })
+            .ok()
+            .and_then(|order| self.inner.post_message(&order).ok());
         if sent.is_none() {
-            _ = self.interrupter.unbounded_send(Message::Failed { reason: "the worker took no message".to_owned() });
+            _ = self
+                .interrupter
+                .unbounded_send(Message::Failed { reason: "the worker took no message".to_owned() });
         }
     }
 

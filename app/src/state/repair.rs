@@ -73,7 +73,11 @@ impl Model for PatientModel {
                 result => return result,
             };
             let error = match endpoint.origin() {
-                Some(origin) if error.kind == ModelErrorKind::Unreachable && answers_at_all(&origin).await => blockwise_llm::cors(&origin),
+                Some(origin)
+                    if error.kind == ModelErrorKind::Unreachable && answers_at_all(&origin).await =>
+                {
+                    blockwise_llm::cors(&origin)
+                }
                 _ => error,
             };
             repair.edit_exchange(|exchange| exchange.problem = Some(error.message.clone()));
@@ -102,10 +106,16 @@ impl State {
         if !self.runs.is_current.get_untracked() {
             self.run();
         }
-        let (task, rounds) = (self.workspace.task.get_untracked(), self.settings.saved.read_untracked().rounds);
+        let (task, rounds) =
+            (self.workspace.task.get_untracked(), self.settings.saved.read_untracked().rounds);
         repair.task.set(Some(task.clone()));
         let (job, handle) = abortable(async move {
-            ldb::repair(&Session { runner: &self.python, model: &PatientModel(self), journal: &repair }, &task, rounds).await;
+            ldb::repair(
+                &Session { runner: &self.python, model: &PatientModel(self), journal: &repair },
+                &task,
+                rounds,
+            )
+            .await;
         });
         repair.job.set_value(Some(handle));
         spawn_local(async move { _ = job.await });
@@ -114,13 +124,21 @@ impl State {
     /// Shows the run that a round is about.
     pub fn inspect_round(self, round: usize, step: Option<usize>) {
         let transcript = self.repair.transcript.read_untracked();
-        let (Some(task), Some(own)) = (self.repair.task.get_untracked(), transcript.rounds.get(round)) else { return };
-        let made_by = transcript.rounds[..round].iter().rposition(|earlier| earlier.candidate.is_some()).filter(|_| own.code != task.code);
+        let (Some(task), Some(own)) = (self.repair.task.get_untracked(), transcript.rounds.get(round)) else {
+            return;
+        };
+        let made_by = transcript.rounds[..round]
+            .iter()
+            .rposition(|earlier| earlier.candidate.is_some())
+            .filter(|_| own.code != task.code);
         self.inspect(task.with_code(own.code.clone()), own.entry, made_by, step);
     }
 
     pub fn apply(self, code: String) {
-        self.repair.applied.set(Some(Applied { before: self.workspace.task.read_untracked().code.clone(), after: code.clone() }));
+        self.repair.applied.set(Some(Applied {
+            before: self.workspace.task.read_untracked().code.clone(),
+            after: code.clone(),
+        }));
         self.workspace.edit(|task| task.code = code);
         self.run();
     }

@@ -57,7 +57,9 @@ impl Runs {
             tested: RwSignal::default(),
             shown,
             cursor: RwSignal::new(0),
-            is_current: Memo::new(move |_| shown.read().as_ref().is_some_and(|shown| runs_alike(&shown.task, &task.read()))),
+            is_current: Memo::new(move |_| {
+                shown.read().as_ref().is_some_and(|shown| runs_alike(&shown.task, &task.read()))
+            }),
             is_running: RwSignal::new(false),
             failure: RwSignal::new(None),
             job: StoredValue::new(None),
@@ -85,10 +87,14 @@ impl Runs {
 
     /// Goes to the next time that a line runs, or back to the first.
     pub fn go_to_line(self, source: Source, line: u32) {
-        let Some((shown, cursor)) = untrack(|| self.at_cursor().filter(|_| self.is_current.get())) else { return };
+        let Some((shown, cursor)) = untrack(|| self.at_cursor().filter(|_| self.is_current.get())) else {
+            return;
+        };
         let (steps, program) = (shown.recording.steps(), shown.recording.program());
         let is_on_line = |&step: &usize| match steps[step].kind {
-            StepKind::Site { site, .. } => (program.site(site).span.source, program.site(site).span.line) == (source, line),
+            StepKind::Site { site, .. } => {
+                (program.site(site).span.source, program.site(site).span.line) == (source, line)
+            }
             _ => false,
         };
         if let Some(step) = (cursor + 1..steps.len()).chain(0..=cursor).find(is_on_line) {
@@ -121,11 +127,15 @@ fn opening_step(shown: &Shown) -> usize {
     let recording = &shown.recording;
     let is_work = |&step: &usize| {
         let scope = recording.scope_of(recording.steps()[step].frame);
-        scope.span.source == Source::Code && scope.kind == ScopeKind::Function && matches!(recording.steps()[step].kind, StepKind::Site { .. })
+        scope.span.source == Source::Code
+            && scope.kind == ScopeKind::Function
+            && matches!(recording.steps()[step].kind, StepKind::Site { .. })
     };
     let last = recording.steps().len().saturating_sub(1);
     match (&shown.result, shown.entry) {
-        (TestResult::Raised(_) | TestResult::Unavailable(_) | TestResult::Unfinished(_), _) => recording.fatal_step().unwrap_or(last),
+        (TestResult::Raised(_) | TestResult::Unavailable(_) | TestResult::Unfinished(_), _) => {
+            recording.fatal_step().unwrap_or(last)
+        }
         (_, Entry::Test(_)) => (0..last).find(is_work).unwrap_or(0),
         _ => last,
     }
@@ -148,7 +158,8 @@ impl State {
                 let shown = self.record(task.clone(), Entry::Test(index), &suite).await?;
                 runs.tested.write().results.push(shown.result.clone());
                 let was_stopped = *shown.recording.ending() == Ending::Stopped;
-                let interest = Some((was_stopped, !shown.result.is_ok(), watched.as_ref() == Some(&shown.title)));
+                let interest =
+                    Some((was_stopped, !shown.result.is_ok(), watched.as_ref() == Some(&shown.title)));
                 if interest > best_interest {
                     best_interest = interest;
                     runs.show(shown);
@@ -174,7 +185,14 @@ impl State {
         let recording = self.python.run(&task, entry).await?;
         let test = if let Entry::Test(index) = entry { suite.tests.get(index) } else { None };
         let title = test.map_or_else(|| "The whole program".to_owned(), |test| test.name.clone());
-        Ok(Shown { result: TestResult::judge(&task, test, &recording), task, entry, title, recording, candidate_of_round: None })
+        Ok(Shown {
+            result: TestResult::judge(&task, test, &recording),
+            task,
+            entry,
+            title,
+            recording,
+            candidate_of_round: None,
+        })
     }
 
     /// Shows one run, recording it again: runs are deterministic, so only one is ever held.

@@ -20,7 +20,12 @@ pub struct Saved {
 
 impl Default for Saved {
     fn default() -> Self {
-        Self { url: String::new(), model: String::new(), rounds: ldb::DEFAULT_ROUNDS, limits: Limits::default() }
+        Self {
+            url: String::new(),
+            model: String::new(),
+            rounds: ldb::DEFAULT_ROUNDS,
+            limits: Limits::default(),
+        }
     }
 }
 
@@ -63,6 +68,7 @@ impl Settings {
         let key = Key { origin: endpoint.origin(), key: endpoint.key };
         storage::KEY.save(&key, self.notices);
         self.key.set_value(key);
-        self.saved.update(|saved| (saved.url, saved.model, saved.rounds) = (endpoint.url, endpoint.model, rounds));
+        self.saved
+            .update(|saved| (saved.url, saved.model, saved.rounds) = (endpoint.url, endpoint.model, rounds));
     }
 }

@@ -16,8 +16,10 @@ pub struct Slot {
 }
 
 pub const DRAFT: Slot = Slot { key: "blockwise.draft", what: "Your draft", lasts_beyond_tab: true };
-pub const SETTINGS: Slot = Slot { key: "blockwise.settings", what: "Your choice of settings", lasts_beyond_tab: true };
-pub const LINK_EDITS: Slot = Slot { key: "blockwise.link-edits", what: "Your edit of this link", lasts_beyond_tab: false };
+pub const SETTINGS: Slot =
+    Slot { key: "blockwise.settings", what: "Your choice of settings", lasts_beyond_tab: true };
+pub const LINK_EDITS: Slot =
+    Slot { key: "blockwise.link-edits", what: "Your edit of this link", lasts_beyond_tab: false };
 pub const KEY: Slot = Slot { key: "blockwise.key", what: "Your key", lasts_beyond_tab: false };
 
 impl Slot {
@@ -31,7 +33,11 @@ impl Slot {
         let set_aside = |error: &stored::StoredError| {
             // The next save would overwrite it.
             let aside = format!("{}.unreadable", self.key);
-            let kept = if storage.set_item(&aside, &text).is_ok() { format!(" It is kept in this browser's storage as {aside}.") } else { String::new() };
+            let kept = if storage.set_item(&aside, &text).is_ok() {
+                format!(" It is kept in this browser's storage as {aside}.")
+            } else {
+                String::new()
+            };
             notices.problem(format!("{} {error}, and could not be opened.{kept}", self.what));
         };
         stored::decode(&text).inspect_err(set_aside).ok()

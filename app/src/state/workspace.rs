@@ -59,7 +59,9 @@ impl Workspace {
             return;
         }
         match self.link.get_untracked() {
-            Some(fragment) => storage::LINK_EDITS.save(&LinkEdits { fragment, task: task.clone() }, self.notices),
+            Some(fragment) => {
+                storage::LINK_EDITS.save(&LinkEdits { fragment, task: task.clone() }, self.notices)
+            }
             None => storage::DRAFT.save(&task, self.notices),
         }
         self.task.set(task);
@@ -70,7 +72,9 @@ impl Workspace {
         let fragment = window().location().hash().unwrap_or_default();
         match link::decode(&fragment) {
             Some(Ok(task)) => {
-                let edits = storage::LINK_EDITS.load::<LinkEdits>(self.notices).filter(|edits| edits.fragment == fragment);
+                let edits = storage::LINK_EDITS
+                    .load::<LinkEdits>(self.notices)
+                    .filter(|edits| edits.fragment == fragment);
                 self.task.set(edits.map_or(task, |edits| edits.task));
                 self.link.set(Some(fragment));
                 true

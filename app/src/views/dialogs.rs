@@ -26,7 +26,9 @@ pub fn Dialogs() -> impl IntoView {
 
 #[component]
 fn NumberField(label: &'static str, value: RwSignal<u32>, most: u32) -> impl IntoView {
-    let read = move |event| value.set(event_target_value(&event).parse::<f64>().map_or(1, |number| number as u32).clamp(1, most));
+    let read = move |event| {
+        value.set(event_target_value(&event).parse::<f64>().map_or(1, |number| number as u32).clamp(1, most))
+    };
     view! { <label>{label}<input type="number" required min="1" max=most value=value.get_untracked() on:input=read /></label> }
 }
 
@@ -36,8 +38,13 @@ fn ModelForm() -> impl IntoView {
     let saved = state.settings.endpoint();
     let key_origin = StoredValue::new(saved.origin());
     let [url, model, key] = [saved.url, saved.model, saved.key].map(RwSignal::new);
-    let (rounds, problem) = (RwSignal::new(state.settings.saved.read_untracked().rounds), RwSignal::new(None::<String>));
-    let endpoint = move || Endpoint { url: url.get_untracked().trim().to_owned(), model: model.get_untracked().trim().to_owned(), key: key.get_untracked() };
+    let (rounds, problem) =
+        (RwSignal::new(state.settings.saved.read_untracked().rounds), RwSignal::new(None::<String>));
+    let endpoint = move || Endpoint {
+        url: url.get_untracked().trim().to_owned(),
+        model: model.get_untracked().trim().to_owned(),
+        key: key.get_untracked(),
+    };
     // A key that was entered for one server is never carried over to another.
     let change_url = move |event| {
         url.set(event_target_value(&event));
@@ -80,7 +87,8 @@ fn ModelForm() -> impl IntoView {
 fn ShareForm() -> impl IntoView {
     let State { workspace, runs, .. } = State::get();
     let has_hidden = runs.tested.read_untracked().suite.tests.iter().any(|test| test.hidden);
-    let select_all = |event: leptos::ev::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
+    let select_all =
+        |event: leptos::ev::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
     match link_to(&workspace.task.read_untracked()) {
         Ok(link) => view! {
             <div class="form">
@@ -103,7 +111,11 @@ fn LimitsForm() -> impl IntoView {
     let [steps, seconds, output_bytes] = [now.steps, now.seconds, now.output_bytes].map(RwSignal::new);
     let save = move |event: SubmitEvent| {
         event.prevent_default();
-        state.settings.saved.write().limits = Limits { steps: steps.get_untracked(), seconds: seconds.get_untracked(), output_bytes: output_bytes.get_untracked() };
+        state.settings.saved.write().limits = Limits {
+            steps: steps.get_untracked(),
+            seconds: seconds.get_untracked(),
+            output_bytes: output_bytes.get_untracked(),
+        };
         state.dialog.set(None);
         state.run();
     };

@@ -26,7 +26,7 @@ pub fn Header() -> impl IntoView {
             <button class="quiet" on:click=clear>"New"</button>
             <FileButton label="Open" class="quiet" on_files=move |files| state.open_files(&files, Destination::ByName) />
             <span class="spacer"></span>
-            <button class="quiet model-button" on:click=open(Dialog::Model)>"Model"<span class="model-name">": " {model}</span></button>
+            <button class="quiet model-button" aria-label=move || format!("Model: {}", model()) on:click=open(Dialog::Model)>"Model"<span class="model-name">": " {model}</span></button>
             <IconButton glyph=Glyph::Sliders label="Limits" on:click=open(Dialog::Limits) />
             <IconButton glyph=Glyph::Question label="Keys" attr:data-wide-only="" on:click=open(Dialog::Keys) />
             <button on:click=open(Dialog::Share)>"Share"</button>

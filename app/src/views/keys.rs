@@ -33,11 +33,14 @@ fn act(state: State, event: &KeyboardEvent) -> bool {
         return (key == "Enter" && !event.alt_key()).then(|| state.run()).is_some();
     }
     let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-    let is_typing = target.and_then(|target| target.closest("textarea, input:not([type=range]), .editor").ok()?).is_some();
+    let is_typing = target
+        .and_then(|target| target.closest("textarea, input:not([type=range]), .editor").ok()?)
+        .is_some();
     if is_typing || event.default_prevented() {
         return false;
     }
-    let step = |direction| if event.shift_key() { step_by_block(state, direction) } else { runs.step_by(direction) };
+    let step =
+        |direction| if event.shift_key() { step_by_block(state, direction) } else { runs.step_by(direction) };
     match key.as_str() {
         "ArrowRight" | "ArrowDown" | "PageDown" => step(1),
         "ArrowLeft" | "ArrowUp" | "PageUp" => step(-1),
@@ -54,6 +57,10 @@ fn step_by_block(state: State, direction: isize) {
     let Some((shown, cursor)) = untrack(|| state.runs.at_cursor()) else { return };
     let blocks = shown.recording.rows().iter().filter(|row| row.kind != RowKind::Call);
     let mut starts = blocks.map(|row| row.first_step as usize);
-    let target = if direction > 0 { starts.find(|&start| start > cursor) } else { starts.rfind(|&start| start < cursor) };
+    let target = if direction > 0 {
+        starts.find(|&start| start > cursor)
+    } else {
+        starts.rfind(|&start| start < cursor)
+    };
     target.into_iter().for_each(|step| state.runs.go_to(step));
 }

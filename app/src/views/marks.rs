@@ -15,7 +15,9 @@ pub fn result_status(result: Option<&TestResult>) -> impl IntoView + use<> {
     let (tone, glyph, word) = match result {
         Some(TestResult::Passed) => ("passed", Glyph::Tick, "passed"),
         Some(TestResult::Skipped(_)) => ("muted", Glyph::Dash, "skipped"),
-        Some(TestResult::Unavailable(_) | TestResult::Unfinished(_)) => ("warning", Glyph::Warning, "unfinished"),
+        Some(TestResult::Unavailable(_) | TestResult::Unfinished(_)) => {
+            ("warning", Glyph::Warning, "unfinished")
+        }
         Some(TestResult::Wrong(_) | TestResult::Raised(_)) => ("failed", Glyph::Cross, "failed"),
         None => ("muted", Glyph::Dash, "not tried"),
     };

@@ -24,11 +24,13 @@ const PANES: [(Pane, &str); 3] = [(Pane::Task, "Program"), (Pane::Trace, "Trace"
 pub fn Page() -> impl IntoView {
     let state = State::get();
     keys::listen(state);
-    let [left, right, variables] = [34.0, 27.0, 30.0].map(RwSignal::new);
+    let [left, right, variables] = [36.0, 25.0, 26.0].map(RwSignal::new);
     let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
     let is_away = move |pane| move || state.pane.get() != pane;
     let is_dropping = RwSignal::new(false);
-    let carries_files = |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    let carries_files = |event: &DragEvent| {
+        event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+    };
     view! {
         <div
             class="page"

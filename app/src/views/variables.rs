@@ -30,8 +30,13 @@ pub fn Variables() -> impl IntoView {
         frames.truncate(FRAMES_SHOWN);
         let is_top_level = frames.is_empty();
         let mut table = Table { recording, during: step..step + 1, named: Vec::new(), unfolded };
-        let calls: Vec<_> = frames.into_iter().map(|frame| table.frame(frame, recording.scope_of(frame).name.clone(), true)).collect();
-        let more = (left_out > 0).then(|| view! { <p class="more-frames">{format!("and {} further out", count(left_out, "call"))}</p> });
+        let calls: Vec<_> = frames
+            .into_iter()
+            .map(|frame| table.frame(frame, recording.scope_of(frame).name.clone(), true))
+            .collect();
+        let more = (left_out > 0).then(
+            || view! { <p class="more-frames">{format!("and {} further out", count(left_out, "call"))}</p> },
+        );
         (calls, more, table.frame(0, "Globals".to_owned(), is_top_level)).into_any()
     };
     view! {
@@ -56,14 +61,23 @@ impl Table<'_> {
         states.retain(|state| !self.recording.is_definition(state.after, self.during.end));
         let rows: Vec<_> = states.into_iter().map(|state| self.variable(frame, state)).collect();
         let nothing = rows.is_empty().then(|| view! { <p class="aside">"No variables yet."</p> });
-        (shows_if_empty || !rows.is_empty()).then(|| view! { <div class="frame"><h3>{title}</h3><dl>{rows}</dl>{nothing}</div> })
+        (shows_if_empty || !rows.is_empty())
+            .then(|| view! { <div class="frame"><h3>{title}</h3><dl>{rows}</dl>{nothing}</div> })
     }
 
     fn variable(&mut self, frame: FrameId, state: VariableState) -> impl IntoView + use<> {
         let (recording, unfolded, name) = (self.recording, self.unfolded, state.name.clone());
         let is_unfolded = unfolded.read().contains(&name);
-        let value = recording.repr(state.after, self.during.end, if is_unfolded { UNFOLDED_LENGTH } else { FOLDED_LENGTH });
-        let changes = if state.changed { recording.describe(&state, &self.during, steps::LONGEST_VALUE) } else { Vec::new() };
+        let value = recording.repr(
+            state.after,
+            self.during.end,
+            if is_unfolded { UNFOLDED_LENGTH } else { FOLDED_LENGTH },
+        );
+        let changes = if state.changed {
+            recording.describe(&state, &self.during, steps::LONGEST_VALUE)
+        } else {
+            Vec::new()
+        };
         let history = changes.iter().map(|change| match &change.before {
             _ if change.place != name || change.after.is_none() => steps::change_text(change),
             Some(before) => format!("was {before}"),
@@ -76,7 +90,9 @@ impl Table<'_> {
             let toggle = move |_| if is_unfolded { unfolded.write().retain(|other| *other != name) } else { unfolded.write().push(name.clone()) };
             view! { <button class="link" on:click=toggle>{if is_unfolded { "less".to_owned() } else { format!("more{size}") }}</button> }
         });
-        let alias = self.alias(frame, &state).map(|other| view! { <span class="alias">"same object as " {other}</span> });
+        let alias = self
+            .alias(frame, &state)
+            .map(|other| view! { <span class="alias">"same object as " {other}</span> });
         view! {
             <div class="variable" class:changed=state.changed>
                 <dt>{name}</dt>
@@ -96,6 +112,10 @@ impl Table<'_> {
             self.named.push((object, frame, state.name.clone()));
             return None;
         };
-        Some(if *owner == frame { name.clone() } else { format!("{name} in {}", self.recording.scope_of(*owner).name) })
+        Some(if *owner == frame {
+            name.clone()
+        } else {
+            format!("{name} in {}", self.recording.scope_of(*owner).name)
+        })
     }
 }

@@ -4,12 +4,17 @@ use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 
 #[component]
-pub fn CopyButton(label: &'static str, #[prop(into)] text: Signal<String>, #[prop(optional)] primary: bool) -> impl IntoView {
+pub fn CopyButton(
+    label: &'static str,
+    #[prop(into)] text: Signal<String>,
+    #[prop(optional)] primary: bool,
+) -> impl IntoView {
     let shown = RwSignal::new(label);
     let copy = move |_| {
         spawn_local(async move {
             // Browsers give no clipboard to a page on plain http.
-            let clipboard = Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined());
+            let clipboard =
+                Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined());
             let copied = match clipboard {
                 Some(clipboard) => JsFuture::from(clipboard.write_text(&text.get_untracked())).await.is_ok(),
                 None => false,

@@ -10,7 +10,14 @@ extern "C" {
     type CodeEditor;
 
     #[wasm_bindgen(constructor)]
-    fn new(parent: &web_sys::HtmlElement, label: &str, hint: &str, on_change: &JsValue, on_line: &JsValue, tidy: &JsValue) -> CodeEditor;
+    fn new(
+        parent: &web_sys::HtmlElement,
+        label: &str,
+        hint: &str,
+        on_change: &JsValue,
+        on_line: &JsValue,
+        tidy: &JsValue,
+    ) -> CodeEditor;
 
     #[wasm_bindgen(method, js_name = setText)]
     fn set_text(this: &CodeEditor, text: &str);
@@ -45,7 +52,8 @@ pub fn Editor(
         let editor = made.flatten().or_else(|| {
             let on_change = Closure::<dyn Fn(String)>::new(on_change).into_js_value();
             let on_line = Closure::<dyn Fn(u32)>::new(on_line).into_js_value();
-            let tidy = Closure::<dyn Fn(String) -> String>::new(|text: String| blockwise_core::paste::tidy(&text));
+            let tidy =
+                Closure::<dyn Fn(String) -> String>::new(|text: String| blockwise_core::paste::tidy(&text));
             Some(CodeEditor::new(&*parent.get()?, label, hint, &on_change, &on_line, &tidy.into_js_value()))
         })?;
         editor.set_text(&text);

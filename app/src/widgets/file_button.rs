@@ -2,7 +2,11 @@ use leptos::html;
 use leptos::prelude::*;
 
 #[component]
-pub fn FileButton(label: &'static str, class: &'static str, on_files: impl Fn(web_sys::FileList) + 'static) -> impl IntoView {
+pub fn FileButton(
+    label: &'static str,
+    class: &'static str,
+    on_files: impl Fn(web_sys::FileList) + 'static,
+) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let chosen = move |_| {
         let Some(input) = input.get_untracked() else { return };

@@ -18,21 +18,26 @@ pub enum Edge {
 #[component]
 pub fn Splitter(label: &'static str, edge: Edge, share: RwSignal<f64>) -> impl IntoView {
     let set = move |percent: f64| share.set(percent.clamp(SMALLEST, LARGEST));
-    let handle = |event: &PointerEvent| event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+    let handle =
+        |event: &PointerEvent| event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
     let drag = move |event: PointerEvent| {
         let held = handle(&event).filter(|handle| handle.has_pointer_capture(event.pointer_id()));
         let Some(parent) = held.and_then(|handle| handle.parent_element()) else { return };
-        let (area, x, y) = (parent.get_bounding_client_rect(), f64::from(event.client_x()), f64::from(event.client_y()));
-        set(100.0 * match edge {
-            Edge::Left => (x - area.left()) / area.width(),
-            Edge::Right => (area.right() - x) / area.width(),
-            Edge::Bottom => (area.bottom() - y) / area.height(),
-        });
+        let (area, x, y) =
+            (parent.get_bounding_client_rect(), f64::from(event.client_x()), f64::from(event.client_y()));
+        set(100.0
+            * match edge {
+                Edge::Left => (x - area.left()) / area.width(),
+                Edge::Right => (area.right() - x) / area.width(),
+                Edge::Bottom => (area.bottom() - y) / area.height(),
+            });
     };
     let nudge = move |event: KeyboardEvent| {
         let step = match (edge, event.key().as_str()) {
             (Edge::Left, "ArrowRight") | (Edge::Right, "ArrowLeft") | (Edge::Bottom, "ArrowUp") => KEY_STEP,
-            (Edge::Left, "ArrowLeft") | (Edge::Right, "ArrowRight") | (Edge::Bottom, "ArrowDown") => -KEY_STEP,
+            (Edge::Left, "ArrowLeft") | (Edge::Right, "ArrowRight") | (Edge::Bottom, "ArrowDown") => {
+                -KEY_STEP
+            }
             _ => return,
         };
         event.prevent_default();

@@ -22,7 +22,9 @@ pub fn TabList<T: Copy + PartialEq + Send + Sync + 'static>(
         let at = tabs.iter().position(|(tab, _)| *tab == selected.get_untracked()).unwrap_or(0);
         let (tab, name) = tabs[(at + step) % tabs.len()];
         selected.set(tab);
-        document().get_element_by_id(&tab_id(name)).map(|button| button.unchecked_into::<web_sys::HtmlElement>().focus());
+        document()
+            .get_element_by_id(&tab_id(name))
+            .map(|button| button.unchecked_into::<web_sys::HtmlElement>().focus());
     };
     let button = move |&(tab, name): &(T, &'static str)| {
         let is_selected = move || selected.get() == tab;

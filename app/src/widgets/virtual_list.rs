@@ -32,16 +32,18 @@ pub fn VirtualList<V: IntoView + 'static>(
     let total = move || f64::from(tops.read().last().copied().unwrap_or(0));
     let scale = move || ((total() - height.get()) / (total().min(TALLEST) - height.get())).max(1.0);
     observe_size(scroller, width, height);
-    Effect::new(move || {
+    Effect::new(move |placed: Option<Option<()>>| {
         let ((first, last), window) = (focus.get(), height.get());
-        let Some(scroller) = scroller.get().filter(|_| window > 0.0) else { return };
+        let scroller = scroller.get().filter(|_| window > 0.0)?;
         let now = top.get_untracked();
         let wanted = now.max(f64::from(last) + MARGIN - window).min(f64::from(first) - MARGIN);
-        let wanted = if (wanted - now).abs() > window { f64::from(first) - window / 2.0 } else { wanted };
+        let is_jump = placed.flatten().is_none() || (wanted - now).abs() > window;
+        let wanted = if is_jump { f64::from(first) - window / 3.0 } else { wanted };
         let wanted = wanted.min(untrack(total) - window).max(0.0);
         scroller.set_scroll_top((wanted / untrack(scale)) as i32);
         scrolled.set(f64::from(scroller.scroll_top()));
         top.set(wanted);
+        Some(())
     });
     let follow_scroll = move |_| {
         let now = scroller.get_untracked().map_or(0.0, |scroller| f64::from(scroller.scroll_top()));
@@ -53,9 +55,12 @@ pub fn VirtualList<V: IntoView + 'static>(
     let in_sight = Memo::new(move |_| {
         let tops = tops.read();
         let rows_above = |y: f64| tops[1..].partition_point(|&bottom| f64::from(bottom) <= y);
-        rows_above(top.get() - OVERSCAN)..(rows_above(top.get() + height.get() + OVERSCAN) + 1).min(tops.len() - 1)
+        rows_above(top.get() - OVERSCAN)
+            ..(rows_above(top.get() + height.get() + OVERSCAN) + 1).min(tops.len() - 1)
     });
-    let shift = move || f64::from(tops.read().get(in_sight.get().start).copied().unwrap_or(0)) - top.get() + scrolled.get();
+    let shift = move || {
+        f64::from(tops.read().get(in_sight.get().start).copied().unwrap_or(0)) - top.get() + scrolled.get()
+    };
     view! {
         <div class="virtual-list" node_ref=scroller tabindex="0" role="group" aria-label=label on:scroll=follow_scroll>
             <div class="virtual-extent" style:height=move || format!("{}px", total().min(TALLEST))>
@@ -83,5 +88,7 @@ fn observe_size(node: NodeRef<html::Div>, width: RwSignal<f64>, height: RwSignal
             observing.set_value(Some((observer, measure)));
         }
     });
-    on_cleanup(move || _ = observing.try_with_value(|own| own.iter().for_each(|(observer, _)| observer.disconnect())));
+    on_cleanup(move || {
+        _ = observing.try_with_value(|own| own.iter().for_each(|(observer, _)| observer.disconnect()))
+    });
 }

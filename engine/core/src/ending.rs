@@ -13,7 +13,10 @@ pub enum Ending {
     /// The test asked to be skipped, for this reason.
     Skipped(String),
     /// A doctest's example showed something else than its docstring.
-    WrongOutput { actual: String, expected: String },
+    WrongOutput {
+        actual: String,
+        expected: String,
+    },
     Limit(Limit),
     /// It asked for more input than the task has. Add a line and run it again.
     NeedsInput,
@@ -95,7 +98,9 @@ impl PythonError {
         if self.frames.iter().any(|frame| frame.function.is_some()) {
             text += "Traceback (most recent call last):\n";
         }
-        for run in self.frames.chunk_by(|a, b| (&a.file, a.line, &a.function) == (&b.file, b.line, &b.function)) {
+        for run in
+            self.frames.chunk_by(|a, b| (&a.file, a.line, &a.function) == (&b.file, b.line, &b.function))
+        {
             text.extend(run.iter().take(REPEATS_SHOWN).map(ErrorFrame::render));
             if run.len() > REPEATS_SHOWN {
                 let more = run.len() - REPEATS_SHOWN;
@@ -117,7 +122,8 @@ impl ErrorFrame {
         }
         text += &format!("    {code}\n");
         let indent = self.line_text.chars().take_while(|c| c.is_whitespace()).count();
-        let [start, end] = [self.columns.0, self.columns.1].map(|column| (column as usize).saturating_sub(indent));
+        let [start, end] =
+            [self.columns.0, self.columns.1].map(|column| (column as usize).saturating_sub(indent));
         if start > 0 || end < code.chars().count() || self.function.is_none() {
             let width = |from: usize, to: usize| -> usize {
                 code.chars().take(to).skip(from).filter_map(unicode_width::UnicodeWidthChar::width).sum()

@@ -50,6 +50,8 @@ const EXPLANATIONS: [(&str, &str, &str); 41] = [
 ];
 
 pub fn explain(error: &PythonError) -> Option<String> {
-    let (_, _, sentence) = EXPLANATIONS.iter().find(|(class, words, _)| *class == error.class && error.message.contains(words))?;
+    let (_, _, sentence) = EXPLANATIONS
+        .iter()
+        .find(|(class, words, _)| *class == error.class && error.message.contains(words))?;
     Some(sentence.replace("{name}", error.message.split('\'').nth(1).unwrap_or("this name")))
 }

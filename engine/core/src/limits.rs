@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 pub const MAX_SOURCE_BYTES: usize = 500_000;
 pub const MAX_MEMORY_BYTES: usize = 1 << 30;
-/// The page holds the whole recording, so it counts against memory too.
-pub const MAX_RECORDING_BYTES: usize = 128 << 20;
+/// The page holds the whole recording. This bounds it as decoded; see `Event::decoded_bytes`.
+pub const MAX_RECORDING_BYTES: usize = 512 << 20;
 
 /// The limits that the user may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,10 +57,9 @@ impl Limit {
     pub fn message(self) -> String {
         use crate::text::thousands;
         match self {
-            Self::Steps(steps) => format!(
-                "Stopped at the limit of {} steps. A loop may never end.",
-                thousands(steps as usize)
-            ),
+            Self::Steps(steps) => {
+                format!("Stopped at the limit of {} steps. A loop may never end.", thousands(steps as usize))
+            }
             Self::Seconds(seconds) => {
                 format!("Stopped at the time limit of {seconds} s. The last step did not finish in time.")
             }

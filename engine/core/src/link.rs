@@ -39,7 +39,9 @@ pub fn encode(task: &Task) -> Result<String, LinkError> {
 /// None if the fragment is not a link at all.
 pub fn decode(fragment: &str) -> Option<Result<Task, LinkError>> {
     // Mail and chat wrap long lines, escape what they do not know, and run punctuation into a link.
-    let unescaped = ["%20", "%0A", "%0D", "%0a", "%0d"].iter().fold(fragment.replace("%3D", "="), |text, blank| text.replace(blank, ""));
+    let unescaped = ["%20", "%0A", "%0D", "%0a", "%0d"]
+        .iter()
+        .fold(fragment.replace("%3D", "="), |text, blank| text.replace(blank, ""));
     let compact: String = unescaped.split_whitespace().collect();
     let versioned = compact.trim_start_matches('#').strip_prefix('v')?;
     let (version, packed) = versioned.split_once('=').unwrap_or((versioned, ""));
@@ -52,9 +54,12 @@ pub fn decode(fragment: &str) -> Option<Result<Task, LinkError>> {
 
 fn unpack(packed: &str) -> Result<Task, LinkError> {
     // A cut rarely falls between groups of four, and what is left must still be recognised as cut.
-    let whole_groups = || packed.get(..packed.len() / 4 * 4).and_then(|whole| URL_SAFE_NO_PAD.decode(whole).ok());
+    let whole_groups =
+        || packed.get(..packed.len() / 4 * 4).and_then(|whole| URL_SAFE_NO_PAD.decode(whole).ok());
     let bytes = URL_SAFE_NO_PAD.decode(packed).ok().or_else(whole_groups).ok_or(LinkError::Changed)?;
-    let json = decompress_to_vec_zlib_with_limit(&bytes, MAX_UNPACKED_BYTES).map_err(|error| match error.status {
+    let json = decompress_to_vec_zlib_with_limit(&bytes, MAX_UNPACKED_BYTES).map_err(|error| match error
+        .status
+    {
         TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => LinkError::CutOff,
         TINFLStatus::HasMoreOutput => LinkError::TooLarge,
         _ => LinkError::Changed,

@@ -82,20 +82,42 @@ pub struct Assertion {
 pub enum Event<'a> {
     Program(Box<Program>, Vec<Assertion>),
     Text(#[serde(borrow)] Cow<'a, str>),
-    Object { kind: ObjectKind, class: TextId },
-    Splice { object: ObjectId, at: u32, removed: u32, items: Vec<Value> },
-    Replace { object: ObjectId, at: u32, item: Value },
+    Object {
+        kind: ObjectKind,
+        class: TextId,
+    },
+    Splice {
+        object: ObjectId,
+        at: u32,
+        removed: u32,
+        items: Vec<Value>,
+    },
+    Replace {
+        object: ObjectId,
+        at: u32,
+        item: Value,
+    },
     /// The object has this many entries beyond those recorded.
-    Omitted { object: ObjectId, entries: u32 },
+    Omitted {
+        object: ObjectId,
+        entries: u32,
+    },
     Frame(ScopeId),
-    Variable { frame: FrameId, name: TextId },
-    Bind { variable: VariableId, value: Value },
+    Variable {
+        frame: FrameId,
+        name: TextId,
+    },
+    Bind {
+        variable: VariableId,
+        value: Value,
+    },
     Operand(Operand, Value),
     Output(Stream, #[serde(borrow)] Cow<'a, str>),
     // Each of the next seven is a step.
     Call(FrameId),
     Resume(FrameId),
     Site(SiteId),
+    /// Each exception has a text of its own, so equal ids mean one exception passing through.
     Raise(TextId),
     Return(Value),
     Suspend(Value),
@@ -107,6 +129,16 @@ pub enum Event<'a> {
 impl<'a> Event<'a> {
     pub fn encode(&self, bytes: &mut Vec<u8>) {
         postcard::to_io(self, bytes).expect("writing to a Vec cannot fail");
+    }
+
+    /// Roughly what it adds to a recording's memory, which for a list of small numbers is eight times its length here.
+    pub fn decoded_bytes(&self) -> usize {
+        24 + match self {
+            Self::Splice { items, .. } => size_of_val(&items[..]),
+            Self::Replace { .. } | Self::Object { .. } | Self::Call(_) => 24,
+            Self::Text(text) | Self::Output(_, text) => 2 * text.len(),
+            _ => 0,
+        }
     }
 
     /// The whole events at the start of `bytes`.

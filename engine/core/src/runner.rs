@@ -65,7 +65,9 @@ impl Report {
     }
 
     pub fn visible_failures(&self) -> Vec<usize> {
-        (0..self.results.len()).filter(|&index| !self.results[index].is_ok() && !self.is_hidden(index)).collect()
+        (0..self.results.len())
+            .filter(|&index| !self.results[index].is_ok() && !self.is_hidden(index))
+            .collect()
     }
 
     /// How many of the hidden, or of the visible, tests pass, and of how many.

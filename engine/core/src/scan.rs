@@ -29,11 +29,12 @@ pub fn regions(text: &str) -> Vec<(Region, Range<usize>)> {
     let mut at = 0;
     while at < text.len() {
         let rest = &text[at..];
-        let (region, length) = match rest.find(|character| character == '#' || quote_kind(character).is_some()) {
-            Some(0) if rest.starts_with('#') => (Region::Comment, rest.find('\n').unwrap_or(rest.len())),
-            Some(0) => (Region::String, string_length(rest)),
-            next => (Region::Code, next.unwrap_or(rest.len())),
-        };
+        let (region, length) =
+            match rest.find(|character| character == '#' || quote_kind(character).is_some()) {
+                Some(0) if rest.starts_with('#') => (Region::Comment, rest.find('\n').unwrap_or(rest.len())),
+                Some(0) => (Region::String, string_length(rest)),
+                next => (Region::Code, next.unwrap_or(rest.len())),
+            };
         regions.push((region, at..at + length));
         at += length;
     }
@@ -44,7 +45,13 @@ pub fn regions(text: &str) -> Vec<(Region, Range<usize>)> {
 pub fn quote_count(text: &str) -> usize {
     let first = text.chars().next();
     let is_curly = first.is_some_and(|first| !first.is_ascii());
-    let same = |character: &char| if is_curly { quote_kind(*character) == first.and_then(quote_kind) } else { Some(*character) == first };
+    let same = |character: &char| {
+        if is_curly {
+            quote_kind(*character) == first.and_then(quote_kind)
+        } else {
+            Some(*character) == first
+        }
+    };
     if text.chars().take(3).filter(same).count() == 3 { 3 } else { 1 }
 }
 
@@ -54,8 +61,13 @@ fn string_length(text: &str) -> usize {
     let mut characters = text.char_indices().skip(quotes).peekable();
     let mut closing = 0;
     while let Some((at, character)) = characters.next() {
-        let is_apostrophe = character == '’' && characters.peek().is_some_and(|(_, next)| next.is_alphabetic());
-        let closes = if opening.is_ascii() { character == opening } else { quote_kind(character) == quote_kind(opening) && !is_apostrophe };
+        let is_apostrophe =
+            character == '’' && characters.peek().is_some_and(|(_, next)| next.is_alphabetic());
+        let closes = if opening.is_ascii() {
+            character == opening
+        } else {
+            quote_kind(character) == quote_kind(opening) && !is_apostrophe
+        };
         closing = if closes { closing + 1 } else { 0 };
         match character {
             _ if closing == quotes => return at + character.len_utf8(),
@@ -94,7 +106,10 @@ pub fn is_statement(line: &str) -> bool {
 
 /// The text without its strings and comments.
 pub fn code_only(text: &str) -> String {
-    regions(text).into_iter().map(|(region, range)| if region == Region::Code { &text[range] } else { " " }).collect()
+    regions(text)
+        .into_iter()
+        .map(|(region, range)| if region == Region::Code { &text[range] } else { " " })
+        .collect()
 }
 
 pub fn is_name_character(character: char) -> bool {
@@ -108,14 +123,15 @@ pub fn leading_name(text: &str) -> &str {
 /// Takes away the indentation that every statement shares.
 pub fn dedent(text: &str) -> String {
     let statements = logical_lines(text).into_iter().filter(|line| is_statement(line));
-    let shared = statements.map(crate::text::indentation).reduce(|a, b| {
-        &a[..a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()]
-    });
+    let shared = statements
+        .map(crate::text::indentation)
+        .reduce(|a, b| &a[..a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()]);
     let margin = shared.unwrap_or_default();
     text.split_inclusive('\n').map(|line| line.strip_prefix(margin).unwrap_or(line)).collect()
 }
 
 pub fn indent(text: &str, margin: &str) -> String {
-    let indented = |line: &str| if line.trim().is_empty() { line.to_owned() } else { format!("{margin}{line}") };
+    let indented =
+        |line: &str| if line.trim().is_empty() { line.to_owned() } else { format!("{margin}{line}") };
     text.split_inclusive('\n').map(indented).collect()
 }

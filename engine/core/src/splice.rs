@@ -29,7 +29,9 @@ pub fn splice<T>(
 mod tests {
     #[test]
     fn agrees_with_vec_splice() {
-        for (at, removed, inserted) in (0..6).flat_map(|at| (0..=5 - at).flat_map(move |n| (0..5).map(move |k| (at, n, k)))) {
+        for (at, removed, inserted) in
+            (0..6).flat_map(|at| (0..=5 - at).flat_map(move |n| (0..5).map(move |k| (at, n, k))))
+        {
             let mut expected: Vec<i32> = (0..5).collect();
             let mut queue = expected.iter().copied().collect();
             let mut discarded = Vec::new();

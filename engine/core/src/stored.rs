@@ -24,7 +24,8 @@ pub fn encode(data: &impl Serialize) -> String {
 }
 
 pub fn decode<T: DeserializeOwned>(text: &str) -> Result<T, StoredError> {
-    let envelope: Envelope<serde_json::Value> = serde_json::from_str(text).map_err(|_| StoredError::Damaged)?;
+    let envelope: Envelope<serde_json::Value> =
+        serde_json::from_str(text).map_err(|_| StoredError::Damaged)?;
     if envelope.version > VERSION {
         return Err(StoredError::Newer);
     }

@@ -62,7 +62,9 @@ impl TestResult {
         };
         match recording.ending() {
             Ending::Finished => match test.map(|test| test.kind) {
-                Some(TestKind::Output(case)) if !same_output(&recording.stdout(), &task.cases[case].expected) => {
+                Some(TestKind::Output(case))
+                    if !same_output(&recording.stdout(), &task.cases[case].expected) =>
+                {
                     wrong_output("the program", &recording.stdout(), &task.cases[case].expected)
                 }
                 _ => Self::Passed,
@@ -96,7 +98,9 @@ impl TestResult {
             }
             Self::Raised(error) => clip_middle(&error.summary(), 2 * LONGEST_VALUE),
             Self::Unavailable(what) => {
-                format!("{what} is not available in this playground. That is a limit of Blockwise, not a mistake in the program.")
+                format!(
+                    "{what} is not available in this playground. That is a limit of Blockwise, not a mistake in the program."
+                )
             }
             Self::Unfinished(reason) => reason.clone(),
         }

@@ -70,7 +70,9 @@ pub struct Candidate {
 pub enum Outcome {
     #[error("The last change passes every visible test.")]
     Repaired,
-    #[error("The change runs without an error. There is no test to check it by, so read it before you apply it.")]
+    #[error(
+        "The change runs without an error. There is no test to check it by, so read it before you apply it."
+    )]
     Unchecked,
     #[error("The rounds are used up, and no change passed every test.")]
     OutOfRounds,
@@ -87,9 +89,8 @@ pub enum Outcome {
 
 impl Round {
     pub fn tokens(&self) -> Tokens {
-        self.exchanges.iter().filter_map(|exchange| exchange.tokens).fold(Tokens::default(), |sum, own| Tokens {
-            count: sum.count + own.count,
-            is_estimate: sum.is_estimate || own.is_estimate,
+        self.exchanges.iter().filter_map(|exchange| exchange.tokens).fold(Tokens::default(), |sum, own| {
+            Tokens { count: sum.count + own.count, is_estimate: sum.is_estimate || own.is_estimate }
         })
     }
 }

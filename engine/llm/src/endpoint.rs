@@ -35,7 +35,9 @@ impl Endpoint {
         let mut url = Url::parse(&format!("{scheme}{entered}"))
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .ok_or_else(|| bad_address("The URL is not a web address. It should look like http://localhost:8080/v1."))?;
+            .ok_or_else(|| {
+                bad_address("The URL is not a web address. It should look like http://localhost:8080/v1.")
+            })?;
         if !url.username().is_empty() || url.password().is_some() {
             return Err(bad_address("The URL has a name or password in it. Put the key in its own field."));
         }
@@ -63,8 +65,39 @@ impl Endpoint {
     /// Some servers quote the key that they refuse.
     pub(crate) fn redact(&self, error: ModelError) -> ModelError {
         match self.key() {
-            Ok(Some(key)) if key.len() > 3 => ModelError { message: error.message.replace(key, "[your key]"), ..error },
+            Ok(Some(key)) if key.len() > 3 => {
+                ModelError { message: error.message.replace(key, "[your key]"), ..error }
+            }
             _ => error,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chat_url(url: &str) -> Option<String> {
+        Endpoint { url: url.into(), ..Endpoint::default() }.chat_url().ok().map(String::from)
+    }
+
+    #[test]
+    fn a_url_works_however_much_of_it_is_given() {
+        for url in [
+            "localhost:8080",
+            " http://localhost:8080/ ",
+            "http://localhost:8080/v1/",
+            "http://localhost:8080/v1/chat/completions",
+        ] {
+            assert_eq!(chat_url(url).unwrap(), "http://localhost:8080/v1/chat/completions");
+        }
+        assert_eq!(
+            chat_url("models.example/v1beta/openai?v=2").unwrap(),
+            "https://models.example/v1beta/openai/chat/completions?v=2"
+        );
+        assert_eq!(
+            ["", "a b", "ftp://models.example", "https://me:key@models.example"].map(chat_url),
+            [None, None, None, None]
+        );
     }
 }

@@ -7,8 +7,12 @@ use url::Url;
 
 /// Each provider has its own words for a prompt that does not fit.
 const TOO_LONG: [&str; 6] = [
-    "exceed_context_size", "context_length_exceeded", "prompt is too long", "maximum context length",
-    "input token count", "reduce the length",
+    "exceed_context_size",
+    "context_length_exceeded",
+    "prompt is too long",
+    "maximum context length",
+    "input token count",
+    "reduce the length",
 ];
 const NO_CREDIT: [&str; 3] = ["insufficient_quota", "enforced_spend_limit_reached", "credit balance"];
 const LONGEST_QUOTE: usize = 400;
@@ -25,7 +29,8 @@ pub fn cors(origin: &str) -> ModelError {
 
 pub fn unreachable(url: &Url) -> ModelError {
     let origin = url.origin().ascii_serialization();
-    let plain_http = if url.scheme() == "http" { " A page on https may reach plain http only on localhost." } else { "" };
+    let plain_http =
+        if url.scheme() == "http" { " A page on https may reach plain http only on localhost." } else { "" };
     let message = format!(
         "Could not connect to {origin}: the connection was refused or blocked. Check that the server is running \
          and that the URL is right.{plain_http}"
@@ -39,7 +44,9 @@ pub fn of_response(status: u16, body: &str) -> ModelError {
         _ if status == 402 || mentions(&NO_CREDIT) => (Kind::NoCredit, "The account has no credit left."),
         _ if mentions(&TOO_LONG) => (Kind::PromptTooLong, "The request is too long for this model."),
         401 | 403 => (Kind::Unauthorised, "The endpoint refused the key. Check it in the model's settings."),
-        404 | 405 => (Kind::NotFound, "The endpoint has no such path or model. Check the URL and the model's name."),
+        404 | 405 => {
+            (Kind::NotFound, "The endpoint has no such path or model. Check the URL and the model's name.")
+        }
         429 => (Kind::RateLimited, "The endpoint has had too many requests. Wait a little, then try again."),
         500.. => (Kind::Server, "The endpoint had a fault of its own. It may work if you try again."),
         200..300 => (Kind::Server, "The endpoint reported an error in the middle of its reply."),
@@ -59,5 +66,33 @@ fn server_message(body: &str) -> String {
     };
     let json = json.get(0).unwrap_or(&json);
     let places = ["/error/message", "/error", "/x_groq/error", "/message", "/detail"];
-    places.iter().find_map(|place| json.pointer(place)?.as_str()).map_or_else(|| json.to_string(), str::to_owned)
+    places
+        .iter()
+        .find_map(|place| json.pointer(place)?.as_str())
+        .map_or_else(|| json.to_string(), str::to_owned)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_is_classified_and_quoted() {
+        let cases = [
+            (
+                400,
+                r#"{"error":{"code":400,"message":"Too big","type":"exceed_context_size_error"}}"#,
+                Kind::PromptTooLong,
+                "400: Too big)",
+            ),
+            (429, r#"{"error":{"message":"Pay","type":"insufficient_quota"}}"#, Kind::NoCredit, "429: Pay)"),
+            (429, r#"[{"error":{"message":"Wait"}}]"#, Kind::RateLimited, "429: Wait)"),
+            (404, r#"{"error":"No model"}"#, Kind::NotFound, "404: No model)"),
+            (502, "<html>Bad gateway</html>", Kind::Server, "(HTTP 502)"),
+        ];
+        for (status, body, kind, ending) in cases {
+            let error = of_response(status, body);
+            assert!(error.kind == kind && error.message.ends_with(ending), "{error:?}");
+        }
+    }
 }

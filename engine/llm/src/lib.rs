@@ -22,7 +22,8 @@ impl Model for Endpoint {
         });
         loop {
             progress(Progress::Sent(format!("POST {}\n\n{body:#}", endpoint::shown(&url))));
-            let mut request = reqwest::Client::new().post(url.clone()).header("Content-Type", "application/json");
+            let mut request =
+                reqwest::Client::new().post(url.clone()).header("Content-Type", "application/json");
             if let Some(key) = self.key()? {
                 request = request.bearer_auth(key);
             }
@@ -31,12 +32,18 @@ impl Model for Endpoint {
             };
             let status = response.status();
             if status.is_success() {
-                return stream::read(response.bytes_stream(), progress).await.map_err(|error| self.redact(error));
+                return stream::read(response.bytes_stream(), progress)
+                    .await
+                    .map_err(|error| self.redact(error));
             }
-            let error = self.redact(errors::of_response(status.as_u16(), &response.text().await.unwrap_or_default()));
+            let error =
+                self.redact(errors::of_response(status.as_u16(), &response.text().await.unwrap_or_default()));
             // Reasoning models refuse a temperature, and some servers anything that they do not know.
-            let refused = ["temperature", "stream_options"].into_iter().find(|name| error.message.contains(name));
-            let dropped = refused.filter(|_| error.kind == ModelErrorKind::Other).and_then(|name| body.as_object_mut()?.remove(name));
+            let refused =
+                ["temperature", "stream_options"].into_iter().find(|name| error.message.contains(name));
+            let dropped = refused
+                .filter(|_| error.kind == ModelErrorKind::Other)
+                .and_then(|name| body.as_object_mut()?.remove(name));
             if dropped.is_none() {
                 return Err(error);
             }

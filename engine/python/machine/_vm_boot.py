@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import builtins
 import sys
 
@@ -31,11 +32,17 @@ def install() -> None:
     _vm_clock.install()
     _vm_patches.install()
     _vm_imports.install_path_importer()
-    builtins.__dict__.update(exit=leave, quit=leave)
+    builtins.__dict__.update(exit=leave, quit=leave, help=show_help)
 
 
 def leave(code: str | int | None = None) -> None:
     raise SystemExit(code)
+
+
+def show_help(thing: object) -> None:
+    import pydoc
+
+    print(pydoc.plain(pydoc.render_doc(thing, "Help on %s:")))
 
 
 def warm_up() -> None:
@@ -61,3 +68,10 @@ def start(
     main.__dict__.update(__file__="main.py", __builtins__=builtins)
     sys.modules["__main__"] = main
     return main.__dict__
+
+
+def finish(error: BaseException | None) -> None:
+    """What the interpreter does on its way out."""
+    if isinstance(error, SystemExit) and isinstance(error.code, str):
+        print(error.code, file=sys.__stderr__)
+    atexit._run_exitfuncs()

@@ -33,8 +33,8 @@ class Keyboard(_io._RawIOBase):
     def readinto(self, buffer: Any) -> int:
         if not self.unread:
             line = self.lines.readline()
-            if not line and self.interactive:
-                _vm_host.need_input()
+            if self.interactive:
+                line = (line or _vm_host.need_input()).removesuffix("\n") + "\n"
             if line:
                 _vm_host.echo_stdin(line.removesuffix("\n") + "\n")
             self.unread = line.encode()

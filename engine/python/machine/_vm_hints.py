@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import builtins
 import sys
-
 from _suggestions import _generate_suggestions  # type: ignore[import-not-found]
+
 from _vm_posix import NotAvailable
 
 # Without this list a short package name could pass for a misspelt library module.
@@ -27,7 +27,7 @@ def closest(name: str, candidates: list[str]) -> str | None:
 
 def misspelt_module(name: str) -> str | None:
     public = sorted(module for module in sys.stdlib_module_names if not module.startswith("_"))
-    return None if is_known_package(name) else closest(name, public)
+    return None if is_known_package(name) or len(name) < 3 else closest(name, public)
 
 
 def unavailable(error: BaseException) -> str:
@@ -36,6 +36,8 @@ def unavailable(error: BaseException) -> str:
     for candidate in (error, error.__cause__, error.__context__, reason):
         if isinstance(candidate, NotAvailable):
             return str(candidate.args[0])
+    if type(error).__name__ == "ZoneInfoNotFoundError":
+        return "The module tzdata"
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return ""
     package, _, submodule = error.name.partition(".")
@@ -53,6 +55,8 @@ def suggestion(error: BaseException) -> str:
     match = None
     if isinstance(error, ModuleNotFoundError):
         match = misspelt_module(name)
+    elif isinstance(error, ImportError) and name in sys.modules:
+        match = closest(str(error).partition("'")[2].partition("'")[0], dir(sys.modules[name]))
     elif isinstance(error, AttributeError):
         names = [own for own in dir(error.obj) if name.startswith("_") or not own.startswith("_")]
         match = closest(name, names)

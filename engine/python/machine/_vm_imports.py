@@ -89,7 +89,8 @@ def install_path_importer() -> None:
             with open(self.path) as file:
                 return _vm_host.compile_module(file.read(), os.path.relpath(self.path, sys.path[0]))
 
-    external._bootstrap = _frozen_importlib  # type: ignore[attr-defined]
+    vars(external)["_bootstrap"] = _frozen_importlib
+    vars(_frozen_importlib)["_bootstrap_external"] = external
     sys.path_hooks.append(external.FileFinder.path_hook((SourceLoader, [".py"])))
     sys.meta_path += [external.PathFinder, ProgramImporter]
 

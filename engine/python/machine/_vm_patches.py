@@ -13,7 +13,7 @@ import _vm_posix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any
 
 run_seed = 0
 
@@ -57,10 +57,12 @@ def patch_event_loop(events: Any) -> None:
 
 
 def patch_subprocess(subprocess: Any) -> None:
-    def refuse(*arguments: object, **options: object) -> NoReturn:
-        raise _vm_posix.NotAvailable("Running another program")
+    subprocess.Popen.__init__ = lambda *arguments, **options: _vm_posix.pipe()
 
-    subprocess.Popen.__init__ = refuse
+
+def patch_sysconfig(sysconfig: Any) -> None:
+    # It would look for the data under the name of the platform that we claim to be.
+    sysconfig._get_sysconfigdata_name = lambda: "_sysconfigdata"
 
 
 def install() -> None:
@@ -80,6 +82,7 @@ def install() -> None:
         "random": patch_random,
         "asyncio.selector_events": patch_event_loop,
         "subprocess": patch_subprocess,
+        "sysconfig": patch_sysconfig,
     }
 
 

@@ -26,9 +26,12 @@ _ERRORS = {
     "EINVAL": (OSError, 22, "Invalid argument"),
     "ENOTEMPTY": (OSError, 39, "Directory not empty"),
 }
+# In wasm the interpreter's `errno` module is empty. These are the others that the library names.
 _OTHER_ERRORS = {
-    "EPERM": 1, "EINTR": 4, "EIO": 5, "EAGAIN": 11, "EWOULDBLOCK": 11, "EACCES": 13, "EXDEV": 18,
-    "ENOSPC": 28, "EPIPE": 32, "ENOSYS": 38, "ELOOP": 40, "ENODATA": 61, "ENOTSUP": 95,
+    "EPERM": 1, "ESRCH": 3, "EINTR": 4, "EIO": 5, "ECHILD": 10, "EAGAIN": 11, "EWOULDBLOCK": 11,
+    "ENOMEM": 12, "EACCES": 13, "EBUSY": 16, "EXDEV": 18, "ENFILE": 23, "EMFILE": 24, "ENOSPC": 28,
+    "ESPIPE": 29, "EPIPE": 32, "ENOSYS": 38, "ELOOP": 40, "ENODATA": 61, "ENOPROTOOPT": 92,
+    "ENOTSUP": 95, "EOPNOTSUPP": 95, "ETIMEDOUT": 110,
 }  # fmt: skip
 for _name, _number in (_OTHER_ERRORS | {name: e[1] for name, e in _ERRORS.items()}).items():
     setattr(errno, _name, _number)
@@ -368,6 +371,10 @@ def system(command: str) -> int:
     # Scripts clear the screen this way, which needs no process.
     if command.strip() in ("clear", "cls"):
         return 0
+    pipe()
+
+
+def pipe() -> NoReturn:
     raise NotAvailable("Running another program")
 
 

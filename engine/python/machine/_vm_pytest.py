@@ -72,14 +72,16 @@ class approx:
             return same_keys and all(self._is_close(actual[k], expected[k]) for k in expected)
         if isinstance(expected, (list, tuple)):
             same_length = isinstance(actual, (list, tuple)) and len(actual) == len(expected)
-            return same_length and all(map(self._is_close, actual, expected))
+            return same_length and all(self._is_close(actual[i], e) for i, e in enumerate(expected))
         if actual == expected:
             return True
         # An absolute tolerance given alone turns the relative one off.
         default = 1e-6 if self.absolute is None else 0
         relative = default if self.relative is None else self.relative
         try:
-            tolerance = max(relative * abs(expected), 1e-12 if self.absolute is None else self.absolute)
+            tolerance = max(
+                relative * abs(expected), 1e-12 if self.absolute is None else self.absolute
+            )
             return bool(abs(actual - expected) <= tolerance < float("inf"))
         except TypeError:
             return False

@@ -7,7 +7,7 @@ import _vm_host
 error = OSError
 
 
-def select(
+def wait(
     readers: object, writers: object, others: object, timeout: float | None = None, /
 ) -> tuple[list[int], list[int], list[int]]:
     # An event loop comes here between tasks, when none of the program's frames is running.
@@ -16,3 +16,7 @@ def select(
         raise RuntimeError("every task is waiting, and nothing is left that could wake one")
     time.sleep(timeout)
     return [], [], []
+
+
+# The library keeps it in a class, where a built-in function would not become a method.
+select = staticmethod(wait)

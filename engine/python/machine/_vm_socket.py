@@ -28,6 +28,7 @@ def _refuse(*arguments: object, **options: object) -> NoReturn:
 
 
 class socket:
+    __slots__ = ()
     __init__ = _refuse
 
     def close(self) -> None:

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 TRACEBACK = "Traceback (most recent call last)"
 
 
-def call_check(scope: dict[str, Any], call: str) -> None:
-    eval(call, scope)
+def call_check(scope: dict[str, Any], argument: str) -> None:
+    eval(f"check({argument})", scope)
 
 
 def run_function(scope: dict[str, Any], owner: str | None, name: str, which: int | None) -> None:
@@ -114,5 +114,5 @@ def is_same_value(values: list[object], expected: str) -> bool:
 
     try:
         return len(values) == 1 and repr(literal_eval(expected.strip())) == repr(values[0])
-    except (SyntaxError, ValueError, TypeError):
+    except SyntaxError, ValueError, TypeError:
         return False

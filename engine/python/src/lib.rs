@@ -38,7 +38,9 @@ impl Engine {
         let interpreter = machine::interpreter();
         interpreter.enter(|vm| {
             probe::install();
-            let installed = sets::install(vm).and_then(|()| recorder::effects::install(vm)).and_then(|()| machine::install(vm));
+            let installed = sets::install(vm)
+                .and_then(|()| recorder::effects::install(vm))
+                .and_then(|()| machine::install(vm));
             if let Err(error) = installed {
                 let mut traceback = String::new();
                 _ = vm.write_exception(&mut traceback, &error);
@@ -50,7 +52,9 @@ impl Engine {
 
     /// Imports the modules that most programs use, so that a copy of this engine has them ready.
     pub fn warm_up(&self) {
-        self.0.enter(|vm| drop(machine::function("_vm_boot", "warm_up", vm).and_then(|warm_up| warm_up.call((), vm))));
+        self.0.enter(|vm| {
+            drop(machine::function("_vm_boot", "warm_up", vm).and_then(|warm_up| warm_up.call((), vm)))
+        });
     }
 
     /// Writes the run's log to `host`.
@@ -62,5 +66,9 @@ impl Engine {
 
 /// Finds a task's tests, without running anything.
 pub fn discover(task: &Task) -> Suite {
-    if task.code.len() + task.tests.len() > MAX_SOURCE_BYTES { Suite::default() } else { discovery::find(task).1 }
+    if task.code.len() + task.tests.len() > MAX_SOURCE_BYTES {
+        Suite::default()
+    } else {
+        discovery::find(task).1
+    }
 }

@@ -31,7 +31,9 @@ pub enum Probe {
     /// ...under this key.
     Key,
     /// The store is an augmented assignment. It also takes the attribute's name, or None.
-    Update { extends: bool },
+    Update {
+        extends: bool,
+    },
     /// Gives the callable itself, or one that also looks at what the call changed.
     Callee,
     Operand(Operand),
@@ -43,9 +45,10 @@ pub enum Probe {
 
 #[derive(Clone, Copy, Debug)]
 pub enum SetDisplay {
+    /// Built an item at a time.
     Computed,
+    /// CPython's compiler makes it a frozenset, which the display then copies.
     Constant,
-    IteratedConstant,
 }
 
 impl Probe {
@@ -73,15 +76,20 @@ impl Probe {
             Self::Raised | Self::Escape => {
                 if let Some(error) = vm.current_exception() {
                     machine::hide_own_frames(&error);
+                    machine::wording::reword(&error, vm);
                     recorder::with(vm, |recorder| recorder.raised(&error, matches!(self, Self::Escape), vm));
                 }
             }
             Self::Leave => _ = recorder::with(vm, |recorder| recorder.leave(vm)),
             Self::Store => _ = recorder::with(vm, |recorder| recorder.storing(&value, vm)),
             Self::Key => _ = recorder::with(vm, |recorder| recorder.storing_key(&value)),
-            Self::Update { extends } => _ = recorder::with(vm, |recorder| recorder.updating(arguments.next(), extends)),
+            Self::Update { extends } => {
+                _ = recorder::with(vm, |recorder| recorder.updating(arguments.next(), extends))
+            }
             Self::Callee => return Ok(effects::watch(value, vm)),
-            Self::Operand(operand) => _ = recorder::with(vm, |recorder| recorder.operand(operand, &value, vm)),
+            Self::Operand(operand) => {
+                _ = recorder::with(vm, |recorder| recorder.operand(operand, &value, vm))
+            }
             Self::Set(display) => return sets::from_display(display, &value, vm),
             Self::Helper(_) => {}
         }

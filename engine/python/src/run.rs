@@ -31,7 +31,8 @@ pub fn run(job: &Job, tracing: Tracing, writer: &Rc<Writer>, vm: &VirtualMachine
         },
         Entry::Script | Entry::Interactive => None,
     };
-    let doctest = if let Some(Plan::Doctest(example)) = &plan { example.script.clone() } else { String::new() };
+    let doctest =
+        if let Some(Plan::Doctest(example)) = &plan { example.script.clone() } else { String::new() };
     let sources = Sources { code: task.code.clone(), tests: task.tests.clone(), doctest };
     let run = Run { job, plan, sources: &sources, vm };
     let result = run.execute(tracing, writer);
@@ -68,8 +69,11 @@ impl<'a> Run<'a> {
         let globals = self.start_machine()?;
         let (mut units, syntax_error) = self.parse();
         let mut names = Names::default();
-        units.iter().for_each(|unit| ruff_python_ast::visitor::Visitor::visit_body(&mut names, &unit.module.body));
-        let (mut graph, mut assertions, mut modules) = (Graph::default(), Vec::new(), Vec::<PyRef<PyCode>>::new());
+        units
+            .iter()
+            .for_each(|unit| ruff_python_ast::visitor::Visitor::visit_body(&mut names, &unit.module.body));
+        let (mut graph, mut assertions, mut modules) =
+            (Graph::default(), Vec::new(), Vec::<PyRef<PyCode>>::new());
         for mut unit in units.drain(..) {
             let scope = graph.add(&unit, &names);
             let extras = self.extras(unit.source);
@@ -78,30 +82,57 @@ impl<'a> Run<'a> {
                 Tracing::Off => syntax::order_sets(&mut unit.module),
             };
             // It compiled as written, so only the depth that probes add can be at fault.
-            let module = compile::with_probes(unit.module, &probes, unit.text, syntax::file_name(unit.source), vm);
+            let module =
+                compile::with_probes(unit.module, &probes, unit.text, syntax::file_name(unit.source), vm);
             modules.push(module.map_err(|_| vm.new_recursion_error("nested too deeply"))?);
         }
         let files = self.job.task.files.iter().filter_map(|file| file.name.strip_suffix(".py"));
-        let user_modules = files.map(|module| module.replace('/', ".")).chain(["__main__".to_owned()]).collect();
-        let recorder = Recorder::new(Rc::clone(writer), &graph, globals.clone(), user_modules, names.has_finalizers, vm);
+        let user_modules =
+            files.map(|module| module.replace('/', ".")).chain(["__main__".to_owned()]).collect();
+        let recorder =
+            Recorder::new(Rc::clone(writer), &graph, globals.clone(), user_modules, names.has_finalizers, vm);
+        if let Some(Plan::Statement { check: Some((parameter, argument)), .. }) = &self.plan {
+            for assertion in &mut assertions {
+                assertion.subject =
+                    assertion.subject.replace(&format!("{parameter}("), &format!("{argument}("));
+            }
+        }
         graph.program.sources = self.sources.clone();
         writer.write(&Event::Program(Box::new(graph.program), assertions));
         recorder::start(Rc::clone(writer), Some(recorder));
-        let result = modules.into_iter().try_for_each(|module| vm.run_code_obj(module, Scope::with_builtins(None, globals.clone(), vm)).map(drop));
+        let result = modules.into_iter().try_for_each(|module| {
+            vm.run_code_obj(module, Scope::with_builtins(None, globals.clone(), vm)).map(drop)
+        });
         let is_failure = |error: &&PyBaseExceptionRef| !error.fast_isinstance(vm.ctx.exceptions.system_exit);
-        recorder::with(vm, |recorder| recorder.unwind(result.as_ref().err().filter(is_failure).map(|error| &**error), vm));
-        self.drive_test(result.and(syntax_error.map_or(Ok(()), Err)), globals)
+        recorder::with(vm, |recorder| {
+            recorder.unwind(result.as_ref().err().filter(is_failure).map(|error| &**error), vm)
+        });
+        let result = self.drive_test(result.and(syntax_error.map_or(Ok(()), Err)), globals);
+        if !writer.has_ended() {
+            machine::function("_vm_boot", "finish", vm)?.call((result.clone().err(),), vm)?;
+        }
+        result
     }
 
     fn start_machine(&self) -> PyResult<PyDictRef> {
         let (vm, task) = (self.vm, &self.job.task);
-        let stdin = if let Some(Plan::Output(case)) = self.plan { &task.cases[case].stdin } else { &task.stdin };
-        let own = [(Source::Code, &task.code), (Source::Tests, &task.tests)].map(|(source, text)| (syntax::file_name(source), text));
+        let stdin =
+            if let Some(Plan::Output(case)) = self.plan { &task.cases[case].stdin } else { &task.stdin };
+        let own = [(Source::Code, &task.code), (Source::Tests, &task.tests)]
+            .map(|(source, text)| (syntax::file_name(source), text));
         let pairs = |files: &mut dyn Iterator<Item = (&str, &String)>| -> PyObjectRef {
-            vm.ctx.new_list(files.map(|(name, text)| vm.new_tuple((name, text.as_str())).into()).collect()).into()
+            vm.ctx
+                .new_list(files.map(|(name, text)| vm.new_tuple((name, text.as_str())).into()).collect())
+                .into()
         };
         let files = pairs(&mut task.files.iter().map(|file| (file.name.as_str(), &file.text)));
-        let arguments = (pairs(&mut own.into_iter()), files, stdin.as_str(), self.job.entry == Entry::Interactive, task.seed);
+        let arguments = (
+            pairs(&mut own.into_iter()),
+            files,
+            stdin.as_str(),
+            self.job.entry == Entry::Interactive,
+            task.seed,
+        );
         machine::function("_vm_boot", "start", vm)?.call(arguments, vm)?.try_downcast(vm)
     }
 
@@ -122,7 +153,8 @@ impl<'a> Run<'a> {
                 return (units, Some(error));
             }
             let Some(mut unit) = Unit::parse(source, text) else { continue };
-            let has_test = source != Source::Doctest && self.plan.as_ref().is_some_and(|plan| discovery::prune(&mut unit, plan));
+            let has_test = source != Source::Doctest
+                && self.plan.as_ref().is_some_and(|plan| discovery::prune(&mut unit, plan));
             units.push(unit);
             if has_test {
                 break;
@@ -133,7 +165,9 @@ impl<'a> Run<'a> {
 
     fn extras(&self, source: Source) -> Extras {
         match &self.plan {
-            Some(Plan::Statement { source: own, replayed, .. }) if *own == source => Extras { replayed: replayed.clone(), example: None },
+            Some(Plan::Statement { source: own, replayed, .. }) if *own == source => {
+                Extras { replayed: replayed.clone(), example: None }
+            }
             Some(Plan::Doctest(example)) if source == Source::Doctest => {
                 Extras { replayed: example.replayed.clone(), example: Some(example.start) }
             }
@@ -148,18 +182,25 @@ impl<'a> Run<'a> {
         let result = match &self.plan {
             Some(Plan::Doctest(example)) => {
                 let source = &example.script[usize::from(example.start)..];
-                return driver("judge_example")?.call((source, example.expected.as_str(), so_far.err()), vm).map(drop);
+                return driver("judge_example")?
+                    .call((source, example.expected.as_str(), so_far.err()), vm)
+                    .map(drop);
             }
             _ if so_far.is_err() => so_far,
-            Some(Plan::Statement { call: Some(call), .. }) => driver("call_check")?.call((globals, call.as_str()), vm).map(drop),
-            Some(Plan::Function { class, name, parameters }) => {
-                driver("run_function")?.call((globals, class.clone(), name.as_str(), *parameters), vm).map(drop)
+            Some(Plan::Statement { check: Some((_, argument)), .. }) => {
+                driver("call_check")?.call((globals, argument.as_str()), vm).map(drop)
             }
+            Some(Plan::Function { class, name, parameters }) => driver("run_function")?
+                .call((globals, class.clone(), name.as_str(), *parameters), vm)
+                .map(drop),
             _ => return so_far,
         };
         match result {
             // A test that never reached its verdict has not passed.
-            Err(error) if error.fast_isinstance(vm.ctx.exceptions.system_exit) && !matches!(self.plan, None | Some(Plan::Output(_))) => {
+            Err(error)
+                if error.fast_isinstance(vm.ctx.exceptions.system_exit)
+                    && !matches!(self.plan, None | Some(Plan::Output(_))) =>
+            {
                 let failure = vm.new_runtime_error("the program exited before the test was over");
                 failure.set_traceback(error.traceback());
                 Err(failure)

@@ -2,6 +2,7 @@
 //! module's memory after [`start`] and puts it back before each [`serve`].
 
 mod heap;
+mod math;
 mod outbox;
 
 use std::cell::{Cell, OnceCell};
@@ -65,7 +66,9 @@ pub fn start() {
 pub fn serve(request: &str) {
     match serde_json::from_str(request).expect("the page sends well-formed requests") {
         Request::Discover(task) => {
-            outbox::write(&serde_json::to_vec(&blockwise_python::discover(&task)).expect("a suite is plain data"));
+            outbox::write(
+                &serde_json::to_vec(&blockwise_python::discover(&task)).expect("a suite is plain data"),
+            );
         }
         Request::Run(job) => ENGINE.with(|engine| {
             let host = Box::new(Browser { checked_down_to: Cell::new(usize::MAX) });

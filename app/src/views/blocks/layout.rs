@@ -1,7 +1,7 @@
 //! How tall each row of the Blocks view is. It follows from the code alone, so a million rows are
 //! placed without looking at a value.
 
-use blockwise_core::program::{BlockId, Program, SiteId, SiteKind, Source};
+use blockwise_core::program::{BlockId, Program, ScopeKind, SiteId, SiteKind, Source};
 use blockwise_core::recording::{Recording, Row, RowKind, StepKind};
 
 // static/styles/blocks.css draws to these.
@@ -25,7 +25,9 @@ pub fn columns(width: f64) -> usize {
 pub fn wraps(program: &Program, site: SiteId, columns: usize) -> bool {
     let site = program.site(site);
     let text = program.text(site.span);
-    let changes_little = matches!(site.kind, SiteKind::Declaration | SiteKind::If | SiteKind::While) || text.starts_with("return") || text.starts_with("assert");
+    let changes_little = matches!(site.kind, SiteKind::Declaration | SiteKind::If | SiteKind::While)
+        || text.starts_with("return")
+        || text.starts_with("assert");
     !changes_little && text.len() + BESIDE > columns
 }
 
@@ -35,9 +37,14 @@ pub fn shows_values_before(program: &Program, block: BlockId) -> bool {
     sites.into_iter().any(|site| site.kind != SiteKind::Declaration && site.span.source == Source::Code)
 }
 
-/// Whether a row ends by returning, suspending or raising.
+/// Whether a row ends by returning, suspending or raising. A module's or class's plain end is not worth a line.
 pub fn has_exit(recording: &Recording, row: &Row) -> bool {
-    !matches!(recording.steps()[row.last_step as usize].kind, StepKind::Site { .. } | StepKind::Call | StepKind::Resume)
+    let last = recording.steps()[row.last_step as usize];
+    match last.kind {
+        StepKind::Site { .. } | StepKind::Call | StepKind::Resume => false,
+        StepKind::Return => recording.scope_of(last.frame).kind == ScopeKind::Function,
+        StepKind::Suspend | StepKind::Raise(_) | StepKind::Unwind(_) => true,
+    }
 }
 
 /// The top of each row, and last the bottom of the list. `judged` is the rows that have a verdict.
@@ -52,17 +59,20 @@ pub fn tops(recording: &Recording, columns: usize, judged: &[usize]) -> Vec<u32>
         }
     }
     let site_lines: Vec<u32> = (0..program.sites.len() as SiteId).map(lines).collect();
-    let value_lines: Vec<u32> = (0..program.blocks.len() as BlockId).map(|block| u32::from(shows_values_before(program, block))).collect();
-    let height = |(index, row): (usize, &Row)| match (row.kind, recording.steps()[row.first_step as usize].kind) {
-        (RowKind::Block(block), StepKind::Site { site: first, .. }) => {
-            // A block's sites are numbered in a run.
-            let (first, last) = (first as usize, (first + row.statements - 1) as usize);
-            let code = lines_before[last] + site_lines[last] - lines_before[first];
-            let lines = value_lines[block as usize] + code + u32::from(has_exit(recording, row));
-            BLOCK_PADDING + LINE * lines + if judged.contains(&index) { VERDICT } else { 0 }
-        }
-        _ => CALL,
-    };
+    let value_lines: Vec<u32> = (0..program.blocks.len() as BlockId)
+        .map(|block| u32::from(shows_values_before(program, block)))
+        .collect();
+    let height =
+        |(index, row): (usize, &Row)| match (row.kind, recording.steps()[row.first_step as usize].kind) {
+            (RowKind::Block(block), StepKind::Site { site: first, .. }) => {
+                // A block's sites are numbered in a run.
+                let (first, last) = (first as usize, (first + row.statements - 1) as usize);
+                let code = lines_before[last] + site_lines[last] - lines_before[first];
+                let lines = value_lines[block as usize] + code + u32::from(has_exit(recording, row));
+                BLOCK_PADDING + LINE * lines + if judged.contains(&index) { VERDICT } else { 0 }
+            }
+            _ => CALL,
+        };
     let mut tops = Vec::with_capacity(recording.rows().len() + 1);
     tops.push(0);
     for height in recording.rows().iter().enumerate().map(height) {

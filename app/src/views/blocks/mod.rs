@@ -24,7 +24,8 @@ pub fn Blocks() -> impl IntoView {
     let state = State::get();
     let (runs, view) = (state.runs, RwSignal::new(()));
     let is_loading = Memo::new(move |_| state.python.loading.read().is_some() && runs.shown.read().is_none());
-    let content = move || match (runs.failure.get(), runs.shown.get()) {
+    let content = move || {
+        match (runs.failure.get(), runs.shown.get()) {
         (Some(failure), _) => view! {
             <div class="empty" role="alert">
                 <p>{failure.0}</p>
@@ -37,11 +38,17 @@ pub fn Blocks() -> impl IntoView {
         (_, Some(shown)) if shown.task.code.trim().is_empty() => view! { <p class="empty">"Paste some Python into the editor, then press Run."</p> }.into_any(),
         (_, Some(shown)) if shown.recording.steps().is_empty() => view! { <Caption shown /><p class="empty">"Nothing ran, so there are no blocks to show."</p> }.into_any(),
         (_, Some(shown)) => view! { <Caption shown=Arc::clone(&shown) /><List shown /> }.into_any(),
+    }
     };
-    let is_stale = move || !runs.is_current.get() && runs.shown.read().as_ref().is_some_and(|shown| shown.candidate_of_round.is_none());
+    let is_stale = move || {
+        !runs.is_current.get()
+            && runs.shown.read().as_ref().is_some_and(|shown| shown.candidate_of_round.is_none())
+    };
     let note = move || match (runs.is_running.get() && !is_loading.get(), is_stale()) {
         (true, _) => Some(view! { <span class="aside working">"Running"</span> }.into_any()),
-        (_, true) => Some(view! { <span class="tag warning">"Out of date: the task has changed"</span> }.into_any()),
+        (_, true) => {
+            Some(view! { <span class="tag warning">"Out of date: the task has changed"</span> }.into_any())
+        }
         _ => None,
     };
     view! {
@@ -104,16 +111,26 @@ fn List(shown: Arc<Shown>) -> impl IntoView {
         let (task, transcript) = (state.repair.task.read(), state.repair.transcript.read());
         let shown = shown.read_value();
         let is_about_this = |round: &&Round| {
-            let is_same_entry = round.entry == shown.entry || (round.entry, shown.entry) == (Entry::Script, Entry::Interactive);
-            let is_same_task = || task.as_ref().is_some_and(|task| crate::state::runs::runs_alike(&task.with_code(round.code.clone()), &shown.task));
+            let is_same_entry = round.entry == shown.entry
+                || (round.entry, shown.entry) == (Entry::Script, Entry::Interactive);
+            let is_same_task = || {
+                task.as_ref().is_some_and(|task| {
+                    crate::state::runs::runs_alike(&task.with_code(round.code.clone()), &shown.task)
+                })
+            };
             is_same_entry && round.blocks.iter().any(|block| block.verdict.is_some()) && is_same_task()
         };
         let blocks = transcript.rounds.iter().rfind(is_about_this).map_or(&[][..], |round| &round.blocks);
         let recorded = blocks.iter().filter(|block| block.step < shown.recording.steps().len());
-        recorded.filter_map(|block| Some((shown.recording.row_of(block.step), block.verdict.clone()?))).collect::<Vec<(usize, Verdict)>>()
+        recorded
+            .filter_map(|block| Some((shown.recording.row_of(block.step), block.verdict.clone()?)))
+            .collect::<Vec<(usize, Verdict)>>()
     });
     let judged = Memo::new(move |_| verdicts.read().iter().map(|(row, _)| *row).collect::<Vec<_>>());
-    let tops = Memo::new_with_compare(move |_| Arc::new(layout::tops(&shown.read_value().recording, columns.get(), &judged.read())), |_, _| true);
+    let tops = Memo::new_with_compare(
+        move |_| Arc::new(layout::tops(&shown.read_value().recording, columns.get(), &judged.read())),
+        |_, _| true,
+    );
     let cursor = move || runs.cursor.get().min(shown.read_value().recording.steps().len() - 1);
     let current = Memo::new(move |_| shown.read_value().recording.row_of(cursor()));
     // A block may be taller than the pane, so it is the cursor's line in it that is kept in sight.
@@ -125,11 +142,18 @@ fn List(shown: Arc<Shown>) -> impl IntoView {
         (top, tops[row + 1].min(top + 5 * layout::LINE))
     });
     let row = move |index: usize| {
-        let verdict = Memo::new(move |_| verdicts.read().iter().find(|(row, _)| *row == index).map(|(_, verdict)| verdict.clone()));
+        let verdict = Memo::new(move |_| {
+            verdicts.read().iter().find(|(row, _)| *row == index).map(|(_, verdict)| verdict.clone())
+        });
         let height = Memo::new(move |_| tops.with(|tops| tops[index + 1] - tops[index]));
         move || {
             let shown = shown.get_value();
-            let view = row::RowView { recording: &shown.recording, row: &shown.recording.rows()[index], columns: columns.get(), runs };
+            let view = row::RowView {
+                recording: &shown.recording,
+                row: &shown.recording.rows()[index],
+                columns: columns.get(),
+                runs,
+            };
             view.render(Signal::derive(move || current.get() == index), height.get(), verdict.read().as_ref())
         }
     };

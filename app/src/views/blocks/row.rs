@@ -22,7 +22,12 @@ pub struct RowView<'a> {
 }
 
 impl RowView<'_> {
-    pub fn render(&self, is_current: Signal<bool>, height: u32, verdict: Option<&Verdict>) -> impl IntoView + use<> {
+    pub fn render(
+        &self,
+        is_current: Signal<bool>,
+        height: u32,
+        verdict: Option<&Verdict>,
+    ) -> impl IntoView + use<> {
         let body = match self.row.kind {
             RowKind::Call => self.call().into_any(),
             RowKind::Block(block) => self.block(block, verdict).into_any(),
@@ -32,7 +37,12 @@ impl RowView<'_> {
     }
 
     /// A line that stands for these steps: it shows when the cursor is on one, and a click goes to the first.
-    fn line<V: IntoView>(&self, class: &'static str, steps: std::ops::RangeInclusive<usize>, content: V) -> impl IntoView + use<V> {
+    fn line<V: IntoView>(
+        &self,
+        class: &'static str,
+        steps: std::ops::RangeInclusive<usize>,
+        content: V,
+    ) -> impl IntoView + use<V> {
         let (runs, first) = (self.runs, *steps.start());
         let is_here = move || steps.contains(&runs.cursor.get()).then_some("step");
         view! { <div class=class aria-current=is_here on:click=move |_| runs.go_to(first)>{content}</div> }
@@ -41,8 +51,13 @@ impl RowView<'_> {
     fn call(&self) -> impl IntoView + use<> {
         let (recording, step) = (self.recording, self.row.first_step as usize);
         let is_module = recording.scope_of(recording.steps()[step].frame).kind == ScopeKind::Module;
-        let exit = recording.activation(step).last.filter(|_| !is_module).and_then(|last| steps::exit(recording, last as usize));
-        let depth = (self.row.depth > DEEPEST_INDENT).then(|| view! { <span class="depth">"depth " {self.row.depth}</span> });
+        let exit = recording
+            .activation(step)
+            .last
+            .filter(|_| !is_module)
+            .and_then(|last| steps::exit(recording, last as usize));
+        let depth = (self.row.depth > DEEPEST_INDENT)
+            .then(|| view! { <span class="depth">"depth " {self.row.depth}</span> });
         let call = steps::call(recording, step);
         let content = view! {
             {depth}
@@ -62,7 +77,11 @@ impl RowView<'_> {
             let first = own_steps.iter().rev().take_while(is_exit).last().copied().unwrap_or(last);
             let raises = matches!(recording.steps()[last].kind, StepKind::Raise(_) | StepKind::Unwind(_));
             let text = steps::exit(recording, last).unwrap_or_default();
-            self.line(if raises { "line exit failed" } else { "line exit" }, first..=last, view! { <span class="code" title=text.clone()>{text.clone()}</span> })
+            self.line(
+                if raises { "line exit failed" } else { "line exit" },
+                first..=last,
+                view! { <span class="code" title=text.clone()>{text.clone()}</span> },
+            )
         });
         let before = layout::shows_values_before(recording.program(), block).then(|| self.values_before());
         let is_wrong = verdict.is_some_and(|verdict| verdict.correct == Some(false));
@@ -71,17 +90,26 @@ impl RowView<'_> {
 
     fn values_before(&self) -> impl IntoView + use<> {
         let (recording, runs, time) = (self.recording, self.runs, self.row.first_step as usize);
-        let variables = recording.variables(recording.steps()[time].frame, time).filter(|(_, value)| !recording.is_definition(*value, time));
-        let mut values: Vec<String> = variables.map(|(name, value)| format!("{name}={}", recording.repr(value, time, steps::LONGEST_VALUE))).collect();
+        let variables = recording
+            .variables(recording.steps()[time].frame, time)
+            .filter(|(_, value)| !recording.is_definition(*value, time));
+        let mut values: Vec<String> = variables
+            .map(|(name, value)| format!("{name}={}", recording.repr(value, time, steps::LONGEST_VALUE)))
+            .collect();
         let all = values.join("\n");
         // What does not fit is cut off on the right, so the variables that this block names come first.
-        let code: String = recording.row_steps(self.row).map(|step| format!("{} ", recording.program().text(recording.span(step)))).collect();
+        let code: String = recording
+            .row_steps(self.row)
+            .map(|step| format!("{} ", recording.program().text(recording.span(step))))
+            .collect();
         let words: Vec<&str> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
         if all.len() > self.columns {
-            values.sort_by_key(|value| (!words.contains(&value.split('=').next().unwrap_or_default()), value.len() > 16));
+            values.sort_by_key(|value| {
+                (!words.contains(&value.split('=').next().unwrap_or_default()), value.len() > 16)
+            });
         }
-        let text = if values.is_empty() { "no variables yet".to_owned() } else { values.join("  ") };
-        view! { <div class="before" title=format!("Before this block:\n{all}") on:click=move |_| runs.go_to(time)>{text}</div> }
+        let text = if values.is_empty() { "no variables".to_owned() } else { values.join("  ") };
+        view! { <div class="before" title=format!("Before this block:\n{all}") on:click=move |_| runs.go_to(time)><span>"before"</span>{text}</div> }
     }
 
     fn statement(&self, step: usize) -> Option<impl IntoView + use<>> {
@@ -89,14 +117,20 @@ impl RowView<'_> {
         let StepKind::Site { site, .. } = recording.steps()[step].kind else { return None };
         let span = program.site(site).span;
         let code = clip_middle(&one_line(program.text(span)), LONGEST_CODE);
-        let outcome = steps::outcome(recording, step).map(|(held, word)| view! { <span class="outcome" class:held=held>{word}</span> });
-        let printed = steps::printed(recording, step).map(|text| view! { <span class="printed">"prints " {text}</span> });
+        let outcome = steps::outcome(recording, step)
+            .map(|(held, word)| view! { <span class="outcome" class:held=held>{word}</span> });
+        let printed = steps::printed(recording, step)
+            .map(|text| view! { <span class="printed">"prints " {text}</span> });
         let content = view! {
             <span class="number">{span.line}</span>
             <span class="code" title=code.clone()>{code.clone()}</span>
             <span class="effects" title=steps::summary(recording, step)>{changes_view(steps::changes(recording, step))}{printed}{outcome}</span>
         };
-        Some(self.line(if layout::wraps(program, site, self.columns) { "line wraps" } else { "line" }, step..=step, content))
+        Some(self.line(
+            if layout::wraps(program, site, self.columns) { "line wraps" } else { "line" },
+            step..=step,
+            content,
+        ))
     }
 }
 

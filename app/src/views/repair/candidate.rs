@@ -17,24 +17,36 @@ pub fn CandidateView(round: usize) -> impl IntoView {
         let (candidate, original) = (candidate.get()?, repair.task.read().as_ref()?.code.clone());
         let hunks = diff::hunks(&original, &candidate.code);
         if hunks.is_empty() {
-            return Some(view! { <p class="exchange-problem">"The model gave your program back unchanged."</p> }.into_any());
+            return Some(
+                view! { <p class="exchange-problem">"The model gave your program back unchanged."</p> }
+                    .into_any(),
+            );
         }
-        let hunks = hunks.into_iter().map(|hunk| view! { <div class="hunk">{hunk.into_iter().map(diff_line).collect_view()}</div> });
+        let hunks = hunks
+            .into_iter()
+            .map(|hunk| view! { <div class="hunk">{hunk.into_iter().map(diff_line).collect_view()}</div> });
         let passes = candidate.report.as_ref().is_some_and(|report| report.visible_failures().is_empty());
         let score = match &candidate.report {
             Some(report) => score(report).into_any(),
-            None => view! { <p class="aside" class:working=move || repair.is_running()>"Not tested yet"</p> }.into_any(),
+            None => view! { <p class="aside" class:working=move || repair.is_running()>"Not tested yet"</p> }
+                .into_any(),
         };
         let code = StoredValue::new(candidate.code);
         let editor_has = move |text: &str| state.workspace.task.read().code == text;
         let is_applied = move || editor_has(&code.read_value());
-        let is_edited = move || !is_applied() && !editor_has(&original) && repair.applied.read().as_ref().is_none_or(|applied| !editor_has(&applied.after));
-        let action = move || match is_applied() {
+        let is_edited = move || {
+            !is_applied()
+                && !editor_has(&original)
+                && repair.applied.read().as_ref().is_none_or(|applied| !editor_has(&applied.after))
+        };
+        let action = move || {
+            match is_applied() {
             true => view! {
                 <span class="aside">"This is now your code."</span>
                 <Show when=move || repair.applied.read().is_some()><button on:click=move |_| state.undo_apply()>"Undo"</button></Show>
             }.into_any(),
             false => view! { <button class:primary=passes on:click=move |_| state.apply(code.get_value())>"Apply"</button> }.into_any(),
+        }
         };
         Some(view! {
             <div class="diff" role="group" aria-label="Proposed change" tabindex="0">{hunks.collect_view()}</div>
@@ -57,7 +69,12 @@ fn diff_line(line: Line) -> impl IntoView {
 fn score(report: &Report) -> impl IntoView + use<> {
     let line = |hidden: bool| {
         let (passed, all) = report.score(hidden);
-        let mut own = report.results.iter().enumerate().filter(|(index, _)| report.is_hidden(*index) == hidden).map(|(_, result)| result);
+        let mut own = report
+            .results
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| report.is_hidden(*index) == hidden)
+            .map(|(_, result)| result);
         let telling = own.clone().find(|result| !result.is_ok()).or(own.next())?;
         let mut text = match (report.suite.tests.is_empty(), hidden) {
             (true, _) if telling.is_ok() => "It runs to its end".to_owned(),

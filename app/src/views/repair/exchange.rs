@@ -12,13 +12,20 @@ const STREAMED_TAIL_LINES: usize = 6;
 #[component]
 pub fn ExchangeView(round: usize, exchange: usize) -> impl IntoView {
     let repair = State::get().repair;
-    let text = move |pick: fn(&Exchange) -> String| part(repair.transcript, round, move |own| own.exchanges.get(exchange).map(pick).unwrap_or_default());
+    let text = move |pick: fn(&Exchange) -> String| {
+        part(repair.transcript, round, move |own| own.exchanges.get(exchange).map(pick).unwrap_or_default())
+    };
     let title = text(|own| if own.purpose == Purpose::Diagnosis { "Verdicts" } else { "Fix" }.to_owned());
-    let (sent, reasoning, reply) = (text(|own| own.sent.clone()), text(|own| own.reasoning.clone()), text(|own| own.reply.clone()));
+    let (sent, reasoning, reply) =
+        (text(|own| own.sent.clone()), text(|own| own.reasoning.clone()), text(|own| own.reply.clone()));
     let problem = text(|own| own.problem.clone().unwrap_or_default());
-    let messages = text(|own| own.messages.iter().map(|message| format!("[{:?}]\n{}\n\n", message.role, message.content)).collect());
+    let messages = text(|own| {
+        own.messages.iter().map(|message| format!("[{:?}]\n{}\n\n", message.role, message.content)).collect()
+    });
     let is_open = part(repair.transcript, round, move |own| {
-        exchange + 1 == own.exchanges.len() && own.exchanges[exchange].tokens.is_none() && own.exchanges[exchange].problem.is_none()
+        exchange + 1 == own.exchanges.len()
+            && own.exchanges[exchange].tokens.is_none()
+            && own.exchanges[exchange].problem.is_none()
     });
     let is_streaming = Memo::new(move |_| is_open.get() && repair.is_running());
     let tail = move || {
@@ -27,7 +34,10 @@ pub fn ExchangeView(round: usize, exchange: usize) -> impl IntoView {
         lines[lines.len().saturating_sub(STREAMED_TAIL_LINES)..].join("\n")
     };
     // While it waits to be tried again, the same words stand in the box below.
-    let shows_problem = move || !problem.read().is_empty() && repair.failed_call.read().as_ref().is_none_or(|error| error.message != *problem.read());
+    let shows_problem = move || {
+        !problem.read().is_empty()
+            && repair.failed_call.read().as_ref().is_none_or(|error| error.message != *problem.read())
+    };
     view! {
         <Show when=move || is_streaming.get()>
             <p class="aside working">{move || if reply.read().is_empty() && reasoning.read().is_empty() { "Waiting for the model" } else { "The model is writing" }}</p>

@@ -20,7 +20,8 @@ pub fn RepairPane() -> impl IntoView {
     let repair = state.repair;
     let is_running = Memo::new(move |_| repair.is_running());
     let rounds = Memo::new(move |_| repair.transcript.read().rounds.len());
-    let outcome = Memo::new(move |_| repair.transcript.read().outcome.clone().filter(|_| repair.task.read().is_some()));
+    let outcome =
+        Memo::new(move |_| repair.transcript.read().outcome.clone().filter(|_| repair.task.read().is_some()));
     // The Blocks view goes to the run that the model is judging, so that its verdicts land in sight.
     Effect::new(move || {
         if rounds.get() == 1 {
@@ -31,11 +32,15 @@ pub fn RepairPane() -> impl IntoView {
     Effect::new(move || {
         (repair.transcript.track(), repair.failed_call.track());
         if is_following.get_value() {
-            request_animation_frame(move || scroller.get_untracked().into_iter().for_each(|own| own.set_scroll_top(own.scroll_height())));
+            request_animation_frame(move || {
+                scroller.get_untracked().into_iter().for_each(|own| own.set_scroll_top(own.scroll_height()))
+            });
         }
     });
     let note_position = move |_| {
-        let left = scroller.get_untracked().map_or(0, |own| own.scroll_height() - own.client_height() - own.scroll_top());
+        let left = scroller
+            .get_untracked()
+            .map_or(0, |own| own.scroll_height() - own.client_height() - own.scroll_top());
         is_following.set_value(left < FOLLOWING_PIXELS);
     };
     view! {

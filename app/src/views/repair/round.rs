@@ -25,28 +25,42 @@ pub fn RoundView(index: usize) -> impl IntoView {
     let exchanges = part(transcript, index, |round| round.exchanges.len());
     let tokens = part(transcript, index, |round| match round.tokens() {
         tokens if tokens.count == 0 => String::new(),
-        tokens => format!("{}{} tokens", if tokens.is_estimate { "about " } else { "" }, thousands(tokens.count)),
+        tokens => {
+            format!("{}{} tokens", if tokens.is_estimate { "about " } else { "" }, thousands(tokens.count))
+        }
     });
     let show = move |step| {
         state.inspect_round(index, step);
         state.pane.set(Pane::Trace);
     };
     let judged = move |wanted: fn(Option<bool>) -> bool| {
-        let is_wanted = move |block: &ShownBlock| block.verdict.as_ref().is_some_and(|verdict| wanted(verdict.correct));
-        let item = move |block: ShownBlock| view! {
-            <li>
-                <button class="judged" title="Go to this block" on:click=move |_| show(Some(block.step))>
-                    <span class="judged-code"><span class="number">{block.line}</span><code>{block.code}</code></span>
-                </button>
-                {block.verdict.as_ref().map(marks::verdict_view)}
-            </li>
+        let is_wanted =
+            move |block: &ShownBlock| block.verdict.as_ref().is_some_and(|verdict| wanted(verdict.correct));
+        let item = move |block: ShownBlock| {
+            view! {
+                <li>
+                    <button class="judged" title="Go to this block" on:click=move |_| show(Some(block.step))>
+                        <span class="judged-code"><span class="number">{block.line}</span><code>{block.code}</code></span>
+                    </button>
+                    {block.verdict.as_ref().map(marks::verdict_view)}
+                </li>
+            }
         };
         blocks.get().into_iter().filter(is_wanted).map(item).collect::<Vec<_>>()
     };
     let is_other: fn(Option<bool>) -> bool = |correct| correct != Some(false);
-    let others = Memo::new(move |_| blocks.read().iter().filter_map(|block| block.verdict.as_ref()).filter(|verdict| is_other(verdict.correct)).count());
+    let others = Memo::new(move |_| {
+        blocks
+            .read()
+            .iter()
+            .filter_map(|block| block.verdict.as_ref())
+            .filter(|verdict| is_other(verdict.correct))
+            .count()
+    });
     let is_unread = part(transcript, index, |round| {
-        !round.blocks.is_empty() && round.blocks.iter().all(|block| block.verdict.is_none()) && round.exchanges.iter().any(|exchange| exchange.tokens.is_some())
+        !round.blocks.is_empty()
+            && round.blocks.iter().all(|block| block.verdict.is_none())
+            && round.exchanges.iter().any(|exchange| exchange.tokens.is_some())
     });
     view! {
         <article class="round" aria-label=format!("Round {}", index + 1)>

@@ -13,9 +13,13 @@ pub fn Files() -> impl IntoView {
     let state = State::get();
     let workspace = state.workspace;
     let file = move |index: usize| {
-        let name = Memo::new(move |_| workspace.task.read().files.get(index).map(|file| file.name.clone()).unwrap_or_default());
+        let name = Memo::new(move |_| {
+            workspace.task.read().files.get(index).map(|file| file.name.clone()).unwrap_or_default()
+        });
         let remove = move |_| {
-            state.notices.undoable(format!("Removed {}.", name.get_untracked()), workspace.task.get_untracked());
+            state
+                .notices
+                .undoable(format!("Removed {}.", name.get_untracked()), workspace.task.get_untracked());
             workspace.edit(|task| _ = task.files.remove(index));
         };
         view! {
@@ -32,7 +36,11 @@ pub fn Files() -> impl IntoView {
             </div>
         }
     };
-    let add_blank = move |_| workspace.edit(|task| task.files.push(File { name: format!("data{}.txt", task.files.len() + 1), text: String::new() }));
+    let add_blank = move |_| {
+        workspace.edit(|task| {
+            task.files.push(File { name: format!("data{}.txt", task.files.len() + 1), text: String::new() })
+        })
+    };
     view! {
         <div class="scrolls form">
             <p class="aside">"The program can open these files, and import those that end in .py. They stay in this page."</p>

@@ -11,18 +11,20 @@ use crate::widgets::{Glyph, IconButton};
 pub fn Input() -> impl IntoView {
     let state = State::get();
     let workspace = state.workspace;
-    let case = move |index: usize| view! {
-        <div class="output-case">
-            <label>
-                {format!("Input {}", index + 1)}
-                <TextField read=move |task| Some(&task.cases.get(index)?.stdin) write=move |task| Some(&mut task.cases.get_mut(index)?.stdin) />
-            </label>
-            <label>
-                {format!("Expected output {}", index + 1)}
-                <TextField read=move |task| Some(&task.cases.get(index)?.expected) write=move |task| Some(&mut task.cases.get_mut(index)?.expected) />
-            </label>
-            <IconButton glyph=Glyph::Cross label="Remove this pair" on:click=move |_| workspace.edit(|task| _ = task.cases.remove(index)) />
-        </div>
+    let case = move |index: usize| {
+        view! {
+            <div class="output-case">
+                <label>
+                    {format!("Input {}", index + 1)}
+                    <TextField read=move |task| Some(&task.cases.get(index)?.stdin) write=move |task| Some(&mut task.cases.get_mut(index)?.stdin) />
+                </label>
+                <label>
+                    {format!("Expected output {}", index + 1)}
+                    <TextField read=move |task| Some(&task.cases.get(index)?.expected) write=move |task| Some(&mut task.cases.get_mut(index)?.expected) />
+                </label>
+                <IconButton glyph=Glyph::Cross label="Remove this pair" on:click=move |_| workspace.edit(|task| _ = task.cases.remove(index)) />
+            </div>
+        }
     };
     let draw_seed = move |_| {
         workspace.edit(|task| task.seed = 1 + (js_sys::Math::random() * 999_999.0) as u32);

@@ -14,8 +14,12 @@ use leptos::prelude::*;
 use crate::state::{State, TaskTab};
 use crate::widgets::{Edge, Splitter, TabList, TabPanel};
 
-const TABS: [(TaskTab, &str); 4] =
-    [(TaskTab::Tests, "Tests"), (TaskTab::Input, "Input"), (TaskTab::Output, "Output"), (TaskTab::Files, "Files")];
+const TABS: [(TaskTab, &str); 4] = [
+    (TaskTab::Tests, "Tests"),
+    (TaskTab::Input, "Input"),
+    (TaskTab::Output, "Output"),
+    (TaskTab::Files, "Files"),
+];
 
 #[component]
 pub fn TaskPane() -> impl IntoView {
@@ -23,7 +27,7 @@ pub fn TaskPane() -> impl IntoView {
     view! {
         <label class="description">
             <span>"What should it do?"</span>
-            <TextField read=|task| Some(&task.description) write=|task| Some(&mut task.description) attr:rows="1" attr:placeholder="Say it in a sentence, or say what is wrong. The model reads this." />
+            <TextField read=|task| Some(&task.description) write=|task| Some(&mut task.description) attr:rows="1" attr:placeholder="Say it in a sentence, or say what is wrong." />
         </label>
         <div class="code-area">
             <source::SourceEditor source=Source::Code label="Code" hint="Paste Python here, or drop a file." />
@@ -48,6 +52,8 @@ fn TextField(
 ) -> impl IntoView {
     let workspace = State::get().workspace;
     let text = Memo::new(move |_| read(&workspace.task.read()).cloned().unwrap_or_default());
-    let edit = move |event| workspace.edit(|task| write(task).into_iter().for_each(|field| *field = event_target_value(&event)));
+    let edit = move |event| {
+        workspace.edit(|task| write(task).into_iter().for_each(|field| *field = event_target_value(&event)))
+    };
     view! { <textarea spellcheck="false" prop:value=text on:input=edit></textarea> }
 }

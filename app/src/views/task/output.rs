@@ -22,9 +22,13 @@ pub fn Output() -> impl IntoView {
     let state = State::get();
     let scroller = NodeRef::<html::Div>::new();
     Effect::new(move || {
-        let is_at_end = state.runs.at_cursor().is_none_or(|(shown, step)| shown.recording.outputs().last().is_none_or(|last| last.time as usize <= step + 1));
+        let is_at_end = state.runs.at_cursor().is_none_or(|(shown, step)| {
+            shown.recording.outputs().last().is_none_or(|last| last.time as usize <= step + 1)
+        });
         if state.task_tab.get() == TaskTab::Output && is_at_end {
-            request_animation_frame(move || scroller.get_untracked().into_iter().for_each(|own| own.set_scroll_top(own.scroll_height())));
+            request_animation_frame(move || {
+                scroller.get_untracked().into_iter().for_each(|own| own.set_scroll_top(own.scroll_height()))
+            });
         }
     });
     let content = move || match state.runs.shown.get() {
@@ -38,17 +42,24 @@ pub fn Output() -> impl IntoView {
 fn Terminal(shown: Arc<Shown>) -> impl IntoView {
     let runs = State::get().runs;
     let ending = match shown.recording.ending() {
-        Ending::Finished if shown.recording.outputs().is_empty() => view! { <span class="aside">"The run printed nothing."</span> }.into_any(),
+        Ending::Finished if shown.recording.outputs().is_empty() => {
+            view! { <span class="aside">"The run printed nothing."</span> }.into_any()
+        }
         Ending::Finished => ().into_any(),
         Ending::NeedsInput => view! { <Prompt /> }.into_any(),
-        Ending::Raised(error) if error.unavailable.is_none() => view! { <span class="ending failed">{clip_middle(&error.traceback(), LONGEST_PIECE)}</span> }.into_any(),
+        Ending::Raised(error) if error.unavailable.is_none() => {
+            view! { <span class="ending failed">{clip_middle(&error.traceback(), LONGEST_PIECE)}</span> }
+                .into_any()
+        }
         _ => view! { <span class="ending warning">{shown.result.summary()}</span> }.into_any(),
     };
     let shown = StoredValue::new(shown);
     let page = Memo::new(move |_| {
         let shown = shown.read_value();
         let outputs = shown.recording.outputs();
-        let start = (outputs.partition_point(|output| output.time as usize <= runs.cursor.get()) / PAGE).saturating_sub(1) * PAGE;
+        let start = (outputs.partition_point(|output| output.time as usize <= runs.cursor.get()) / PAGE)
+            .saturating_sub(1)
+            * PAGE;
         (start, (start + 2 * PAGE).min(outputs.len()), outputs.len())
     });
     let pieces = move || {
@@ -63,7 +74,9 @@ fn Terminal(shown: Arc<Shown>) -> impl IntoView {
             let text = clip_middle(shown.recording.output_text(output), LONGEST_PIECE);
             view! { <span class=class class:future=move || { time > runs.cursor.get() + 1 } on:click=move |_| runs.go_to(step)>{text}</span> }
         });
-        let elided = |pieces: usize, side: &str| (pieces > 0).then(|| view! { <span class="ending aside">{format!("{} {side}: move along the timeline to see more.", count(pieces, "write"))}</span> });
+        let elided = |pieces: usize, side: &str| {
+            (pieces > 0).then(|| view! { <span class="ending aside">{format!("{} {side}: move along the timeline to see more.", count(pieces, "write"))}</span> })
+        };
         (elided(start, "before these"), pieces.collect_view(), elided(all - end, "after these"))
     };
     view! { <div class="terminal">{pieces}{ending}</div> }

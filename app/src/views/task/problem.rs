@@ -30,11 +30,16 @@ pub fn Problem() -> impl IntoView {
                     _ => format!("{}, line {}: ", frame.file, frame.line),
                 });
                 // These are looked for only in source that does not parse, where they are sure to be faults.
-                let unparsed = error.frames.last().filter(|frame| frame.function.is_none()).and_then(|frame| frame.span);
+                let unparsed =
+                    error.frames.last().filter(|frame| frame.function.is_none()).and_then(|frame| frame.span);
                 let found = unparsed.map_or_else(Vec::new, |span| {
-                    slips(text_in(&mut shown.task.clone(), span.source)).into_iter().map(|slip| offer(span.source, slip)).collect()
+                    slips(text_in(&mut shown.task.clone(), span.source))
+                        .into_iter()
+                        .map(|slip| offer(span.source, slip))
+                        .collect()
                 });
-                let explanation = explain(error).filter(|_| found.is_empty()).map(|sentence| view! { <p>{sentence}</p> });
+                let explanation =
+                    explain(error).filter(|_| found.is_empty()).map(|sentence| view! { <p>{sentence}</p> });
                 ("failed", place.unwrap_or_default() + &shown.result.summary(), Some((explanation, found)))
             }
             _ => return None,

@@ -22,17 +22,27 @@ pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> 
         let Some(shown) = runs.shown.get().filter(|_| runs.is_current.get()) else { return Marks::default() };
         let (recording, text) = (&shown.recording, text.read());
         let offsets = |span: Span| {
-            (span.source == source).then(|| (utf16_offset(&text, span.start as usize), utf16_offset(&text, span.end as usize)))
+            (span.source == source)
+                .then(|| (utf16_offset(&text, span.start as usize), utf16_offset(&text, span.end as usize)))
         };
         let error = match recording.ending() {
-            Ending::Raised(error) if error.unavailable.is_none() => {
-                error.span().or_else(|| recording.fatal_step().map(|step| recording.span(step))).and_then(offsets)
-            }
+            Ending::Raised(error) if error.unavailable.is_none() => error
+                .span()
+                .or_else(|| recording.fatal_step().map(|step| recording.span(step)))
+                .and_then(offsets),
             _ => None,
         };
-        let step = runs.at_cursor().map(|(_, step)| step).filter(|&step| !recording.span(step).range().is_empty());
+        let step =
+            runs.at_cursor().map(|(_, step)| step).filter(|&step| !recording.span(step).range().is_empty());
         let current = step.and_then(|step| offsets(recording.span(step)));
-        Marks { current, note: step.filter(|_| current.is_some()).map(|step| steps::summary(recording, step)).unwrap_or_default(), error }
+        Marks {
+            current,
+            note: step
+                .filter(|_| current.is_some())
+                .map(|step| steps::summary(recording, step))
+                .unwrap_or_default(),
+            error,
+        }
     });
     view! {
         <Editor

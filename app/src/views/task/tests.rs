@@ -16,7 +16,8 @@ pub fn Score() -> impl IntoView {
     let tested = State::get().runs.tested;
     move || {
         let tested = tested.read();
-        let (all, passed) = (tested.suite.tests.len(), tested.results.iter().filter(|result| result.is_ok()).count());
+        let (all, passed) =
+            (tested.suite.tests.len(), tested.results.iter().filter(|result| result.is_ok()).count());
         let tone = match (passed == all, passed < tested.results.len()) {
             (true, _) => "tag passed",
             (_, true) => "tag failed",
@@ -32,7 +33,14 @@ pub fn Tests() -> impl IntoView {
     let (workspace, runs) = (state.workspace, state.runs);
     let tests = Memo::new(move |_| runs.tested.read().suite.tests.clone());
     let is_current = Memo::new(move |_| runs_alike(&runs.tested.read().task, &workspace.task.read()));
-    let rows = move || tests.get().into_iter().enumerate().map(|(index, test)| view! { <TestRow index test is_current /> }).collect_view();
+    let rows = move || {
+        tests
+            .get()
+            .into_iter()
+            .enumerate()
+            .map(|(index, test)| view! { <TestRow index test is_current /> })
+            .collect_view()
+    };
     let has_doctests = move || workspace.task.read().code.contains(">>>");
     let set_doctests = move |event| {
         workspace.edit(|task| task.skip_doctests = !event_target_checked(&event));
@@ -64,17 +72,29 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
     let state = State::get();
     let runs = state.runs;
     let result = Memo::new(move |_| runs.tested.read().results.get(index).cloned());
-    let is_shown = move || runs.shown.read().as_ref().is_some_and(|shown| shown.entry == Entry::Test(index) && shown.candidate_of_round.is_none());
+    let is_shown = move || {
+        runs.shown
+            .read()
+            .as_ref()
+            .is_some_and(|shown| shown.entry == Entry::Test(index) && shown.candidate_of_round.is_none())
+    };
     let detail = move || {
         let text = match result.get()? {
             TestResult::Passed => return None,
-            TestResult::Wrong(wrong) => view! { "expected " <code>{wrong.expected}</code> ", got " <code>{wrong.actual}</code> }.into_any(),
+            TestResult::Wrong(wrong) => {
+                view! { "expected " <code>{wrong.expected}</code> ", got " <code>{wrong.actual}</code> }
+                    .into_any()
+            }
             other => other.summary().into_any(),
         };
         Some(view! { <span class="test-detail">{text}</span> })
     };
     let (name, is_hidden) = (test.name.clone(), test.hidden);
-    let (glyph, label) = if is_hidden { (Glyph::EyeShut, "Let the model see this test") } else { (Glyph::Eye, "Hide this test from the model") };
+    let (glyph, label) = if is_hidden {
+        (Glyph::EyeShut, "Let the model see this test")
+    } else {
+        (Glyph::Eye, "Hide this test from the model")
+    };
     let toggle = move |_| {
         state.workspace.edit(|task| *task = test.toggle_hidden(task));
         state.run();

@@ -43,7 +43,13 @@ impl<'a> BlockTrace<'a> {
         };
         for index in (0..rows.len()).filter(|&index| is_shown(&rows[index])) {
             match self.blocks.last_mut() {
-                Some(last) if last.end == index && ends_loop(recording, &rows[index - 1]) && frame_of(recording, &rows[index - 1]) == frame_of(recording, &rows[index]) => last.end += 1,
+                Some(last)
+                    if last.end == index
+                        && ends_loop(recording, &rows[index - 1])
+                        && frame_of(recording, &rows[index - 1]) == frame_of(recording, &rows[index]) =>
+                {
+                    last.end += 1
+                }
                 _ => self.blocks.push(index..index + 1),
             }
         }
@@ -56,7 +62,10 @@ impl<'a> BlockTrace<'a> {
     /// At most `most` blocks, half from each end, renumbered from 0 and with the gap marked.
     pub fn sample(&self, most: usize) -> (String, Vec<ShownBlock>) {
         let skipped = self.blocks.len().saturating_sub(most);
-        let kept: Vec<&Range<usize>> = self.blocks[..(most / 2).min(self.blocks.len())].iter().chain(self.blocks.iter().skip(most / 2 + skipped)).collect();
+        let kept: Vec<&Range<usize>> = self.blocks[..(most / 2).min(self.blocks.len())]
+            .iter()
+            .chain(self.blocks.iter().skip(most / 2 + skipped))
+            .collect();
         let rows = self.recording.rows();
         let frame = |block: &Range<usize>| frame_of(self.recording, &rows[block.start]);
         let names_frames = kept.iter().any(|block| frame(block) != frame(kept[0]));
@@ -65,12 +74,22 @@ impl<'a> BlockTrace<'a> {
             if skipped > 0 && number == most / 2 {
                 text.push(format!("... {} left out ...", count(skipped, "block")));
             }
-            let place = if names_frames { format!(" in {}", self.recording.scope_of(frame(block)).name) } else { String::new() };
+            let place = if names_frames {
+                format!(" in {}", self.recording.scope_of(frame(block)).name)
+            } else {
+                String::new()
+            };
             text.push(format!("[BLOCK-{number}]{place}\n{}", self.render(&rows[block.clone()])));
             let last = &rows[block.end - 1];
             let spans = self.spans(std::slice::from_ref(last));
-            let code: Vec<String> = spans.iter().map(|span| one_line(self.recording.program().text(*span))).collect();
-            shown.push(ShownBlock { step: last.first_step as usize, line: spans[0].line, code: code.join("\n"), verdict: None });
+            let code: Vec<String> =
+                spans.iter().map(|span| one_line(self.recording.program().text(*span))).collect();
+            shown.push(ShownBlock {
+                step: last.first_step as usize,
+                line: spans[0].line,
+                code: code.join("\n"),
+                verdict: None,
+            });
         }
         (text.join("\n"), shown)
     }
@@ -88,21 +107,31 @@ impl<'a> BlockTrace<'a> {
         let (recording, program) = (self.recording, self.recording.program());
         let (first, last) = (&rows[0], &rows[rows.len() - 1]);
         let state = |time: usize| -> Vec<String> {
-            let variables = recording.variables(frame_of(recording, first), time).filter(|(_, value)| !recording.is_definition(*value, time));
-            variables.map(|(name, value)| format!("{name}={}", recording.repr(value, time, LONGEST_VALUE))).collect()
+            let variables = recording
+                .variables(frame_of(recording, first), time)
+                .filter(|(_, value)| !recording.is_definition(*value, time));
+            variables
+                .map(|(name, value)| format!("{name}={}", recording.repr(value, time, LONGEST_VALUE)))
+                .collect()
         };
         let end = recording.row_times(last).end;
         let mut after = state(end);
         let last_step = last.last_step as usize;
         let result = || recording.repr(recording.result(last_step), end, LONGEST_VALUE);
         after.extend(match recording.steps()[last_step].kind {
-            StepKind::Return if recording.scope_of(frame_of(recording, last)).kind == ScopeKind::Function => Some(format!("_ret={}", result())),
+            StepKind::Return if recording.scope_of(frame_of(recording, last)).kind == ScopeKind::Function => {
+                Some(format!("_ret={}", result()))
+            }
             StepKind::Suspend => Some(format!("_yield={}", result())),
-            StepKind::Raise(error) | StepKind::Unwind(error) => Some(format!("_exception={}", one_line(recording.text(error)))),
+            StepKind::Raise(error) | StepKind::Unwind(error) => {
+                Some(format!("_exception={}", one_line(recording.text(error))))
+            }
             _ => None,
         });
         let spans = self.spans(rows);
-        let comment = |span: Span, state: Vec<String>| format!("{}# {}", program.indentation(span), state.join("\t")).trim_end().to_owned();
+        let comment = |span: Span, state: Vec<String>| {
+            format!("{}# {}", program.indentation(span), state.join("\t")).trim_end().to_owned()
+        };
         let code = spans.iter().map(|&span| format!("{}{}", program.indentation(span), program.text(span)));
         let lines = [comment(spans[0], state(first.first_step as usize))].into_iter().chain(code);
         lines.chain([comment(spans[spans.len() - 1], after)]).collect::<Vec<_>>().join("\n")
@@ -125,7 +154,17 @@ fn test_start(recording: &Recording, test: Span) -> usize {
         _ => None,
     };
     let mut steps = 0..recording.steps().len();
-    let example = recording.program().sites.iter().filter(|site| site.span.source == Source::Doctest).map(|site| site.span).max_by_key(|span| span.start);
-    let is_test = |span: Span| example.map_or(span.source == test.source && test.range().contains(&span.range().start), |example| span == example);
+    let example = recording
+        .program()
+        .sites
+        .iter()
+        .filter(|site| site.span.source == Source::Doctest)
+        .map(|site| site.span)
+        .max_by_key(|span| span.start);
+    let is_test = |span: Span| {
+        example.map_or(span.source == test.source && test.range().contains(&span.range().start), |example| {
+            span == example
+        })
+    };
     steps.find(|&step| span_at(step).is_some_and(is_test)).unwrap_or(recording.steps().len())
 }

@@ -12,7 +12,11 @@ pub struct Conversation {
 
 impl Conversation {
     pub fn new(system: String, task: String) -> Self {
-        Self { opening: [Message::new(Role::System, system), Message::new(Role::User, task)], turns: Vec::new(), program: 0 }
+        Self {
+            opening: [Message::new(Role::System, system), Message::new(Role::User, task)],
+            turns: Vec::new(),
+            program: 0,
+        }
     }
 
     pub fn say(&mut self, role: Role, text: impl Into<String>) {

@@ -23,23 +23,40 @@ const ASKS_FOR_CODE: usize = 2;
 const LONGEST_QUOTE: usize = 600;
 
 /// Writes every round and the outcome to the session's journal. Dropping the future stops it.
-pub async fn repair<R: Runner, M: Model, J: Journal>(session: &Session<'_, R, M, J>, task: &Task, rounds: u32) {
+pub async fn repair<R: Runner, M: Model, J: Journal>(
+    session: &Session<'_, R, M, J>,
+    task: &Task,
+    rounds: u32,
+) {
     let (Ok(outcome) | Err(outcome)) = debug(session, task, rounds).await;
     session.journal.edit(|transcript| transcript.outcome = Some(outcome));
 }
 
-async fn debug<R: Runner, M: Model, J: Journal>(session: &Session<'_, R, M, J>, task: &Task, rounds: u32) -> Result<Outcome, Outcome> {
+async fn debug<R: Runner, M: Model, J: Journal>(
+    session: &Session<'_, R, M, J>,
+    task: &Task,
+    rounds: u32,
+) -> Result<Outcome, Outcome> {
     let mut attempt = session.begin(task).await?;
     let description = Some(task.description.trim()).filter(|text| !text.is_empty());
-    let description = description.unwrap_or("There is no description: go by the program's names, comments and tests.");
-    let mut talk = Conversation::new(fill(prompts::SYSTEM, &[]), fill(prompts::TASK, &[("description", description)]));
+    let description =
+        description.unwrap_or("There is no description: go by the program's names, comments and tests.");
+    let mut talk =
+        Conversation::new(fill(prompts::SYSTEM, &[]), fill(prompts::TASK, &[("description", description)]));
     talk.show_program(fenced(&attempt.visible_code()));
     let mut budget = BUDGETS[0];
     for round in 0..rounds {
         let failure = session.pick_failure(&attempt, round).await?;
         session.journal.edit(|transcript| {
             let (code, entry, failure) = (attempt.task.code.clone(), failure.entry, failure.summary.clone());
-            transcript.rounds.push(Round { code, entry, failure, blocks: Vec::new(), exchanges: Vec::new(), candidate: None });
+            transcript.rounds.push(Round {
+                code,
+                entry,
+                failure,
+                blocks: Vec::new(),
+                exchanges: Vec::new(),
+                candidate: None,
+            });
         });
         let next = loop {
             talk.rewind();
@@ -48,7 +65,11 @@ async fn debug<R: Runner, M: Model, J: Journal>(session: &Session<'_, R, M, J>, 
                 Err(outcome) => Err(outcome),
             };
             match result {
-                Err(Outcome::ModelFailed(error)) if error.kind == ModelErrorKind::PromptTooLong && budget == BUDGETS[0] => budget = BUDGETS[1],
+                Err(Outcome::ModelFailed(error))
+                    if error.kind == ModelErrorKind::PromptTooLong && budget == BUDGETS[0] =>
+                {
+                    budget = BUDGETS[1]
+                }
                 result => break result?,
             }
         };
@@ -87,8 +108,13 @@ async fn judge_blocks<R: Runner, M: Model, J: Journal>(
     };
     session.journal.edit_round(|round| round.blocks = blocks);
     let show_verdicts = |round: &mut Round| {
-        let mut verdicts = round.exchanges.last().map(|exchange| verdicts::parse(&exchange.reply)).unwrap_or_default();
-        round.blocks.iter_mut().enumerate().for_each(|(number, block)| block.verdict = verdicts.remove(&number));
+        let mut verdicts =
+            round.exchanges.last().map(|exchange| verdicts::parse(&exchange.reply)).unwrap_or_default();
+        round
+            .blocks
+            .iter_mut()
+            .enumerate()
+            .for_each(|(number, block)| block.verdict = verdicts.remove(&number));
     };
     let prompt = Prompt { messages: talk.within(budget), temperature: TEMPERATURE };
     let reply = session.ask(Purpose::Diagnosis, prompt, show_verdicts).await?;
@@ -109,7 +135,9 @@ async fn ask_for_fix<R: Runner, M: Model, J: Journal>(
     let subject = Subject { code: &attempt.task.code, suite: &attempt.report.suite, entry: entry.as_deref() };
     talk.say(Role::User, fill(prompts::LDB_FIX, &[]));
     for _ in 0..ASKS_FOR_CODE {
-        let reply = session.ask(Purpose::Fix, Prompt { messages: talk.within(budget), temperature: TEMPERATURE }, |_| {}).await?;
+        let reply = session
+            .ask(Purpose::Fix, Prompt { messages: talk.within(budget), temperature: TEMPERATURE }, |_| {})
+            .await?;
         let problem = match program::candidate(&reply.text, reply.is_truncated, &subject) {
             Ok(code) => match session.try_candidate(attempt, code).await? {
                 Some(next) => return Ok(Some(next)),
@@ -132,6 +160,7 @@ fn describe(failure: &Failure, task: &Task) -> String {
         "" => String::new(),
         text => format!("{lead}{:?}", clip_middle(text, LONGEST_QUOTE)),
     };
-    let (input, output) = (quoted(" with the input ", &task.stdin), quoted("\nIt printed ", &failure.recording.stdout()));
+    let (input, output) =
+        (quoted(" with the input ", &task.stdin), quoted("\nIt printed ", &failure.recording.stdout()));
     fill(prompts::FAILED_SCRIPT, &[("input", &input), ("result", &failure.summary), ("output", &output)])
 }

@@ -49,7 +49,9 @@ impl Attempt {
         };
         let lines = self.task.code.lines().zip(1..).filter_map(|(text, line)| match is_hidden(line) {
             // A hidden doctest may share its line with the docstring's closing quotes.
-            true => ["\"\"\"", "'''"].into_iter().find(|quotes| text.matches(quotes).count() == 1 && text.trim_end().ends_with(quotes)),
+            true => ["\"\"\"", "'''"]
+                .into_iter()
+                .find(|quotes| text.matches(quotes).count() == 1 && text.trim_end().ends_with(quotes)),
             false => Some(text),
         });
         lines.collect::<Vec<_>>().join("\n")
@@ -57,7 +59,8 @@ impl Attempt {
 
     /// Why the model should not be called on this, the user's own program.
     fn nothing_to_repair(&self) -> Option<String> {
-        let failures: Vec<_> = self.report.visible_failures().into_iter().map(|index| &self.report.results[index]).collect();
+        let failures: Vec<_> =
+            self.report.visible_failures().into_iter().map(|index| &self.report.results[index]).collect();
         let is_script = self.report.suite.tests.is_empty();
         if let Some(limit) = failures.iter().find(|result| matches!(result, TestResult::Unavailable(_))) {
             return Some(limit.summary());
@@ -72,7 +75,9 @@ impl Attempt {
             [] if !is_script && self.report.results.iter().all(TestResult::is_ok) => {
                 "Every test passes. Add one that shows the bug."
             }
-            [] if !is_script => "Only hidden tests fail, and the model may not see those. Add a visible test that fails.",
+            [] if !is_script => {
+                "Only hidden tests fail, and the model may not see those. Add a visible test that fails."
+            }
             _ => return None,
         };
         Some(reason.to_owned())
@@ -99,12 +104,24 @@ impl<R: Runner, M: Model, J: Journal> Session<'_, R, M, J> {
         let index = failing.get(random.u32(..failing.len().max(1) as u32) as usize).copied().unwrap_or(0);
         let entry = attempt.report.entry(index);
         let summary = match &attempt.report.results[index] {
-            TestResult::Raised(error) => match error.frames.iter().rfind(|frame| frame.span.is_some_and(|span| span.source == Source::Code)) {
-                Some(frame) => format!("{} (at `{}`)", TestResult::Raised(error.clone()).summary(), frame.line_text.trim()),
+            TestResult::Raised(error) => match error
+                .frames
+                .iter()
+                .rfind(|frame| frame.span.is_some_and(|span| span.source == Source::Code))
+            {
+                Some(frame) => format!(
+                    "{} (at `{}`)",
+                    TestResult::Raised(error.clone()).summary(),
+                    frame.line_text.trim()
+                ),
                 None => TestResult::Raised(error.clone()).summary(),
             },
-            TestResult::Unavailable(what) => format!("{what} is not available, so the program must do without it."),
-            result if result.is_ok() => "It runs without an error, and does not do what the description says.".to_owned(),
+            TestResult::Unavailable(what) => {
+                format!("{what} is not available, so the program must do without it.")
+            }
+            result if result.is_ok() => {
+                "It runs without an error, and does not do what the description says.".to_owned()
+            }
             result => result.summary(),
         };
         let test = attempt.report.suite.tests.get(index).cloned();
@@ -112,7 +129,12 @@ impl<R: Runner, M: Model, J: Journal> Session<'_, R, M, J> {
     }
 
     /// One call, written to the current round as it arrives. `on_text` sees the reply so far.
-    async fn ask(&self, purpose: Purpose, prompt: Prompt, on_text: impl Fn(&mut crate::transcript::Round)) -> Result<Reply, ModelError> {
+    async fn ask(
+        &self,
+        purpose: Purpose,
+        prompt: Prompt,
+        on_text: impl Fn(&mut crate::transcript::Round),
+    ) -> Result<Reply, ModelError> {
         let blank = Exchange {
             purpose,
             messages: prompt.messages.clone(),
@@ -128,7 +150,9 @@ impl<R: Runner, M: Model, J: Journal> Session<'_, R, M, J> {
                 let Some(exchange) = round.exchanges.last_mut() else { return };
                 match progress {
                     // A second try keeps what the first one got.
-                    Progress::Sent(sent) if !exchange.sent.is_empty() => round.exchanges.push(Exchange { sent, ..blank.clone() }),
+                    Progress::Sent(sent) if !exchange.sent.is_empty() => {
+                        round.exchanges.push(Exchange { sent, ..blank.clone() })
+                    }
                     Progress::Sent(sent) => exchange.sent = sent,
                     Progress::Reasoning(more) => exchange.reasoning += &more,
                     Progress::Text(more) => exchange.reply += &more,
@@ -139,8 +163,12 @@ impl<R: Runner, M: Model, J: Journal> Session<'_, R, M, J> {
         let result = self.model.complete(&prompt, &progress).await;
         self.journal.edit_exchange(|exchange| match &result {
             Ok(reply) => {
-                let estimate = prompt.messages.iter().map(Message::tokens).sum::<usize>() + reply.text.len().div_ceil(3);
-                exchange.tokens = Some(Tokens { count: reply.tokens.unwrap_or(estimate), is_estimate: reply.tokens.is_none() });
+                let estimate =
+                    prompt.messages.iter().map(Message::tokens).sum::<usize>() + reply.text.len().div_ceil(3);
+                exchange.tokens = Some(Tokens {
+                    count: reply.tokens.unwrap_or(estimate),
+                    is_estimate: reply.tokens.is_none(),
+                });
                 exchange.reply.clone_from(&reply.text);
             }
             Err(error) => exchange.problem = Some(error.message.clone()),
@@ -152,9 +180,12 @@ impl<R: Runner, M: Model, J: Journal> Session<'_, R, M, J> {
     /// Runs a candidate against the tests. None if it no longer has the same tests to run.
     async fn try_candidate(&self, before: &Attempt, code: String) -> Result<Option<Attempt>, Outcome> {
         let task = before.task.with_code(code.clone());
-        self.journal.edit_round(|round| round.candidate = Some(Candidate { code: code.clone(), report: None }));
+        self.journal
+            .edit_round(|round| round.candidate = Some(Candidate { code: code.clone(), report: None }));
         let report = Report::of(self.runner, &task).await?;
-        let is_kept = |old: &TestCase| report.suite.tests.iter().any(|new| (&new.name, new.hidden) == (&old.name, old.hidden));
+        let is_kept = |old: &TestCase| {
+            report.suite.tests.iter().any(|new| (&new.name, new.hidden) == (&old.name, old.hidden))
+        };
         // One that does not parse has no tests in it, and must fail by its syntax error.
         let is_broken = matches!(report.results.first(), Some(TestResult::Raised(error)) if error.frames.iter().any(|frame| frame.function.is_none()));
         let hides_tests = before.report.suite.tests.iter().any(|test| test.hidden && !is_kept(test));
@@ -162,7 +193,8 @@ impl<R: Runner, M: Model, J: Journal> Session<'_, R, M, J> {
             self.journal.edit_round(|round| round.candidate = None);
             return Ok(None);
         }
-        self.journal.edit_round(|round| round.candidate = Some(Candidate { code, report: Some(report.clone()) }));
+        self.journal
+            .edit_round(|round| round.candidate = Some(Candidate { code, report: Some(report.clone()) }));
         Ok(Some(Attempt { task, report }))
     }
 }

@@ -13,7 +13,8 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let mut parts = template.trim_end().split("<<");
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for (name, rest) in parts.filter_map(|part| part.split_once(">>")) {
-        let value = values.iter().find(|(own, _)| *own == name).expect("every blank of a template has a value");
+        let value =
+            values.iter().find(|(own, _)| *own == name).expect("every blank of a template has a value");
         filled += value.1;
         filled += rest;
     }

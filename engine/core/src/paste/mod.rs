@@ -7,6 +7,7 @@ pub use file::{FileError, decode};
 pub use slips::{Slip, slips};
 
 use crate::reply::fences::{self, Fence};
+use crate::reply::looks_like_code;
 use crate::scan;
 use crate::task::Task;
 
@@ -14,11 +15,22 @@ use crate::task::Task;
 /// Markdown fence around the code, and indentation that all of it shares.
 pub fn tidy(source: &str) -> String {
     let source = plain_lines(source);
-    let is_fence = |line: &&str| line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
-    // One inside a string is the program's own.
-    let is_fenced = scan::logical_lines(&source).iter().any(is_fence) || !source.contains("\"\"\"") && !source.contains("'''") && source.lines().any(|line| is_fence(&line));
-    let fenced: Vec<String> = fences::find(&source).into_iter().filter(Fence::may_be_python).map(|fence| fence.code).collect();
-    scan::dedent(&if is_fenced && !fenced.is_empty() { fenced.join("\n") } else { source })
+    scan::dedent(&unfenced(&source).unwrap_or(source))
+}
+
+/// The code inside the fences, if no code stands outside them to be lost.
+fn unfenced(source: &str) -> Option<String> {
+    let above = source.lines().take_while(|line| !fences::is_marker(line));
+    // A fence below a line of code, or below a string's opening quotes, is not around the program.
+    if above.into_iter().any(|line| looks_like_code(line) || line.contains("\"\"\"") || line.contains("'''"))
+    {
+        return None;
+    }
+    let below = source.lines().rev().take_while(|line| !fences::is_marker(line));
+    let fenced: Vec<Fence> = fences::find(source).into_iter().filter(Fence::may_be_python).collect();
+    let loses_code = fenced.last()?.is_closed && below.into_iter().any(looks_like_code);
+    let code: Vec<String> = fenced.into_iter().map(|fence| fence.code).collect();
+    Some(code.join("\n")).filter(|code| !loses_code && !code.trim().is_empty())
 }
 
 pub fn plain_lines(text: &str) -> String {
@@ -28,7 +40,12 @@ pub fn plain_lines(text: &str) -> String {
 impl Task {
     /// The task as it is run.
     pub fn tidied(&self) -> Self {
-        let mut task = Self { code: tidy(&self.code), tests: tidy(&self.tests), stdin: plain_lines(&self.stdin), ..self.clone() };
+        let mut task = Self {
+            code: tidy(&self.code),
+            tests: tidy(&self.tests),
+            stdin: plain_lines(&self.stdin),
+            ..self.clone()
+        };
         for case in &mut task.cases {
             (case.stdin, case.expected) = (plain_lines(&case.stdin), plain_lines(&case.expected));
         }

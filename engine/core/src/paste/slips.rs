@@ -16,7 +16,8 @@ pub struct Slip {
 
 type Mend = fn(&str) -> String;
 
-const SLIPS: [(&str, &str, Mend); 5] = [
+const SLIPS: [(&str, &str, Mend); 6] = [
+    ("A Markdown fence with no partner", "Remove the fence", remove_fences),
     ("Curly quotes, as a word processor makes them", "Straighten the quotes", straighten_quotes),
     ("Non-breaking or invisible spaces, as a web page has them", "Use plain spaces", plain_spaces),
     (">>> prompts, copied from a Python session", "Remove the prompts", remove_prompts),
@@ -40,10 +41,15 @@ fn map_regions(source: &str, wanted: Region, change: impl Fn(&str) -> String) ->
     mapped.collect()
 }
 
+fn remove_fences(source: &str) -> String {
+    scan::logical_lines(source).into_iter().filter(|line| !crate::reply::fences::is_marker(line)).collect()
+}
+
 fn straighten_quotes(source: &str) -> String {
     map_regions(source, Region::String, |string| {
         let mut characters: Vec<char> = string.chars().collect();
-        let (quotes, length, kind) = (scan::quote_count(string), characters.len(), scan::quote_kind(characters[0]));
+        let (quotes, length, kind) =
+            (scan::quote_count(string), characters.len(), scan::quote_kind(characters[0]));
         let is_closed = length > quotes && string.ends_with(characters[0]) && characters[0].is_ascii();
         if is_closed {
             return string.to_owned();
@@ -55,7 +61,8 @@ fn straighten_quotes(source: &str) -> String {
             length
         };
         for at in (0..quotes).chain(end.saturating_sub(quotes)..end) {
-            characters[at] = scan::quote_kind(characters[at]).filter(|own| Some(*own) == kind).unwrap_or(characters[at]);
+            characters[at] =
+                scan::quote_kind(characters[at]).filter(|own| Some(*own) == kind).unwrap_or(characters[at]);
         }
         characters.into_iter().collect()
     })
@@ -63,8 +70,12 @@ fn straighten_quotes(source: &str) -> String {
 
 fn plain_spaces(source: &str) -> String {
     map_regions(source, Region::Code, |code| {
-        let is_invisible = |character: &char| matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}');
-        let plain = |character: char| if character.is_whitespace() && !character.is_ascii() { ' ' } else { character };
+        let is_invisible = |character: &char| {
+            matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}')
+        };
+        let plain = |character: char| {
+            if character.is_whitespace() && !character.is_ascii() { ' ' } else { character }
+        };
         code.chars().filter(|character| !is_invisible(character)).map(plain).collect()
     })
 }
@@ -77,7 +88,10 @@ fn remove_prompts(source: &str) -> String {
     }
     let mut in_session = false;
     let line_without_prompt = |line: &str| {
-        let prompted = line.trim_start().strip_prefix(">>>").or(line.trim_start().strip_prefix("...").filter(|_| in_session));
+        let prompted = line
+            .trim_start()
+            .strip_prefix(">>>")
+            .or(line.trim_start().strip_prefix("...").filter(|_| in_session));
         in_session |= prompted.is_some();
         match prompted {
             Some(code) => code.strip_prefix(' ').unwrap_or(code).to_owned(),
@@ -87,7 +101,8 @@ fn remove_prompts(source: &str) -> String {
     };
     // The code before the session may have doctests, which stay.
     let lines = scan::logical_lines(source);
-    let (before, session) = lines.split_at(lines.iter().take_while(|line| !line.trim_start().starts_with(">>>")).count());
+    let (before, session) =
+        lines.split_at(lines.iter().take_while(|line| !line.trim_start().starts_with(">>>")).count());
     before.concat() + &session.concat().split_inclusive('\n').map(line_without_prompt).collect::<String>()
 }
 
@@ -98,7 +113,9 @@ fn expand_tabs(source: &str) -> String {
         return source.to_owned();
     }
     let width = |line: &str, tab: usize| {
-        indentation(line).chars().fold(0, |column, blank| if blank == '\t' { (column / tab + 1) * tab } else { column + 1 })
+        indentation(line)
+            .chars()
+            .fold(0, |column, blank| if blank == '\t' { (column / tab + 1) * tab } else { column + 1 })
     };
     // The author's tab is the one under which blocks open after colons and close to a level seen before.
     let nests = |tab: &usize| {
@@ -117,26 +134,40 @@ fn expand_tabs(source: &str) -> String {
 }
 
 fn parenthesise_prints(source: &str) -> String {
-    scan::logical_lines(source).into_iter().map(|line| python_3_print(line).unwrap_or_else(|| line.to_owned())).collect()
+    scan::logical_lines(source)
+        .into_iter()
+        .map(|line| python_3_print(line).unwrap_or_else(|| line.to_owned()))
+        .collect()
 }
 
 fn python_3_print(line: &str) -> Option<String> {
     let regions = scan::regions(line);
-    let opens_statement = |&at: &usize| line[..at].trim().is_empty() || line[..at].trim_end().ends_with([':', ';']);
+    let opens_statement =
+        |&at: &usize| line[..at].trim().is_empty() || line[..at].trim_end().ends_with([':', ';']);
     let code = regions.iter().filter(|(region, _)| *region == Region::Code);
-    let start = code.flat_map(|(_, range)| line[range.clone()].match_indices("print").map(|(at, _)| range.start + at)).find(opens_statement)?;
+    let start = code
+        .flat_map(|(_, range)| line[range.clone()].match_indices("print").map(|(at, _)| range.start + at))
+        .find(opens_statement)?;
     let comment = regions.last().filter(|(region, _)| *region == Region::Comment);
-    let comment = comment.or(regions.iter().rev().nth(1).filter(|(region, range)| *region == Region::Comment && range.end + 1 == line.len()));
+    let comment = comment.or(regions
+        .iter()
+        .rev()
+        .nth(1)
+        .filter(|(region, range)| *region == Region::Comment && range.end + 1 == line.len()));
     let end = line[..comment.map_or(line.len(), |(_, range)| range.start)].trim_end().len();
     let after = line.get(start + "print".len()..end)?;
     let printed = after.trim_start();
-    if after.starts_with(scan::is_name_character) || printed.is_empty() || printed.starts_with(['(', '=', '.', ',', ')']) {
+    if after.starts_with(scan::is_name_character)
+        || printed.is_empty()
+        || printed.starts_with(['(', '=', '.', ',', ')'])
+    {
         return None;
     }
-    let (file, printed) = match printed.strip_prefix(">>").map(|rest| rest.split_once(',').unwrap_or((rest, ""))) {
-        Some((file, printed)) => (Some(format!("file={}", file.trim())), printed.trim()),
-        None => (None, printed),
-    };
+    let (file, printed) =
+        match printed.strip_prefix(">>").map(|rest| rest.split_once(',').unwrap_or((rest, ""))) {
+            Some((file, printed)) => (Some(format!("file={}", file.trim())), printed.trim()),
+            None => (None, printed),
+        };
     let stays_on_line = printed.ends_with(',').then(|| "end=\" \"".to_owned());
     let values = Some(printed.trim_end_matches(',').to_owned()).filter(|values| !values.is_empty());
     let arguments: Vec<String> = [values, stays_on_line, file].into_iter().flatten().collect();

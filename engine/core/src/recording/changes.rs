@@ -58,9 +58,13 @@ impl Recording {
     ) {
         let show = |value, time| (value != Value::Unbound).then(|| self.repr(value, time, longest));
         let whole = Change { place, before: show(before, during.start), after: show(after, during.end) };
-        let fits = |text: &Option<String>| text.as_ref().is_none_or(|text| text.len() <= longest && !text.contains("..."));
+        let fits = |text: &Option<String>| {
+            text.as_ref().is_none_or(|text| text.len() <= longest && !text.contains("..."))
+        };
         let parts = match after {
-            Value::Object(object) if before == after && depth < 8 && !(fits(&whole.before) && fits(&whole.after)) => {
+            Value::Object(object)
+                if before == after && depth < 8 && !(fits(&whole.before) && fits(&whole.after)) =>
+            {
                 self.changed_parts(object, during)
             }
             _ => Vec::new(),
@@ -88,11 +92,14 @@ impl Recording {
             if stride == 2 && old.get(at).is_some_and(|&old_key| !self.is_same(old_key, key)) {
                 return Vec::new();
             }
-            let [before, after] = [&old, &new].map(|items| items.get(at + stride - 1).copied().unwrap_or(Value::Unbound));
+            let [before, after] =
+                [&old, &new].map(|items| items.get(at + stride - 1).copied().unwrap_or(Value::Unbound));
             if self.differs(before, after, during, &mut seen) {
                 let suffix = match kind {
                     ObjectKind::Dict => format!("[{}]", self.repr(key, during.end, 24)),
-                    ObjectKind::Fields | ObjectKind::Class => format!(".{}", self.repr(key, during.end, usize::MAX)),
+                    ObjectKind::Fields | ObjectKind::Class => {
+                        format!(".{}", self.repr(key, during.end, usize::MAX))
+                    }
                     _ => format!("[{at}]"),
                 };
                 parts.push((suffix, (before, after)));
@@ -112,7 +119,13 @@ impl Recording {
         }
     }
 
-    fn differs(&self, before: Value, after: Value, during: &Range<usize>, seen: &mut HashSet<ObjectId>) -> bool {
+    fn differs(
+        &self,
+        before: Value,
+        after: Value,
+        during: &Range<usize>,
+        seen: &mut HashSet<ObjectId>,
+    ) -> bool {
         if !self.is_same(before, after) {
             return true;
         }

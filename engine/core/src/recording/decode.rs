@@ -48,7 +48,9 @@ impl Decoder {
             Event::Program(program, assertions) => (self.program, self.assertions) = (*program, assertions),
             Event::Text(text) => self.texts.push(text.into()),
             Event::Object { kind, class } => self.heap.declare(kind, class),
-            Event::Splice { object, at, removed, items } => self.heap.splice(time, object, at, removed, &items),
+            Event::Splice { object, at, removed, items } => {
+                self.heap.splice(time, object, at, removed, &items)
+            }
             Event::Replace { object, at, item } => self.heap.splice(time, object, at, 1, &[item]),
             Event::Omitted { object, entries } => self.heap.omit(time, object, entries),
             Event::Frame(scope) => {
@@ -121,7 +123,9 @@ impl Decoder {
             StepKind::Raise(_) | StepKind::Unwind(_) => {
                 // A handler that does not match passes the exception on; any other branch was cut short.
                 let is_handler = |step: &mut u32| match self.steps[*step as usize].kind {
-                    StepKind::Site { site, .. } => self.program.site(site).kind == crate::program::SiteKind::Except,
+                    StepKind::Site { site, .. } => {
+                        self.program.site(site).kind == crate::program::SiteKind::Except
+                    }
                     _ => false,
                 };
                 let handler = statement.take_if(is_handler);
@@ -130,7 +134,8 @@ impl Decoder {
             }
             StepKind::Call | StepKind::Resume | StepKind::Suspend => return,
         };
-        if let Some(StepKind::Site { site, outcome }) = finished.map(|step| &mut self.steps[step as usize].kind)
+        if let Some(StepKind::Site { site, outcome }) =
+            finished.map(|step| &mut self.steps[step as usize].kind)
             && self.program.site(*site).kind.is_branch()
         {
             *outcome = Some(next_site.is_some() && next_site == self.program.when_true(*site));
@@ -140,7 +145,10 @@ impl Decoder {
     fn finish(self, cut_short: Ending) -> Recording {
         Recording {
             variables_by_frame: Grouped::new(self.frame_scopes.len(), self.variables.iter().map(|v| v.frame)),
-            bindings_by_variable: Grouped::new(self.variables.len(), self.bindings.iter().map(|b| b.variable)),
+            bindings_by_variable: Grouped::new(
+                self.variables.len(),
+                self.bindings.iter().map(|b| b.variable),
+            ),
             program: self.program,
             assertions: self.assertions,
             ending: self.ending.unwrap_or(cut_short),

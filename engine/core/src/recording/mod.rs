@@ -33,7 +33,10 @@ pub enum StepKind {
     Call,
     Resume,
     /// `outcome` is which way a branch went, if it got that far.
-    Site { site: SiteId, outcome: Option<bool> },
+    Site {
+        site: SiteId,
+        outcome: Option<bool>,
+    },
     Raise(TextId),
     /// See [`Recording::result`] for the value.
     Return,
@@ -196,7 +199,8 @@ impl Recording {
     fn value_at(&self, variable: VariableId, time: usize) -> Value {
         let history = self.bindings_by_variable.get(variable);
         let seen = history.partition_point(|&index| self.bindings[index as usize].time as usize <= time);
-        let bound = history[..seen].last().map_or(Value::Unbound, |&index| self.bindings[index as usize].value);
+        let bound =
+            history[..seen].last().map_or(Value::Unbound, |&index| self.bindings[index as usize].value);
         self.heap.through_cell(bound, time)
     }
 
@@ -226,20 +230,17 @@ impl Recording {
 
     /// The step at which the exception that ended the run was first raised.
     pub fn fatal_step(&self) -> Option<usize> {
-        let Ending::Raised(_) = self.ending else { return None };
-        let StepKind::Unwind(fatal) = self.steps.last()?.kind else { return None };
-        let is_fatal = |kind| matches!(kind, StepKind::Raise(text) if self.text(text) == self.text(fatal));
-        let mut at = self.steps.iter().rposition(|step| is_fatal(step.kind))?;
-        // It came from a callee if that callee unwound right before.
-        while at > 0 && matches!(self.steps[at - 1].kind, StepKind::Unwind(_)) {
-            let callee = self.activation(at - 1);
-            let raised = (callee.first as usize..at)
-                .rev()
-                .find(|&step| self.steps[step].frame == callee.frame && is_fatal(self.steps[step].kind));
-            let Some(raised) = raised else { break };
-            at = raised;
-        }
-        Some(at)
+        let Ending::Raised(error) = &self.ending else { return None };
+        // A test runner may go on after it, to tear down.
+        let fatal = self.steps.iter().enumerate().rev().find_map(|(at, step)| match step.kind {
+            StepKind::Unwind(text)
+                if self.activation(at).caller.is_none() && self.text(text).starts_with(&error.class) =>
+            {
+                Some(text)
+            }
+            _ => None,
+        })?;
+        self.steps.iter().position(|step| step.kind == StepKind::Raise(fatal))
     }
 
     /// Both sides of the assertion whose failure ended the run.
@@ -249,7 +250,8 @@ impl Recording {
         let StepKind::Site { site, .. } = self.steps[step].kind else { return None };
         let assertion = self.assertions.iter().find(|assertion| assertion.site == site)?;
         let shown = |operand| {
-            let seen = self.operands.iter().rfind(|seen| seen.step as usize == step && seen.operand == operand)?;
+            let seen =
+                self.operands.iter().rfind(|seen| seen.step as usize == step && seen.operand == operand)?;
             Some(self.repr(seen.value, seen.time as usize, longest))
         };
         let expected = format!("{} {}", assertion.relation, shown(Operand::Expected).unwrap_or_default());

@@ -16,16 +16,19 @@ impl Recording {
 
     /// A collection's or instance's number of entries.
     pub fn length(&self, object: ObjectId, time: usize) -> usize {
-        self.heap.items(object, time).len() / self.heap.object(object).kind.stride() + self.heap.omitted(object, time)
+        self.heap.items(object, time).len() / self.heap.object(object).kind.stride()
+            + self.heap.omitted(object, time)
     }
 
     /// Whether a value is only a definition (function, module, empty class), which views leave out.
     pub fn is_definition(&self, value: Value, time: usize) -> bool {
         match value {
-            Value::Text(text) => {
-                ["<function ", "<module ", "<class ", "<built-in ", "typing."].iter().any(|kind| self.text(text).starts_with(kind))
+            Value::Text(text) => ["<function ", "<module ", "<class ", "<built-in ", "typing."]
+                .iter()
+                .any(|kind| self.text(text).starts_with(kind)),
+            Value::Object(object) => {
+                self.heap.object(object).kind == ObjectKind::Class && self.length(object, time) == 0
             }
-            Value::Object(object) => self.heap.object(object).kind == ObjectKind::Class && self.length(object, time) == 0,
             _ => false,
         }
     }
@@ -73,7 +76,13 @@ impl Writer<'_> {
         format!("{open}{}{lone_comma}{close}", entries.join(", "))
     }
 
-    fn entries(&mut self, kind: ObjectKind, items: &VecDeque<Value>, has_more: bool, room: usize) -> Vec<String> {
+    fn entries(
+        &mut self,
+        kind: ObjectKind,
+        items: &VecDeque<Value>,
+        has_more: bool,
+        room: usize,
+    ) -> Vec<String> {
         let count = items.len() / kind.stride();
         let mut shown = Vec::new();
         let mut used = 0;
@@ -115,7 +124,11 @@ fn brackets(kind: ObjectKind, class: &str) -> (String, String) {
         ObjectKind::Fields | ObjectKind::Cell => ("", "", ""),
         ObjectKind::Class => return (format!("<class '{class}' "), ">".to_owned()),
     };
-    if class == plain_class { (open.to_owned(), close.to_owned()) } else { (format!("{class}({open}"), format!("{close})")) }
+    if class == plain_class {
+        (open.to_owned(), close.to_owned())
+    } else {
+        (format!("{class}({open}"), format!("{close})"))
+    }
 }
 
 fn float(number: f64) -> String {

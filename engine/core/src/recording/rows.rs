@@ -41,14 +41,17 @@ impl Recording {
     /// The times before and after a row, with all that it called.
     pub fn row_times(&self, row: &Row) -> Range<usize> {
         let last = row.last_step as usize;
-        let leaves = matches!(self.steps[last].kind, StepKind::Return | StepKind::Suspend | StepKind::Unwind(_));
+        let leaves =
+            matches!(self.steps[last].kind, StepKind::Return | StepKind::Suspend | StepKind::Unwind(_));
         row.first_step as usize..if leaves { last } else { self.completion(last) }
     }
 
     /// A row's own steps, without those of what it called.
     pub fn row_steps<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = usize> + 'a {
         let last = row.last_step as usize;
-        std::iter::successors(Some(row.first_step as usize), move |&step| (step < last).then(|| self.completion(step)))
+        std::iter::successors(Some(row.first_step as usize), move |&step| {
+            (step < last).then(|| self.completion(step))
+        })
     }
 
     fn row_index(&self) -> &Rows {
@@ -68,7 +71,9 @@ impl Recording {
                 let (current, depth) = open.last_mut().expect("every step is inside an activation");
                 if let StepKind::Site { site, .. } = step.kind {
                     let block = self.program.site(site).block;
-                    if self.program.block(block).sites[0] == site || rows[*current].kind != RowKind::Block(block) {
+                    if self.program.block(block).sites[0] == site
+                        || rows[*current].kind != RowKind::Block(block)
+                    {
                         *current = rows.len();
                         rows.push(new_row(RowKind::Block(block), *depth));
                     }

@@ -33,7 +33,9 @@ pub fn split(source: &str) -> (Vec<Chunk>, String) {
     for line in lines {
         let ended = format!("{}\n", line.strip_suffix('\n').unwrap_or(line));
         let is_outermost = indentation(line).len() <= margin;
-        let goes_on = !is_outermost || after_decorator || matches!(leading_name(line.trim_start()), "else" | "elif" | "except" | "finally");
+        let goes_on = !is_outermost
+            || after_decorator
+            || matches!(leading_name(line.trim_start()), "else" | "elif" | "except" | "finally");
         match chunks.last_mut() {
             _ if !scan::is_statement(line) => between += &ended,
             Some(last) if goes_on => {
@@ -42,7 +44,12 @@ pub fn split(source: &str) -> (Vec<Chunk>, String) {
                     last.kind = kind_of(line);
                 }
             }
-            _ => chunks.push(Chunk { above: std::mem::take(&mut between), text: ended, kind: kind_of(line), start: offset }),
+            _ => chunks.push(Chunk {
+                above: std::mem::take(&mut between),
+                text: ended,
+                kind: kind_of(line),
+                start: offset,
+            }),
         }
         if scan::is_statement(line) {
             after_decorator = is_outermost && line.trim_start().starts_with('@');
@@ -69,11 +76,36 @@ pub fn kind_of(line: &str) -> Kind {
         "assert" => Kind::Use,
         "if" if rest.starts_with("__name__") => Kind::Use,
         "if" | "for" | "while" | "try" | "with" | "return" => Kind::Other,
-        _ if (rest.starts_with('=') && !rest.starts_with("==")) || (rest.starts_with(':') && code.contains('=')) => {
+        _ if (rest.starts_with('=') && !rest.starts_with("=="))
+            || (rest.starts_with(':') && code.contains('=')) =>
+        {
             Kind::Assignment(word.to_owned())
         }
-        _ if !word.is_empty() && code.trim_end().ends_with(')') && !code.split('(').next().unwrap_or_default().contains(['=', ' ']) => Kind::Use,
+        _ if !word.is_empty()
+            && code.trim_end().ends_with(')')
+            && !code.split('(').next().unwrap_or_default().contains(['=', ' ']) =>
+        {
+            Kind::Use
+        }
         _ => Kind::Other,
+    }
+}
+
+/// As against prose.
+pub fn looks_like_code(line: &str) -> bool {
+    let code = scan::code_only(line);
+    let code = code.trim();
+    let word = leading_name(code);
+    match kind_of(line) {
+        Kind::Function(_) => code.contains('('),
+        Kind::Class(_) => code.ends_with(':'),
+        Kind::Import => code.starts_with("import ") || code.contains(" import "),
+        Kind::Assignment(_) | Kind::Use => true,
+        Kind::Other => {
+            word == "return"
+                || code.starts_with('@')
+                || (code.ends_with(':') && word.starts_with(char::is_lowercase))
+        }
     }
 }
 
@@ -85,7 +117,10 @@ impl Chunk {
     /// A definition's decorators and header, and its body.
     pub fn header_and_body(&self) -> (&str, &str) {
         let lines = scan::logical_lines(&self.text);
-        let above = lines.iter().take_while(|line| !matches!(kind_of(line), Kind::Function(_) | Kind::Class(_))).count();
+        let above = lines
+            .iter()
+            .take_while(|line| !matches!(kind_of(line), Kind::Function(_) | Kind::Class(_)))
+            .count();
         self.text.split_at(lines.iter().take(above + 1).map(|line| line.len()).sum())
     }
 

@@ -14,6 +14,10 @@ impl Fence {
     }
 }
 
+pub fn is_marker(line: &str) -> bool {
+    line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~")
+}
+
 pub fn find(text: &str) -> Vec<Fence> {
     let mut fences: Vec<Fence> = Vec::new();
     // The open fence's marker, and how far it is indented.
@@ -34,7 +38,11 @@ pub fn find(text: &str) -> Vec<Fence> {
             _ => {
                 if let Some((marker, language)) = opening(line) {
                     open = Some((marker, margin));
-                    fences.push(Fence { language: language.to_lowercase(), code: String::new(), is_closed: false });
+                    fences.push(Fence {
+                        language: language.to_lowercase(),
+                        code: String::new(),
+                        is_closed: false,
+                    });
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! From a reply to a whole program. Whatever the reply leaves out is kept from the program before,
 //! and the tests that stand in that program are never the reply's to change.
 
-use super::chunks::{self, Chunk, Kind};
+use super::chunks::{self, Chunk, Kind, looks_like_code};
 use super::fences::{self, Fence};
 use crate::scan;
 use crate::suite::{Suite, TestKind};
@@ -28,21 +28,43 @@ pub struct Subject<'a> {
 
 pub fn candidate(reply: &str, is_truncated: bool, subject: &Subject<'_>) -> Result<String, Unusable> {
     let (old, trailing) = chunks::split(subject.code);
-    let written = scan::dedent(&code_in(&crate::paste::plain_lines(super::without_reasoning(reply)), is_truncated, subject, &old)?);
-    let is_test = |chunk: &Chunk| subject.suite.test_code.iter().any(|span| (chunk.start..chunk.start + chunk.text.len()).contains(&span.range().start));
+    let written = scan::dedent(&code_in(
+        &crate::paste::plain_lines(super::without_reasoning(reply)),
+        is_truncated,
+        subject,
+        &old,
+    )?);
+    let is_test = |chunk: &Chunk| {
+        subject
+            .suite
+            .test_code
+            .iter()
+            .any(|span| (chunk.start..chunk.start + chunk.text.len()).contains(&span.range().start))
+    };
     let mut new = chunks::split(&written).0;
     if let Some(function) = as_body(&new, &old, subject.entry) {
         new = vec![function];
     }
     let has_written_tests = subject.suite.tests.iter().any(|test| matches!(test.kind, TestKind::Written(_)));
     let is_idle = |chunk: &Chunk| has_written_tests && chunk.kind == Kind::Use;
-    new.retain(|chunk| !is_idle(chunk) && !old.iter().any(|own| is_test(own) && own.is_definition() && own.kind == chunk.kind));
-    let acts = |chunk: &Chunk| matches!(chunk.kind, Kind::Use | Kind::Other) && !chunk.is_docstring() && !is_idle(chunk) && !is_test(chunk);
-    let new_acts = new.iter().any(|chunk| matches!(chunk.kind, Kind::Use | Kind::Other) && !chunk.is_docstring());
+    new.retain(|chunk| {
+        !is_idle(chunk)
+            && !old.iter().any(|own| is_test(own) && own.is_definition() && own.kind == chunk.kind)
+    });
+    let acts = |chunk: &Chunk| {
+        matches!(chunk.kind, Kind::Use | Kind::Other)
+            && !chunk.is_docstring()
+            && !is_idle(chunk)
+            && !is_test(chunk)
+    };
+    let new_acts =
+        new.iter().any(|chunk| matches!(chunk.kind, Kind::Use | Kind::Other) && !chunk.is_docstring());
     let merged = if new_acts && old.iter().any(acts) {
         let kept_uses = old.iter().filter(|chunk| is_test(chunk) || is_idle(chunk));
         chunks::join(replace_script(&old, new, is_test).iter().chain(kept_uses))
-    } else if new.iter().any(|chunk| chunk.is_definition() || (chunk.kind != Kind::Other && old.iter().any(|own| own.kind == chunk.kind))) {
+    } else if new.iter().any(|chunk| {
+        chunk.is_definition() || (chunk.kind != Kind::Other && old.iter().any(|own| own.kind == chunk.kind))
+    }) {
         chunks::join(&replace_parts(old, new)) + &trailing
     } else {
         return Err(Unusable::NoCode);
@@ -51,56 +73,71 @@ pub fn candidate(reply: &str, is_truncated: bool, subject: &Subject<'_>) -> Resu
 }
 
 /// The last fence that defines the function in question, or failing that the next best thing.
-fn code_in(reply: &str, is_truncated: bool, subject: &Subject<'_>, old: &[Chunk]) -> Result<String, Unusable> {
+fn code_in(
+    reply: &str,
+    is_truncated: bool,
+    subject: &Subject<'_>,
+    old: &[Chunk],
+) -> Result<String, Unusable> {
     let mut fences = fences::find(reply);
     if fences.is_empty() {
         fences.push(Fence { language: String::new(), code: unfenced(reply), is_closed: false });
     }
     let rank = |fence: &&Fence| {
         let own = chunks::split(&fence.code).0;
-        let defines = |name| own.iter().any(|chunk| matches!(&chunk.kind, Kind::Function(own) | Kind::Class(own) if own == name));
-        let redefines = own.iter().any(|chunk| chunk.is_definition() && old.iter().any(|other| other.kind == chunk.kind));
+        let defines = |name| {
+            own.iter()
+                .any(|chunk| matches!(&chunk.kind, Kind::Function(own) | Kind::Class(own) if own == name))
+        };
+        let redefines =
+            own.iter().any(|chunk| chunk.is_definition() && old.iter().any(|other| other.kind == chunk.kind));
         let only_uses = own.iter().all(|chunk| chunk.kind == Kind::Use);
-        (subject.entry.is_some_and(defines), redefines, own.iter().any(Chunk::is_definition), !only_uses && fence.code.lines().any(looks_like_code))
+        (
+            subject.entry.is_some_and(defines),
+            redefines,
+            own.iter().any(Chunk::is_definition),
+            !only_uses && fence.code.lines().any(looks_like_code),
+        )
     };
-    let best = fences.iter().filter(|fence| fence.may_be_python() && fence.code.lines().any(looks_like_code)).max_by_key(rank);
+    let best = fences
+        .iter()
+        .filter(|fence| fence.may_be_python() && fence.code.lines().any(looks_like_code))
+        .max_by_key(rank);
     match best.ok_or(Unusable::NoCode)? {
         Fence { is_closed: false, .. } if is_truncated => Err(Unusable::CutOff),
         fence => Ok(fence.code.clone()),
     }
 }
 
-fn looks_like_code(line: &str) -> bool {
-    let code = scan::code_only(line);
-    let code = code.trim();
-    let word = scan::leading_name(code);
-    match chunks::kind_of(line) {
-        Kind::Function(_) => code.contains('('),
-        Kind::Class(_) => code.ends_with(':'),
-        Kind::Import => code.starts_with("import ") || code.contains(" import "),
-        Kind::Assignment(_) | Kind::Use => true,
-        Kind::Other => word == "return" || code.starts_with('@') || (code.ends_with(':') && word.starts_with(char::is_lowercase)),
-    }
-}
-
 /// From the first line of code up to the first line of prose after it.
 fn unfenced(reply: &str) -> String {
-    let start: usize = reply.split_inclusive('\n').take_while(|line| !looks_like_code(line)).map(str::len).sum();
+    let start: usize =
+        reply.split_inclusive('\n').take_while(|line| !looks_like_code(line)).map(str::len).sum();
     let is_prose = |line: &&str| {
         let words: Vec<&str> = line.split_whitespace().take(3).collect();
         let is_word = |word: &&str| word.chars().all(|c| c.is_alphabetic() || ":,.'*`".contains(c));
-        line.starts_with(|c: char| c.is_uppercase() || c == '*') && words.iter().all(is_word) && !looks_like_code(line)
+        line.starts_with(|c: char| c.is_uppercase() || c == '*')
+            && words.iter().all(is_word)
+            && !looks_like_code(line)
     };
     scan::logical_lines(&reply[start..]).into_iter().take_while(|line| !is_prose(line)).collect()
 }
 
 /// A reply that is only a function's body, under that function's header.
 fn as_body(new: &[Chunk], old: &[Chunk], entry: Option<&str>) -> Option<Chunk> {
-    let returns = |chunk: &Chunk| !chunk.is_definition() && chunk.text.lines().any(|line| scan::leading_name(line.trim_start()) == "return");
-    let mut functions = old.iter().filter(|chunk| matches!(&chunk.kind, Kind::Function(name) if entry.is_none_or(|entry| entry == name)));
+    let returns = |chunk: &Chunk| {
+        !chunk.is_definition()
+            && chunk.text.lines().any(|line| scan::leading_name(line.trim_start()) == "return")
+    };
+    let mut functions = old.iter().filter(
+        |chunk| matches!(&chunk.kind, Kind::Function(name) if entry.is_none_or(|entry| entry == name)),
+    );
     let function = functions.next_back().filter(|_| new.iter().any(returns))?;
     let (header, body) = function.header_and_body();
-    let margin = chunks::split(body).0.first().map_or("    ".to_owned(), |first| crate::text::indentation(&first.text).to_owned());
+    let margin = chunks::split(body)
+        .0
+        .first()
+        .map_or("    ".to_owned(), |first| crate::text::indentation(&first.text).to_owned());
     Some(Chunk { text: header.to_owned() + &scan::indent(&chunks::join(new), &margin), ..function.clone() })
 }
 
@@ -108,7 +145,10 @@ fn as_body(new: &[Chunk], old: &[Chunk], entry: Option<&str>) -> Option<Chunk> {
 fn replace_script(old: &[Chunk], new: Vec<Chunk>, is_test: impl Fn(&Chunk) -> bool) -> Vec<Chunk> {
     let is_missing = |own: &&Chunk| match own.kind {
         Kind::Import => !new.iter().any(|chunk| chunk.text.trim() == own.text.trim()),
-        _ => (own.is_definition() && !is_test(own) && !new.iter().any(|chunk| chunk.kind == own.kind)) || (own.is_docstring() && !new.iter().any(Chunk::is_docstring)),
+        _ => {
+            (own.is_definition() && !is_test(own) && !new.iter().any(|chunk| chunk.kind == own.kind))
+                || (own.is_docstring() && !new.iter().any(Chunk::is_docstring))
+        }
     };
     let mut merged: Vec<Chunk> = old.iter().filter(is_missing).cloned().collect();
     let leading = new.iter().take_while(|chunk| chunk.kind == Kind::Import || chunk.is_docstring()).count();
@@ -131,14 +171,21 @@ fn replace_parts(mut old: Vec<Chunk>, new: Vec<Chunk>) -> Vec<Chunk> {
     let mut last_replaced = None;
     for chunk in new.into_iter().filter(|chunk| is_named(chunk) || chunk.kind == Kind::Import) {
         // A name may be defined twice, as a property and its setter are.
-        let same = |at: &usize| is_named(&chunk) && old[*at].kind == chunk.kind && !taken.contains(&old[*at].start);
+        let same =
+            |at: &usize| is_named(&chunk) && old[*at].kind == chunk.kind && !taken.contains(&old[*at].start);
         if let Some(at) = (0..old.len()).find(same) {
             taken.push(old[at].start);
             old[at] = revise(&old[at], &chunk);
             last_replaced = Some(at + added.len());
             insert_before(&mut old, at, std::mem::take(&mut added));
         } else if let Some(class) = old.iter_mut().find(|own| has_method(own, &chunk)) {
-            *class = revise(class, &Chunk { text: class.header_and_body().0.to_owned() + &scan::indent(&chunk.text, "    "), ..class.clone() });
+            *class = revise(
+                class,
+                &Chunk {
+                    text: class.header_and_body().0.to_owned() + &scan::indent(&chunk.text, "    "),
+                    ..class.clone()
+                },
+            );
         } else if chunk.kind != Kind::Import {
             added.push(Chunk { start: usize::MAX, ..chunk });
         } else if !old.iter().any(|own| own.text.trim() == chunk.text.trim()) {
@@ -147,11 +194,16 @@ fn replace_parts(mut old: Vec<Chunk>, new: Vec<Chunk>) -> Vec<Chunk> {
         }
     }
     // What is left came last in the reply: a helper stays, and an example's variable does not.
-    let whole = chunks::join(&old) + &chunks::join(added.iter().filter(|chunk| chunk.is_definition()));
-    added.retain(|chunk| !matches!(&chunk.kind, Kind::Assignment(name) if !uses_name(&whole, name)));
+    let definitions: Vec<Chunk> =
+        old.iter().chain(&added).filter(|chunk| chunk.is_definition()).cloned().collect();
+    let is_read = |name: &str| definitions.iter().any(|definition| reads_global(definition, name));
+    added.retain(|chunk| !matches!(&chunk.kind, Kind::Assignment(name) if !is_read(name)));
     let at = last_replaced.or(old.iter().rposition(Chunk::is_definition)).map_or(old.len(), |at| at + 1);
-    let spaced = added.into_iter().map(|chunk| Chunk { above: format!("\n{}", chunk.above.trim_start_matches('\n')), ..chunk });
-    let spaced: Vec<Chunk> = spaced.map(|chunk| old.last().map_or(chunk.clone(), |own| chunk.indented_as(own))).collect();
+    let spaced = added
+        .into_iter()
+        .map(|chunk| Chunk { above: format!("\n{}", chunk.above.trim_start_matches('\n')), ..chunk });
+    let spaced: Vec<Chunk> =
+        spaced.map(|chunk| old.last().map_or(chunk.clone(), |own| chunk.indented_as(own))).collect();
     old.splice(at..at, spaced);
     old
 }
@@ -186,11 +238,17 @@ fn has_method(class: &Chunk, method: &Chunk) -> bool {
 fn revise(old: &Chunk, new: &Chunk) -> Chunk {
     let new = new.indented_as(old);
     let (header, body) = new.header_and_body();
-    let ((old_body, _), (mut new_body, trailing)) = (chunks::split(old.header_and_body().1), chunks::split(body));
+    let ((old_body, _), (mut new_body, trailing)) =
+        (chunks::split(old.header_and_body().1), chunks::split(body));
     if let (Kind::Class(_), false) = (&old.kind, old_body.is_empty()) {
-        return Chunk { text: header.to_owned() + &chunks::join(&replace_parts(old_body, new_body)), ..old.clone() };
+        return Chunk {
+            text: header.to_owned() + &chunks::join(&replace_parts(old_body, new_body)),
+            ..old.clone()
+        };
     }
-    if let (Some(docstring), Some(first)) = (old_body.first().filter(|first| first.is_docstring()), new_body.first().cloned()) {
+    if let (Some(docstring), Some(first)) =
+        (old_body.first().filter(|first| first.is_docstring()), new_body.first().cloned())
+    {
         if !first.is_docstring() {
             new_body.insert(0, docstring.indented_as(&first));
         } else if docstring.text.contains(">>>") {
@@ -200,21 +258,34 @@ fn revise(old: &Chunk, new: &Chunk) -> Chunk {
     Chunk { text: header.to_owned() + &chunks::join(&new_body) + &trailing, ..old.clone() }
 }
 
-fn uses_name(code: &str, name: &str) -> bool {
-    scan::code_only(code).split(|character| !scan::is_name_character(character)).any(|word| word == name)
+fn reads_global(definition: &Chunk, name: &str) -> bool {
+    let names = |code: &str| {
+        scan::code_only(code).split(|character| !scan::is_name_character(character)).any(|word| word == name)
+    };
+    let (header, body) = definition.header_and_body();
+    let assigns = body.lines().any(|line| chunks::kind_of(line) == Kind::Assignment(name.to_owned()));
+    names(body) && !names(header) && (!assigns || body.contains("global "))
 }
 
 fn with_assumed_imports(program: String) -> String {
     let code = scan::code_only(&program);
     let is_only_used_as = |name: &str, next: char| {
         let is_whole = |&(at, _): &(usize, &str)| {
-            !code[..at].ends_with(|c| scan::is_name_character(c) || c == '.') && !code[at + name.len()..].starts_with(scan::is_name_character)
+            !code[..at].ends_with(|c| scan::is_name_character(c) || c == '.')
+                && !code[at + name.len()..].starts_with(scan::is_name_character)
         };
         let mut uses = code.match_indices(name).filter(is_whole).peekable();
         uses.peek().is_some() && uses.all(|(at, _)| code[at + name.len()..].starts_with(next))
     };
-    let mut imports: Vec<String> = ASSUMED_MODULES.iter().filter(|name| is_only_used_as(name, '.')).map(|name| format!("import {name}\n")).collect();
-    let types: Vec<&str> = ASSUMED_TYPES.into_iter().filter(|name| is_only_used_as(name, '[') && !code.contains("typing import *")).collect();
+    let mut imports: Vec<String> = ASSUMED_MODULES
+        .iter()
+        .filter(|name| is_only_used_as(name, '.'))
+        .map(|name| format!("import {name}\n"))
+        .collect();
+    let types: Vec<&str> = ASSUMED_TYPES
+        .into_iter()
+        .filter(|name| is_only_used_as(name, '[') && !code.contains("typing import *"))
+        .collect();
     imports.extend((!types.is_empty()).then(|| format!("from typing import {}\n", types.join(", "))));
     if imports.is_empty() {
         return program;
@@ -230,7 +301,12 @@ fn with_assumed_imports(program: String) -> String {
 pub fn entry_of(code: &str, test: &str) -> Option<String> {
     let defined: Vec<Kind> = chunks::split(code).0.into_iter().map(|chunk| chunk.kind).collect();
     let test = scan::code_only(test);
-    let is_defined = |word: &&str| defined.iter().any(|kind| matches!(kind, Kind::Function(name) | Kind::Class(name) if name == word));
-    let mut words = test.lines().filter(|line| !matches!(chunks::kind_of(line), Kind::Function(_) | Kind::Class(_))).flat_map(|line| line.split(|c| !scan::is_name_character(c)));
+    let is_defined = |word: &&str| {
+        defined.iter().any(|kind| matches!(kind, Kind::Function(name) | Kind::Class(name) if name == word))
+    };
+    let mut words = test
+        .lines()
+        .filter(|line| !matches!(chunks::kind_of(line), Kind::Function(_) | Kind::Class(_)))
+        .flat_map(|line| line.split(|c| !scan::is_name_character(c)));
     words.find(is_defined).map(str::to_owned)
 }

@@ -14,7 +14,8 @@ pub struct Verdict {
 /// single quotes, Python's `True`, quotes unescaped inside the explanation, or plain prose.
 pub fn parse(reply: &str) -> BTreeMap<usize, Verdict> {
     let reply = super::without_reasoning(reply);
-    let objects: BTreeMap<_, _> = object_starts(reply).windows(2).filter_map(|ends| of_object(&reply[ends[0]..ends[1]])).collect();
+    let objects: BTreeMap<_, _> =
+        object_starts(reply).windows(2).filter_map(|ends| of_object(&reply[ends[0]..ends[1]])).collect();
     if objects.is_empty() { of_prose(reply) } else { objects }
 }
 
@@ -22,7 +23,9 @@ pub fn parse(reply: &str) -> BTreeMap<usize, Verdict> {
 fn object_starts(reply: &str) -> Vec<usize> {
     let opens_verdict = |&at: &usize| {
         let key = reply[at + 1..].trim_start().trim_start_matches(['"', '\'']);
-        ["block", "correct", "explanation"].iter().any(|own| crate::scan::leading_name(key).eq_ignore_ascii_case(own))
+        ["block", "correct", "explanation"]
+            .iter()
+            .any(|own| crate::scan::leading_name(key).eq_ignore_ascii_case(own))
     };
     reply.match_indices('{').map(|(at, _)| at).filter(opens_verdict).chain([reply.len()]).collect()
 }
@@ -31,7 +34,8 @@ fn object_starts(reply: &str) -> Vec<usize> {
 fn after_key<'a>(object: &'a str, key: &str) -> Option<&'a str> {
     object.to_ascii_lowercase().match_indices(key).find_map(|(at, _)| {
         let follows_separator = object[..at].trim_end_matches(['"', '\'']).trim_end().ends_with(['{', ',']);
-        let value = object[at + key.len()..].trim_start_matches(['"', '\'']).trim_start().strip_prefix(':')?;
+        let value =
+            object[at + key.len()..].trim_start_matches(['"', '\'']).trim_start().strip_prefix(':')?;
         follows_separator.then(|| value.trim_start())
     })
 }
@@ -39,7 +43,13 @@ fn after_key<'a>(object: &'a str, key: &str) -> Option<&'a str> {
 fn of_object(object: &str) -> Option<(usize, Verdict)> {
     let block = first_number(after_key(object, "block")?.split(',').next()?)?;
     let correct = after_key(object, "correct").and_then(|value| truth(value.trim_start_matches(['"', '\''])));
-    Some((block, Verdict { correct, explanation: after_key(object, "explanation").map(string_value).unwrap_or_default() }))
+    Some((
+        block,
+        Verdict {
+            correct,
+            explanation: after_key(object, "explanation").map(string_value).unwrap_or_default(),
+        },
+    ))
 }
 
 fn string_value(value: &str) -> String {
@@ -50,11 +60,17 @@ fn string_value(value: &str) -> String {
     let closes = |&at: &usize| {
         let after = inner[at + 1..].trim_start();
         let next_key = after.strip_prefix(',').map(|rest| rest.trim_start().trim_start_matches(['"', '\'']));
-        let is_key = |key: &str| key[crate::scan::leading_name(key).len()..].trim_start_matches(['"', '\'']).starts_with(':');
-        !inner[..at].ends_with('\\') && (after.is_empty() || after.starts_with('}') || next_key.is_some_and(|key| is_key(key) || key.starts_with('}')))
+        let is_key = |key: &str| {
+            key[crate::scan::leading_name(key).len()..].trim_start_matches(['"', '\'']).starts_with(':')
+        };
+        !inner[..at].ends_with('\\')
+            && (after.is_empty()
+                || after.starts_with('}')
+                || next_key.is_some_and(|key| is_key(key) || key.starts_with('}')))
     };
     let text = &inner[..inner.match_indices(quote).map(|(at, _)| at).find(closes).unwrap_or(inner.len())];
-    serde_json::from_str(&format!("\"{text}\"")).unwrap_or_else(|_| text.replace("\\\"", "\"").replace("\\'", "'"))
+    serde_json::from_str(&format!("\"{text}\""))
+        .unwrap_or_else(|_| text.replace("\\\"", "\"").replace("\\'", "'"))
 }
 
 /// `[BLOCK-4] INCORRECT: it should add`, on one line or several.
@@ -63,7 +79,10 @@ fn of_prose(reply: &str) -> BTreeMap<usize, Verdict> {
     let mut current = None;
     for line in reply.lines() {
         let mut text = line.trim_start_matches(|c: char| !c.is_alphabetic());
-        if let Some(rest) = text.get(..5).filter(|word| word.eq_ignore_ascii_case("block")).map(|_| text[5..].trim_start_matches([' ', '-', '_', '#']))
+        if let Some(rest) = text
+            .get(..5)
+            .filter(|word| word.eq_ignore_ascii_case("block"))
+            .map(|_| text[5..].trim_start_matches([' ', '-', '_', '#']))
             && rest.starts_with(|c: char| c.is_ascii_digit())
         {
             current = first_number(rest);
@@ -72,7 +91,8 @@ fn of_prose(reply: &str) -> BTreeMap<usize, Verdict> {
         let first_words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).take(3);
         let words: Vec<String> = first_words.map(str::to_lowercase).collect();
         let has = |word: &str| words.iter().any(|own| own == word);
-        let correct = (has("correct") || has("incorrect") || has("wrong")).then(|| has("correct") && !has("not") && !has("false"));
+        let correct = (has("correct") || has("incorrect") || has("wrong"))
+            .then(|| has("correct") && !has("not") && !has("false"));
         if let (Some(block), Some(_)) = (current, correct) {
             verdicts.insert(block, Verdict { correct, explanation: text.trim().to_owned() });
             current = None;

@@ -47,10 +47,14 @@ fn in_body(unit: &Unit<'_>, body: &[Stmt], found: &mut Vec<Found>) {
 fn in_docstring(unit: &Unit<'_>, literal: &ExprStringLiteral) -> Vec<Found> {
     let raw = unit.slice(literal);
     let opens_line = |&(at, _): &(usize, &str)| {
-        raw[..at].rsplit('\n').next().is_some_and(|before| before.trim_matches([' ', '\t', '"', '\'', 'r']).is_empty())
+        raw[..at]
+            .rsplit('\n')
+            .next()
+            .is_some_and(|before| before.trim_matches([' ', '\t', '"', '\'', 'r']).is_empty())
     };
     let prompts = raw.match_indices(PROMPT).filter(opens_line).map(|(at, _)| at);
-    let (mut script, mut shown, mut replayed, mut found) = (String::new(), String::new(), Vec::new(), Vec::new());
+    let (mut script, mut shown, mut replayed, mut found) =
+        (String::new(), String::new(), Vec::new(), Vec::new());
     for (written, prompt) in parse(literal.value.to_str()).into_iter().zip(prompts) {
         // Prose that merely starts with a prompt is no example.
         if Unit::parse(Source::Doctest, &written.source).is_none_or(|parsed| parsed.module.body.is_empty())
@@ -63,11 +67,26 @@ fn in_docstring(unit: &Unit<'_>, literal: &ExprStringLiteral) -> Vec<Found> {
         let prompted = format!("{PROMPT} {}\n", written.source.replace('\n', "\n... "));
         if !written.expected.is_empty() {
             let own: usize = raw[prompt..].split_inclusive('\n').take(written.lines).map(str::len).sum();
-            let length = raw[prompt..prompt + own].trim_end().trim_end_matches("\"\"\"").trim_end_matches("'''").len();
-            let range = TextRange::at(literal.range.start() + TextSize::new(prompt as u32), TextSize::new(length as u32));
-            let example = Example { script: script.clone(), start, replayed: replayed.clone(), expected: written.expected.clone() };
+            let length =
+                raw[prompt..prompt + own].trim_end().trim_end_matches("\"\"\"").trim_end_matches("'''").len();
+            let range = TextRange::at(
+                literal.range.start() + TextSize::new(prompt as u32),
+                TextSize::new(length as u32),
+            );
+            let example = Example {
+                script: script.clone(),
+                start,
+                replayed: replayed.clone(),
+                expected: written.expected.clone(),
+            };
             let name = prompted.trim_end().trim_end_matches(blockwise_core::suite::HIDDEN_MARK);
-            found.push(Found::written(unit, range, name, format!("{shown}{prompted}{}", written.expected), Plan::Doctest(example)));
+            found.push(Found::written(
+                unit,
+                range,
+                name,
+                format!("{shown}{prompted}{}", written.expected),
+                Plan::Doctest(example),
+            ));
         } else if !written.source.lines().any(is_marked_hidden) {
             shown += &prompted;
         }
@@ -84,14 +103,20 @@ fn parse(docstring: &str) -> Vec<Written> {
         let Some(first) = line.trim_start().strip_prefix(PROMPT) else { continue };
         let margin = blockwise_core::text::indentation(line);
         let mut source = vec![first.trim_start()];
-        while let Some(more) = lines.next_if(|line| line.trim() == "..." || line.trim_start().starts_with("... ")) {
+        while let Some(more) =
+            lines.next_if(|line| line.trim() == "..." || line.trim_start().starts_with("... "))
+        {
             source.push(more.trim_start().get("... ".len()..).unwrap_or_default());
         }
         let is_output = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with(PROMPT);
         let expected: Vec<&str> = std::iter::from_fn(|| lines.next_if(is_output))
             .map(|line| line.strip_prefix(margin).filter(|_| !margin.is_empty()).unwrap_or(line.trim_start()))
             .collect();
-        examples.push(Written { lines: source.len() + expected.len(), source: source.join("\n"), expected: expected.join("\n") });
+        examples.push(Written {
+            lines: source.len() + expected.len(),
+            source: source.join("\n"),
+            expected: expected.join("\n"),
+        });
     }
     examples
 }

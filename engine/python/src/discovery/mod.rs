@@ -24,11 +24,15 @@ pub enum Plan {
         start: TextSize,
         /// Earlier tests whose effects it may rely on.
         replayed: Vec<TextSize>,
-        /// The call that runs it, if it is inside `check`.
-        call: Option<String>,
+        /// If it is inside `check`: that function's parameter, and the argument to call it with.
+        check: Option<(String, String)>,
     },
     /// A pytest function or a method of a test class, and which of its parameter sets.
-    Function { class: Option<String>, name: String, parameters: Option<usize> },
+    Function {
+        class: Option<String>,
+        name: String,
+        parameters: Option<usize>,
+    },
     Doctest(doctests::Example),
     Output(usize),
 }
@@ -41,7 +45,10 @@ pub struct Found {
 impl Found {
     fn written(unit: &Unit<'_>, range: TextRange, name: &str, text: String, plan: Plan) -> Self {
         let hidden = unit.lines_of(range).lines().any(is_marked_hidden);
-        Self { case: TestCase { name: one_line(name), kind: TestKind::Written(unit.span(range)), text, hidden }, plan }
+        Self {
+            case: TestCase { name: one_line(name), kind: TestKind::Written(unit.span(range)), text, hidden },
+            plan,
+        }
     }
 }
 
@@ -49,9 +56,14 @@ impl Found {
 pub fn find(task: &Task) -> (Vec<Found>, Suite) {
     let code = Unit::parse(Source::Code, &task.code);
     let tests = Unit::parse(Source::Tests, &task.tests);
-    let defined = code.as_ref().map(|code| Names::of_header(|names| code.module.body.iter().for_each(|stmt| {
-        ruff_python_ast::visitor::Visitor::visit_stmt(names, stmt);
-    })).defined);
+    let defined = code.as_ref().map(|code| {
+        Names::of_header(|names| {
+            code.module.body.iter().for_each(|stmt| {
+                ruff_python_ast::visitor::Visitor::visit_stmt(names, stmt);
+            })
+        })
+        .defined
+    });
     let mut found = Vec::new();
     let mut test_code = Vec::new();
     for unit in [&tests, &code].into_iter().flatten() {
@@ -68,7 +80,11 @@ pub fn find(task: &Task) -> (Vec<Found>, Suite) {
             case: TestCase {
                 name: format!("Input {}: {}", index + 1, one_line(&case.stdin)),
                 kind: TestKind::Output(index),
-                text: format!("# Input:\n{}\n# Expected output:\n{}", case.stdin.trim_end(), case.expected.trim_end()),
+                text: format!(
+                    "# Input:\n{}\n# Expected output:\n{}",
+                    case.stdin.trim_end(),
+                    case.expected.trim_end()
+                ),
                 hidden: case.hidden,
             },
             plan: Plan::Output(index),

@@ -37,7 +37,11 @@ impl Roles {
         for stmt in body {
             let role = match stmt {
                 Stmt::FunctionDef(function) if is_check(function, unit) => Role::Check,
-                Stmt::FunctionDef(function) if function.name.starts_with("test") && only_calls(&function.body, "check") => Role::Dropped,
+                Stmt::FunctionDef(function)
+                    if function.name.starts_with("test") && only_calls(&function.body, "check") =>
+                {
+                    Role::Dropped
+                }
                 _ if !functions::find(unit, stmt).is_empty() => Role::Holder,
                 _ => continue,
             };
@@ -49,7 +53,13 @@ impl Roles {
     }
 
     /// `derived` grows to hold the names that come from the program's own functions and classes.
-    fn sort(&mut self, body: &[Stmt], is_all_tests: bool, runnable: &BTreeSet<String>, derived: &mut BTreeSet<String>) {
+    fn sort(
+        &mut self,
+        body: &[Stmt],
+        is_all_tests: bool,
+        runnable: &BTreeSet<String>,
+        derived: &mut BTreeSet<String>,
+    ) {
         for stmt in body {
             let names = Names::of(stmt);
             let is_definition = matches!(stmt, Stmt::FunctionDef(_) | Stmt::ClassDef(_));
@@ -58,15 +68,23 @@ impl Roles {
             let role = match stmt {
                 _ if self.0.contains_key(&stmt.start()) => self.role(stmt),
                 Stmt::If(guard) if is_main_guard(guard) => Role::MainGuard,
-                Stmt::Assert(assert) if assert.test.as_boolean_literal_expr().is_some_and(|literal| literal.value) => Role::Dropped,
+                Stmt::Assert(assert)
+                    if assert.test.as_boolean_literal_expr().is_some_and(|literal| literal.value) =>
+                {
+                    Role::Dropped
+                }
                 _ if runs_tests(stmt, runnable) => Role::Dropped,
                 _ if names.asserts && !is_definition && (is_all_tests || involves_program) => Role::Test,
                 _ => Role::Other,
             };
             self.0.insert(stmt.start(), role);
             match stmt {
-                Stmt::FunctionDef(check) if role == Role::Check => self.sort(&check.body, true, &BTreeSet::new(), &mut BTreeSet::new()),
-                Stmt::If(guard) if role == Role::MainGuard => self.sort(&guard.body, is_all_tests, runnable, derived),
+                Stmt::FunctionDef(check) if role == Role::Check => {
+                    self.sort(&check.body, true, &BTreeSet::new(), &mut BTreeSet::new())
+                }
+                Stmt::If(guard) if role == Role::MainGuard => {
+                    self.sort(&guard.body, is_all_tests, runnable, derived)
+                }
                 _ if is_definition => derived.extend(names.defined.into_iter().take(1)),
                 _ if involves_program => derived.extend(names.assigned),
                 _ => {}
@@ -86,7 +104,14 @@ impl Roles {
     }
 
     /// `check` is the parameter and argument of the `check` function that holds `body`.
-    fn collect(&self, unit: &Unit<'_>, body: &[Stmt], check: Option<(&str, &str)>, defined: &[String], found: &mut Vec<Found>) {
+    fn collect(
+        &self,
+        unit: &Unit<'_>,
+        body: &[Stmt],
+        check: Option<(&str, &str)>,
+        defined: &[String],
+        found: &mut Vec<Found>,
+    ) {
         let names: Vec<Names> = body.iter().map(Names::of).collect();
         for (index, stmt) in body.iter().enumerate() {
             match (self.role(stmt), stmt) {
@@ -95,7 +120,10 @@ impl Roles {
                 (Role::MainGuard, Stmt::If(guard)) => self.collect(unit, &guard.body, None, defined, found),
                 (Role::Check, Stmt::FunctionDef(function)) => {
                     let parameter = function.parameters.args[0].name().as_str();
-                    let guess = defined.iter().find(|name| *name == parameter).or(defined.iter().rfind(|name| *name != "check"));
+                    let guess = defined
+                        .iter()
+                        .find(|name| *name == parameter)
+                        .or(defined.iter().rfind(|name| *name != "check"));
                     let argument = check_argument(unit).or(guess.map(String::as_str)).unwrap_or(parameter);
                     self.collect(unit, &function.body, Some((parameter, argument)), defined, found);
                 }
@@ -105,19 +133,28 @@ impl Roles {
     }
 
     /// The test that ends `body`.
-    fn statement_test(&self, unit: &Unit<'_>, body: &[Stmt], names: &[Names], check: Option<(&str, &str)>) -> Found {
+    fn statement_test(
+        &self,
+        unit: &Unit<'_>,
+        body: &[Stmt],
+        names: &[Names],
+        check: Option<(&str, &str)>,
+    ) -> Found {
         let (index, stmt) = (body.len() - 1, &body[body.len() - 1]);
         let variables: BTreeSet<&String> = (0..index)
             .filter(|&at| !matches!(body[at], Stmt::FunctionDef(_) | Stmt::ClassDef(_)))
             .flat_map(|at| &names[at].assigned)
             .collect();
         let mut needed: BTreeSet<String> = names[index].read.clone();
-        let mut shared: BTreeSet<String> = needed.iter().filter(|name| variables.contains(name)).cloned().collect();
+        let mut shared: BTreeSet<String> =
+            needed.iter().filter(|name| variables.contains(name)).cloned().collect();
         let (mut replayed, mut shown) = (Vec::new(), vec![stmt]);
         for (earlier, own) in body[..index].iter().zip(names).rev() {
             let role = self.role(earlier);
-            let has_effect = own.mentions_any(&shared) && (role == Role::Other || own.calls || !own.assigned.is_empty());
-            let is_helper = role == Role::Other && own.defined.iter().take(1).chain(&own.imported).any(|name| needed.contains(name));
+            let has_effect =
+                own.mentions_any(&shared) && (role == Role::Other || own.calls || !own.assigned.is_empty());
+            let is_helper = role == Role::Other
+                && own.defined.iter().take(1).chain(&own.imported).any(|name| needed.contains(name));
             if !(has_effect || is_helper) || !matches!(role, Role::Test | Role::Other) {
                 continue;
             }
@@ -132,16 +169,25 @@ impl Roles {
         }
         let text_of = |stmt: &Stmt| as_written(unit, stmt, check);
         let own_text = text_of(stmt);
-        let name = if stmt.is_assert_stmt() { &own_text } else { own_text.lines().next().unwrap_or_default() };
-        let call = check.map(|(_, argument)| format!("check({argument})"));
-        let plan = Plan::Statement { source: unit.source, start: stmt.start(), replayed, call };
-        Found::written(unit, stmt.range(), name, shown.into_iter().map(text_of).collect::<Vec<_>>().join("\n"), plan)
+        let name =
+            if stmt.is_assert_stmt() { &own_text } else { own_text.lines().next().unwrap_or_default() };
+        let check = check.map(|(parameter, argument)| (parameter.to_owned(), argument.to_owned()));
+        let plan = Plan::Statement { source: unit.source, start: stmt.start(), replayed, check };
+        Found::written(
+            unit,
+            stmt.range(),
+            name,
+            shown.into_iter().map(text_of).collect::<Vec<_>>().join("\n"),
+            plan,
+        )
     }
 
     /// The top-level statements that only test.
     pub fn test_code(&self, unit: &Unit<'_>) -> Vec<Span> {
         let only_tests = |stmt: &&Stmt| match (self.role(stmt), stmt) {
-            (Role::MainGuard, Stmt::If(guard)) => guard.body.iter().any(|inner| self.role(inner) != Role::Other),
+            (Role::MainGuard, Stmt::If(guard)) => {
+                guard.body.iter().any(|inner| self.role(inner) != Role::Other)
+            }
             (role, _) => role != Role::Other,
         };
         unit.module.body.iter().filter(only_tests).map(|stmt| unit.span(stmt.range())).collect()
@@ -150,7 +196,9 @@ impl Roles {
     /// Returns whether the planned statement is in `body`.
     fn prune(&self, body: &mut Suite, source: Source, plan: &Plan) -> bool {
         let (chosen, replayed) = match plan {
-            Plan::Statement { source: own, start, replayed, .. } if *own == source => (Some(*start), &replayed[..]),
+            Plan::Statement { source: own, start, replayed, .. } if *own == source => {
+                (Some(*start), &replayed[..])
+            }
             _ => (None, &[][..]),
         };
         let is_script = matches!(plan, Plan::Output(_));
@@ -191,12 +239,15 @@ fn is_check(function: &ast::StmtFunctionDef, unit: &Unit<'_>) -> bool {
     let [parameter] = &*function.parameters.args else { return false };
     let is_harness = unit.source == Source::Tests
         || parameter.name() == "candidate"
-        || unit.module.body.iter().any(|stmt| stmt.as_function_def_stmt().is_some_and(|other| other.name.id == parameter.name().id));
+        || unit.module.body.iter().any(|stmt| {
+            stmt.as_function_def_stmt().is_some_and(|other| other.name.id == parameter.name().id)
+        });
     function.name.as_str() == "check" && is_harness && Names::of_body(&function.body).asserts
 }
 
 fn is_main_guard(guard: &ast::StmtIf) -> bool {
-    let is_name = |compare: &ast::ExprCompare| compare.left.as_name_expr().is_some_and(|name| name.id == "__name__");
+    let is_name =
+        |compare: &ast::ExprCompare| compare.left.as_name_expr().is_some_and(|name| name.id == "__name__");
     guard.elif_else_clauses.is_empty() && guard.test.as_compare_expr().is_some_and(is_name)
 }
 
@@ -215,7 +266,10 @@ fn runs_tests(stmt: &Stmt, runnable: &BTreeSet<String>) -> bool {
     call_in(stmt).is_some_and(|call| match &*call.func {
         Expr::Name(name) => runnable.contains(name.id.as_str()) || name.id == "testmod",
         Expr::Attribute(method) => {
-            matches!((last_name(&method.value), method.attr.as_str()), (Some("unittest" | "pytest"), "main") | (_, "testmod"))
+            matches!(
+                (last_name(&method.value), method.attr.as_str()),
+                (Some("unittest" | "pytest"), "main") | (_, "testmod")
+            )
         }
         _ => false,
     })
@@ -235,7 +289,9 @@ fn for_each_expression<'a>(body: &'a [Stmt], act: impl FnMut(&'a Expr)) {
 fn check_argument<'a>(unit: &Unit<'a>) -> Option<&'a str> {
     let mut argument = None;
     for_each_expression(&unit.module.body, |expr| {
-        if let Some(call) = expr.as_call_expr().filter(|call| call.func.as_name_expr().is_some_and(|name| name.id == "check")) {
+        if let Some(call) =
+            expr.as_call_expr().filter(|call| call.func.as_name_expr().is_some_and(|name| name.id == "check"))
+        {
             argument = call.arguments.args.first().map(|first| unit.slice(first));
         }
     });
@@ -248,7 +304,9 @@ fn as_written(unit: &Unit<'_>, stmt: &Stmt, check: Option<(&str, &str)>) -> Stri
     if let Some((parameter, argument)) = check {
         let mut uses = Vec::new();
         for_each_expression(std::slice::from_ref(stmt), |expr| {
-            uses.extend(expr.as_name_expr().filter(|name| name.id == parameter).map(|name| name.range - stmt.start()));
+            uses.extend(
+                expr.as_name_expr().filter(|name| name.id == parameter).map(|name| name.range - stmt.start()),
+            );
         });
         uses.sort_by_key(|range| std::cmp::Reverse(range.start()));
         uses.into_iter().for_each(|range| text.replace_range(range.to_std_range(), argument));

@@ -1,6 +1,9 @@
 //! The small virtual machine that programs run on: files, clock, console and randomness, none of
 //! them the host's. Most of it is Python, in this crate's `machine/` folder.
 
+mod math;
+pub mod wording;
+
 use std::cell::OnceCell;
 
 use blockwise_core::ending::Ending;
@@ -19,18 +22,38 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = modules![
-    "_vm_boot", "_vm_clock", "_vm_console", "_vm_hints", "_vm_imports", "_vm_patches", "_vm_posix", "_vm_pytest",
-    "_vm_select", "_vm_signal", "_vm_socket", "_vm_testing"
+    "_vm_boot",
+    "_vm_clock",
+    "_vm_console",
+    "_vm_hints",
+    "_vm_imports",
+    "_vm_patches",
+    "_vm_posix",
+    "_vm_pytest",
+    "_vm_select",
+    "_vm_signal",
+    "_vm_socket",
+    "_vm_testing"
 ];
 
 /// How the file names of those modules start.
 const OWN_FILE: &str = "<blockwise ";
 
+/// Python files here whose work CPython does without a frame.
+const STANDS_FOR_NATIVE_CODE: [&str; 4] = [OWN_FILE, "_pyio", "_pydatetime", "<frozen importlib"];
+
 /// Native modules that read the host's clock, wait for real, or reach outside the interpreter.
 /// Where the library has a Python twin, it falls back on that.
 const WITHHELD: [&str; 9] = [
-    "_datetime", "_zoneinfo", "_queue", "_socket", "_interpreters", "_interpchannels", "_interpqueues",
-    "_remote_debugging", "_testinternalcapi",
+    "_datetime",
+    "_zoneinfo",
+    "_queue",
+    "_socket",
+    "_interpreters",
+    "_interpchannels",
+    "_interpqueues",
+    "_remote_debugging",
+    "_testinternalcapi",
 ];
 
 thread_local! {
@@ -48,7 +71,11 @@ pub fn interpreter() -> Interpreter {
         let state = PyRc::get_mut(&mut vm.state).expect("nothing shares the state before start-up");
         state.module_defs.retain(|name, _| !WITHHELD.contains(name));
     };
-    builder.add_native_modules(&native_modules).add_frozen_modules(rustpython_pylib::FROZEN_STDLIB).init_hook(withhold).build()
+    builder
+        .add_native_modules(&native_modules)
+        .add_frozen_modules(rustpython_pylib::FROZEN_STDLIB)
+        .init_hook(withhold)
+        .build()
 }
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
@@ -57,9 +84,12 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     let globals = vm.ctx.new_dict();
     // This one is run by hand, since it is what lets the others be imported.
     modules.set_item("_vm_imports", vm.new_module("_vm_imports", globals.clone(), None).into(), vm)?;
-    let imports = own_code("_vm_imports", vm)?.ok_or_else(|| vm.new_runtime_error("the machine cannot import"))?;
+    let imports =
+        own_code("_vm_imports", vm)?.ok_or_else(|| vm.new_runtime_error("the machine cannot import"))?;
     vm.run_code_obj(imports, Scope::with_builtins(None, globals, vm))?;
     function("_vm_boot", "install", vm)?.call((), vm)?;
+    math::install(vm)?;
+    wording::install(vm)?;
     let names = vm.builtins.dict().keys_vec().iter().map(|name| text_of(name)).collect();
     BUILTINS.with(|builtins| drop(builtins.set(names)));
     Ok(())
@@ -83,20 +113,48 @@ fn host_module(vm: &VirtualMachine) -> PyResult {
         ("write_stderr", vm.new_function("write", output(Stream::Stderr))),
         ("echo_stdin", vm.new_function("write", output(Stream::Stdin))),
         ("need_input", vm.new_function("need_input", move |vm: &VirtualMachine| end(Ending::NeedsInput, vm))),
-        ("skip", vm.new_function("skip", move |reason: PyStrRef, vm: &VirtualMachine| end(Ending::Skipped(reason.to_string()), vm))),
-        ("wrong_output", vm.new_function("wrong_output", move |actual: PyStrRef, expected: PyStrRef, vm: &VirtualMachine| {
-            end(Ending::WrongOutput { actual: actual.to_string(), expected: expected.to_string() }, vm)
-        })),
-        ("note_suspensions", vm.new_function("note_suspensions", |vm: &VirtualMachine| {
-            recorder::with(vm, |recorder| recorder.align(vm).is_some());
-        })),
-        ("release_unreachable", vm.new_function("release_unreachable", |vm: &VirtualMachine| {
-            recorder::with(vm, |recorder| recorder.release_unreachable(vm));
-        })),
-        ("own_code", vm.new_function("own_code", |name: PyStrRef, vm: &VirtualMachine| own_code(&name.to_string(), vm))),
-        ("compile_module", vm.new_function("compile_module", |text: PyStrRef, path: PyStrRef, vm: &VirtualMachine| {
-            compile_module(&text.to_string(), &path.to_string(), vm)
-        })),
+        (
+            "skip",
+            vm.new_function("skip", move |reason: PyStrRef, vm: &VirtualMachine| {
+                end(Ending::Skipped(reason.to_string()), vm)
+            }),
+        ),
+        (
+            "wrong_output",
+            vm.new_function(
+                "wrong_output",
+                move |actual: PyStrRef, expected: PyStrRef, vm: &VirtualMachine| {
+                    end(
+                        Ending::WrongOutput { actual: actual.to_string(), expected: expected.to_string() },
+                        vm,
+                    )
+                },
+            ),
+        ),
+        (
+            "note_suspensions",
+            vm.new_function("note_suspensions", |vm: &VirtualMachine| {
+                recorder::with(vm, |recorder| recorder.align(vm).is_some());
+            }),
+        ),
+        (
+            "release_unreachable",
+            vm.new_function("release_unreachable", |vm: &VirtualMachine| {
+                recorder::with(vm, |recorder| recorder.release_unreachable(vm));
+            }),
+        ),
+        (
+            "own_code",
+            vm.new_function("own_code", |name: PyStrRef, vm: &VirtualMachine| {
+                own_code(&name.to_string_lossy(), vm)
+            }),
+        ),
+        (
+            "compile_module",
+            vm.new_function("compile_module", |text: PyStrRef, path: PyStrRef, vm: &VirtualMachine| {
+                compile_module(&text.to_string_lossy(), &path.to_string_lossy(), vm)
+            }),
+        ),
     ];
     let dict = vm.ctx.new_dict();
     for (name, function) in functions {
@@ -136,7 +194,7 @@ pub fn hide_own_frames(error: &Py<PyBaseException>) {
         if syntax::source_of_file(file(&next)).is_some() {
             return;
         }
-        if file(&next).starts_with(OWN_FILE) {
+        if STANDS_FOR_NATIVE_CODE.iter().any(|own| file(&next).starts_with(own)) {
             *kept.next.lock() = next.next.lock().clone();
         } else {
             kept = next;

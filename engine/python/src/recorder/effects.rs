@@ -11,8 +11,20 @@ use super::touch::Touch;
 use crate::recorder;
 
 const HARMLESS_MODULES: [&str; 14] = [
-    "math", "cmath", "itertools", "re", "string", "copy", "json", "statistics", "time", "textwrap", "fractions",
-    "decimal", "posixpath", "pprint",
+    "math",
+    "cmath",
+    "itertools",
+    "re",
+    "string",
+    "copy",
+    "json",
+    "statistics",
+    "time",
+    "textwrap",
+    "fractions",
+    "decimal",
+    "posixpath",
+    "pprint",
 ];
 
 /// Unless it is one of the few that can reach into their arguments, or into a namespace.
@@ -24,9 +36,30 @@ pub fn is_harmless_builtin(name: &str) -> bool {
 pub fn is_harmless_method(name: &str) -> bool {
     matches!(
         name,
-        "count" | "index" | "copy" | "keys" | "values" | "items" | "join" | "split" | "strip" | "lower" | "upper"
-            | "format" | "find" | "startswith" | "endswith" | "isdigit" | "isalpha" | "most_common" | "union"
-            | "intersection" | "difference" | "issubset" | "issuperset" | "isdisjoint"
+        "count"
+            | "index"
+            | "copy"
+            | "keys"
+            | "values"
+            | "items"
+            | "join"
+            | "split"
+            | "strip"
+            | "lower"
+            | "upper"
+            | "format"
+            | "find"
+            | "startswith"
+            | "endswith"
+            | "isdigit"
+            | "isalpha"
+            | "most_common"
+            | "union"
+            | "intersection"
+            | "difference"
+            | "issubset"
+            | "issuperset"
+            | "isdisjoint"
     )
 }
 
@@ -49,7 +82,8 @@ pub fn watch(callee: PyObjectRef, vm: &VirtualMachine) -> PyObjectRef {
 }
 
 fn is_recorded(function: &PyObject, vm: &VirtualMachine) -> bool {
-    let code = function.downcastable::<PyFunction>().then(|| function.get_attr("__code__", vm).ok()).flatten();
+    let code =
+        function.downcastable::<PyFunction>().then(|| function.get_attr("__code__", vm).ok()).flatten();
     code.as_ref()
         .and_then(|code| code.downcast_ref::<PyCode>())
         .is_some_and(|code| crate::syntax::source_of_file(code.source_path().as_str()).is_some())
@@ -62,7 +96,10 @@ fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {
         (callee.get_attr("__func__", vm).ok()?, callee.get_attr("__self__", vm).ok())
     } else if is_native {
         let receiver = callee.get_attr("__self__", vm).ok();
-        (callee.to_owned(), receiver.filter(|receiver| !vm.is_none(receiver) && !receiver.downcastable::<PyModule>()))
+        (
+            callee.to_owned(),
+            receiver.filter(|receiver| !vm.is_none(receiver) && !receiver.downcastable::<PyModule>()),
+        )
     } else {
         (callee.to_owned(), None)
     };
@@ -80,7 +117,8 @@ fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {
         }
         let shape = recorder::with(vm, |recorder| recorder.shadow.shape_of(receiver)).flatten();
         if shape.is_some_and(|shape| shape != Shape::Instance) {
-            return (name != "get" && !is_harmless_method(&name)).then(|| Effect::OnReceiver(receiver.clone(), name));
+            return (name != "get" && !is_harmless_method(&name))
+                .then(|| Effect::OnReceiver(receiver.clone(), name));
         }
     }
     let module = match &receiver {
@@ -100,7 +138,13 @@ fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {
     }
 }
 
-fn method_touch(receiver: &PyObject, name: &str, args: &FuncArgs, result: &PyObject, vm: &VirtualMachine) -> Option<Touch> {
+fn method_touch(
+    receiver: &PyObject,
+    name: &str,
+    args: &FuncArgs,
+    result: &PyObject,
+    vm: &VirtualMachine,
+) -> Option<Touch> {
     let first = || args.args.first().cloned();
     let is_keyed = receiver.downcastable::<PyDict>() || crate::sets::is_set(receiver);
     Some(match (name, is_keyed, args.args.len() + args.kwargs.len()) {
@@ -108,7 +152,9 @@ fn method_touch(receiver: &PyObject, name: &str, args: &FuncArgs, result: &PyObj
         ("extend", false, _) if receiver.class().is(vm.ctx.types.list_type) => Touch::Tail,
         ("appendleft" | "popleft", false, _) => Touch::Head,
         ("pop", true, 0) => Touch::Key(result.to_owned()),
-        ("pop" | "insert", _, _) | ("setdefault" | "add" | "discard" | "remove", true, _) => Touch::Key(first()?),
+        ("pop" | "insert", _, _) | ("setdefault" | "add" | "discard" | "remove", true, _) => {
+            Touch::Key(first()?)
+        }
         ("popitem", true, _) => Touch::Key(result.downcast_ref::<PyTuple>()?.as_slice().first()?.clone()),
         ("move_to_end", true, 1) => Touch::MovedToEnd(first()?),
         _ => return None,
@@ -132,7 +178,8 @@ impl Callable for Watched {
         let result = zelf.callee.call(args.clone(), vm);
         recorder::with(vm, |recorder| match &zelf.effect {
             Effect::OnReceiver(receiver, name) => {
-                let touch = result.as_ref().ok().and_then(|result| method_touch(receiver, name, &args, result, vm));
+                let touch =
+                    result.as_ref().ok().and_then(|result| method_touch(receiver, name, &args, result, vm));
                 recorder.touched(receiver, touch.unwrap_or(Touch::Whole), vm);
             }
             Effect::OnFirstArgument(name) => {
@@ -159,11 +206,12 @@ fn watch_defaultdict(vm: &VirtualMachine) -> PyResult<()> {
     let class = vm.import("_collections", 0)?.get_attr("defaultdict", vm)?.try_downcast::<PyType>(vm)?;
     let class = rustpython_vm::PyRef::leak(class);
     class.set_attr(vm.ctx.intern_str("_create"), class.as_object().get_attr("__missing__", vm)?);
-    let missing = vm.new_method("__missing__", class, |dict: PyObjectRef, key: PyObjectRef, vm: &VirtualMachine| {
-        let value = vm.call_method(&dict, "_create", (key.clone(),));
-        recorder::with(vm, |recorder| recorder.touched(&dict, Touch::Key(key), vm));
-        value
-    });
+    let missing =
+        vm.new_method("__missing__", class, |dict: PyObjectRef, key: PyObjectRef, vm: &VirtualMachine| {
+            let value = vm.call_method(&dict, "_create", (key.clone(),));
+            recorder::with(vm, |recorder| recorder.touched(&dict, Touch::Key(key), vm));
+            value
+        });
     class.set_attr(vm.ctx.names.__missing__, missing.into());
     Ok(())
 }

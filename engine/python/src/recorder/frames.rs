@@ -5,7 +5,7 @@ use std::rc::Rc;
 use blockwise_core::log::{Event, FrameId, Operand, TextId, Value, VariableId};
 use blockwise_core::program::{ScopeId, ScopeKind, SiteId};
 use rustc_hash::FxHashMap;
-use rustpython_vm::builtins::{PyBaseException, PyDict, PyDictRef, PyStr};
+use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyDict, PyDictRef, PyStr};
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
 use super::inspect::{self, Inspector, Shape};
@@ -25,7 +25,6 @@ struct SitePlan {
     binds: Vec<Name>,
     binds_globals: Vec<Name>,
     updates: Option<(Name, bool)>,
-    handles_exception: bool,
 }
 
 struct ScopePlan {
@@ -47,8 +46,8 @@ struct Frame {
     site: Option<SiteId>,
     stores: Vec<Store>,
     result: Option<Value>,
-    /// The exception last logged here, by address, and its text.
-    raised: Option<(usize, TextId)>,
+    /// The exception that it has raised since its last step.
+    raised: Option<TextId>,
     escaping: bool,
     deferred: Option<SiteId>,
 }
@@ -73,6 +72,8 @@ pub struct Recorder {
     steps_since_sweep: usize,
     /// What the last step yielded, which a `yield from` passes on without a probe.
     last_yield: Value,
+    /// The exception in flight or being handled. Its text is its identity in the log.
+    error: Option<(PyBaseExceptionRef, TextId)>,
 }
 
 impl Recorder {
@@ -88,8 +89,10 @@ impl Recorder {
         let sites = graph.site_facts.iter().map(|facts| SitePlan {
             binds: intern(&facts.binds),
             binds_globals: intern(&facts.binds_globals),
-            updates: facts.updates.as_ref().map(|(name, extends)| (vm.ctx.intern_str(name.as_str()), *extends)),
-            handles_exception: facts.handles_exception,
+            updates: facts
+                .updates
+                .as_ref()
+                .map(|(name, extends)| (vm.ctx.intern_str(name.as_str()), *extends)),
         });
         let scopes = graph.program.scopes.iter().zip(&graph.scope_facts).map(|(scope, facts)| ScopePlan {
             kind: scope.kind,
@@ -109,6 +112,7 @@ impl Recorder {
             offset: None,
             steps_since_sweep: 0,
             last_yield: Value::Unbound,
+            error: None,
         }
     }
 
@@ -118,7 +122,8 @@ impl Recorder {
         self.align_with(live.caller(), None, vm);
         let plan = &mut self.scopes[scope as usize];
         let is_function = plan.kind == ScopeKind::Function;
-        let slots = plan.slots.get_or_insert_with(|| if is_function { variable_slots(live) } else { Vec::new() });
+        let slots =
+            plan.slots.get_or_insert_with(|| if is_function { variable_slots(live) } else { Vec::new() });
         self.stack.push(Frame {
             id: self.frames,
             scope,
@@ -143,16 +148,22 @@ impl Recorder {
         if let Some(live) = self.align(vm) {
             self.log_changes(Some(live), vm);
         }
+        let is_over = |(error, _): &mut (PyBaseExceptionRef, _)| {
+            vm.current_exception().is_none_or(|current| !current.is(error))
+        };
+        self.shadow.garbage.extend(self.error.take_if(is_over).map(|(error, _)| error.into()));
         self.steps_since_sweep += 1;
-        if self.steps_since_sweep > STEPS_PER_SWEPT_ITEM * (self.shadow.weight() + self.globals.variables.len()) {
+        if self.steps_since_sweep
+            > STEPS_PER_SWEPT_ITEM * (self.shadow.weight() + self.globals.variables.len())
+        {
             self.sweep(vm);
         }
     }
 
     pub(super) fn step(&mut self, site: SiteId, vm: &VirtualMachine) {
         let (Some(_), Some(frame)) = (self.align(vm), self.stack.last_mut()) else { return };
-        frame.site = Some(site);
-        frame.raised.take_if(|_| self.sites[site as usize].handles_exception);
+        (frame.site, frame.raised) = (Some(site), None);
+        frame.deferred.take_if(|header| *header == site);
         self.last_yield = Value::Unbound;
         self.shadow.writer.step(&Event::Site(site));
     }
@@ -162,7 +173,9 @@ impl Recorder {
     }
 
     pub fn take_deferred(&mut self, header: SiteId) -> bool {
-        self.stack.last_mut().is_some_and(|frame| frame.deferred.take_if(|deferred| *deferred == header).is_some())
+        self.stack
+            .last_mut()
+            .is_some_and(|frame| frame.deferred.take_if(|deferred| *deferred == header).is_some())
     }
 
     pub fn returning(&mut self, value: &PyObject, vm: &VirtualMachine) {
@@ -196,10 +209,15 @@ impl Recorder {
         self.log_changes(live, vm);
         let Some(frame) = self.stack.last_mut() else { return };
         (frame.result, frame.deferred) = (None, None);
-        if frame.raised.is_none_or(|(address, _)| address != error.get_id()) {
-            let text = self.shadow.writer.text(&inspect::exception_summary(error, vm));
-            frame.raised = Some((error.get_id(), text));
-            self.shadow.writer.step(&Event::Raise(text));
+        self.shadow
+            .garbage
+            .extend(self.error.take_if(|(known, _)| !known.is(error)).map(|(known, _)| known.into()));
+        let writer = &self.shadow.writer;
+        let &mut (_, text) = self.error.get_or_insert_with(|| {
+            (error.to_owned(), writer.unshared_text(&inspect::exception_summary(error, vm)))
+        });
+        if frame.raised.replace(text) != Some(text) {
+            writer.step(&Event::Raise(text));
         }
     }
 
@@ -221,7 +239,7 @@ impl Recorder {
     fn pop(&mut self, vm: &VirtualMachine) {
         let Some(frame) = self.stack.pop() else { return };
         self.shadow.writer.step(&match frame.raised {
-            Some((_, text)) if frame.escaping => Event::Unwind(text),
+            Some(text) if frame.escaping => Event::Unwind(text),
             _ => Event::Return(frame.result.unwrap_or(Value::None)),
         });
         self.discard(frame, vm);
@@ -249,8 +267,14 @@ impl Recorder {
 
     /// Frames suspend and resume with no probe at `await`, `yield from` and `throw()`. This brings
     /// the stack into line with the interpreter's, and says whether `live` is now on top.
-    fn align_with(&mut self, live: Option<LiveFrame<'_>>, error: Option<&Py<PyBaseException>>, vm: &VirtualMachine) -> bool {
-        let is_on_top = |stack: &[Frame]| stack.last().zip(live).is_some_and(|(top, live)| top.address == live.address());
+    fn align_with(
+        &mut self,
+        live: Option<LiveFrame<'_>>,
+        error: Option<&Py<PyBaseException>>,
+        vm: &VirtualMachine,
+    ) -> bool {
+        let is_on_top =
+            |stack: &[Frame]| stack.last().zip(live).is_some_and(|(top, live)| top.address == live.address());
         if is_on_top(&self.stack) {
             return true;
         }
@@ -323,12 +347,19 @@ impl Recorder {
     }
 
     pub(super) fn called_unknown(&mut self, given: &[PyObjectRef], vm: &VirtualMachine) {
-        if self.shadow.weight() < LIGHT_HEAP { self.sweep(vm) } else { self.shadow.refresh_reachable(given, vm) }
+        if self.shadow.weight() < LIGHT_HEAP {
+            self.sweep(vm)
+        } else {
+            self.shadow.refresh_reachable(given, vm)
+        }
     }
 
     fn sweep(&mut self, vm: &VirtualMachine) {
         self.steps_since_sweep = 0;
-        self.globals.update_all(&mut Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 }, vm);
+        self.globals.update_all(
+            &mut Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 },
+            vm,
+        );
         self.shadow.refresh_all(vm);
         if self.shadow.weight() >= LIGHT_HEAP {
             self.release_unreachable(vm);
@@ -337,7 +368,9 @@ impl Recorder {
 
     pub fn release_unreachable(&mut self, vm: &VirtualMachine) {
         let frames = self.stack.iter().chain(self.suspended.values());
-        let variables = frames.flat_map(|frame| frame.locals.iter().chain(frame.class_body.iter().flat_map(|body| &body.variables)));
+        let variables = frames.flat_map(|frame| {
+            frame.locals.iter().chain(frame.class_body.iter().flat_map(|body| &body.variables))
+        });
         let held = variables.chain(&self.globals.variables).filter_map(|variable| variable.held.as_ref());
         self.shadow.collect(held.map(AsObject::get_id).collect(), vm);
     }
@@ -354,7 +387,9 @@ impl Recorder {
             }
         }
         if let Some(site) = frame.site.map(|site| &self.sites[site as usize]) {
-            let local = |name: Name| frame.locals.iter().find(|variable| std::ptr::eq(variable.name, name))?.held.clone();
+            let local = |name: Name| {
+                frame.locals.iter().find(|variable| std::ptr::eq(variable.name, name))?.held.clone()
+            };
             let is_cell = |object: &PyObjectRef| object.class().is(vm.ctx.types.cell_type);
             match (scope.kind, &mut frame.class_body) {
                 (ScopeKind::Function, _) => {
@@ -366,14 +401,19 @@ impl Recorder {
                 (_, class_body) => {
                     ledger.frame = if class_body.is_some() { frame.id } else { 0 };
                     let namespace = class_body.as_mut().unwrap_or(&mut self.globals);
-                    site.binds.iter().chain(&scope.fleeting).for_each(|name| namespace.update(name, &mut ledger, vm));
+                    site.binds
+                        .iter()
+                        .chain(&scope.fleeting)
+                        .for_each(|name| namespace.update(name, &mut ledger, vm));
                 }
             }
             ledger.frame = 0;
             site.binds_globals.iter().for_each(|name| self.globals.update(name, &mut ledger, vm));
             if let Some((name, extends)) = site.updates {
                 let updated = match local(name) {
-                    Some(cell) if is_cell(&cell) => inspect::items(&cell, Shape::Cell, 1, vm).and_then(|mut items| items.pop()),
+                    Some(cell) if is_cell(&cell) => {
+                        inspect::items(&cell, Shape::Cell, 1, vm).and_then(|mut items| items.pop())
+                    }
                     Some(object) => Some(object),
                     None => frame.class_body.as_ref().unwrap_or(&self.globals).get(name, vm),
                 };
@@ -413,7 +453,10 @@ impl Store {
             }
             (None, Shape::Instance | Shape::Class) if field.downcastable::<PyStr>() => {
                 let fields = inspect::items(&self.object, shape, usize::MAX, vm)?;
-                fields.chunks(2).find(|entry| inspect::is_same(&entry[0], field, vm)).map(|entry| entry[1].clone())
+                fields
+                    .chunks(2)
+                    .find(|entry| inspect::is_same(&entry[0], field, vm))
+                    .map(|entry| entry[1].clone())
             }
             _ => None,
         }
@@ -430,7 +473,8 @@ fn refresh_updated(shadow: &mut Shadow, updated: Option<PyObjectRef>, extends: b
 /// The interpreter lays out locals, then the cells that are not also locals, then free variables.
 fn variable_slots(live: LiveFrame<'_>) -> Vec<(usize, Name)> {
     let code = &live.code().code;
-    let own_cells = code.cellvars.iter().filter(|cell| !code.varnames.iter().any(|name| std::ptr::eq(*name, **cell)));
+    let own_cells =
+        code.cellvars.iter().filter(|cell| !code.varnames.iter().any(|name| std::ptr::eq(*name, **cell)));
     let names = code.varnames.iter().chain(own_cells).chain(&*code.freevars).copied();
     let is_users = |name: &str| !(name.starts_with('.') || matches!(name, "__class__" | "__classdict__"));
     names.enumerate().filter(|(_, name)| is_users(name.as_str())).collect()

@@ -2,15 +2,15 @@
 
 use blockwise_core::log::{ObjectKind, Value};
 use blockwise_core::text::clip_middle;
+use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::descriptor::PyMemberDescriptor;
 use rustpython_vm::builtins::{
-    PyBaseException, PyBoundMethod, PyDict, PyFloat, PyFrozenSet, PyFunction, PyInt, PyList, PyModule, PySet, PyStr,
-    PyTuple, PyType, PyTypeRef,
+    PyBaseException, PyBoundMethod, PyByteArray, PyDict, PyFloat, PyFrozenSet, PyFunction, PyInt, PyList,
+    PyModule, PySet, PyStr, PyTuple, PyType, PyTypeRef,
 };
 use rustpython_vm::literal::escape::UnicodeEscape;
 use rustpython_vm::protocol::PyIterReturn;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
-use rustc_hash::FxHashMap;
 
 use crate::sets;
 
@@ -67,7 +67,10 @@ pub fn scalar<'a>(object: &'a PyObject, vm: &VirtualMachine) -> Option<Scalar<'a
     let value = if class.is(types.int_type) {
         Value::Int(i64::try_from(object.downcast_ref::<PyInt>()?.as_bigint()).ok()?)
     } else if class.is(types.str_type) {
-        return object.downcast_ref::<PyStr>().filter(|text| text.byte_len() <= SHORT_STRING).map(Scalar::ShortString);
+        return object
+            .downcast_ref::<PyStr>()
+            .filter(|text| text.byte_len() <= SHORT_STRING)
+            .map(Scalar::ShortString);
     } else if class.is(types.float_type) {
         Value::Float(object.downcast_ref::<PyFloat>()?.to_f64())
     } else if class.is(types.bool_type) {
@@ -84,7 +87,9 @@ pub fn scalar<'a>(object: &'a PyObject, vm: &VirtualMachine) -> Option<Scalar<'a
 pub fn is_same(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> bool {
     a.is(b)
         || match (scalar(a, vm), scalar(b, vm)) {
-            (Some(Scalar::Value(Value::Float(a))), Some(Scalar::Value(Value::Float(b)))) => a.to_bits() == b.to_bits(),
+            (Some(Scalar::Value(Value::Float(a))), Some(Scalar::Value(Value::Float(b)))) => {
+                a.to_bits() == b.to_bits()
+            }
             (Some(Scalar::Value(a)), Some(Scalar::Value(b))) => a == b,
             (Some(Scalar::ShortString(a)), Some(Scalar::ShortString(b))) => a.as_bytes() == b.as_bytes(),
             _ => false,
@@ -95,13 +100,17 @@ pub fn is_same(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> bool {
 pub fn is_plain_key(object: &PyObject, vm: &VirtualMachine) -> bool {
     let (class, types) = (object.class(), &vm.ctx.types);
     if class.is(types.tuple_type) {
-        return object.downcast_ref::<PyTuple>().is_some_and(|tuple| tuple.as_slice().iter().all(|item| is_plain_key(item, vm)));
+        return object
+            .downcast_ref::<PyTuple>()
+            .is_some_and(|tuple| tuple.as_slice().iter().all(|item| is_plain_key(item, vm)));
     }
     let inherits = |name| {
         let [own, base] = [class, types.object_type].map(|class| class.get_attr(name));
         own.zip(base).is_some_and(|(own, base)| own.is(&base))
     };
-    [types.int_type, types.str_type, types.float_type, types.bool_type, types.bytes_type].iter().any(|plain| class.is(*plain))
+    [types.int_type, types.str_type, types.float_type, types.bool_type, types.bytes_type]
+        .iter()
+        .any(|plain| class.is(*plain))
         || vm.is_none(object)
         || (inherits(vm.ctx.names.__hash__) && inherits(vm.ctx.names.__eq__))
 }
@@ -120,7 +129,10 @@ pub fn builtin_text(object: &PyObject, attribute: &'static str, vm: &VirtualMach
 }
 
 fn builtin_base(class: &Py<PyType>) -> &Py<PyType> {
-    class.iter_base_chain().find(|base| matches!(&*base.name(), "deque" | "bytearray" | "array" | "OrderedDict")).unwrap_or(class)
+    class
+        .iter_base_chain()
+        .find(|base| matches!(&*base.name(), "deque" | "bytearray" | "array" | "OrderedDict"))
+        .unwrap_or(class)
 }
 
 pub struct Inspector {
@@ -162,14 +174,23 @@ impl Inspector {
             _ if is_enum(class) => return None,
             _ if class.is(vm.ctx.types.cell_type) => Shape::Cell,
             _ if object.downcastable::<PyList>() => Shape::List,
-            _ if object.downcastable::<PyTuple>() && class.has_attr(vm.ctx.intern_str("_fields")) => Shape::NamedTuple,
+            _ if object.downcastable::<PyTuple>() && class.has_attr(vm.ctx.intern_str("_fields")) => {
+                Shape::NamedTuple
+            }
             _ if object.downcastable::<PyTuple>() => Shape::Tuple,
             _ if object.downcastable::<PyDict>() => Shape::Dict,
             _ if object.downcastable::<PySet>() || object.downcastable::<PyFrozenSet>() => Shape::Set,
-            _ if object.downcastable::<PyInt>() || object.downcastable::<PyFloat>() || object.downcastable::<PyStr>() => return None,
+            _ if object.downcastable::<PyInt>()
+                || object.downcastable::<PyFloat>()
+                || object.downcastable::<PyStr>() =>
+            {
+                return None;
+            }
             _ if object.downcastable::<PyBaseException>() => return None,
             _ if self.is_users(class, vm) => Shape::Instance,
-            _ if object.has_instance_dict() && SHOWN_BY_FIELDS.contains(&module_of(class, vm).as_str()) => Shape::Instance,
+            _ if object.has_instance_dict() && SHOWN_BY_FIELDS.contains(&module_of(class, vm).as_str()) => {
+                Shape::Instance
+            }
             _ => return None,
         })
     }
@@ -186,7 +207,10 @@ pub fn length(object: &PyObject, shape: Shape, vm: &VirtualMachine) -> Option<us
         Shape::Tuple => Some(object.downcast_ref::<PyTuple>()?.as_slice().len()),
         Shape::Dict | Shape::OrderedDict => Some(object.downcast_ref::<PyDict>()?.payload().__len__()),
         Shape::Set => Some(sets::length(object, vm)),
-        Shape::Sequence => builtin_base(object.class()).slots.as_sequence.length.load()?(object.sequence_unchecked(), vm).ok(),
+        Shape::Sequence => {
+            builtin_base(object.class()).slots.as_sequence.length.load()?(object.sequence_unchecked(), vm)
+                .ok()
+        }
         _ => None,
     }
 }
@@ -194,17 +218,29 @@ pub fn length(object: &PyObject, shape: Shape, vm: &VirtualMachine) -> Option<us
 pub fn item(object: &PyObject, shape: Shape, index: usize, vm: &VirtualMachine) -> Option<PyObjectRef> {
     match shape {
         Shape::List => object.downcast_ref::<PyList>()?.borrow_vec().get(index).cloned(),
-        _ => builtin_base(object.class()).slots.as_sequence.item.load()?(object.sequence_unchecked(), index as isize, vm).ok(),
+        // Its class's own item slot gives bytes, not numbers.
+        _ if let Some(bytes) = object.downcast_ref::<PyByteArray>() => {
+            bytes.borrow_buf().get(index).map(|&byte| vm.ctx.new_int(byte).into())
+        }
+        _ => builtin_base(object.class()).slots.as_sequence.item.load()?(
+            object.sequence_unchecked(),
+            index as isize,
+            vm,
+        )
+        .ok(),
     }
 }
 
 /// The items of the first `most` entries, laid out as [`ObjectKind`] says.
 pub fn items(object: &PyObject, shape: Shape, most: usize, vm: &VirtualMachine) -> Option<Vec<PyObjectRef>> {
-    let flatten = |pairs: Vec<(PyObjectRef, PyObjectRef)>| pairs.into_iter().flat_map(<[_; 2]>::from).collect();
+    let flatten =
+        |pairs: Vec<(PyObjectRef, PyObjectRef)>| pairs.into_iter().flat_map(<[_; 2]>::from).collect();
     Some(match shape {
         Shape::List => object.downcast_ref::<PyList>()?.borrow_vec().iter().take(most).cloned().collect(),
         Shape::Tuple => object.downcast_ref::<PyTuple>()?.as_slice().iter().take(most).cloned().collect(),
-        Shape::Sequence => (0..length(object, shape, vm)?.min(most)).filter_map(|index| item(object, shape, index, vm)).collect(),
+        Shape::Sequence => (0..length(object, shape, vm)?.min(most))
+            .filter_map(|index| item(object, shape, index, vm))
+            .collect(),
         Shape::Set => sets::elements(object).into_iter().take(most).collect(),
         Shape::Dict => flatten(object.downcast_ref::<PyDict>()?.into_iter().take(most).collect()),
         Shape::OrderedDict => match ordered_pairs(object, most, vm) {
@@ -222,18 +258,29 @@ pub fn items(object: &PyObject, shape: Shape, most: usize, vm: &VirtualMachine) 
             let is_data = |value: &PyObject| value.class().slots.descr_get.load().is_none();
             entries.retain(|(name, value)| {
                 let name = text_of(name);
-                is_data(value) && !name.starts_with("__") && !matches!(&*name, "_abc_impl" | "_fields" | "_field_defaults")
+                is_data(value)
+                    && !name.starts_with("__")
+                    && !matches!(&*name, "_abc_impl" | "_fields" | "_field_defaults")
             });
             flatten(entries)
         }
-        Shape::Cell => object.gc_get_referents().into_iter().filter(|inner| !inner.is(object.class())).collect(),
+        Shape::Cell => {
+            object.gc_get_referents().into_iter().filter(|inner| !inner.is(object.class())).collect()
+        }
     })
 }
 
 /// Walking an OrderedDict hashes its keys, so one with keys of the user's own is shown in insertion order.
-fn ordered_pairs(object: &PyObject, most: usize, vm: &VirtualMachine) -> Option<Vec<(PyObjectRef, PyObjectRef)>> {
-    let dict = object.downcast_ref::<PyDict>().filter(|dict| dict.into_iter().all(|(key, _)| is_plain_key(&key, vm)))?;
-    let keys = builtin_base(object.class()).slots.iter.load()?(object.to_owned(), vm).ok()?.get_iter(vm).ok()?;
+fn ordered_pairs(
+    object: &PyObject,
+    most: usize,
+    vm: &VirtualMachine,
+) -> Option<Vec<(PyObjectRef, PyObjectRef)>> {
+    let dict = object
+        .downcast_ref::<PyDict>()
+        .filter(|dict| dict.into_iter().all(|(key, _)| is_plain_key(&key, vm)))?;
+    let keys =
+        builtin_base(object.class()).slots.iter.load()?(object.to_owned(), vm).ok()?.get_iter(vm).ok()?;
     let mut pairs = Vec::new();
     while let (true, Ok(PyIterReturn::Return(key))) = (pairs.len() < most, keys.next(vm)) {
         let value = dict.inner_getitem_opt(&*key, vm).ok()??;
@@ -245,7 +292,9 @@ fn ordered_pairs(object: &PyObject, most: usize, vm: &VirtualMachine) -> Option<
 fn fields(object: &PyObject, vm: &VirtualMachine) -> Vec<(PyObjectRef, PyObjectRef)> {
     let mut fields = Vec::new();
     let class = object.class();
-    for base in class.iter_base_chain().filter(|base| base.heaptype_ext.is_some() && base.slots.member_count > 0) {
+    for base in
+        class.iter_base_chain().filter(|base| base.heaptype_ext.is_some() && base.slots.member_count > 0)
+    {
         for (name, member) in base.attributes.entries() {
             if member.downcastable::<PyMemberDescriptor>()
                 && !text_of(&name).starts_with("__")
@@ -266,7 +315,8 @@ pub fn string_repr(text: &Py<PyStr>, longest: usize) -> String {
     if length <= longest {
         return quoted(whole);
     }
-    let [head_end, tail_start] = [longest / 2, length - longest / 2].map(|index| text.char_index_to_byte(index));
+    let [head_end, tail_start] =
+        [longest / 2, length - longest / 2].map(|index| text.char_index_to_byte(index));
     format!("{}...{}", quoted(&whole[..head_end]), quoted(&whole[tail_start..]))
 }
 
@@ -281,9 +331,11 @@ pub fn label(object: &PyObject, longest: usize, vm: &VirtualMachine) -> String {
     if let Some(text) = object.downcast_ref::<PyStr>() {
         return string_repr(text, longest);
     }
-    if let Some(number) = object.downcast_ref::<PyInt>().map(|number| number.as_bigint()) {
+    if let Some(number) = object.downcast_ref::<PyInt>().map(Py::as_bigint) {
         return match number.bits() {
-            bits if bits > LONGEST_INT_BITS => format!("<int of about {} digits>", (bits as f64 * 2f64.log10()).ceil()),
+            bits if bits > LONGEST_INT_BITS => {
+                format!("<int of about {} digits>", (bits as f64 * 2f64.log10()).ceil())
+            }
             _ => clip_middle(&number.to_string(), longest),
         };
     }
@@ -294,7 +346,8 @@ pub fn label(object: &PyObject, longest: usize, vm: &VirtualMachine) -> String {
         return format!("<class '{}'>", class.name());
     }
     if let Some(error) = object.downcast_ref::<PyBaseException>() {
-        let arguments: Vec<_> = error.args().as_slice().iter().map(|argument| part_label(argument, longest, vm)).collect();
+        let arguments: Vec<_> =
+            error.args().as_slice().iter().map(|argument| part_label(argument, longest, vm)).collect();
         return format!("{class_name}({})", arguments.join(", "));
     }
     if object.downcastable::<PyModule>() {
@@ -304,15 +357,24 @@ pub fn label(object: &PyObject, longest: usize, vm: &VirtualMachine) -> String {
         return format!("<function {}>", builtin_text(object, "__name__", vm));
     }
     if object.downcastable::<PyBoundMethod>() {
-        return object.get_attr("__func__", vm).map_or(class_name, |function| label(&function, longest, vm).replace("function", "method"));
+        return object
+            .get_attr("__func__", vm)
+            .map_or(class_name, |function| label(&function, longest, vm).replace("function", "method"));
     }
     let module = module_of(class, vm);
     let package = module.split('.').next().unwrap_or_default();
-    let by_repr = SHOWN_BY_REPR.contains(&package) || (module == "builtins" && BUILTINS_SHOWN_BY_REPR.contains(&&*class_name));
+    let by_repr = SHOWN_BY_REPR.contains(&package)
+        || (module == "builtins" && BUILTINS_SHOWN_BY_REPR.contains(&&*class_name));
     match (package, &*class_name) {
-        ("builtins", "generator" | "coroutine" | "async_generator") => format!("<{class_name} {}>", builtin_text(object, "__name__", vm)),
-        ("builtins", "builtin_function_or_method") => format!("<built-in function {}>", builtin_text(object, "__name__", vm)),
-        ("functools", "_lru_cache_wrapper") => format!("<function {}>", entry("__name__").unwrap_or_default()),
+        ("builtins", "generator" | "coroutine" | "async_generator") => {
+            format!("<{class_name} {}>", builtin_text(object, "__name__", vm))
+        }
+        ("builtins", "builtin_function_or_method") => {
+            format!("<built-in function {}>", builtin_text(object, "__name__", vm))
+        }
+        ("functools", "_lru_cache_wrapper") => {
+            format!("<function {}>", entry("__name__").unwrap_or_default())
+        }
         ("typing", _) => format!("typing.{}", entry("_name").unwrap_or(class_name)),
         _ if by_repr && let Ok(repr) = object.repr(vm) => clip_middle(&repr.to_string_lossy(), longest),
         _ => format!("<{class_name} object>"),
@@ -323,16 +385,22 @@ pub fn label(object: &PyObject, longest: usize, vm: &VirtualMachine) -> String {
 fn part_label(object: &PyObject, longest: usize, vm: &VirtualMachine) -> String {
     match scalar(object, vm) {
         Some(_) => object.repr(vm).map_or_else(|_| String::new(), |repr| repr.to_string_lossy().into_owned()),
-        None => object.downcast_ref::<PyStr>().map_or_else(|| "...".to_owned(), |text| string_repr(text, longest)),
+        None => {
+            object.downcast_ref::<PyStr>().map_or_else(|| "...".to_owned(), |text| string_repr(text, longest))
+        }
     }
 }
 
 /// `Class: message`, as far as the message can be had without the user's `__str__` or `__repr__`.
 pub fn exception_summary(error: &Py<PyBaseException>, vm: &VirtualMachine) -> String {
     let class = error.class();
-    let is_native = class.get_attr(vm.ctx.names.__str__).is_some_and(|method| !method.downcastable::<PyFunction>());
-    let is_text = |argument: &PyObjectRef| scalar(argument, vm).is_some() || argument.class().is(vm.ctx.types.str_type);
-    let message = (is_native && error.args().as_slice().iter().all(is_text)).then(|| error.as_object().str(vm).ok()).flatten();
+    let is_native =
+        class.get_attr(vm.ctx.names.__str__).is_some_and(|method| !method.downcastable::<PyFunction>());
+    let is_text =
+        |argument: &PyObjectRef| scalar(argument, vm).is_some() || argument.class().is(vm.ctx.types.str_type);
+    let message = (is_native && error.args().as_slice().iter().all(is_text))
+        .then(|| error.as_object().str(vm).ok())
+        .flatten();
     match message.filter(|message| !message.is_empty()) {
         Some(message) => format!("{}: {}", class.name(), clip_middle(&message.to_string_lossy(), 200)),
         None => class.name().to_string(),

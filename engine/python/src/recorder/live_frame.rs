@@ -59,7 +59,11 @@ impl<'a> LiveFrame<'a> {
         // and returns memory outside it, which belongs to the running frame and is only read here.
         // The copy is never dropped.
         unsafe {
-            stand_in.as_mut_ptr().byte_add(offset.0).cast::<InterpreterFrame>().copy_from_nonoverlapping(self.0, 1);
+            stand_in
+                .as_mut_ptr()
+                .byte_add(offset.0)
+                .cast::<InterpreterFrame>()
+                .copy_from_nonoverlapping(self.0, 1);
             &*std::ptr::from_ref((*stand_in.as_ptr()).fastlocals())
         }
     }

@@ -95,7 +95,8 @@ impl Shadow {
             return tracked.value;
         }
         let thrift = usize::from(self.writer.is_thrifty());
-        let copy = self.inspector.shape(object, vm).map(|shape| self.declare(object, shape, KEPT_ENTRIES[thrift]));
+        let copy =
+            self.inspector.shape(object, vm).map(|shape| self.declare(object, shape, KEPT_ENTRIES[thrift]));
         let value = match &copy {
             Some(copy) => Value::Object(copy.id),
             None => Value::Text(self.writer.text(&inspect::label(object, KEPT_CHARACTERS[thrift], vm))),
@@ -110,7 +111,14 @@ impl Shadow {
         self.unread.push(object.to_owned());
         self.weight += OBJECT_WEIGHT;
         self.objects += 1;
-        Box::new(Copy { id: self.objects - 1, shape, items: VecDeque::new(), most_entries, omitted: 0, keys: None })
+        Box::new(Copy {
+            id: self.objects - 1,
+            shape,
+            items: VecDeque::new(),
+            most_entries,
+            omitted: 0,
+            keys: None,
+        })
     }
 
     pub fn release(&mut self, object: PyObjectRef, vm: &VirtualMachine) {
@@ -176,7 +184,9 @@ impl Shadow {
     /// Logs how the object differs from its copy, looking first where `touch` says.
     pub fn refresh(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
         let address = object.get_id();
-        let Some(mut copy) = self.tracked.get_mut(&address).and_then(|tracked| tracked.copy.take()) else { return };
+        let Some(mut copy) = self.tracked.get_mut(&address).and_then(|tracked| tracked.copy.take()) else {
+            return;
+        };
         if self.follow(object, &mut copy, touch, vm).is_none() {
             self.compare_whole(object, &mut copy, vm);
         }
@@ -212,7 +222,13 @@ impl Shadow {
     }
 
     /// Returns whether it differed.
-    pub(super) fn replace(&mut self, copy: &mut Copy, at: usize, item: PyObjectRef, vm: &VirtualMachine) -> bool {
+    pub(super) fn replace(
+        &mut self,
+        copy: &mut Copy,
+        at: usize,
+        item: PyObjectRef,
+        vm: &VirtualMachine,
+    ) -> bool {
         if inspect::is_same(&copy.items[at], &item, vm) {
             return false;
         }
@@ -223,16 +239,29 @@ impl Shadow {
         true
     }
 
-    pub(super) fn splice(&mut self, copy: &mut Copy, at: usize, removed: usize, items: Vec<PyObjectRef>, vm: &VirtualMachine) {
+    pub(super) fn splice(
+        &mut self,
+        copy: &mut Copy,
+        at: usize,
+        removed: usize,
+        items: Vec<PyObjectRef>,
+        vm: &VirtualMachine,
+    ) {
         let values = items.iter().zip(at..).map(|(item, at)| self.retain_item(copy, at, item, vm)).collect();
-        self.writer.write(&Event::Splice { object: copy.id, at: at as u32, removed: removed as u32, items: values });
+        self.writer.write(&Event::Splice {
+            object: copy.id,
+            at: at as u32,
+            removed: removed as u32,
+            items: values,
+        });
         self.weight = self.weight + items.len() - removed;
         blockwise_core::splice(&mut copy.items, at, removed, items.into_iter(), |old| self.release(old, vm));
     }
 
     fn retain_item(&mut self, copy: &Copy, at: usize, item: &PyObject, vm: &VirtualMachine) -> Value {
         let value = self.retain(item, vm);
-        let is_field_name = matches!(copy.shape.kind(), ObjectKind::Fields | ObjectKind::Class) && at.is_multiple_of(2);
+        let is_field_name =
+            matches!(copy.shape.kind(), ObjectKind::Fields | ObjectKind::Class) && at.is_multiple_of(2);
         if is_field_name { Value::Text(self.writer.text(&inspect::text_of(item))) } else { value }
     }
 
@@ -252,7 +281,10 @@ impl Shadow {
             .iter()
             .filter_map(|address| {
                 let tracked = self.tracked.get(address)?;
-                let copy = tracked.copy.as_ref().filter(|copy| !matches!(copy.shape, Shape::Tuple | Shape::NamedTuple))?;
+                let copy = tracked
+                    .copy
+                    .as_ref()
+                    .filter(|copy| !matches!(copy.shape, Shape::Tuple | Shape::NamedTuple))?;
                 Some((copy.id, tracked.object.clone()))
             })
             .collect();
@@ -278,7 +310,11 @@ impl Shadow {
     /// Lets go of whatever no variable reaches, cycles included, so that Python's collector can free it.
     pub fn collect(&mut self, variables: Vec<usize>, vm: &VirtualMachine) {
         let live = self.reachable(variables);
-        let dead: Vec<_> = self.tracked.extract_if(|address, _| !live.contains(address)).map(|(_, tracked)| tracked).collect();
+        let dead: Vec<_> = self
+            .tracked
+            .extract_if(|address, _| !live.contains(address))
+            .map(|(_, tracked)| tracked)
+            .collect();
         for Tracked { object, copy, .. } in dead {
             self.weight -= copy.as_ref().map_or(0, |copy| OBJECT_WEIGHT + copy.items.len());
             copy.into_iter().flat_map(|copy| copy.items).for_each(|item| self.release(item, vm));

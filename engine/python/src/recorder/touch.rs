@@ -71,13 +71,21 @@ pub fn position(index: &PyObject, length: usize) -> Option<usize> {
 
 impl Shadow {
     /// None if `touch` does not account for the object's state, which must then be compared whole.
-    pub(super) fn follow(&mut self, object: &PyObject, copy: &mut Copy, touch: Touch, vm: &VirtualMachine) -> Option<()> {
+    pub(super) fn follow(
+        &mut self,
+        object: &PyObject,
+        copy: &mut Copy,
+        touch: Touch,
+        vm: &VirtualMachine,
+    ) -> Option<()> {
         if copy.items.len() <= SMALL {
             return None;
         }
         let length = inspect::length(object, copy.shape, vm)?;
         match (copy.shape, touch) {
-            (Shape::List | Shape::Sequence, touch) => self.follow_sequence(object, copy, touch, length, vm)?,
+            (Shape::List | Shape::Sequence, touch) => {
+                self.follow_sequence(object, copy, touch, length, vm)?
+            }
             (_, Touch::Key(key)) => self.follow_key(object, copy, key, false, vm)?,
             (_, Touch::MovedToEnd(key)) => self.follow_key(object, copy, key, true, vm)?,
             _ => return None,
@@ -87,14 +95,23 @@ impl Shadow {
         (entries == length || (entries < length && entries >= copy.most_entries / 2)).then_some(())
     }
 
-    fn follow_sequence(&mut self, object: &PyObject, copy: &mut Copy, touch: Touch, length: usize, vm: &VirtualMachine) -> Option<()> {
+    fn follow_sequence(
+        &mut self,
+        object: &PyObject,
+        copy: &mut Copy,
+        touch: Touch,
+        length: usize,
+        vm: &VirtualMachine,
+    ) -> Option<()> {
         let old_length = copy.items.len() + copy.omitted;
         let (shorter, resized) = (old_length.min(length), old_length != length);
         let at = match &touch {
             Touch::Tail | Touch::HeapPush if resized => shorter,
             Touch::HeapPop => shorter,
             Touch::Head if resized => 0,
-            Touch::Key(index) if old_length.abs_diff(length) <= 1 => position(index, old_length)?.min(shorter),
+            Touch::Key(index) if old_length.abs_diff(length) <= 1 => {
+                position(index, old_length)?.min(shorter)
+            }
             _ => return None,
         };
         let (shape, kept) = (copy.shape, copy.items.len());
@@ -111,7 +128,9 @@ impl Shadow {
         match touch {
             // Sifting moves items along one path between the root and a leaf.
             Touch::HeapPush => {
-                for ancestor in std::iter::successors(Some(at), |&node| Some(node.checked_sub(1)? / 2)).filter(|&node| node < kept) {
+                for ancestor in std::iter::successors(Some(at), |&node| Some(node.checked_sub(1)? / 2))
+                    .filter(|&node| node < kept)
+                {
                     self.replace(copy, ancestor, item(ancestor)?, vm);
                 }
             }
@@ -122,7 +141,9 @@ impl Shadow {
                     let changed = self.replace(copy, node, item(node)?, vm);
                     // A node on the path looks unchanged if an identical child moved up into it.
                     let children = (2 * node + 1..kept).take(2);
-                    waiting.extend(children.filter(|&child| changed || inspect::is_same(&old, &copy.items[child], vm)));
+                    waiting.extend(
+                        children.filter(|&child| changed || inspect::is_same(&old, &copy.items[child], vm)),
+                    );
                 }
             }
             _ => {}
@@ -130,7 +151,14 @@ impl Shadow {
         Some(())
     }
 
-    fn follow_key(&mut self, object: &PyObject, copy: &mut Copy, key: PyObjectRef, moved: bool, vm: &VirtualMachine) -> Option<()> {
+    fn follow_key(
+        &mut self,
+        object: &PyObject,
+        copy: &mut Copy,
+        key: PyObjectRef,
+        moved: bool,
+        vm: &VirtualMachine,
+    ) -> Option<()> {
         if !inspect::is_plain_key(&key, vm) {
             return None;
         }
@@ -146,7 +174,9 @@ impl Shadow {
             self.splice(copy, gone * stride, stride, Vec::new(), vm);
         }
         match (place, entry) {
-            (Some(place), Some(mut entry)) if stride == 2 => drop(self.replace(copy, 2 * place + 1, entry.pop()?, vm)),
+            (Some(place), Some(mut entry)) if stride == 2 => {
+                self.replace(copy, 2 * place + 1, entry.pop()?, vm);
+            }
             (None, Some(entry)) if copy.omitted == 0 && index.tickets.len() < copy.most_entries => {
                 index.push(&key, vm)?;
                 self.splice(copy, copy.items.len(), 0, entry, vm);

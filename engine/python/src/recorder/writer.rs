@@ -47,7 +47,7 @@ impl Writer {
         let mut scratch = self.scratch.borrow_mut();
         scratch.clear();
         event.encode(&mut scratch);
-        self.bytes.set(self.bytes.get() + scratch.len());
+        self.bytes.set(self.bytes.get() + event.decoded_bytes());
         self.host.write(&scratch);
     }
 
@@ -78,12 +78,16 @@ impl Writer {
         if let Some(&known) = shared.get(text) {
             return known;
         }
-        let id = self.texts.replace(self.texts.get() + 1);
-        self.write(&Event::Text(text.into()));
+        let id = self.unshared_text(text);
         if text.len() <= LONGEST_SHARED_TEXT && shared.len() < SHARED_TEXTS {
             shared.insert(text.into(), id);
         }
         id
+    }
+
+    pub fn unshared_text(&self, text: &str) -> TextId {
+        self.write(&Event::Text(text.into()));
+        self.texts.replace(self.texts.get() + 1)
     }
 
     /// The first ending stands; nothing is written after it.
@@ -96,8 +100,8 @@ impl Writer {
         self.ended.get()
     }
 
-    /// A log this long keeps less of each new large value, so that the run can still go far.
+    /// A recording this large keeps less of each new large value, so that the run can still go far.
     pub fn is_thrifty(&self) -> bool {
-        self.bytes.get() > MAX_RECORDING_BYTES / 8
+        self.bytes.get() > MAX_RECORDING_BYTES / 4
     }
 }

@@ -12,8 +12,9 @@ const XX_PRIME_5: u64 = 2_870_177_450_012_600_261;
 /// None for anything whose hash CPython does not fix, such as a string, or that the user defines.
 pub fn fixed(object: &PyObject, vm: &VirtualMachine) -> Option<i64> {
     let (class, types) = (object.class(), &vm.ctx.types);
-    let is_builtin_number =
-        [types.int_type, types.float_type, types.bool_type, types.complex_type].iter().any(|number| class.is(*number));
+    let is_builtin_number = [types.int_type, types.float_type, types.bool_type, types.complex_type]
+        .iter()
+        .any(|number| class.is(*number));
     if is_builtin_number {
         return object.hash(vm).ok();
     }
@@ -21,13 +22,20 @@ pub fn fixed(object: &PyObject, vm: &VirtualMachine) -> Option<i64> {
         return Some(NONE);
     }
     if let Some(tuple) = object.downcast_ref::<PyTuple>() {
-        let hash_of = |class: &rustpython_vm::Py<rustpython_vm::builtins::PyType>| class.get_attr(vm.ctx.names.__hash__);
+        let hash_of = |class: &rustpython_vm::Py<rustpython_vm::builtins::PyType>| {
+            class.get_attr(vm.ctx.names.__hash__)
+        };
         let inherits = class.is(types.tuple_type) || hash_of(class)?.is(&hash_of(types.tuple_type)?);
         let hashes = || tuple.as_slice().iter().map(|item| fixed(item, vm)).collect::<Option<Vec<_>>>();
         return inherits.then(hashes)?.map(|hashes| of_tuple(&hashes));
     }
     if let Some(set) = object.downcast_ref_if_exact::<PyFrozenSet>(vm) {
-        return set.elements().iter().map(|item| fixed(item, vm)).collect::<Option<Vec<_>>>().map(|hashes| of_frozenset(&hashes));
+        return set
+            .elements()
+            .iter()
+            .map(|item| fixed(item, vm))
+            .collect::<Option<Vec<_>>>()
+            .map(|hashes| of_frozenset(&hashes));
     }
     let is_library_number = matches!(&*class.name(), "Fraction" | "Decimal")
         && matches!(crate::recorder::inspect::module_of(class, vm).as_str(), "fractions" | "decimal");

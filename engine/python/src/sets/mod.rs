@@ -19,7 +19,8 @@ pub fn is_set(object: &PyObject) -> bool {
 
 /// A set's or frozenset's members in order, without running any Python.
 pub fn elements(set: &PyObject) -> Vec<PyObjectRef> {
-    let ordered = set.downcast_ref::<OrderedSet>().and_then(|set| Some(set.table.try_borrow().ok()?.as_ref()?.items()));
+    let ordered =
+        set.downcast_ref::<OrderedSet>().and_then(|set| Some(set.table.try_borrow().ok()?.as_ref()?.items()));
     ordered
         .or_else(|| set.downcast_ref::<PySet>().map(|set| set.elements()))
         .or_else(|| set.downcast_ref::<PyFrozenSet>().map(|set| set.elements()))
@@ -28,7 +29,13 @@ pub fn elements(set: &PyObject) -> Vec<PyObjectRef> {
 
 pub fn length(set: &PyObject, vm: &VirtualMachine) -> usize {
     let class = if set.downcastable::<PySet>() { vm.ctx.types.set_type } else { vm.ctx.types.frozenset_type };
-    class.slots.as_sequence.length.load().and_then(|length| length(set.sequence_unchecked(), vm).ok()).unwrap_or(0)
+    class
+        .slots
+        .as_sequence
+        .length
+        .load()
+        .and_then(|length| length(set.sequence_unchecked(), vm).ok())
+        .unwrap_or(0)
 }
 
 pub fn contains(set: &PyObject, item: &PyObject, vm: &VirtualMachine) -> PyResult<bool> {
@@ -44,12 +51,7 @@ fn table_of(set: &PyObject) -> Option<table::Table> {
 
 pub fn from_display(display: SetDisplay, items: &PyObject, vm: &VirtualMachine) -> PyResult {
     let built = collect(items, vm)?;
-    if matches!(display, SetDisplay::Computed) {
-        return Ok(built.into());
-    }
-    // CPython's compiler builds the constant a second time, from the first one's order.
-    let constant = collect(vm.ctx.new_list(elements(built.as_object())).as_object(), vm)?;
-    Ok(if matches!(display, SetDisplay::Constant) { collect(constant.as_object(), vm)? } else { constant }.into())
+    Ok(if matches!(display, SetDisplay::Constant) { collect(built.as_object(), vm)? } else { built }.into())
 }
 
 /// A set that the interpreter made for itself, in `eval` or a library, as one of the program's.
@@ -68,16 +70,24 @@ fn view_operator(
     vm: &VirtualMachine,
 ) -> PyResult {
     // CPython builds the set from the dict itself, which sizes the table in one go.
-    let dict = a.class().is(vm.ctx.types.dict_keys_type).then(|| a.gc_get_referents().pop()).flatten();
-    let result = collect(dict.as_deref().filter(|dict| dict.class().is(vm.ctx.types.dict_type)).unwrap_or(a), vm)?;
+    let result = ordered::empty(vm);
+    if a.class().is(vm.ctx.types.dict_keys_type) {
+        ordered::reserve(&result, a.length(vm)?);
+    }
+    ordered::merge(&result, a, vm)?;
     update(&result, b, vm)?;
     Ok(result.into())
 }
 
 fn view_intersection(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResult<SetRef> {
-    let is_view = |object: &PyObject| [vm.ctx.types.dict_keys_type, vm.ctx.types.dict_items_type].iter().any(|view| object.fast_isinstance(view));
+    let is_view = |object: &PyObject| {
+        [vm.ctx.types.dict_keys_type, vm.ctx.types.dict_items_type]
+            .iter()
+            .any(|view| object.fast_isinstance(view))
+    };
     let (view, other) = if is_view(a) { (a, b) } else { (b, a) };
-    let view_is_smaller = (is_view(other) || is_set(other)) && view.length(vm)? + usize::from(is_view(other)) <= other.length(vm)?;
+    let view_is_smaller = (is_view(other) || is_set(other))
+        && view.length(vm)? + usize::from(is_view(other)) <= other.length(vm)?;
     let (searched, walked) = if view_is_smaller { (other, view) } else { (view, other) };
     let mut common = Vec::new();
     for item in vm.extract_elements_with(walked, Ok)? {

@@ -12,7 +12,9 @@ use rustpython_vm::recursion::ReprGuard;
 use rustpython_vm::types::{
     AsNumber, Constructor, DefaultConstructor, Initializer, IterNext, Iterable, Representable, SelfIter,
 };
-use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::{
+    AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass,
+};
 
 use super::table::Table;
 use super::{contains, elements, hash, is_set, length};
@@ -58,7 +60,11 @@ fn with_table(set: &Py<OrderedSet>, act: impl FnOnce(&mut Table)) {
     set.table.borrow_mut().as_mut().map(act);
 }
 
-fn for_each(items: &PyObject, vm: &VirtualMachine, mut act: impl FnMut(PyObjectRef) -> PyResult<()>) -> PyResult<()> {
+fn for_each(
+    items: &PyObject,
+    vm: &VirtualMachine,
+    mut act: impl FnMut(PyObjectRef) -> PyResult<()>,
+) -> PyResult<()> {
     if is_set(items) {
         return elements(items).into_iter().try_for_each(act);
     }
@@ -87,20 +93,29 @@ fn take_out(set: &Py<OrderedSet>, item: &PyObject, vm: &VirtualMachine) -> PyRes
     members(set).discard(item.to_owned(), vm)?;
     let removed = length(set.as_object(), vm) < before;
     if removed && let Some(mut table) = set.table.take() {
-        let found = hash::fixed(item, vm).is_some_and(|hash| table.remove(hash, |own| vm.bool_eq(own, item).unwrap_or(false)));
+        let found = hash::fixed(item, vm)
+            .is_some_and(|hash| table.remove(hash, |own| vm.bool_eq(own, item).unwrap_or(false)));
         set.table.replace(found.then_some(table));
     }
     Ok(removed)
+}
+
+pub fn reserve(set: &Py<OrderedSet>, more: usize) {
+    if more > 0 {
+        with_table(set, |table| table.reserve(more));
+    }
 }
 
 pub fn merge(set: &Py<OrderedSet>, items: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
     if set.is(items) {
         return Ok(());
     }
-    let size = if is_set(items) { length(items, vm) } else { items.downcast_ref_if_exact::<PyDict>(vm).map_or(0, |dict| dict.payload().__len__()) };
-    if size > 0 {
-        with_table(set, |table| table.reserve(size));
-    }
+    let size = if is_set(items) {
+        length(items, vm)
+    } else {
+        items.downcast_ref_if_exact::<PyDict>(vm).map_or(0, |dict| dict.payload().__len__())
+    };
+    reserve(set, size);
     let mut adopted = false;
     if let Some(other) = super::table_of(items).filter(|_| size > 0) {
         with_table(set, |table| adopted = table.adopt(&other));
@@ -115,7 +130,11 @@ pub fn intersection(set: &PyObject, other: &PyObject, vm: &VirtualMachine) -> Py
     let swaps = is_set(other) && length(other, vm) > length(set, vm);
     let (searched, walked) = if swaps { (other, set) } else { (set, other) };
     let result = empty(vm);
-    for_each(walked, vm, |item| if contains(searched, &item, vm)? { insert(&result, item, vm) } else { Ok(()) })?;
+    for_each(
+        walked,
+        vm,
+        |item| if contains(searched, &item, vm)? { insert(&result, item, vm) } else { Ok(()) },
+    )?;
     Ok(result)
 }
 
@@ -179,7 +198,13 @@ pub type Operation = fn(&PyObject, &PyObject, &VirtualMachine) -> PyResult<SetRe
 type Update = fn(&Py<OrderedSet>, &PyObject, &VirtualMachine) -> PyResult<()>;
 
 /// A method that takes any number of others: the first by `operation`, the rest by `update`.
-pub fn fold(set: &PyObject, others: PosArgs, operation: Operation, update: Update, vm: &VirtualMachine) -> PyResult<SetRef> {
+pub fn fold(
+    set: &PyObject,
+    others: PosArgs,
+    operation: Operation,
+    update: Update,
+    vm: &VirtualMachine,
+) -> PyResult<SetRef> {
     let mut others = others.into_iter();
     let result = others.next().map_or_else(|| collect(set, vm), |first| operation(set, &first, vm))?;
     others.try_for_each(|other| update(&result, &other, vm))?;
@@ -206,7 +231,10 @@ fn in_place(a: &PyObject, b: &PyObject, update: Update, vm: &VirtualMachine) -> 
     }
 }
 
-#[pyclass(with(Constructor, Initializer, Iterable, AsNumber, Representable), flags(BASETYPE, _MATCH_SELF, HAS_WEAKREF))]
+#[pyclass(
+    with(Constructor, Initializer, Iterable, AsNumber, Representable),
+    flags(BASETYPE, _MATCH_SELF, HAS_WEAKREF)
+)]
 impl OrderedSet {
     #[pymethod]
     fn add(zelf: &Py<Self>, item: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
@@ -283,7 +311,10 @@ impl OrderedSet {
     }
 
     #[pymethod]
-    fn __reduce__(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<(PyObjectRef, (PyObjectRef,), PyObjectRef)> {
+    fn __reduce__(
+        zelf: &Py<Self>,
+        vm: &VirtualMachine,
+    ) -> PyResult<(PyObjectRef, (PyObjectRef,), PyObjectRef)> {
         let items = vm.ctx.new_list(elements(zelf.as_object())).into();
         Ok((zelf.class().to_owned().into(), (items,), vm.call_method(zelf.as_object(), "__getstate__", ())?))
     }
@@ -320,8 +351,11 @@ impl AsNumber for OrderedSet {
 impl Representable for OrderedSet {
     fn repr_wtf8(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<Wtf8Buf> {
         let name = zelf.class().name().to_string();
-        let Some(_guard) = ReprGuard::enter(vm, zelf.as_object()) else { return Ok(format!("{name}(...)").into()) };
-        let list = vm.ctx.new_list(elements(zelf.as_object())).as_object().repr(vm)?.to_string_lossy().into_owned();
+        let Some(_guard) = ReprGuard::enter(vm, zelf.as_object()) else {
+            return Ok(format!("{name}(...)").into());
+        };
+        let list =
+            vm.ctx.new_list(elements(zelf.as_object())).as_object().repr(vm)?.to_string_lossy().into_owned();
         Ok(Wtf8Buf::from(match &list[1..list.len() - 1] {
             "" => format!("{name}()"),
             items if zelf.class().is(Self::class(&vm.ctx)) => format!("{{{items}}}"),
@@ -335,7 +369,8 @@ impl Iterable for OrderedSet {
         if zelf.table.borrow().is_none() {
             return <PySet as Iterable>::iter(members(&zelf).to_owned(), vm);
         }
-        Ok(SetIterator { size: length(zelf.as_object(), vm), set: zelf, next: Cell::new(0) }.into_pyobject(vm))
+        Ok(SetIterator { size: length(zelf.as_object(), vm), set: zelf, next: Cell::new(0) }
+            .into_pyobject(vm))
     }
 }
 

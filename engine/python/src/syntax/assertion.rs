@@ -38,14 +38,19 @@ impl<'a> Parts<'a> {
 
     /// The side that computes more is the answer; `relations` has the wording for each way round.
     fn pair(left: &'a mut Expr, right: &'a mut Expr, relations: (&str, &str)) -> Self {
-        let (actual, expected, relation) =
-            if computes(right) > computes(left) { (right, left, relations.1) } else { (left, right, relations.0) };
+        let (actual, expected, relation) = if computes(right) > computes(left) {
+            (right, left, relations.1)
+        } else {
+            (left, right, relations.0)
+        };
         Self { actual, expected: Some(expected), relation: relation.to_owned() }
     }
 
     fn arguments(call: &'a mut ast::ExprCall, relations: (&str, &str)) -> Option<Self> {
         match &mut *call.arguments.args {
-            [left, right, ..] if !left.is_starred_expr() && !right.is_starred_expr() => Some(Self::pair(left, right, relations)),
+            [left, right, ..] if !left.is_starred_expr() && !right.is_starred_expr() => {
+                Some(Self::pair(left, right, relations))
+            }
             _ => None,
         }
     }
@@ -65,7 +70,8 @@ fn is_call_of(expr: &Expr, name: &str, arguments: usize) -> bool {
 }
 
 fn of_condition<'a>(test: &'a mut Expr, text: &str) -> Parts<'a> {
-    let is_pair = is_call_of(test, "isclose", 2) || test.as_compare_expr().is_some_and(|compare| compare.ops.len() == 1);
+    let is_pair = is_call_of(test, "isclose", 2)
+        || test.as_compare_expr().is_some_and(|compare| compare.ops.len() == 1);
     let is_negation = test.as_unary_op_expr().is_some_and(|unary| unary.op.is_not());
     if !is_pair && !is_negation {
         return Parts::truth(test, true);
@@ -80,7 +86,8 @@ fn of_condition<'a>(test: &'a mut Expr, text: &str) -> Parts<'a> {
 
 fn of_comparison<'a>(compare: &'a mut ast::ExprCompare, text: &str) -> Parts<'a> {
     let (op, left, right) = (compare.ops[0], &mut *compare.left, &mut compare.comparators[0]);
-    let is_difference = |call: &ast::ExprCall| call.arguments.args[0].as_bin_op_expr().is_some_and(|inner| inner.op.is_sub());
+    let is_difference =
+        |call: &ast::ExprCall| call.arguments.args[0].as_bin_op_expr().is_some_and(|inner| inner.op.is_sub());
     let is_tolerance = matches!(op, CmpOp::Lt | CmpOp::LtE)
         && (is_call_of(left, "abs", 1) || is_call_of(left, "fabs", 1))
         && left.as_call_expr().is_some_and(is_difference);
@@ -111,7 +118,12 @@ fn of_unittest(call: &mut ast::ExprCall) -> Option<Parts<'_>> {
     let relations = match method {
         "True" | "False" => {
             let truth = method == "True";
-            return call.arguments.args.first_mut().filter(|value| !value.is_starred_expr()).map(|value| Parts::truth(value, truth));
+            return call
+                .arguments
+                .args
+                .first_mut()
+                .filter(|value| !value.is_starred_expr())
+                .map(|value| Parts::truth(value, truth));
         }
         "Equal" | "Is" | "ListEqual" | "DictEqual" | "SetEqual" | "TupleEqual" => relations(CmpOp::Eq),
         "NotEqual" | "IsNot" => relations(CmpOp::NotEq),

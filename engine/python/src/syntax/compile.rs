@@ -1,6 +1,7 @@
 //! Compiles a syntax tree and links its probes.
 
 use ruff_python_ast as ast;
+use ruff_python_parser::ParseErrorType;
 use ruff_source_file::SourceFileBuilder;
 use rustpython_vm::builtins::{PyCode, PyStr, PyTuple};
 use rustpython_vm::compiler::{CompileError, Mode};
@@ -11,7 +12,24 @@ pub use super::nodes::Probes;
 
 /// The stock compiler's verdict on the text as written, so that syntax errors owe nothing to probes.
 pub fn check(text: &str, file: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
-    vm.compile(text, Mode::Exec, file).map_err(|error| error.into_pyexception(vm, Some(text)))
+    vm.compile(text, Mode::Exec, file).map_err(|error| {
+        let first = first_indentation_error(text, file);
+        first.map_or_else(
+            || error.into_pyexception(vm, Some(text)),
+            |first| vm.new_syntax_error(&first, Some(text)),
+        )
+    })
+}
+
+/// RustPython words its errors by searching the whole text for likely causes, and may blame
+/// something far below an indentation error, which is where CPython stops.
+fn first_indentation_error(text: &str, file: &str) -> Option<CompileError> {
+    let error = ruff_python_parser::parse_module(text).err()?;
+    (error.error == ParseErrorType::UnexpectedIndentation).then(|| {
+        let above = &text[..text.floor_char_boundary(error.location.end().into())];
+        let source_file = SourceFileBuilder::new(file, format!("{above}pass\n")).finish();
+        CompileError::from_ruff_parse_error(error, &source_file, Mode::Exec)
+    })
 }
 
 pub fn with_probes(
@@ -22,8 +40,13 @@ pub fn with_probes(
     vm: &VirtualMachine,
 ) -> PyResult<PyRef<PyCode>> {
     let source_file = SourceFileBuilder::new(file, text).finish();
-    let code = rustpython_codegen::compile::compile_top(ast::Mod::Module(module), source_file, Mode::Exec, vm.compile_opts())
-        .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
+    let code = rustpython_codegen::compile::compile_top(
+        ast::Mod::Module(module),
+        source_file,
+        Mode::Exec,
+        vm.compile_opts(),
+    )
+    .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
     link(PyCode::new_ref_from_bytecode(vm, code).into(), probes, vm)?.try_downcast(vm)
 }
 
@@ -35,7 +58,9 @@ fn link(constant: PyObjectRef, probes: &Probes, vm: &VirtualMachine) -> PyResult
         return Ok(constant);
     }
     let constants: PyRef<PyTuple> = constant.get_attr("co_consts", vm)?.try_downcast(vm)?;
-    let linked = constants.as_slice().iter().map(|inner| link(inner.clone(), probes, vm)).collect::<PyResult<_>>()?;
-    let replacement = KwArgs::from_iter([("co_consts".to_owned(), PyObjectRef::from(vm.ctx.new_tuple(linked)))]);
+    let linked =
+        constants.as_slice().iter().map(|inner| link(inner.clone(), probes, vm)).collect::<PyResult<_>>()?;
+    let replacement =
+        KwArgs::from_iter([("co_consts".to_owned(), PyObjectRef::from(vm.ctx.new_tuple(linked)))]);
     vm.call_method(&constant, "replace", FuncArgs::new(Vec::<PyObjectRef>::new(), replacement))
 }

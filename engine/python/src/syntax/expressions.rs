@@ -27,23 +27,32 @@ impl Rewriter<'_> {
     fn watch(&self, expr: &mut Expr, names: &Names) {
         match expr {
             Expr::Call(call) => {
-                if last_name(&call.func) == Some("map") && call.arguments.args.first().and_then(last_name).is_some() {
+                if last_name(&call.func) == Some("map")
+                    && call.arguments.args.first().and_then(last_name).is_some()
+                {
                     self.watch_callee(&mut call.arguments.args[0], names);
                 }
                 self.watch_callee(&mut call.func, names);
             }
-            Expr::Attribute(attribute) if !attribute.ctx.is_load() => self.probes.wrap(Probe::Store, &mut attribute.value),
+            Expr::Attribute(attribute) if !attribute.ctx.is_load() => {
+                self.probes.wrap(Probe::Store, &mut attribute.value)
+            }
             Expr::Subscript(subscript) if !subscript.ctx.is_load() => {
                 self.probes.wrap(Probe::Store, &mut subscript.value);
                 let has_slice = subscript.slice.is_slice_expr()
-                    || subscript.slice.as_tuple_expr().is_some_and(|tuple| tuple.iter().any(Expr::is_slice_expr));
+                    || subscript
+                        .slice
+                        .as_tuple_expr()
+                        .is_some_and(|tuple| tuple.iter().any(Expr::is_slice_expr));
                 if !has_slice {
                     self.probes.wrap(Probe::Key, &mut subscript.slice);
                 }
             }
             Expr::Yield(yielding) => {
                 let range = yielding.range;
-                let value = yielding.value.get_or_insert_with(|| Box::new(nodes::constant(ast::ConstantValue::None, range)));
+                let value = yielding
+                    .value
+                    .get_or_insert_with(|| Box::new(nodes::constant(ast::ConstantValue::None, range)));
                 self.probes.wrap(Probe::Yield, value);
             }
             _ => {}
@@ -54,7 +63,9 @@ impl Rewriter<'_> {
         let is_harmless = match &*callee {
             Expr::Name(name) => {
                 let among = |list: &[String]| list.iter().any(|other| *other == name.id.as_str());
-                let rebound = among(&names.assigned) || among(&names.imported) || names.parameters.contains(name.id.as_str());
+                let rebound = among(&names.assigned)
+                    || among(&names.imported)
+                    || names.parameters.contains(name.id.as_str());
                 // The user's own functions record themselves.
                 !rebound && (among(&names.defined) || is_harmless_builtin(&name.id))
             }
@@ -70,17 +81,16 @@ impl Rewriter<'_> {
         let range = expr.range();
         let (display, items) = match nodes::take(expr) {
             Expr::Set(set) => {
-                // CPython's compiler turns constant displays into frozensets, which orders them otherwise.
-                let display = match set.elts.iter().all(is_constant) {
-                    true if only_iterated => SetDisplay::IteratedConstant,
-                    true if set.elts.len() > 2 => SetDisplay::Constant,
-                    _ => SetDisplay::Computed,
-                };
-                (display, nodes::list(set.elts, range))
+                let is_copied = set.elts.len() > 2 && !only_iterated && set.elts.iter().all(is_constant);
+                (
+                    if is_copied { SetDisplay::Constant } else { SetDisplay::Computed },
+                    nodes::list(set.elts, range),
+                )
             }
-            Expr::SetComp(ast::ExprSetComp { node_index, range, elt, generators }) => {
-                (SetDisplay::Computed, Expr::ListComp(ast::ExprListComp { node_index, range, elt, generators }))
-            }
+            Expr::SetComp(ast::ExprSetComp { node_index, range, elt, generators }) => (
+                SetDisplay::Computed,
+                Expr::ListComp(ast::ExprListComp { node_index, range, elt, generators }),
+            ),
             other => return *expr = other,
         };
         *expr = self.probes.call(Probe::Set(display), vec![items], range);
@@ -105,7 +115,9 @@ impl Transformer for Rewriter<'_> {
         // `x.field += y` and `x[key] += y` may also change the object that they find there.
         if let (Some(_), Stmt::AugAssign(update)) = (self.watched, stmt) {
             let (receiver, field) = match &mut *update.target {
-                Expr::Attribute(attribute) => (&mut attribute.value, ast::ConstantValue::Str(attribute.attr.as_str().into())),
+                Expr::Attribute(attribute) => {
+                    (&mut attribute.value, ast::ConstantValue::Str(attribute.attr.as_str().into()))
+                }
                 Expr::Subscript(subscript) => (&mut subscript.value, ast::ConstantValue::None),
                 _ => return,
             };
@@ -122,7 +134,8 @@ impl Transformer for Rewriter<'_> {
 
     fn visit_expr(&self, expr: &mut Expr) {
         if let Expr::Compare(compare) = expr
-            && let ([CmpOp::In | CmpOp::NotIn], [set @ Expr::Set(_)]) = (&*compare.ops, &mut *compare.comparators)
+            && let ([CmpOp::In | CmpOp::NotIn], [set @ Expr::Set(_)]) =
+                (&*compare.ops, &mut *compare.comparators)
         {
             // Order cannot show here, and the compiler can keep such a set as a constant.
             self.visit_expr(&mut compare.left);

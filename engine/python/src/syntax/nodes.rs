@@ -50,7 +50,13 @@ impl Probes {
     pub fn precede(&self, probe: Probe, expr: &mut Expr) {
         let range = expr.range();
         let values = vec![self.call(probe, Vec::new(), range), take(expr)];
-        *expr = Expr::BoolOp(ast::ExprBoolOp { node_index: NO_INDEX(), range, op: ast::BoolOp::Or, values, runtime_values: None });
+        *expr = Expr::BoolOp(ast::ExprBoolOp {
+            node_index: NO_INDEX(),
+            range,
+            op: ast::BoolOp::Or,
+            values,
+            runtime_values: None,
+        });
     }
 
     pub fn marked_by(&self, constant: &str) -> Option<Probe> {
@@ -67,7 +73,13 @@ pub fn take(expr: &mut Expr) -> Expr {
 }
 
 pub fn list(elts: Vec<Expr>, range: TextRange) -> Expr {
-    Expr::List(ast::ExprList { node_index: NO_INDEX(), range, elts, ctx: ast::ExprContext::Load, runtime_elts: None })
+    Expr::List(ast::ExprList {
+        node_index: NO_INDEX(),
+        range,
+        elts,
+        ctx: ast::ExprContext::Load,
+        runtime_elts: None,
+    })
 }
 
 pub fn pass(range: TextRange) -> Stmt {
@@ -111,7 +123,12 @@ pub fn guard_case(guard: Expr) -> ast::MatchCase {
     ast::MatchCase {
         range,
         node_index: NO_INDEX(),
-        pattern: ast::Pattern::MatchAs(ast::PatternMatchAs { range, node_index: NO_INDEX(), pattern: None, name: None }),
+        pattern: ast::Pattern::MatchAs(ast::PatternMatchAs {
+            range,
+            node_index: NO_INDEX(),
+            pattern: None,
+            name: None,
+        }),
         guard: Some(Box::new(guard)),
         body: vec![pass(range)].into(),
         runtime_body: None,

@@ -33,8 +33,15 @@ pub fn instrument(
     assertions: &mut Vec<Assertion>,
 ) -> Probes {
     let probes = Probes::default();
-    let mut inserter =
-        Inserter { probes: &probes, graph, source: unit.source, text: unit.text, extras, assertions, loops: Vec::new() };
+    let mut inserter = Inserter {
+        probes: &probes,
+        graph,
+        source: unit.source,
+        text: unit.text,
+        extras,
+        assertions,
+        loops: Vec::new(),
+    };
     inserter.unguarded_scope(&mut unit.module.body, scope, TextRange::default());
     Rewriter { probes: &probes, watched: Some(all_names) }.visit_body(&mut unit.module.body);
     probes
@@ -93,7 +100,12 @@ impl Inserter<'_> {
             if self.extras.replayed.contains(&range.start()) {
                 let mut own = Suite::new();
                 self.statement(stmt, &mut own);
-                body.push(nodes::attempt(own, vec![self.probes.statement(Probe::Raised, range)], Vec::new(), range));
+                body.push(nodes::attempt(
+                    own,
+                    vec![self.probes.statement(Probe::Raised, range)],
+                    Vec::new(),
+                    range,
+                ));
             } else {
                 self.statement(stmt, body);
             }
@@ -112,7 +124,11 @@ impl Inserter<'_> {
             out.push(self.probes.statement(self.step(range.start()), range));
         }
         if let Some((subject, relation)) = assertion::instrument(&mut stmt, self.text, self.probes) {
-            self.assertions.push(Assertion { site: self.graph.site_at(self.source, range.start()), subject, relation });
+            self.assertions.push(Assertion {
+                site: self.graph.site_at(self.source, range.start()),
+                subject,
+                relation,
+            });
         }
         match &mut stmt {
             Stmt::FunctionDef(function) => self.function(function),
@@ -135,7 +151,11 @@ impl Inserter<'_> {
                 self.body(&mut looping.orelse);
             }
             Stmt::For(looping) => {
-                self.loop_body(&mut looping.body, Some(self.graph.site_at(self.source, range.start())), range);
+                self.loop_body(
+                    &mut looping.body,
+                    Some(self.graph.site_at(self.source, range.start())),
+                    range,
+                );
                 self.body(&mut looping.orelse);
             }
             Stmt::With(with) => {
@@ -157,7 +177,8 @@ impl Inserter<'_> {
             Stmt::Continue(_) => {
                 if let Some(Loop { header: Some(header), cleanups, defers }) = self.loops.last_mut() {
                     *defers |= *cleanups > 0;
-                    let probe = if *cleanups > 0 { Probe::Defer(Some(*header)) } else { Probe::Step(*header) };
+                    let probe =
+                        if *cleanups > 0 { Probe::Defer(Some(*header)) } else { Probe::Step(*header) };
                     out.push(self.probes.statement(probe, range));
                 }
             }

@@ -1,4 +1,12 @@
 //! The engine, run natively. One binary, since each takes seconds to link.
 
-mod scratch;
+mod discovery;
+mod errors;
+mod generated;
+mod graph;
+mod ldb;
+mod machine;
+mod properties;
+mod recording;
+mod sets;
 mod support;

@@ -42,7 +42,11 @@ pub fn job(task: Task) -> Job {
 }
 
 pub fn task(code: &str, tests: &str) -> Task {
-    Task { code: code.trim_start_matches('\n').into(), tests: tests.trim_start_matches('\n').into(), ..Task::default() }
+    Task {
+        code: code.trim_start_matches('\n').into(),
+        tests: tests.trim_start_matches('\n').into(),
+        ..Task::default()
+    }
 }
 
 pub fn record(code: &str) -> Recording {

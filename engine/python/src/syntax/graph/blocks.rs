@@ -25,7 +25,9 @@ pub fn merge(program: &mut Program, scope: ScopeId, flow: &Flow) {
     }
     for block in &mut program.blocks[first_block..] {
         let last = &flow.nodes[(block.sites[block.sites.len() - 1] - flow.first) as usize];
-        let target = |to: Option<SiteId>| to.map_or(Target::Exit, |site| Target::Block(program.sites[site as usize].block));
+        let target = |to: Option<SiteId>| {
+            to.map_or(Target::Exit, |site| Target::Block(program.sites[site as usize].block))
+        };
         block.edges = last.edges.iter().map(|&(kind, to)| Edge { kind, to: target(to) }).collect();
     }
     let scope = &mut program.scopes[scope as usize];

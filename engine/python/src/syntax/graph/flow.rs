@@ -75,7 +75,17 @@ impl<'a, 'b> Builder<'a, 'b> {
         pending: &'b mut VecDeque<Pending<'a>>,
     ) -> Self {
         let flow = Flow { first: graph.program.sites.len() as SiteId, nodes: Vec::new() };
-        Self { graph, unit, all_names, own, pending, flow, loose: vec![], enclosures: vec![], globals: vec![] }
+        Self {
+            graph,
+            unit,
+            all_names,
+            own,
+            pending,
+            flow,
+            loose: vec![],
+            enclosures: vec![],
+            globals: vec![],
+        }
     }
 
     pub fn build(mut self) -> Flow {
@@ -117,8 +127,10 @@ impl<'a, 'b> Builder<'a, 'b> {
             Stmt::Match(matching) => self.cases(matching),
             Stmt::Try(attempt) => self.attempt(attempt),
             Stmt::FunctionDef(function) => {
-                let end = function.returns.as_ref().map_or(function.parameters.end(), |returns| returns.end());
-                let parameters = function.parameters.iter().map(|parameter| self.mangle(parameter.name())).collect();
+                let end =
+                    function.returns.as_ref().map_or(function.parameters.end(), |returns| returns.end());
+                let parameters =
+                    function.parameters.iter().map(|parameter| self.mangle(parameter.name())).collect();
                 self.definition(stmt, ScopeKind::Function, &function.name, end, parameters, &function.body);
             }
             Stmt::ClassDef(class) => {
@@ -132,7 +144,9 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn simple(&mut self, stmt: &Stmt) {
         let kind = match stmt {
-            Stmt::Import(_) | Stmt::ImportFrom(_) | Stmt::Global(_) | Stmt::Nonlocal(_) => SiteKind::Declaration,
+            Stmt::Import(_) | Stmt::ImportFrom(_) | Stmt::Global(_) | Stmt::Nonlocal(_) => {
+                SiteKind::Declaration
+            }
             Stmt::Expr(expression) if expression.value.is_literal_expr() => SiteKind::Declaration,
             _ => SiteKind::Statement,
         };
@@ -146,13 +160,13 @@ impl<'a, 'b> Builder<'a, 'b> {
             Stmt::AugAssign(update) => {
                 let counts = update.value.is_number_literal_expr() && !update.op.is_mult();
                 if let Some(name) = update.target.as_name_expr().filter(|_| !counts) {
-                    self.graph.site_facts[site as usize].updates = Some((self.mangle(&name.id), update.op.is_add()));
+                    self.graph.site_facts[site as usize].updates =
+                        Some((self.mangle(&name.id), update.op.is_add()));
                 }
                 return;
             }
             _ => return,
         };
-        self.graph.site_facts[site as usize].handles_exception = jump == Jump::Raise;
         self.node(site).ends_block = true;
         self.jump(jump);
     }
@@ -170,32 +184,50 @@ impl<'a, 'b> Builder<'a, 'b> {
         let line = self.unit.lines_of(name);
         let keyword = line.trim_start().as_ptr().addr() - self.unit.text.as_ptr().addr();
         let range = self.up_to_colon(TextSize::new(keyword as u32).max(stmt.start()), signature_end);
-        self.site(SiteKind::Declaration, stmt.start(), range, &Names::of_header(|names| names.visit_stmt(stmt)));
+        self.site(
+            SiteKind::Declaration,
+            stmt.start(),
+            range,
+            &Names::of_header(|names| names.visit_stmt(stmt)),
+        );
         let parent = self.graph.program.scope(self.own.scope);
         let scope = self.graph.declare_scope(Scope {
             kind,
-            name: if parent.kind == ScopeKind::Class { format!("{}.{name}", parent.name) } else { name.to_string() },
+            name: if parent.kind == ScopeKind::Class {
+                format!("{}.{name}", parent.name)
+            } else {
+                name.to_string()
+            },
             span: self.unit.span(range),
             parameters,
             entry: Target::Exit,
             blocks: Vec::new(),
         });
         self.graph.scopes.insert((self.unit.source, stmt.start()), scope);
-        self.graph.scope_facts[scope as usize].suspends = stmt.as_function_def_stmt().is_some_and(|def| def.is_async);
+        self.graph.scope_facts[scope as usize].suspends =
+            stmt.as_function_def_stmt().is_some_and(|def| def.is_async);
         let class = if kind == ScopeKind::Class { Some(name.as_str()) } else { self.own.class };
         self.pending.push_back(Pending { scope, body, class });
     }
 
     fn branches(&mut self, branching: &'a ast::StmtIf) {
         let first = (branching.start(), Some(&*branching.test), &branching.body);
-        let others = branching.elif_else_clauses.iter().map(|clause| (clause.start(), clause.test.as_ref(), &clause.body));
+        let others = branching
+            .elif_else_clauses
+            .iter()
+            .map(|clause| (clause.start(), clause.test.as_ref(), &clause.body));
         let mut done = Loose::new();
         for (start, test, body) in std::iter::once(first).chain(others) {
             let Some(test) = test else {
                 self.body(body);
                 break;
             };
-            let site = self.header(SiteKind::If, start, test.end(), &Names::of_header(|names| names.visit_expr(test)));
+            let site = self.header(
+                SiteKind::If,
+                start,
+                test.end(),
+                &Names::of_header(|names| names.visit_expr(test)),
+            );
             done.extend(self.arm(site, body, true));
         }
         self.loose.extend(done);
@@ -207,7 +239,12 @@ impl<'a, 'b> Builder<'a, 'b> {
         let mut done = Loose::new();
         for case in &matching.cases {
             let end = case.guard.as_ref().map_or(case.pattern.end(), |guard| guard.end());
-            let site = self.header(SiteKind::Case, case.start(), end, &Names::of_header(|names| names.visit_match_case(case)));
+            let site = self.header(
+                SiteKind::Case,
+                case.start(),
+                end,
+                &Names::of_header(|names| names.visit_match_case(case)),
+            );
             done.extend(self.arm(site, &case.body, case.guard.is_some() || !case.pattern.is_irrefutable()));
         }
         self.loose.extend(done);
@@ -261,13 +298,13 @@ impl<'a, 'b> Builder<'a, 'b> {
             let end = clause.type_.as_ref().map_or(clause.start(), |class| class.end());
             let names = Names::of_header(|names| names.visit_except_handler(handler));
             let site = self.header(SiteKind::Except, clause.start(), end, &names);
-            self.graph.site_facts[site as usize].handles_exception = true;
             let fleeting = clause.name.as_ref().map(|name| self.mangle(name));
             self.graph.scope_facts[self.own.scope as usize].fleeting.extend(fleeting);
             if attempt.is_star {
                 // Every `except*` gets its turn, however the one before it ended.
                 let mut finished = Loose::new();
-                let raised = self.inside(EnclosureKind::Handlers, |this| finished = this.arm(site, &clause.body, true));
+                let raised = self
+                    .inside(EnclosureKind::Handlers, |this| finished = this.arm(site, &clause.body, true));
                 self.loose.extend(finished.into_iter().chain(raised.caught));
             } else {
                 done.extend(self.arm(site, &clause.body, clause.type_.is_some()));
@@ -308,7 +345,9 @@ impl<'a, 'b> Builder<'a, 'b> {
                 (EnclosureKind::Loop(_), Jump::Continue) => return Some(enclosure.kind),
                 // A context manager may swallow the exception, or let it go on.
                 (EnclosureKind::With, Jump::Raise) => enclosure.caught.extend(edges),
-                (EnclosureKind::Loop(_), Jump::Break) | (EnclosureKind::Handlers, Jump::Raise) | (EnclosureKind::Finally, _) => {
+                (EnclosureKind::Loop(_), Jump::Break)
+                | (EnclosureKind::Handlers, Jump::Raise)
+                | (EnclosureKind::Finally, _) => {
                     enclosure.caught.extend(edges);
                     if !edges.is_empty() && !enclosure.delayed.contains(&jump) {
                         enclosure.delayed.push(jump);
@@ -374,7 +413,9 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn mangle(&self, name: &str) -> String {
         match self.own.class.map(|class| class.trim_start_matches('_')) {
-            Some(class) if !class.is_empty() && name.starts_with("__") && !name.ends_with("__") => format!("_{class}{name}"),
+            Some(class) if !class.is_empty() && name.starts_with("__") && !name.ends_with("__") => {
+                format!("_{class}{name}")
+            }
             _ => name.to_owned(),
         }
     }

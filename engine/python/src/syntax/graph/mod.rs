@@ -31,8 +31,6 @@ pub struct SiteFacts {
     pub binds_globals: Vec<String>,
     /// The variable of `x += ...`, whose object may change in place, and whether the operator is `+`.
     pub updates: Option<(String, bool)>,
-    /// It raises, or handles, anew: an exception that follows it is news even if seen before.
-    pub handles_exception: bool,
 }
 
 #[derive(Default)]

@@ -1,0 +1,115 @@
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+
+export interface Task {
+  code: string;
+  tests?: string;
+  stdin?: string;
+  description?: string;
+}
+
+export interface RunResult {
+  exception: string | null;
+  limit: string | null;
+  stdout: string;
+  steps: number;
+  statements: [number, Record<string, string>][];
+}
+
+declare global {
+  interface Window {
+    blockwise: {
+      run(request: Task & { statements?: number }): Promise<RunResult>;
+      link(task: Task): Promise<string>;
+    };
+  }
+}
+
+export const TOTAL = "def total(xs):\n    t = 0\n    for x in xs:\n        t = x\n    return t\n";
+export const FIXED = TOTAL.replace("t = x", "t += x");
+export const TOTAL_TASK = { code: TOTAL, tests: "assert total([]) == 0\nassert total([2, 3]) == 5\n" };
+
+/** The page, in the terms of someone using it. */
+export class App {
+  constructor(readonly page: Page) {}
+
+  button = (name: string) => this.page.getByRole("button", { name, exact: true });
+  editor = (name = "Code") => this.page.getByRole("textbox", { name, exact: true });
+  panel = (name: string) => this.page.getByRole("tabpanel", { name });
+  variables = () => this.page.getByRole("region", { name: "Variables" });
+  timeline = () => this.page.getByRole("slider", { name: "Timeline" });
+  modelPane = () => this.page.getByRole("region", { name: "Model" });
+  currentLine = () => this.editor().locator(".current-step");
+
+  async tab(name: string): Promise<Locator> {
+    await this.page.getByRole("tab", { name }).click();
+    return this.panel(name);
+  }
+
+  async visit(url = "./") {
+    await this.page.goto(url);
+    await this.settled();
+  }
+
+  async settled() {
+    await expect(this.timeline()).toBeVisible();
+    await expect(this.page.locator(".trace-views :is(progress, .working)")).toHaveCount(0);
+  }
+
+  async open(task: Task) {
+    if (this.page.url() === "about:blank") await this.visit();
+    await this.page.evaluate(async (task) => {
+      const changed = new Promise((resolve) => addEventListener("hashchange", () => setTimeout(resolve)));
+      location.href = await window.blockwise.link(task);
+      await changed;
+    }, task);
+    await this.settled();
+  }
+
+  async paste(text: string, into = "Code") {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.editor(into).click();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  async run() {
+    await this.button("Run").click();
+    await this.settled();
+  }
+
+  async expectCode(code: string, editor = "Code") {
+    await expect
+      .poll(async () => (await this.editor(editor).locator(".cm-line").allTextContents()).join("\n"))
+      .toBe(code);
+  }
+
+  async chooseModel(url: string, { model = "scripted", key = "", rounds = 10 } = {}) {
+    await this.page.getByRole("button", { name: /^Model/ }).click();
+    await this.page.getByLabel("URL").fill(url);
+    await this.page.getByLabel("Model name").fill(model);
+    await this.page.getByLabel("API key").fill(key);
+    await this.page.getByLabel("Most rounds").fill(String(rounds));
+    await this.button("Save").click();
+  }
+
+  async setLimit(name: string, value: number) {
+    await this.button("Limits").click();
+    await this.page.getByLabel(name).fill(String(value));
+    await this.button("Save").click();
+    await this.settled();
+  }
+
+  api(request: Task & { statements?: number }): Promise<RunResult> {
+    return this.page.evaluate((request) => window.blockwise.run(request), request);
+  }
+}
+
+export const test = base.extend<{ app: App }>({
+  app: async ({ page }, use) => {
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    await use(new App(page));
+    expect(errors, "uncaught errors in the page").toEqual([]);
+  },
+});
+export { expect };

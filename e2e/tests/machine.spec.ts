@@ -1,0 +1,116 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { expect, test } from "../support/app";
+
+const engineTests = (name: string) =>
+  readFileSync(new URL(`../../engine/python/tests/${name}`, import.meta.url), "utf8");
+
+test.beforeEach(async ({ app }) => {
+  await app.visit();
+});
+
+test("every language construct agrees with CPython", async ({ app }) => {
+  const lines = gunzipSync(readFileSync(new URL("../fixtures/constructs.jsonl.gz", import.meta.url)))
+    .toString()
+    .trim()
+    .split("\n");
+  expect(lines).toHaveLength(41);
+  for (const { id, code, tests, stdin, exception, stdout, statements } of lines.map((line) =>
+    JSON.parse(line),
+  )) {
+    const result = await app.api({ code, tests, stdin, statements: statements.length });
+    expect
+      .soft(result, id)
+      .toMatchObject({ exception, limit: null, statements, stdout: stdout ?? result.stdout });
+  }
+});
+
+test("each promised module works in wasm", async ({ app }) => {
+  const programs = engineTests("library.py").split("\n## ").slice(1);
+  expect(programs).toHaveLength(39);
+  for (const program of programs) {
+    expect
+      .soft(await app.api({ code: `#${program}` }), program.split("\n")[0])
+      .toMatchObject({ exception: null, limit: null });
+  }
+});
+
+test("sets keep 64-bit CPython's order in wasm", async ({ app }) => {
+  expect((await app.api({ code: engineTests("set_order.py") })).stdout).toBe(engineTests("set_order.txt"));
+});
+
+test("floats match desktop CPython to the last digit", async ({ app }) => {
+  const code =
+    "import math\nprint(125 / (4 * math.tan(math.pi / 5)), math.sin(math.radians(240)), 2 ** 0.5, math.exp(1), math.log(10))";
+  expect((await app.api({ code })).stdout).toBe(
+    "43.01193501472417 -0.8660254037844384 1.4142135623730951 2.718281828459045 2.302585092994046\n",
+  );
+});
+
+test("the differences that docs/python.md lists for wasm", async ({ app }) => {
+  const { stdout, exception } = await app.api({
+    code: "import struct\nprint(struct.calcsize('P'))\nlen(range(2**40))",
+  });
+  expect([stdout, exception]).toEqual(["4\n", "OverflowError"]);
+});
+
+test("no run affects the next, and a run repeats exactly", async ({ app }) => {
+  const look =
+    "import builtins, math, os, random, sys, time\nprint(len('ab'), math.pi, os.listdir(), sys.getrecursionlimit(), id([]), random.random(), time.time(), hasattr(builtins, 'left'))";
+  const before = await app.api({ code: look });
+  await app.api({
+    code: "import builtins, math, sys, time\nbig = [0] * 10**7\nmath.pi = builtins.left = 3\nopen('f', 'w')\nsys.setrecursionlimit(99)\ntime.sleep(9)\nbuiltins.len = None",
+  });
+  expect(await app.api({ code: look })).toEqual(before);
+  expect(before.stdout).toMatch(/^2 3\.14\d+ \['main.py'\] 1000 .* False\n$/);
+});
+
+test("Python can reach no JavaScript, network or storage", async ({ app, context }) => {
+  const requests: string[] = [];
+  context.on("request", (request) => requests.push(request.url()));
+  const attempts = [
+    "import js",
+    "import _js",
+    "import _browser",
+    "import browser",
+    "import ctypes",
+    "import _interpreters",
+  ];
+  for (const code of attempts) expect((await app.api({ code })).exception, code).toBe("ModuleNotFoundError");
+  const fetches = `import urllib.request\nurllib.request.urlopen('${app.page.url()}')`;
+  expect([(await app.api({ code: fetches })).exception, requests]).toEqual(["URLError", []]);
+});
+
+test("input() reads the Input tab, then asks in the Output pane", async ({ app, page }) => {
+  await app.open({
+    code: "a = input('A? ')\nb = input('B? ')\nprint(a + b)\nimport sys\nprint(len(sys.stdin.read()))",
+    stdin: "x",
+  });
+  await expect(app.panel("Output")).toContainText("A? x\nB? ");
+  await page.getByLabel("The program is waiting").fill("y");
+  await page.keyboard.press("Enter");
+  await expect(app.panel("Output")).toContainText("A? x\nB? y\nxy");
+  await app.button("No more input").click();
+  await expect(app.panel("Output")).toHaveText("A? x\nB? y\nxy\n0");
+});
+
+test("the seed is part of the task, and a new one can be drawn", async ({ app }) => {
+  await app.open({ code: "import random\nprint(random.random())" });
+  await expect(app.panel("Output")).toHaveText("0.8444218515250481");
+  await (await app.tab("Input")).getByRole("button", { name: "Draw a new seed" }).click();
+  await expect(app.panel("Output")).toHaveText(/^0\.(?!8444218515250481)\d+|e-/);
+});
+
+test("an input with its expected output is a test", async ({ app, page }) => {
+  await app.open({ code: "print(int(input()) * 2)" });
+  await (await app.tab("Input")).getByRole("button", { name: "Add an input" }).click();
+  await page.getByLabel("Input 1").fill("4");
+  await page.getByLabel("Expected output 1").fill("9");
+  await app.run();
+  await expect(await app.tab("Tests")).toContainText("expected 9, got 8");
+});
+
+test("the API refuses a call without code, and says why", async ({ page }) => {
+  await expect(page.evaluate("blockwise.run({ tests: '' })")).rejects.toThrow(/missing field `code`/);
+  await expect(page.evaluate("blockwise.link({ code: 5 })")).rejects.toThrow(/expected a string/);
+});

@@ -1,0 +1,143 @@
+import { expect, FIXED, TOTAL, TOTAL_TASK } from "../support/app";
+import { type Answer, Endpoint, event, fenced, finish, refusal, test, verdict } from "../support/endpoint";
+
+const WRONG = verdict(4, false, "It overwrites t.");
+
+test.beforeEach(async ({ app, endpoint }) => {
+  await app.open(TOTAL_TASK);
+  await app.chooseModel(endpoint.url, { key: "sk-secret", rounds: 2 });
+});
+
+test("verdicts appear as they stream, and Stop keeps them and hangs up", async ({ app, endpoint }) => {
+  let hungUp = false;
+  endpoint.answers = [
+    (response) => void response.on("close", () => (hungUp = true)).write(event({ content: WRONG })),
+  ];
+  await app.button("Repair").click();
+  await expect(app.panel("Blocks")).toContainText("Model: wrong. It overwrites t.");
+  await app.button("Stop").click();
+  await expect(app.modelPane()).toContainText("Stopped.");
+  await expect(app.modelPane().getByRole("listitem")).toContainText("It overwrites t.");
+  await expect.poll(() => hungUp).toBe(true);
+});
+
+test("a second round judges the first round's candidate", async ({ app, endpoint }) => {
+  endpoint.answers = [
+    WRONG,
+    fenced(TOTAL.replace("t = x", "t -= x")),
+    verdict(2, false, "It subtracts."),
+    fenced(FIXED),
+  ];
+  await app.button("Repair").click();
+  await expect(app.modelPane()).toContainText("passes every visible test");
+  await expect(app.modelPane().getByRole("article").first()).toContainText(
+    "1 of 2 tests pass: total([2, 3]) gave -5",
+  );
+  await app.modelPane().getByRole("button", { name: "t -= x" }).click();
+  await expect(app.panel("Blocks")).toContainText("the model's version from round 1");
+  await expect(app.panel("Blocks").getByRole("listitem").filter({ hasText: "It subtracts." })).toContainText(
+    "t: 0 → -2",
+  );
+  await app.expectCode(TOTAL);
+});
+
+test("the rounds end at the limit", async ({ app, endpoint }) => {
+  endpoint.answers = [WRONG, fenced(TOTAL), WRONG, fenced(TOTAL)];
+  await app.button("Repair").click();
+  await expect(app.modelPane()).toContainText("The rounds are used up");
+  await expect(app.modelPane().getByText("unchanged")).toHaveCount(2);
+  expect(endpoint.received).toHaveLength(4);
+});
+
+test("Stop ends a candidate that never returns", async ({ app, endpoint }) => {
+  endpoint.answers = [WRONG, fenced("def total(xs):\n    return 10**10**9\n")];
+  await app.button("Repair").click();
+  await expect(app.modelPane()).toContainText("Not tested yet");
+  await app.button("Stop").click();
+  expect((await app.api({ code: "print(1)" })).stdout).toBe("1\n");
+});
+
+const failures: [string, Answer, RegExp][] = [
+  ["401", refusal(401, "Bad key sk-secret"), /refused the key.*HTTP 401: Bad key \[your key\]/],
+  ["429", refusal(429, "Slow down"), /too many requests.*HTTP 429: Slow down/],
+  ["an empty account", refusal(429, "insufficient_quota"), /no credit left/],
+  ["a stream that ends early", (response) => void response.end(event({ content: "def total(" })), /cut off/],
+  [
+    "a dropped connection",
+    (response) =>
+      void response.write(event({ content: "def" }), () => setTimeout(() => response.destroy(), 200)),
+    /cut off/,
+  ],
+];
+for (const [name, failure, message] of failures) {
+  test(`${name} is explained, and the call can be made again`, async ({ app, endpoint }) => {
+    endpoint.answers = [WRONG, failure, fenced(FIXED)];
+    await app.button("Repair").click();
+    await expect(app.modelPane().getByRole("alert")).toHaveText(message);
+    await expect(app.panel("Blocks")).toContainText("It overwrites t.");
+    await app.button("Try again").click();
+    await expect(app.modelPane()).toContainText("2 of 2 tests pass");
+    expect(endpoint.received[2].body).toBe(endpoint.received[1].body);
+  });
+}
+
+test("a refused connection and CORS are told apart", async ({ app, endpoint }) => {
+  await endpoint.stop();
+  await app.button("Repair").click();
+  await expect(app.modelPane().getByRole("alert")).toContainText("Could not connect");
+  endpoint.allowsPages = false;
+  await endpoint.start(Number(new URL(endpoint.url).port));
+  await app.button("Try again").click();
+  await expect(app.modelPane().getByRole("alert")).toContainText("(CORS)");
+});
+
+test("a temperature that the model refuses is dropped", async ({ app, endpoint }) => {
+  endpoint.answers = [refusal(400, "Unsupported value: 'temperature'"), WRONG, fenced(FIXED)];
+  await app.button("Repair").click();
+  await expect(app.modelPane()).toContainText("2 of 2 tests pass");
+  expect(JSON.parse(endpoint.received[1].body)).not.toHaveProperty("temperature");
+});
+
+test("a key is not carried to another endpoint", async ({ app, page }) => {
+  const other = await new Endpoint().start();
+  other.answers = [WRONG, fenced(FIXED)];
+  await page.reload();
+  await page.getByRole("button", { name: /^Model/ }).click();
+  await expect(page.getByLabel("API key")).toHaveValue("sk-secret");
+  await page.getByLabel("URL").fill(other.url);
+  await app.button("Save").click();
+  await app.button("Repair").click();
+  await expect(app.modelPane()).toContainText("2 of 2 tests pass");
+  expect(other.received.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined]);
+  await other.stop();
+});
+
+test("a model's markup stays text", async ({ app, page, endpoint }) => {
+  const markup = "<img src=x onerror=alert(1)><b>bold</b>";
+  endpoint.answers = [
+    verdict(4, false, markup),
+    (response) => finish(response, fenced(FIXED.replace("t = 0", `t = 0  # ${markup}`))),
+  ];
+  await app.button("Repair").click();
+  await expect(app.modelPane().getByRole("insertion").first()).toContainText(markup);
+  await expect(app.panel("Blocks")).toContainText(markup);
+  await expect(page.locator("main img, main b")).toHaveCount(0);
+});
+
+test("a test hidden in the list grades the repair and is in no request", async ({ app, page, endpoint }) => {
+  await app.open({ ...TOTAL_TASK, tests: `assert total([777, 1]) == 778\n${TOTAL_TASK.tests}` });
+  await app.button("Hide this test from the model").first().click();
+  await expect(page.getByRole("list", { name: "Results" })).toContainText("hidden");
+  endpoint.answers = [WRONG, fenced(FIXED)];
+  await app.button("Repair").click();
+  await expect(app.modelPane()).toContainText("1 of 1 hidden tests pass");
+  expect(endpoint.received.map(({ body }) => body.includes("777"))).toEqual([false, false]);
+});
+
+test("a missing module is a limit of the playground, and is not sent", async ({ app, page, endpoint }) => {
+  await app.open({ ...TOTAL_TASK, code: `import numpy\n${TOTAL}` });
+  await expect(page.getByRole("alert")).toContainText("a limit of Blockwise, not a mistake");
+  await app.button("Repair").click();
+  await expect(app.modelPane()).toContainText("numpy is not available");
+  expect(endpoint.received).toEqual([]);
+});

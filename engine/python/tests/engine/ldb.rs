@@ -1,0 +1,193 @@
+//! LDB's loop, on the real engine, with a scripted model.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use blockwise_core::methods::{Session, ldb};
+use blockwise_core::model::{Message, Model, ModelError, ModelErrorKind, Progress, Prompt, Reply, Role};
+use blockwise_core::task::Task;
+use blockwise_core::transcript::{Outcome, Transcript};
+
+use crate::support::*;
+
+const TOTAL: &str = "def total(xs):\n    t = 0\n    for x in xs:\n        t = x\n    return t\n";
+const FIXED: &str = "def total(xs):\n    t = 0\n    for x in xs:\n        t += x\n    return t\n";
+const VERDICT: &str = r#"{"block": "BLOCK-4", "correct": "False", "explanation": "t should grow."}"#;
+const TOO_LONG: &str = "too long";
+
+struct Scripted(RefCell<VecDeque<String>>);
+
+impl Model for Scripted {
+    async fn complete(&self, _: &Prompt, _: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
+        match self.0.borrow_mut().pop_front().expect("the model was called once too often") {
+            text if text == TOO_LONG => {
+                Err(ModelError { kind: ModelErrorKind::PromptTooLong, message: text })
+            }
+            text => Ok(Reply { text, ..Reply::default() }),
+        }
+    }
+}
+
+fn repair(task: &Task, rounds: u32, replies: &[&str]) -> Transcript {
+    let model = Scripted(RefCell::new(replies.iter().map(|&reply| reply.to_owned()).collect()));
+    let journal = RefCell::new(Transcript::default());
+    futures::executor::block_on(ldb::repair(
+        &Session { runner: &Native, model: &model, journal: &journal },
+        task,
+        rounds,
+    ));
+    assert_eq!(model.0.take(), [""; 0], "replies were left over");
+    journal.take()
+}
+
+fn requests(transcript: &Transcript) -> Vec<&[Message]> {
+    transcript
+        .rounds
+        .iter()
+        .flat_map(|round| &round.exchanges)
+        .map(|exchange| &exchange.messages[..])
+        .collect()
+}
+
+fn as_text(messages: &[Message]) -> String {
+    messages.iter().map(|message| format!("=== {:?}\n{}\n", message.role, message.content)).collect()
+}
+
+#[test]
+fn one_round_judges_the_blocks_and_then_fixes() {
+    let task = Task { description: "Sum a list.".into(), ..task(TOTAL, "assert total([2, 3]) == 5") };
+    let transcript = repair(&task, 10, &[VERDICT, FIXED]);
+    insta::assert_snapshot!(as_text(requests(&transcript)[1]));
+    let round = &transcript.rounds[0];
+    let judged: Vec<_> = round
+        .blocks
+        .iter()
+        .filter(|block| block.verdict.is_some())
+        .map(|block| (block.line, block.code.as_str()))
+        .collect();
+    assert_eq!(judged, [(4, "t = x")]);
+    assert_eq!(
+        (round.candidate.as_ref().unwrap().code.as_str(), transcript.outcome),
+        (FIXED, Some(Outcome::Repaired))
+    );
+}
+
+#[test]
+fn a_long_trace_keeps_five_blocks_from_each_end() {
+    let code = "def half(n):\n    return n // 2\ndef total(xs):\n    t = 0\n    for x in xs:\n        t += half(x)\n    return t / 0";
+    let transcript = repair(&task(code, "assert total(list(range(200))) == 1"), 1, &["", code]);
+    insta::assert_snapshot!(requests(&transcript)[0].last().unwrap().content);
+    assert_eq!((transcript.rounds[0].blocks.len(), transcript.outcome), (10, Some(Outcome::OutOfRounds)));
+}
+
+#[test]
+fn the_conversation_grows_within_its_budget_and_keeps_the_task_and_program() {
+    let attempts: Vec<String> = (1..=8).map(|n| TOTAL.replace("t = x", &format!("t = x + {n}00"))).collect();
+    let replies: Vec<&str> = attempts.iter().flat_map(|attempt| [VERDICT, attempt]).collect();
+    let transcript = repair(
+        &Task { description: "Sum a list.".into(), ..task(TOTAL, "assert total([2, 3]) == 5") },
+        8,
+        &replies,
+    );
+    let requests = requests(&transcript);
+    assert!(as_text(requests[2]).contains("t = x\n"), "round two remembers round one");
+    assert!(!as_text(requests[15]).contains("t = x + 100"), "round eight does not");
+    for (number, request) in requests.iter().enumerate().skip(2) {
+        assert!(request.iter().map(Message::tokens).sum::<usize>() <= 3097);
+        assert!(
+            request[1].content.contains("Sum a list.")
+                && as_text(request).contains(attempts[number / 2 - 1].trim_end())
+        );
+        assert!(
+            request[0].role == Role::System && request.windows(2).all(|pair| pair[0].role != pair[1].role)
+        );
+    }
+}
+
+#[test]
+fn a_prompt_that_is_too_long_is_sent_again_with_fewer_blocks() {
+    let wide = format!("def total(xs):\n    a = b = c = d = xs\n{}", &TOTAL[15..]);
+    let transcript =
+        repair(&task(&wide, "assert total(list(range(99))) == 4851"), 1, &[TOO_LONG, VERDICT, FIXED]);
+    let blocks = |request: &[Message]| as_text(request).matches("[BLOCK-").count();
+    assert!(blocks(requests(&transcript)[1]) < blocks(requests(&transcript)[0]));
+    assert_eq!(transcript.outcome, Some(Outcome::Repaired));
+}
+
+#[test]
+fn with_no_trace_only_the_fix_is_asked_for() {
+    let transcript = repair(&task(&TOTAL.replace("xs:", "xs"), "assert total([2, 3]) == 5"), 1, &[FIXED]);
+    assert!(as_text(requests(&transcript)[0]).contains("SyntaxError: expected ':' (at `for x in xs`)"));
+    assert_eq!(transcript.outcome, Some(Outcome::Repaired));
+}
+
+#[test]
+fn a_reply_with_no_code_is_asked_for_again_and_replaces_nothing() {
+    let transcript = repair(
+        &task(TOTAL, "assert total([2, 3]) == 5"),
+        2,
+        &[VERDICT, "I am not sure.", "Sorry.", VERDICT, "No.", FIXED],
+    );
+    assert_eq!(
+        transcript.rounds[0].exchanges[1].problem.as_deref(),
+        Some("The reply has no Python code in it.")
+    );
+    assert_eq!((&transcript.rounds[0].candidate, transcript.rounds[1].code.as_str()), (&None, TOTAL));
+    assert_eq!(transcript.outcome, Some(Outcome::Repaired));
+}
+
+#[test]
+fn hidden_tests_grade_the_repair_and_reach_no_request() {
+    let docstring = "(xs):\n    '''\n    >>> total([771])  # hidden\n    771\n    '''\n";
+    let code = format!("{}assert total([772, 1]) == 773  # hidden\n", TOTAL.replace("(xs):\n", docstring));
+    let tests = "kept = [2, 3]\nassert total(kept + [774]) == 0  # hidden\nassert total(kept) == 5\ndef test_secret():  # hidden\n    assert total([775]) == 775";
+    let broken = TOTAL.replace("xs:", "xs");
+    let transcript = repair(&task(&code, tests), 3, &[VERDICT, TOTAL, VERDICT, &broken, FIXED]);
+    for request in requests(&transcript) {
+        assert!(!as_text(request).contains("77"), "{}", as_text(request));
+    }
+    let report = transcript.rounds[1].candidate.as_ref().unwrap().report.as_ref().unwrap();
+    assert_eq!((report.score(false), report.score(true)), ((1, 1), (3, 4)));
+}
+
+#[test]
+fn a_reply_cannot_pass_by_changing_the_tests_in_the_code() {
+    let code = format!("{TOTAL}assert total([2, 3]) == 5\n");
+    let transcript = repair(&task(&code, ""), 1, &[VERDICT, &code.replace("== 5", "== 3")]);
+    assert_eq!(
+        (transcript.rounds[0].candidate.as_ref().unwrap().code.as_str(), transcript.outcome),
+        (code.as_str(), Some(Outcome::OutOfRounds))
+    );
+}
+
+#[test]
+fn a_script_is_repaired_from_its_exception_or_the_users_words() {
+    let crashes =
+        repair(&task("xs = [1]\nprint(xs[1])", ""), 1, &["", "```python\nxs = [1]\nprint(xs[0])\n```"]);
+    assert!(as_text(requests(&crashes)[0]).contains("_exception=IndexError: list index out of range"));
+    assert_eq!(crashes.outcome, Some(Outcome::Unchecked));
+    let wrong = repair(
+        &Task { description: "It should print 2.".into(), ..task("print(1)", "") },
+        5,
+        &["", "print(2)"],
+    );
+    assert!(as_text(requests(&wrong)[0]).contains("It printed \"1\""));
+    assert_eq!(wrong.rounds[0].candidate.as_ref().unwrap().code, "print(2)\n");
+}
+
+#[test]
+fn what_is_no_bug_is_never_sent() {
+    let cases = [
+        (task(&format!("import numpy\n{TOTAL}"), "assert total([2, 3]) == 5"), "numpy is not available"),
+        (task(FIXED, "assert total([2, 3]) == 5"), "Every test passes"),
+        (task(TOTAL, "assert total([2, 3]) == 5  # hidden"), "Only hidden tests fail"),
+        (task("print(input())", ""), "ran out of input"),
+        (task("print(1)", ""), "runs without an error"),
+    ];
+    for (task, reason) in cases {
+        assert!(
+            matches!(repair(&task, 1, &[]).outcome, Some(Outcome::NothingToRepair(own)) if own.contains(reason)),
+            "{reason}"
+        );
+    }
+}

@@ -1,0 +1,41 @@
+use crate::support::*;
+
+#[test]
+fn order_is_cpythons_after_any_operations() {
+    assert_eq!(stdout(include_str!("../set_order.py")), include_str!("../set_order.txt"));
+}
+
+#[test]
+fn the_ordered_set_is_a_set_in_every_other_way() {
+    let code = "
+import collections.abc, copy, pickle
+class Bag(set): pass
+s = {2, 1}
+print(Bag([2, 1]), set(), s == frozenset(s), s <= {1, 2}, isinstance(s, collections.abc.MutableSet), set[int])
+print(pickle.loads(pickle.dumps(s)), copy.copy(Bag(s)), s | {'a'} == {1, 2, 'a'}, type(frozenset(s) | s).__name__)
+for attempt in (lambda: {[1]}, lambda: hash(s), lambda: s.remove(5), set().pop, lambda: s | [1], lambda: [s.add(x + 9) for x in s]):
+    try: attempt()
+    except Exception as error: print(type(error).__name__, error)";
+    let cpython = "Bag({1, 2}) set() True True True set[int]
+{1, 2} Bag({1, 2}) True frozenset
+TypeError cannot use 'list' as a set element (unhashable type: 'list')
+TypeError unhashable type: 'set'
+KeyError 5
+KeyError 'pop from an empty set'
+TypeError unsupported operand type(s) for |: 'set' and 'list'
+RuntimeError Set changed size during iteration
+";
+    assert_eq!(stdout(code), cpython);
+}
+
+/// The differences that docs/python.md lists.
+#[test]
+fn known_differences() {
+    // CPython's order for strings changes from run to run; ours is the order of insertion.
+    assert_eq!(stdout("print({'b', 'a', 1})"), "{'b', 'a', 1}\n");
+    // CPython gives `[{1, 9, 5}] True` and `object`.
+    assert_eq!(
+        stdout("made = eval('[{9, 5, 1}]')\nprint(made, type(made[0]) is set, set.__base__.__name__)"),
+        "[{9, 5, 1}] False set\n"
+    );
+}
