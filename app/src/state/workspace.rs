@@ -60,7 +60,7 @@ impl Workspace {
         }
         match self.link.get_untracked() {
             Some(fragment) => {
-                storage::LINK_EDITS.save(&LinkEdits { fragment, task: task.clone() }, self.notices)
+                storage::LINK_EDITS.save(&LinkEdits { fragment, task: task.clone() }, self.notices);
             }
             None => storage::DRAFT.save(&task, self.notices),
         }

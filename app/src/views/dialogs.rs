@@ -27,7 +27,7 @@ pub fn Dialogs() -> impl IntoView {
 #[component]
 fn NumberField(label: &'static str, value: RwSignal<u32>, most: u32) -> impl IntoView {
     let read = move |event| {
-        value.set(event_target_value(&event).parse::<f64>().map_or(1, |number| number as u32).clamp(1, most))
+        value.set(event_target_value(&event).parse::<f64>().map_or(1, |number| number as u32).clamp(1, most));
     };
     view! { <label>{label}<input type="number" required min="1" max=most value=value.get_untracked() on:input=read /></label> }
 }

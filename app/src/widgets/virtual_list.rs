@@ -89,6 +89,6 @@ fn observe_size(node: NodeRef<html::Div>, width: RwSignal<f64>, height: RwSignal
         }
     });
     on_cleanup(move || {
-        _ = observing.try_with_value(|own| own.iter().for_each(|(observer, _)| observer.disconnect()))
+        _ = observing.try_with_value(|own| own.iter().for_each(|(observer, _)| observer.disconnect()));
     });
 }

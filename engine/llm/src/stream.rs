@@ -33,7 +33,7 @@ pub async fn read<E: std::error::Error + Send + Sync + 'static>(
         match event.data.as_deref().map(str::trim) {
             Some("[DONE]") => return Ok(reader.reply),
             Some(data) if let Ok(json) = serde_json::from_str(data) => {
-                reader.take(&json, "delta", progress)?
+                reader.take(&json, "delta", progress)?;
             }
             _ => continue,
         }

@@ -53,7 +53,7 @@ impl Engine {
     /// Imports the modules that most programs use, so that a copy of this engine has them ready.
     pub fn warm_up(&self) {
         self.0.enter(|vm| {
-            drop(machine::function("_vm_boot", "warm_up", vm).and_then(|warm_up| warm_up.call((), vm)))
+            drop(machine::function("_vm_boot", "warm_up", vm).and_then(|warm_up| warm_up.call((), vm)));
         });
     }
 

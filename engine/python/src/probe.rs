@@ -64,32 +64,30 @@ impl Probe {
         let value = arguments.next().unwrap_or_else(|| vm.ctx.none());
         match self {
             Self::Step(site) => recorder::step(site, vm)?,
-            Self::Defer(header) => _ = recorder::with(vm, |recorder| recorder.defer(header)),
+            Self::Defer(header) => _ = recorder::with(|recorder| recorder.defer(header)),
             Self::Deferred(header) => {
-                if recorder::with(vm, |recorder| recorder.take_deferred(header)) == Some(true) {
+                if recorder::with(|recorder| recorder.take_deferred(header)) == Some(true) {
                     recorder::step(header, vm)?;
                 }
             }
             Self::Enter(scope) => recorder::enter(scope, vm)?,
-            Self::Return => _ = recorder::with(vm, |recorder| recorder.returning(&value, vm)),
-            Self::Yield => _ = recorder::with(vm, |recorder| recorder.yielding(&value, vm)),
+            Self::Return => _ = recorder::with(|recorder| recorder.returning(&value, vm)),
+            Self::Yield => _ = recorder::with(|recorder| recorder.yielding(&value, vm)),
             Self::Raised | Self::Escape => {
                 if let Some(error) = vm.current_exception() {
                     machine::hide_own_frames(&error);
                     machine::wording::reword(&error, vm);
-                    recorder::with(vm, |recorder| recorder.raised(&error, matches!(self, Self::Escape), vm));
+                    recorder::with(|recorder| recorder.raised(&error, matches!(self, Self::Escape), vm));
                 }
             }
-            Self::Leave => _ = recorder::with(vm, |recorder| recorder.leave(vm)),
-            Self::Store => _ = recorder::with(vm, |recorder| recorder.storing(&value, vm)),
-            Self::Key => _ = recorder::with(vm, |recorder| recorder.storing_key(&value)),
+            Self::Leave => _ = recorder::with(|recorder| recorder.leave(vm)),
+            Self::Store => _ = recorder::with(|recorder| recorder.storing(&value, vm)),
+            Self::Key => _ = recorder::with(|recorder| recorder.storing_key(&value)),
             Self::Update { extends } => {
-                _ = recorder::with(vm, |recorder| recorder.updating(arguments.next(), extends))
+                _ = recorder::with(|recorder| recorder.updating(arguments.next(), extends));
             }
             Self::Callee => return Ok(effects::watch(value, vm)),
-            Self::Operand(operand) => {
-                _ = recorder::with(vm, |recorder| recorder.operand(operand, &value, vm))
-            }
+            Self::Operand(operand) => _ = recorder::with(|recorder| recorder.operand(operand, &value, vm)),
             Self::Set(display) => return sets::from_display(display, &value, vm),
             Self::Helper(_) => {}
         }

@@ -104,8 +104,8 @@ impl<'a> Run<'a> {
             vm.run_code_obj(module, Scope::with_builtins(None, globals.clone(), vm)).map(drop)
         });
         let is_failure = |error: &&PyBaseExceptionRef| !error.fast_isinstance(vm.ctx.exceptions.system_exit);
-        recorder::with(vm, |recorder| {
-            recorder.unwind(result.as_ref().err().filter(is_failure).map(|error| &**error), vm)
+        recorder::with(|recorder| {
+            recorder.unwind(result.as_ref().err().filter(is_failure).map(|error| &**error), vm);
         });
         let result = self.drive_test(result.and(syntax_error.map_or(Ok(()), Err)), globals);
         if !writer.has_ended() {

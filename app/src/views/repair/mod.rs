@@ -9,7 +9,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::state::{Dialog, State};
-use crate::widgets::{Glyph, Icon};
+use crate::widgets::{Glyph, Icon, scroll_to_end};
 
 /// A reader this close to the end is following it, and is kept there.
 const FOLLOWING_PIXELS: i32 = 80;
@@ -30,11 +30,10 @@ pub fn RepairPane() -> impl IntoView {
     });
     let (scroller, is_following) = (NodeRef::<html::Div>::new(), StoredValue::new(true));
     Effect::new(move || {
-        (repair.transcript.track(), repair.failed_call.track());
+        repair.transcript.track();
+        repair.failed_call.track();
         if is_following.get_value() {
-            request_animation_frame(move || {
-                scroller.get_untracked().into_iter().for_each(|own| own.set_scroll_top(own.scroll_height()))
-            });
+            scroll_to_end(scroller);
         }
     });
     let note_position = move |_| {

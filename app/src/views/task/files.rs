@@ -38,8 +38,8 @@ pub fn Files() -> impl IntoView {
     };
     let add_blank = move |_| {
         workspace.edit(|task| {
-            task.files.push(File { name: format!("data{}.txt", task.files.len() + 1), text: String::new() })
-        })
+            task.files.push(File { name: format!("data{}.txt", task.files.len() + 1), text: String::new() });
+        });
     };
     view! {
         <div class="scrolls form">

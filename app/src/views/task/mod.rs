@@ -53,7 +53,7 @@ fn TextField(
     let workspace = State::get().workspace;
     let text = Memo::new(move |_| read(&workspace.task.read()).cloned().unwrap_or_default());
     let edit = move |event| {
-        workspace.edit(|task| write(task).into_iter().for_each(|field| *field = event_target_value(&event)))
+        workspace.edit(|task| write(task).into_iter().for_each(|field| *field = event_target_value(&event)));
     };
     view! { <textarea spellcheck="false" prop:value=text on:input=edit></textarea> }
 }

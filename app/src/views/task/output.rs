@@ -10,6 +10,7 @@ use leptos::prelude::*;
 
 use crate::state::runs::Shown;
 use crate::state::{State, TaskTab};
+use crate::widgets::scroll_to_end;
 
 /// A flood of output is shown a page at a time, around the cursor.
 const PAGE: usize = 500;
@@ -26,9 +27,7 @@ pub fn Output() -> impl IntoView {
             shown.recording.outputs().last().is_none_or(|last| last.time as usize <= step + 1)
         });
         if state.task_tab.get() == TaskTab::Output && is_at_end {
-            request_animation_frame(move || {
-                scroller.get_untracked().into_iter().for_each(|own| own.set_scroll_top(own.scroll_height()))
-            });
+            scroll_to_end(scroller);
         }
     });
     let content = move || match state.runs.shown.get() {

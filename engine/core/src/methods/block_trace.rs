@@ -48,7 +48,7 @@ impl<'a> BlockTrace<'a> {
                         && ends_loop(recording, &rows[index - 1])
                         && frame_of(recording, &rows[index - 1]) == frame_of(recording, &rows[index]) =>
                 {
-                    last.end += 1
+                    last.end += 1;
                 }
                 _ => self.blocks.push(index..index + 1),
             }

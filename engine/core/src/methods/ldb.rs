@@ -68,7 +68,7 @@ async fn debug<R: Runner, M: Model, J: Journal>(
                 Err(Outcome::ModelFailed(error))
                     if error.kind == ModelErrorKind::PromptTooLong && budget == BUDGETS[0] =>
                 {
-                    budget = BUDGETS[1]
+                    budget = BUDGETS[1];
                 }
                 result => break result?,
             }

@@ -151,7 +151,7 @@ impl<R: Runner, M: Model, J: Journal> Session<'_, R, M, J> {
                 match progress {
                     // A second try keeps what the first one got.
                     Progress::Sent(sent) if !exchange.sent.is_empty() => {
-                        round.exchanges.push(Exchange { sent, ..blank.clone() })
+                        round.exchanges.push(Exchange { sent, ..blank.clone() });
                     }
                     Progress::Sent(sent) => exchange.sent = sent,
                     Progress::Reasoning(more) => exchange.reasoning += &more,

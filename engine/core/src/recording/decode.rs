@@ -49,7 +49,7 @@ impl Decoder {
             Event::Text(text) => self.texts.push(text.into()),
             Event::Object { kind, class } => self.heap.declare(kind, class),
             Event::Splice { object, at, removed, items } => {
-                self.heap.splice(time, object, at, removed, &items)
+                self.heap.splice(time, object, at, removed, &items);
             }
             Event::Replace { object, at, item } => self.heap.splice(time, object, at, 1, &[item]),
             Event::Omitted { object, entries } => self.heap.omit(time, object, entries),

@@ -60,7 +60,7 @@ pub fn find(task: &Task) -> (Vec<Found>, Suite) {
         Names::of_header(|names| {
             code.module.body.iter().for_each(|stmt| {
                 ruff_python_ast::visitor::Visitor::visit_stmt(names, stmt);
-            })
+            });
         })
         .defined
     });

@@ -80,10 +80,10 @@ impl Roles {
             self.0.insert(stmt.start(), role);
             match stmt {
                 Stmt::FunctionDef(check) if role == Role::Check => {
-                    self.sort(&check.body, true, &BTreeSet::new(), &mut BTreeSet::new())
+                    self.sort(&check.body, true, &BTreeSet::new(), &mut BTreeSet::new());
                 }
                 Stmt::If(guard) if role == Role::MainGuard => {
-                    self.sort(&guard.body, is_all_tests, runnable, derived)
+                    self.sort(&guard.body, is_all_tests, runnable, derived);
                 }
                 _ if is_definition => derived.extend(names.defined.into_iter().take(1)),
                 _ if involves_program => derived.extend(names.assigned),

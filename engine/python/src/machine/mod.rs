@@ -99,7 +99,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
 fn host_module(vm: &VirtualMachine) -> PyResult {
     let output = |stream| {
         move |text: PyStrRef, vm: &VirtualMachine| -> PyResult<usize> {
-            recorder::with(vm, |recorder| recorder.align(vm).is_some());
+            recorder::with(|recorder| recorder.align(vm).is_some());
             recorder::writer().inspect(|writer| writer.output(stream, &text.to_string_lossy()));
             recorder::check_running(vm).map(|()| text.char_len())
         }
@@ -134,13 +134,13 @@ fn host_module(vm: &VirtualMachine) -> PyResult {
         (
             "note_suspensions",
             vm.new_function("note_suspensions", |vm: &VirtualMachine| {
-                recorder::with(vm, |recorder| recorder.align(vm).is_some());
+                recorder::with(|recorder| recorder.align(vm).is_some());
             }),
         ),
         (
             "release_unreachable",
             vm.new_function("release_unreachable", |vm: &VirtualMachine| {
-                recorder::with(vm, |recorder| recorder.release_unreachable(vm));
+                recorder::with(|recorder| recorder.release_unreachable(vm));
             }),
         ),
         (

@@ -115,7 +115,7 @@ fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {
         if inspect::scalar(receiver, vm).is_some() || receiver.class().is(vm.ctx.types.str_type) {
             return None;
         }
-        let shape = recorder::with(vm, |recorder| recorder.shadow.shape_of(receiver)).flatten();
+        let shape = recorder::with(|recorder| recorder.shadow.shape_of(receiver)).flatten();
         if shape.is_some_and(|shape| shape != Shape::Instance) {
             return (name != "get" && !is_harmless_method(&name))
                 .then(|| Effect::OnReceiver(receiver.clone(), name));
@@ -176,7 +176,7 @@ impl Callable for Watched {
 
     fn call(zelf: &Py<Self>, args: FuncArgs, vm: &VirtualMachine) -> PyResult {
         let result = zelf.callee.call(args.clone(), vm);
-        recorder::with(vm, |recorder| match &zelf.effect {
+        recorder::with(|recorder| match &zelf.effect {
             Effect::OnReceiver(receiver, name) => {
                 let touch =
                     result.as_ref().ok().and_then(|result| method_touch(receiver, name, &args, result, vm));
@@ -209,7 +209,7 @@ fn watch_defaultdict(vm: &VirtualMachine) -> PyResult<()> {
     let missing =
         vm.new_method("__missing__", class, |dict: PyObjectRef, key: PyObjectRef, vm: &VirtualMachine| {
             let value = vm.call_method(&dict, "_create", (key.clone(),));
-            recorder::with(vm, |recorder| recorder.touched(&dict, Touch::Key(key), vm));
+            recorder::with(|recorder| recorder.touched(&dict, Touch::Key(key), vm));
             value
         });
     class.set_attr(vm.ctx.names.__missing__, missing.into());

@@ -5,13 +5,15 @@ use std::rc::Rc;
 use blockwise_core::log::{Event, FrameId, Operand, TextId, Value, VariableId};
 use blockwise_core::program::{ScopeId, ScopeKind, SiteId};
 use rustc_hash::FxHashMap;
-use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyDict, PyDictRef, PyStr};
+use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyDictRef};
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
 use super::inspect::{self, Inspector, Shape};
+use super::label;
 use super::live_frame::{FrameOffset, LiveFrame};
 use super::shadow::Shadow;
-use super::touch::{self, Touch};
+use super::store::{Store, refresh_updated};
+use super::touch::Touch;
 use super::variables::{Ledger, Name, Namespace, Variable};
 use super::writer::Writer;
 use crate::syntax::graph::Graph;
@@ -50,13 +52,6 @@ struct Frame {
     raised: Option<TextId>,
     escaping: bool,
     deferred: Option<SiteId>,
-}
-
-struct Store {
-    object: PyObjectRef,
-    key: Option<PyObjectRef>,
-    /// For an augmented assignment: the attribute's name or None, and whether the operator is `+`.
-    update: Option<(PyObjectRef, bool)>,
 }
 
 pub struct Recorder {
@@ -214,7 +209,7 @@ impl Recorder {
             .extend(self.error.take_if(|(known, _)| !known.is(error)).map(|(known, _)| known.into()));
         let writer = &self.shadow.writer;
         let &mut (_, text) = self.error.get_or_insert_with(|| {
-            (error.to_owned(), writer.unshared_text(&inspect::exception_summary(error, vm)))
+            (error.to_owned(), writer.unshared_text(&label::exception_summary(error, vm)))
         });
         if frame.raised.replace(text) != Some(text) {
             writer.step(&Event::Raise(text));
@@ -348,9 +343,9 @@ impl Recorder {
 
     pub(super) fn called_unknown(&mut self, given: &[PyObjectRef], vm: &VirtualMachine) {
         if self.shadow.weight() < LIGHT_HEAP {
-            self.sweep(vm)
+            self.sweep(vm);
         } else {
-            self.shadow.refresh_reachable(given, vm)
+            self.shadow.refresh_reachable(given, vm);
         }
     }
 
@@ -424,49 +419,6 @@ impl Recorder {
             store.log(&mut self.shadow, vm);
         }
         self.shadow.settle(vm);
-    }
-}
-
-impl Store {
-    fn log(self, shadow: &mut Shadow, vm: &VirtualMachine) {
-        shadow.refresh(&self.object, self.key.clone().map_or(Touch::Whole, Touch::Key), vm);
-        if let Some((field, extends)) = &self.update {
-            match self.updated(field, shadow, vm) {
-                Some(updated) => refresh_updated(shadow, Some(updated), *extends, vm),
-                None => shadow.refresh_reachable(std::slice::from_ref(&self.object), vm),
-            }
-        }
-        shadow.garbage.push(self.object);
-        shadow.garbage.extend(self.key);
-    }
-
-    /// What an augmented assignment left in its place, if that can be read without the user's code.
-    fn updated(&self, field: &PyObject, shadow: &Shadow, vm: &VirtualMachine) -> Option<PyObjectRef> {
-        let shape = shadow.shape_of(&self.object)?;
-        match (&self.key, shape) {
-            (Some(index), Shape::List | Shape::Sequence) => {
-                let at = touch::position(index, inspect::length(&self.object, shape, vm)?)?;
-                inspect::item(&self.object, shape, at, vm)
-            }
-            (Some(key), _) if inspect::is_plain_key(key, vm) => {
-                self.object.downcast_ref::<PyDict>()?.inner_getitem_opt(&**key, vm).ok()?
-            }
-            (None, Shape::Instance | Shape::Class) if field.downcastable::<PyStr>() => {
-                let fields = inspect::items(&self.object, shape, usize::MAX, vm)?;
-                fields
-                    .chunks(2)
-                    .find(|entry| inspect::is_same(&entry[0], field, vm))
-                    .map(|entry| entry[1].clone())
-            }
-            _ => None,
-        }
-    }
-}
-
-fn refresh_updated(shadow: &mut Shadow, updated: Option<PyObjectRef>, extends: bool, vm: &VirtualMachine) {
-    if let Some(object) = updated {
-        let only_grew = extends && object.class().is(vm.ctx.types.list_type);
-        shadow.refresh(&object, if only_grew { Touch::Tail } else { Touch::Whole }, vm);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads a running frame's variables. This is the engine's only unsafe code.
+//! Reads a running frame's variables.
 //!
 //! RustPython's public way to them, `f_locals`, allocates a frame object for every call and a dict
 //! for every look. `FrameObject::fastlocals` is public and costs nothing, but is a method of the

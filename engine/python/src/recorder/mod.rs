@@ -7,8 +7,10 @@
 pub mod effects;
 mod frames;
 pub mod inspect;
+mod label;
 mod live_frame;
 mod shadow;
+mod store;
 mod touch;
 mod variables;
 mod writer;
@@ -44,7 +46,7 @@ pub fn writer() -> Option<Rc<Writer>> {
 }
 
 /// None if nothing is being recorded, or if the recorder's own work led here.
-pub fn with<R>(_: &VirtualMachine, act: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
+pub fn with<R>(act: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
     let (result, garbage) = RECORDER.with(|cell| {
         let mut recorder = cell.try_borrow_mut().ok()?;
         let recorder = recorder.as_mut().filter(|recorder| !recorder.shadow.writer.has_ended())?;
@@ -57,8 +59,8 @@ pub fn with<R>(_: &VirtualMachine, act: impl FnOnce(&mut Recorder) -> R) -> Opti
 
 pub fn step(site: SiteId, vm: &VirtualMachine) -> PyResult<()> {
     // In two parts, so that a `__del__` set off by the last statement runs before this one starts.
-    with(vm, |recorder| recorder.catch_up(vm));
-    with(vm, |recorder| recorder.step(site, vm));
+    with(|recorder| recorder.catch_up(vm));
+    with(|recorder| recorder.step(site, vm));
     check_running(vm)
 }
 
@@ -66,7 +68,7 @@ pub fn enter(scope: ScopeId, vm: &VirtualMachine) -> PyResult<()> {
     if WRITER.with_borrow(|writer| writer.as_ref().is_some_and(|writer| !writer.host.stack_has_room())) {
         return Err(vm.new_recursion_error("maximum recursion depth exceeded"));
     }
-    with(vm, |recorder| recorder.enter(scope, vm));
+    with(|recorder| recorder.enter(scope, vm));
     check_running(vm)
 }
 

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use super::inspect::{self, Inspector, Scalar, Shape};
+use super::label;
 use super::touch::{KeyIndex, Touch};
 use super::writer::Writer;
 
@@ -84,7 +85,7 @@ impl Shadow {
                 if let Some(&known) = self.strings.get(text.as_bytes()) {
                     return Value::Text(known);
                 }
-                let id = self.writer.text(&inspect::string_repr(text, usize::MAX));
+                let id = self.writer.text(&label::string_repr(text, usize::MAX));
                 self.strings.insert(text.as_bytes().into(), id);
                 return Value::Text(id);
             }
@@ -99,7 +100,7 @@ impl Shadow {
             self.inspector.shape(object, vm).map(|shape| self.declare(object, shape, KEPT_ENTRIES[thrift]));
         let value = match &copy {
             Some(copy) => Value::Object(copy.id),
-            None => Value::Text(self.writer.text(&inspect::label(object, KEPT_CHARACTERS[thrift], vm))),
+            None => Value::Text(self.writer.text(&label::label(object, KEPT_CHARACTERS[thrift], vm))),
         };
         self.tracked.insert(object.get_id(), Tracked { object: object.to_owned(), value, holders: 1, copy });
         value

@@ -84,7 +84,7 @@ impl Shadow {
         let length = inspect::length(object, copy.shape, vm)?;
         match (copy.shape, touch) {
             (Shape::List | Shape::Sequence, touch) => {
-                self.follow_sequence(object, copy, touch, length, vm)?
+                self.follow_sequence(object, copy, touch, length, vm)?;
             }
             (_, Touch::Key(key)) => self.follow_key(object, copy, key, false, vm)?,
             (_, Touch::MovedToEnd(key)) => self.follow_key(object, copy, key, true, vm)?,

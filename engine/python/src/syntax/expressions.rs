@@ -35,7 +35,7 @@ impl Rewriter<'_> {
                 self.watch_callee(&mut call.func, names);
             }
             Expr::Attribute(attribute) if !attribute.ctx.is_load() => {
-                self.probes.wrap(Probe::Store, &mut attribute.value)
+                self.probes.wrap(Probe::Store, &mut attribute.value);
             }
             Expr::Subscript(subscript) if !subscript.ctx.is_load() => {
                 self.probes.wrap(Probe::Store, &mut subscript.value);
