@@ -12,6 +12,9 @@ test("every buggy program of HumanEvalFix gives a block trace", async ({ app, pa
     .split("\n")
     .map((line) => JSON.parse(line));
   expect(tasks).toHaveLength(164);
+  // Some loop for ever in each of a dozen tests.
+  await app.visit();
+  await app.setLimit("Seconds", 1);
   for (const task of tasks) {
     await app.open({ code: task.declaration + task.buggy_solution, tests: task.test });
     await expect(

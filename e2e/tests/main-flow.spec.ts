@@ -82,6 +82,15 @@ test("paste, run, step, repair, apply, undo, share and reopen", async ({ app, pa
   await other.page.close();
 });
 
+test("a program pasted over the example is not judged by the example's tests", async ({ app, page }) => {
+  await app.visit();
+  await app.paste("print('mine')");
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(app.panel("Output")).toHaveText("mine");
+  await expect(page.getByLabel("What should it do?")).toHaveValue("");
+  await app.expectCode("print('mine')");
+});
+
 test("a click in any view moves the one cursor", async ({ app, page }) => {
   await app.open({
     code: "def show(n):\n    print('n is', n)\nfor i in range(3):\n    show(i)\ndone = True\n",
@@ -137,8 +146,7 @@ test("the editor works while Python loads, and a failed load can be retried", as
   release();
   await expect(page.getByRole("alert")).toContainText("Python could not be started");
   await app.button("Try again").click();
-  await expect(page.getByText("0 of 3 pass")).toBeVisible();
-  await expect(await app.tab("Output")).toContainText("42");
+  await expect(app.panel("Output")).toHaveText("42");
 });
 
 test("on a phone the panes are tabs, and nothing overflows", async ({ app, page }) => {

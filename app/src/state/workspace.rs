@@ -24,12 +24,25 @@ pub struct Workspace {
     notices: Notices,
 }
 
+const EXAMPLE_FUNCTION: &str = "total";
+
 fn first_visit() -> Task {
     Task {
         description: "Add up the scores above zero.".to_owned(),
         code: include_str!("../../../static/examples/total.py").to_owned(),
         tests: include_str!("../../../static/examples/total_tests.py").to_owned(),
         ..Task::default()
+    }
+}
+
+/// Someone who pastes their own program over the example does not want it judged by the example's tests.
+fn drop_what_is_left_of_the_example(task: &mut Task) {
+    let example = first_visit();
+    if task.tests == example.tests && !task.code.contains(EXAMPLE_FUNCTION) {
+        task.tests.clear();
+        if task.description == example.description {
+            task.description.clear();
+        }
     }
 }
 
@@ -55,6 +68,7 @@ impl Workspace {
     pub fn edit(self, edit: impl FnOnce(&mut Task)) {
         let mut task = self.task.get_untracked();
         edit(&mut task);
+        drop_what_is_left_of_the_example(&mut task);
         if task == *self.task.read_untracked() {
             return;
         }

@@ -61,7 +61,9 @@ impl Limit {
                 format!("Stopped at the limit of {} steps. A loop may never end.", thousands(steps as usize))
             }
             Self::Seconds(seconds) => {
-                format!("Stopped at the time limit of {seconds} s. The last step did not finish in time.")
+                format!(
+                    "Stopped at the time limit of {seconds} s. A loop may never end, or one step be too slow."
+                )
             }
             Self::OutputBytes(bytes) => {
                 format!("Stopped at the output limit of {} bytes.", thousands(bytes as usize))
