@@ -416,6 +416,10 @@ impl Recorder {
             }
         }
         for store in frame.stores.drain(..) {
+            if store.object.is(&self.globals.dict) {
+                let mut ledger = Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 };
+                self.globals.update_all(&mut ledger, vm);
+            }
             store.log(&mut self.shadow, vm);
         }
         self.shadow.settle(vm);

@@ -137,7 +137,7 @@ impl Inspector {
         Self { user_modules, shapes: FxHashMap::default() }
     }
 
-    fn is_users(&self, class: &Py<PyType>, vm: &VirtualMachine) -> bool {
+    pub fn is_users(&self, class: &Py<PyType>, vm: &VirtualMachine) -> bool {
         self.user_modules.contains(&module_of(class, vm))
     }
 

@@ -182,6 +182,11 @@ impl Shadow {
         Some(self.tracked.get(&object.get_id())?.copy.as_ref()?.shape)
     }
 
+    /// Such as a `ChainMap`: its operators are Python that is not recorded, and may change what it holds.
+    pub fn is_library_instance(&self, object: &PyObject, vm: &VirtualMachine) -> bool {
+        self.shape_of(object) == Some(Shape::Instance) && !self.inspector.is_users(object.class(), vm)
+    }
+
     /// Logs how the object differs from its copy, looking first where `touch` says.
     pub fn refresh(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
         let address = object.get_id();

@@ -17,7 +17,9 @@ pub struct Store {
 impl Store {
     pub fn log(self, shadow: &mut Shadow, vm: &VirtualMachine) {
         shadow.refresh(&self.object, self.key.clone().map_or(Touch::Whole, Touch::Key), vm);
-        if let Some((field, extends)) = &self.update {
+        if shadow.is_library_instance(&self.object, vm) {
+            shadow.refresh_reachable(std::slice::from_ref(&self.object), vm);
+        } else if let Some((field, extends)) = &self.update {
             match self.updated(field, shadow, vm) {
                 Some(updated) => refresh_updated(shadow, Some(updated), *extends, vm),
                 None => shadow.refresh_reachable(std::slice::from_ref(&self.object), vm),
@@ -56,8 +58,10 @@ pub fn refresh_updated(
     extends: bool,
     vm: &VirtualMachine,
 ) {
-    if let Some(object) = updated {
-        let only_grew = extends && object.class().is(vm.ctx.types.list_type);
-        shadow.refresh(&object, if only_grew { Touch::Tail } else { Touch::Whole }, vm);
+    let Some(object) = updated else { return };
+    if shadow.is_library_instance(&object, vm) {
+        return shadow.refresh_reachable(&[object], vm);
     }
+    let only_grew = extends && object.class().is(vm.ctx.types.list_type);
+    shadow.refresh(&object, if only_grew { Touch::Tail } else { Touch::Whole }, vm);
 }

@@ -51,7 +51,7 @@ impl Variable {
 
 /// The variables of a module or class body, which live in a dict and are looked at by name.
 pub struct Namespace {
-    dict: PyDictRef,
+    pub dict: PyDictRef,
     pub variables: Vec<Variable>,
     places: rustc_hash::FxHashMap<usize, usize>,
 }

@@ -184,6 +184,9 @@ fn changes_are_seen_at_the_step_that_makes_them_whoever_makes_them() {
         ("xs[1:] = ()", "xs=[3]"),
         ("holder['xs'] += [4]", "xs=[3, 1, 2, 4]"),
         ("exec('xs.sort()')", "xs=[1, 2, 3]"),
+        ("globals()['xs'] = 5", "xs=5"),
+        ("chain = collections.ChainMap(holder); chain['j'] = 1", "holder={'xs': [3, 1, 2], 'j': 1}"),
+        ("own = collections.UserList(); own.data = xs; own += [8]", "xs=[3, 1, 2, 8]"),
         ("counts['new']", "counts=defaultdict({'new': 0})"),
     ];
     for (statement, expected) in cases {
