@@ -91,7 +91,9 @@ test("input() reads the Input tab, then asks in the Output pane", async ({ app, 
   await page.keyboard.press("Enter");
   await expect(app.panel("Output")).toContainText("A? x\nB? y\nxy");
   await app.button("No more input").click();
-  await expect(app.panel("Output")).toHaveText("A? x\nB? y\nxy\n0");
+  await expect(app.panel("Output")).toContainText("A? x\nB? y\nxy\n0");
+  await app.button("Clear the input and answer again").click();
+  await expect(app.panel("Output")).toHaveText("A? No more input");
 });
 
 test("the seed is part of the task, and a new one can be drawn", async ({ app }) => {

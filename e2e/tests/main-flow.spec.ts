@@ -143,6 +143,8 @@ test("the editor works while Python loads, and a failed load can be retried", as
   await expect(page.getByRole("progressbar", { name: "Loading Python" })).toBeVisible();
   await app.paste("print(6 * 7)");
   await app.expectCode("print(6 * 7)");
+  // Run does not start the download again, which would succeed.
+  await app.button("Run").click();
   release();
   await expect(page.getByRole("alert")).toContainText("Python could not be started");
   await app.button("Try again").click();

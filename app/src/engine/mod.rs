@@ -42,23 +42,35 @@ impl Python {
         busy.is_some_and(|worker| worker.unbounded_send(Message::Interrupt(Abort::Stop)).is_ok())
     }
 
-    /// The answer's bytes, and why they stop short if they do.
-    async fn request(self, request: &Request) -> Result<(Vec<u8>, Option<(Abort, String)>), EngineError> {
-        let failed = |reason| {
-            self.loading.set(None);
-            EngineError(format!("Python could not be started: {reason}."))
-        };
-        let idle = self.idle.get_value();
-        let mut idle = idle.lock().await;
-        let mut worker = idle.take().map_or_else(Worker::start, Ok).map_err(failed)?;
-        while !worker.is_ready {
+    /// The worker stays in its slot while it loads, so that abandoning the wait does not start the download again.
+    async fn take_when_ready(self, slot: &mut Option<Worker>) -> Result<Worker, String> {
+        loop {
+            if let Some(ready) = slot.take_if(|worker| worker.is_ready) {
+                return Ok(ready);
+            }
+            let worker = match slot {
+                Some(worker) => worker,
+                None => slot.insert(Worker::start()?),
+            };
             match worker.next().await {
                 Message::Loading { fraction } => self.loading.set(Some(fraction)),
-                Message::Failed { reason } => return Err(failed(reason)),
+                Message::Failed { reason } => {
+                    *slot = None;
+                    return Err(reason);
+                }
                 _ => worker.is_ready = true,
             }
         }
+    }
+
+    /// The answer's bytes, and why they stop short if they do.
+    async fn request(self, request: &Request) -> Result<(Vec<u8>, Option<(Abort, String)>), EngineError> {
+        let idle = self.idle.get_value();
+        let mut idle = idle.lock().await;
+        let loaded = self.take_when_ready(&mut idle).await;
         self.loading.maybe_update(|loading| loading.take().is_some());
+        let mut worker =
+            loaded.map_err(|reason| EngineError(format!("Python could not be started: {reason}.")))?;
         let seconds = self.limits.get_untracked().seconds;
         worker.send(&serde_json::json!(request).to_string(), seconds);
         let interrupter = worker.interrupter.clone();

@@ -221,14 +221,22 @@ impl State {
 
     /// Gives the waiting program a line of input, by running it again with that line.
     pub fn answer_input(self, line: &str) {
-        self.workspace.edit(|task| {
-            if !task.stdin.is_empty() && !task.stdin.ends_with('\n') {
-                task.stdin.push('\n');
+        self.run_with_input(|stdin| {
+            if !stdin.is_empty() && !stdin.ends_with('\n') {
+                stdin.push('\n');
             }
-            task.stdin += line;
+            *stdin += line;
         });
+    }
+
+    pub fn clear_input(self) {
+        self.notices.undoable("Cleared the input.", self.workspace.task.get_untracked());
+        self.run_with_input(String::clear);
+    }
+
+    fn run_with_input(self, change: impl FnOnce(&mut String)) {
+        self.workspace.edit(|task| change(&mut task.stdin));
         let task = self.workspace.task.get_untracked();
-        self.runs.tested.update(|tested| tested.task.stdin.clone_from(&task.stdin));
         self.inspect(task, Entry::Interactive, None, None);
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use blockwise_core::ending::Ending;
 use blockwise_core::log::Stream;
+use blockwise_core::runner::Entry;
 use blockwise_core::text::{clip_middle, count};
 use leptos::html;
 use leptos::prelude::*;
@@ -39,7 +40,14 @@ pub fn Output() -> impl IntoView {
 
 #[component]
 fn Terminal(shown: Arc<Shown>) -> impl IntoView {
-    let runs = State::get().runs;
+    let state = State::get();
+    let runs = state.runs;
+    // Typed answers join the task's input, so that a link reproduces them, and the next run would not ask.
+    let was_typed_to = shown.entry == Entry::Interactive
+        && shown.recording.outputs().iter().any(|output| output.stream == Stream::Stdin);
+    let start_over = (was_typed_to && *shown.recording.ending() != Ending::NeedsInput).then(|| {
+        view! { <p class="start-over"><button class="link" on:click=move |_| state.clear_input()>"Clear the input and answer again"</button></p> }
+    });
     let ending = match shown.recording.ending() {
         Ending::Finished if shown.recording.outputs().is_empty() => {
             view! { <span class="aside">"The run printed nothing."</span> }.into_any()
@@ -78,7 +86,7 @@ fn Terminal(shown: Arc<Shown>) -> impl IntoView {
         };
         (elided(start, "before these"), pieces.collect_view(), elided(all - end, "after these"))
     };
-    view! { <div class="terminal">{pieces}{ending}</div> }
+    view! { <div class="terminal">{pieces}{ending}</div>{start_over} }
 }
 
 #[component]
