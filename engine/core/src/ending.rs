@@ -79,6 +79,11 @@ impl PythonError {
         }
     }
 
+    /// Whether it is about source that does not parse, as against code that ran.
+    pub fn is_syntax_error(&self) -> bool {
+        self.frames.last().is_some_and(|frame| frame.function.is_none())
+    }
+
     /// The innermost failing expression that an editor can point at.
     pub fn span(&self) -> Option<Span> {
         self.frames.iter().rev().find_map(|frame| frame.span)

@@ -30,8 +30,7 @@ pub fn Problem() -> impl IntoView {
                     _ => format!("{}, line {}: ", frame.file, frame.line),
                 });
                 // These are looked for only in source that does not parse, where they are sure to be faults.
-                let unparsed =
-                    error.frames.last().filter(|frame| frame.function.is_none()).and_then(|frame| frame.span);
+                let unparsed = error.span().filter(|_| error.is_syntax_error());
                 let found = unparsed.map_or_else(Vec::new, |span| {
                     slips(text_in(&mut shown.task.clone(), span.source))
                         .into_iter()

@@ -10,7 +10,7 @@ use crate::model::{Message, Model, ModelError, Progress, Prompt, Reply};
 use crate::program::Source;
 use crate::recording::Recording;
 use crate::runner::{Entry, Report, Runner};
-use crate::suite::{TestCase, TestKind, TestResult};
+use crate::suite::{TestCase, TestKind, TestResult, is_marked_hidden};
 use crate::task::Task;
 use crate::transcript::{Candidate, Exchange, Journal, Outcome, Purpose, Tokens};
 
@@ -65,7 +65,21 @@ impl Attempt {
         if let Some(limit) = failures.iter().find(|result| matches!(result, TestResult::Unavailable(_))) {
             return Some(limit.summary());
         }
+        // In code that does not parse no test is found, so none can be cut out.
+        let is_hidden_test = |line: &str| {
+            is_marked_hidden(line)
+                && ["assert", ">>>", "def test", "@"].iter().any(|start| line.trim_start().starts_with(start))
+        };
+        let is_unparsed_tests = |error: &PythonError| {
+            error.is_syntax_error() && error.span().is_some_and(|span| span.source == Source::Tests)
+        };
         let reason = match failures[..] {
+            [TestResult::Raised(error)] if is_unparsed_tests(error) => {
+                "The tests have a syntax error, and the model may not change them. Mend it first."
+            }
+            _ if self.visible_code().lines().any(is_hidden_test) => {
+                "A hidden test in the code could not be kept from the model. Move it to the Tests tab, or mend the syntax error."
+            }
             [TestResult::Raised(PythonError { class, .. })] if is_script && class == "EOFError" => {
                 "The program ran out of input. Give it what it asks for in the Input tab, then repair it."
             }
@@ -187,7 +201,8 @@ impl<R: Runner, M: Model, J: Journal> Session<'_, R, M, J> {
             report.suite.tests.iter().any(|new| (&new.name, new.hidden) == (&old.name, old.hidden))
         };
         // One that does not parse has no tests in it, and must fail by its syntax error.
-        let is_broken = matches!(report.results.first(), Some(TestResult::Raised(error)) if error.frames.iter().any(|frame| frame.function.is_none()));
+        let is_broken =
+            matches!(report.results.first(), Some(TestResult::Raised(error)) if error.is_syntax_error());
         let hides_tests = before.report.suite.tests.iter().any(|test| test.hidden && !is_kept(test));
         if (!is_broken || hides_tests) && !before.report.suite.tests.iter().all(is_kept) {
             self.journal.edit_round(|round| round.candidate = None);

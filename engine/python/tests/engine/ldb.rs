@@ -181,6 +181,8 @@ fn what_is_no_bug_is_never_sent() {
         (task(&format!("import numpy\n{TOTAL}"), "assert total([2, 3]) == 5"), "numpy is not available"),
         (task(FIXED, "assert total([2, 3]) == 5"), "Every test passes"),
         (task(TOTAL, "assert total([2, 3]) == 5  # hidden"), "Only hidden tests fail"),
+        (task(TOTAL, "assert total([2, 3] == 5"), "The tests have a syntax error"),
+        (task("def f(:\nassert f() == 7  # hidden", ""), "could not be kept from the model"),
         (task("print(input())", ""), "ran out of input"),
         (task("print(1)", ""), "runs without an error"),
     ];
