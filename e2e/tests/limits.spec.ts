@@ -114,13 +114,9 @@ test("source nested thousands deep is refused", async ({ app }) => {
     `x = ${"1 + ".repeat(50_000)}1`,
     `x = ${"lambda: ".repeat(5000)}1`,
     `x = ${"[(".repeat(5000)}1${")]".repeat(5000)}`,
+    `${staircase}${" ".repeat(900)}pass`,
   ];
   for (const code of sources) await expectEnding(app, code, NESTING);
-  // CPython refuses this one in these words.
-  await expectEnding(app, `${staircase}${" ".repeat(900)}pass`, {
-    exception: "IndentationError",
-    message: "too many levels of indentation",
-  });
 });
 
 test("source over the size limit is refused", async ({ app }) => {
