@@ -130,6 +130,15 @@ fn help_shows_a_docstring() {
     );
 }
 
+/// The one program of the conformance corpus that differs does so for this reason.
+#[test]
+fn testmod_finds_the_programs_own_doctests() {
+    let recording = record(
+        "def f(n):\n    '''\n    >>> f(1)\n    1\n    '''\n    return n\nimport doctest\ndoctest.testmod()",
+    );
+    assert_eq!(recording.statements().map(|(_, line)| line).collect::<Vec<_>>(), [8, 6]);
+}
+
 /// The differences that docs/python.md lists.
 #[test]
 fn known_differences() {
