@@ -141,13 +141,15 @@ test("huge, deep and cyclic values are shown in brief", async ({ app }) => {
 });
 
 test("recursion can be caught, and goes as deep as docs/python.md says", async ({ app }) => {
-  const depthOf = async (call: string, setUp = "") => {
-    const code = `${setUp}\ndef f(n):\n    global deepest\n    deepest = n\n    return ${call}\ntry: f(1)\nexcept RecursionError: print(deepest)`;
+  const depthOf = async (call: string, setUp = "", parameters = "n") => {
+    const code = `${setUp}\ndef f(${parameters}):\n    global deepest\n    deepest = n\n    return ${call}\ntry: f(1)\nexcept RecursionError: print(deepest)`;
     return Number((await app.api({ code })).stdout);
   };
   expect(await depthOf("f(n + 1)")).toBe(999);
+  // About three quarters of the least that was measured, since the browser's frames vary in size.
   expect(await depthOf("f(n + 1)", "import sys; sys.setrecursionlimit(10**6)")).toBeGreaterThan(5000);
-  expect(await depthOf("f(n=n + 1)")).toBeGreaterThan(350);
-  expect(await depthOf("f(n + 1)", "import functools\n@functools.cache")).toBeGreaterThan(250);
-  expect(await depthOf("sum(f(n + 1) for _ in 'a')")).toBeGreaterThan(180);
+  expect(await depthOf("f(n=n + 1)")).toBeGreaterThan(320);
+  expect(await depthOf("f(n + 1)", "", "n, unused=0")).toBeGreaterThan(280);
+  expect(await depthOf("f(n + 1)", "import functools\n@functools.cache")).toBeGreaterThan(190);
+  expect(await depthOf("sum(f(n + 1) for _ in 'a')")).toBeGreaterThan(150);
 });
