@@ -57,7 +57,7 @@ def patch_event_loop(events: Any) -> None:
 
 
 def patch_subprocess(subprocess: Any) -> None:
-    subprocess.Popen.__init__ = lambda *arguments, **options: _vm_posix.pipe()
+    subprocess.Popen.__init__ = _vm_posix._refuse_process
 
 
 def patch_sysconfig(sysconfig: Any) -> None:

@@ -371,11 +371,14 @@ def system(command: str) -> int:
     # Scripts clear the screen this way, which needs no process.
     if command.strip() in ("clear", "cls"):
         return 0
-    pipe()
+    _refuse_process()
 
 
-def pipe() -> NoReturn:
+def _refuse_process(*arguments: object, **options: object) -> NoReturn:
     raise NotAvailable("Running another program")
+
+
+pipe = _refuse_process
 
 
 def _exit(status: int) -> NoReturn:

@@ -412,7 +412,9 @@ impl Recorder {
                     Some(object) => Some(object),
                     None => frame.class_body.as_ref().unwrap_or(&self.globals).get(name, vm),
                 };
-                refresh_updated(&mut self.shadow, updated, extends, vm);
+                if let Some(updated) = updated {
+                    refresh_updated(&mut self.shadow, updated, extends, vm);
+                }
             }
         }
         for store in frame.stores.drain(..) {

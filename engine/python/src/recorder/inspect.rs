@@ -128,16 +128,22 @@ fn builtin_base(class: &Py<PyType>) -> &Py<PyType> {
 
 pub struct Inspector {
     user_modules: Vec<String>,
-    /// The class is held so that its address is not reused.
-    shapes: FxHashMap<usize, (PyTypeRef, Option<Shape>)>,
+    classes: FxHashMap<usize, KnownClass>,
+}
+
+struct KnownClass {
+    /// Held so that its address is not reused.
+    _class: PyTypeRef,
+    shape: Option<Shape>,
+    is_users: bool,
 }
 
 impl Inspector {
     pub fn new(user_modules: Vec<String>) -> Self {
-        Self { user_modules, shapes: FxHashMap::default() }
+        Self { user_modules, classes: FxHashMap::default() }
     }
 
-    pub fn is_users(&self, class: &Py<PyType>, vm: &VirtualMachine) -> bool {
+    fn is_users(&self, class: &Py<PyType>, vm: &VirtualMachine) -> bool {
         self.user_modules.contains(&module_of(class, vm))
     }
 
@@ -147,12 +153,18 @@ impl Inspector {
             return (self.is_users(class, vm) && !is_enum(class)).then_some(Shape::Class);
         }
         let class = object.class();
-        if let Some((_, shape)) = self.shapes.get(&class.get_id()) {
-            return *shape;
+        if let Some(known) = self.classes.get(&class.get_id()) {
+            return known.shape;
         }
         let shape = self.shape_of_instance(object, vm);
-        self.shapes.insert(class.get_id(), (class.to_owned(), shape));
+        let known = KnownClass { _class: class.to_owned(), shape, is_users: self.is_users(class, vm) };
+        self.classes.insert(class.get_id(), known);
         shape
+    }
+
+    /// Of a class whose instance has had its [`Self::shape`] taken.
+    pub fn is_library_class(&self, class: &Py<PyType>) -> bool {
+        self.classes.get(&class.get_id()).is_some_and(|known| !known.is_users)
     }
 
     fn shape_of_instance(&self, object: &PyObject, vm: &VirtualMachine) -> Option<Shape> {

@@ -183,8 +183,8 @@ impl Shadow {
     }
 
     /// Such as a `ChainMap`: its operators are Python that is not recorded, and may change what it holds.
-    pub fn is_library_instance(&self, object: &PyObject, vm: &VirtualMachine) -> bool {
-        self.shape_of(object) == Some(Shape::Instance) && !self.inspector.is_users(object.class(), vm)
+    pub fn is_library_instance(&self, object: &PyObject) -> bool {
+        self.shape_of(object) == Some(Shape::Instance) && self.inspector.is_library_class(object.class())
     }
 
     /// Logs how the object differs from its copy, looking first where `touch` says.

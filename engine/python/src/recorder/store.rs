@@ -17,11 +17,11 @@ pub struct Store {
 impl Store {
     pub fn log(self, shadow: &mut Shadow, vm: &VirtualMachine) {
         shadow.refresh(&self.object, self.key.clone().map_or(Touch::Whole, Touch::Key), vm);
-        if shadow.is_library_instance(&self.object, vm) {
+        if shadow.is_library_instance(&self.object) {
             shadow.refresh_reachable(std::slice::from_ref(&self.object), vm);
         } else if let Some((field, extends)) = &self.update {
             match self.updated(field, shadow, vm) {
-                Some(updated) => refresh_updated(shadow, Some(updated), *extends, vm),
+                Some(updated) => refresh_updated(shadow, updated, *extends, vm),
                 None => shadow.refresh_reachable(std::slice::from_ref(&self.object), vm),
             }
         }
@@ -52,14 +52,8 @@ impl Store {
     }
 }
 
-pub fn refresh_updated(
-    shadow: &mut Shadow,
-    updated: Option<PyObjectRef>,
-    extends: bool,
-    vm: &VirtualMachine,
-) {
-    let Some(object) = updated else { return };
-    if shadow.is_library_instance(&object, vm) {
+pub fn refresh_updated(shadow: &mut Shadow, object: PyObjectRef, extends: bool, vm: &VirtualMachine) {
+    if shadow.is_library_instance(&object) {
         return shadow.refresh_reachable(&[object], vm);
     }
     let only_grew = extends && object.class().is(vm.ctx.types.list_type);
