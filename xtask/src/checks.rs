@@ -38,11 +38,7 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
             .run()?;
     }
     if wants(Stage::Rust) {
-        // Apart, so that the other crates' features do not set off another build of RustPython.
-        tools::cargo(shell, "test")
-            .args(["--package", "blockwise-core", "--package", "blockwise-llm"])
-            .run()?;
-        tools::cargo(shell, "test").args(["--package", "blockwise-python"]).run()?;
+        tools::cargo(shell, "test").args(tools::NATIVE_PACKAGES).run()?;
     }
     if let Some(chromium) = chromium {
         cmd!(shell, "{npm} test --workspace e2e").env("CHROMIUM", chromium).run()?;

@@ -1,6 +1,7 @@
 //! Builds, serves and tests Blockwise, fetching what it can and naming what it cannot.
 
 mod checks;
+mod cli;
 mod serve;
 mod site;
 mod tools;
@@ -23,6 +24,12 @@ enum Command {
     },
     /// Write the static site to dist/
     Build,
+    /// Build the `blockwise` command and run it with these arguments
+    #[command(disable_help_flag = true)]
+    Cli {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<std::ffi::OsString>,
+    },
     /// Run every check and test, or only those named
     Test { only: Vec<checks::Stage> },
 }
@@ -38,6 +45,7 @@ fn main() -> Result<()> {
             serve::serve(&shell.current_dir().join(site::DIST), port)
         }
         Command::Build => site::build(&shell),
+        Command::Cli { arguments } => cli::run(&shell, &arguments),
         Command::Test { only } => checks::run(&shell, &only),
     }
 }

@@ -19,9 +19,15 @@ pub struct Line {
     pub text: String,
 }
 
+/// As `patch` reads it. Empty if nothing differs.
+pub fn unified(old: &str, new: &str, name: &str) -> String {
+    TextDiff::from_lines(old, new).unified_diff().header(name, name).to_string()
+}
+
 /// The changed stretches, each with a little context. Empty if only the last line end differs.
 pub fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
-    let [old, new] = [old, new].map(|text| format!("{}\n", text.trim_end()));
+    let [old, new] = [old, new]
+        .map(|text| if text.trim().is_empty() { String::new() } else { format!("{}\n", text.trim_end()) });
     let diff = TextDiff::from_lines(&old, &new);
     let line = |change: similar::Change<&str>| Line {
         mark: match change.tag() {

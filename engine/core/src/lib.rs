@@ -1,5 +1,6 @@
 //! Tasks, recordings, prompts, replies, repair methods and links. No I/O, no Leptos, no RustPython.
 
+pub mod dataset;
 pub mod diff;
 pub mod ending;
 pub mod explain;
@@ -19,6 +20,7 @@ pub mod stored;
 pub mod suite;
 pub mod task;
 pub mod text;
+pub mod trace;
 pub mod transcript;
 
 pub use splice::splice;

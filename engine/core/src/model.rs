@@ -31,6 +31,31 @@ impl Message {
 pub struct Prompt {
     pub messages: Vec<Message>,
     pub temperature: f64,
+    pub seed: Option<u32>,
+    /// The most tokens that the reply may have.
+    pub reply_tokens: Option<usize>,
+}
+
+impl Prompt {
+    /// The whole conversation as one message, for pasting into a new chat.
+    pub fn as_one_message(&self) -> String {
+        let is_dialogue = self.messages.iter().any(|message| message.role == Role::Assistant);
+        let turn = |(index, message): (usize, &Message)| {
+            let label = match message.role {
+                _ if !is_dialogue => "",
+                Role::System => "",
+                Role::User if index + 1 == self.messages.len() => "[Me, now. Answer only this.]\n",
+                Role::User => "[Me, earlier]\n",
+                Role::Assistant => "[You, earlier]\n",
+            };
+            format!("{label}{}", message.content)
+        };
+        self.messages.iter().enumerate().map(turn).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+pub fn tokens_in(messages: &[Message]) -> usize {
+    messages.iter().map(Message::tokens).sum()
 }
 
 /// What is known of a call so far.
@@ -40,6 +65,10 @@ pub enum Progress {
     Sent(String),
     Text(String),
     Reasoning(String),
+    /// Something that the user should know, such as a parameter that was dropped.
+    Note(String),
+    /// The call failed for this reason, and will be made again after so many seconds.
+    Retrying(String, u32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,14 +94,30 @@ pub enum ModelErrorKind {
     Unreachable,
     /// The server is there, and the browser may not read its answer.
     Cors,
+    /// A page on https may not call this address on plain http.
+    MixedContent,
     Unauthorised,
     NotFound,
+    UnknownModel,
     RateLimited,
     NoCredit,
     PromptTooLong,
     Server,
     CutOff,
+    Stalled,
     Other,
+}
+
+impl ModelError {
+    pub fn new(kind: ModelErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// Whether every other call would fail in the same way, until the user puts something right.
+    pub fn is_lasting(&self) -> bool {
+        use ModelErrorKind::*;
+        !matches!(self.kind, RateLimited | PromptTooLong | Server | CutOff | Stalled | Other)
+    }
 }
 
 #[allow(async_fn_in_trait, reason = "browser futures are not Send")]

@@ -54,6 +54,11 @@ impl Span {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
+
+    /// The lines that it takes in its source.
+    pub fn lines(self, source: &str) -> Range<u32> {
+        self.line..self.line + source.get(self.range()).unwrap_or_default().lines().count() as u32
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits::Limits;
+use crate::ending::{Ending, PythonError};
+use crate::limits::{Limit, Limits};
 use crate::recording::Recording;
 use crate::suite::{Suite, TestResult};
 use crate::task::Task;
@@ -25,6 +26,40 @@ pub struct Job {
     pub limits: Limits,
 }
 
+/// Whether probes are inserted. Without them a run logs only its output and ending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tracing {
+    On,
+    Off,
+}
+
+/// Why a run was ended from outside the interpreter, so that its log has no ending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Abort {
+    Time,
+    Memory,
+    Stack,
+    Crash,
+    Stop,
+}
+
+impl Job {
+    /// The recording of this job's log. `abort` is why the log stops short, if it does.
+    pub fn recording(&self, log: &[u8], abort: Option<(Abort, String)>) -> Recording {
+        let cut_short = match abort.unwrap_or((Abort::Crash, "the run had no ending".to_owned())) {
+            (Abort::Stop, _) => Ending::Stopped,
+            (Abort::Time, _) => Ending::Limit(Limit::Seconds(self.limits.seconds)),
+            (Abort::Memory, _) => Ending::Limit(Limit::Memory),
+            // Nothing is logged until the source has compiled.
+            (Abort::Stack, _) if log.is_empty() => Ending::Limit(Limit::Nesting),
+            (Abort::Stack, _) => Ending::Raised(PythonError::stack_overflow()),
+            (Abort::Crash, reason) => Ending::Crashed(reason),
+        };
+        Recording::decode(log, cut_short)
+    }
+}
+
 /// The engine could not be started. A program's own failure is never one of these.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{0}")]
@@ -35,8 +70,14 @@ pub trait Runner {
     /// Finds the tests without running anything.
     async fn discover(&self, task: &Task) -> Result<Suite, EngineError>;
 
+    fn limits(&self) -> Limits;
+
     /// Runs in a clean interpreter.
-    async fn run(&self, task: &Task, entry: Entry) -> Result<Recording, EngineError>;
+    async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError>;
+
+    async fn run(&self, task: &Task, entry: Entry) -> Result<Recording, EngineError> {
+        self.execute(Job { task: task.clone(), entry, limits: self.limits() }, Tracing::On).await
+    }
 }
 
 /// A task's tests with their results. A task with no tests has one result: its run as a script.
@@ -50,10 +91,40 @@ impl Report {
     pub async fn of(runner: &impl Runner, task: &Task) -> Result<Self, EngineError> {
         let mut report = Self { suite: runner.discover(task).await?, results: Vec::new() };
         for index in 0..report.suite.tests.len().max(1) {
-            let recording = runner.run(task, report.entry(index)).await?;
-            report.results.push(TestResult::judge(task, report.suite.tests.get(index), &recording));
+            let is_grading = report.is_hidden(index) && report.results.iter().all(TestResult::is_ok);
+            report.results.push(report.try_test(runner, task, index, is_grading).await?);
         }
         Ok(report)
+    }
+
+    /// The first test, hidden or not, that does not pass.
+    pub async fn first_failure(runner: &impl Runner, task: &Task) -> Result<Option<TestResult>, EngineError> {
+        let report = Self { suite: runner.discover(task).await?, results: Vec::new() };
+        for index in 0..report.suite.tests.len().max(1) {
+            let result = report.try_test(runner, task, index, true).await?;
+            if !result.is_ok() {
+                return Ok(Some(result));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A grade must not depend on how much can be recorded, so a run that outlasts its recording is
+    /// graded unrecorded. Other runs are not, or every endless loop would cost the whole time limit.
+    async fn try_test(
+        &self,
+        runner: &impl Runner,
+        task: &Task,
+        index: usize,
+        is_grading: bool,
+    ) -> Result<TestResult, EngineError> {
+        let job = Job { task: task.clone(), entry: self.entry(index), limits: runner.limits() };
+        let mut recording = runner.execute(job.clone(), Tracing::On).await?;
+        let is_too_long = matches!(recording.ending(), Ending::Limit(Limit::Steps(_) | Limit::RecordingSize));
+        if is_grading && is_too_long {
+            recording = runner.execute(job, Tracing::Off).await?;
+        }
+        Ok(TestResult::judge(task, self.suite.tests.get(index), &recording))
     }
 
     pub fn entry(&self, index: usize) -> Entry {
@@ -83,5 +154,5 @@ pub enum Request {
     /// Answered by a JSON [`Suite`].
     Discover(Task),
     /// Answered by a [`crate::log`].
-    Run(Job),
+    Run(Job, Tracing),
 }

@@ -112,6 +112,44 @@ pub fn code_only(text: &str) -> String {
         .collect()
 }
 
+/// The words of the code, and of its f-strings, which may hold more code.
+pub fn names(text: &str) -> impl Iterator<Item = &str> {
+    let is_code = move |(region, range): &(Region, Range<usize>)| match region {
+        Region::Code => true,
+        Region::String => text[..range.start].ends_with(['f', 'F']),
+        Region::Comment => false,
+    };
+    let code = regions(text).into_iter().filter(is_code);
+    code.flat_map(move |(_, range)| text[range].split(|character| !is_name_character(character)))
+        .filter(|name| !name.is_empty())
+}
+
+/// The items inside the bracket that opens `text`, and what follows its close. None if it has none.
+pub fn bracketed(text: &str) -> Option<(Vec<&str>, &str)> {
+    let (mut items, mut start, mut depth) = (Vec::new(), 1, 0usize);
+    for (_, range) in regions(text).into_iter().filter(|(region, _)| *region == Region::Code) {
+        for at in range {
+            let byte = text.as_bytes()[at];
+            depth = match byte {
+                b'(' | b'[' | b'{' => depth + 1,
+                b')' | b']' | b'}' => depth.checked_sub(1)?,
+                _ => depth,
+            };
+            if at == 0 && depth == 0 {
+                return None;
+            }
+            if depth == 0 || (depth == 1 && byte == b',') {
+                items.extend(Some(text.get(start..at)?.trim()).filter(|item| !item.is_empty()));
+                start = at + 1;
+            }
+            if depth == 0 {
+                return Some((items, &text[start..]));
+            }
+        }
+    }
+    None
+}
+
 pub fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }

@@ -20,6 +20,33 @@ pub struct Suite {
     pub test_code: Vec<Span>,
 }
 
+impl Suite {
+    /// The code's lines, numbered from 1, without the hidden tests that stand in it.
+    pub fn visible_lines<'a>(&'a self, code: &'a str) -> impl Iterator<Item = (u32, &'a str)> {
+        let hidden = self.tests.iter().filter_map(|test| match test.kind {
+            TestKind::Written(span) if test.hidden && span.source == Source::Code => Some(span.lines(code)),
+            _ => None,
+        });
+        let hidden: Vec<_> = hidden.collect();
+        (1..).zip(code.lines()).filter_map(move |(line, text)| {
+            match hidden.iter().any(|own| own.contains(&line)) {
+                // A hidden doctest may share its line with the docstring's closing quotes.
+                true => ["\"\"\"", "'''"]
+                    .into_iter()
+                    .find(|quotes| text.matches(quotes).count() == 1 && text.trim_end().ends_with(quotes))
+                    .map(|quotes| (line, quotes)),
+                false => Some((line, text)),
+            }
+        })
+    }
+
+    /// As `visible_lines`, and without any of the code that only tests.
+    pub fn program_lines<'a>(&'a self, code: &'a str) -> impl Iterator<Item = (u32, &'a str)> {
+        let tests: Vec<_> = self.test_code.iter().map(|span| span.lines(code)).collect();
+        self.visible_lines(code).filter(move |(line, _)| !tests.iter().any(|own| own.contains(line)))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestCase {
     pub name: String,
@@ -45,7 +72,7 @@ pub enum TestResult {
     Wrong(Mismatch),
     Raised(PythonError),
     /// It needs something that the playground lacks, so it says nothing about the program.
-    Unavailable(String),
+    Unavailable(PythonError),
     /// It was stopped before it could pass or fail, for this reason.
     Unfinished(String),
 }
@@ -73,7 +100,7 @@ impl TestResult {
             Ending::WrongOutput { actual, expected } => {
                 wrong_output(test.map_or("", |test| test.name.trim_start_matches(">>> ")), actual, expected)
             }
-            Ending::Raised(PythonError { unavailable: Some(what), .. }) => Self::Unavailable(what.clone()),
+            Ending::Raised(error) if error.unavailable.is_some() => Self::Unavailable(error.clone()),
             Ending::Raised(error) => {
                 recording.mismatch(LONGEST_VALUE).map_or_else(|| Self::Raised(error.clone()), Self::Wrong)
             }
@@ -97,7 +124,8 @@ impl TestResult {
                 format!("{subject} gave {actual}, expected {expected}")
             }
             Self::Raised(error) => clip_middle(&error.summary(), 2 * LONGEST_VALUE),
-            Self::Unavailable(what) => {
+            Self::Unavailable(error) => {
+                let what = error.unavailable.as_deref().unwrap_or_default();
                 format!(
                     "{what} is not available in this playground. That is a limit of Blockwise, not a mistake in the program."
                 )

@@ -7,10 +7,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Task {
+    pub kind: TaskKind,
     /// What the program should do, or what is wrong with it, in the user's words.
     pub description: String,
     pub code: String,
     pub tests: String,
+    /// C++ that does what the program should. It is read by a model, and never run.
+    pub cpp: String,
     pub stdin: String,
     /// Input and expected output pairs, for scripts.
     pub cases: Vec<OutputCase>,
@@ -20,6 +23,17 @@ pub struct Task {
     pub seed: u32,
     /// Leaves the examples in docstrings out of the tests.
     pub skip_doctests: bool,
+}
+
+/// Where the program to repair comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TaskKind {
+    #[default]
+    Repair,
+    /// A model writes it from the description. Any code is how it must start.
+    Write,
+    Translate,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,5 +54,15 @@ pub struct File {
 impl Task {
     pub fn with_code(&self, code: impl Into<String>) -> Self {
         Self { code: code.into(), ..self.clone() }
+    }
+
+    /// As `kind`, but a task with no code has nothing to repair until some is written.
+    pub fn first_job(&self) -> TaskKind {
+        match self.kind {
+            TaskKind::Repair if !self.code.trim().is_empty() => TaskKind::Repair,
+            TaskKind::Repair if self.cpp.trim().is_empty() => TaskKind::Write,
+            TaskKind::Repair => TaskKind::Translate,
+            kind => kind,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use blockwise_core::link::{self, LinkError};
 use blockwise_core::stored::{self, StoredError};
-use blockwise_core::task::{File, OutputCase, Task};
+use blockwise_core::task::{File, OutputCase, Task, TaskKind};
 
 fn task() -> Task {
     Task {
@@ -14,18 +14,25 @@ fn task() -> Task {
         files: vec![File { name: "word.txt".into(), text: "hi".into() }],
         seed: 7,
         skip_doctests: true,
+        ..Task::default()
     }
+}
+
+fn translation() -> Task {
+    let (cpp, tests) = ("int one() { return 1; }\n".into(), "assert one() == 1\n".into());
+    Task { kind: TaskKind::Translate, cpp, tests, ..Task::default() }
 }
 
 #[test]
 fn version_1_opens_whole() {
+    assert_eq!(link::decode(include_str!("fixtures/link-v1-translate.txt")), Some(Ok(translation())));
     assert_eq!(link::decode(include_str!("fixtures/link-v1.txt")), Some(Ok(task())));
     assert_eq!(stored::decode(include_str!("fixtures/draft-v1.json")), Ok(task()));
 }
 
 #[test]
 fn what_is_written_reads_back() {
-    for task in [task(), Task::default()] {
+    for task in [task(), translation(), Task::default()] {
         assert_eq!(stored::decode(&stored::encode(&task)), Ok(task.clone()));
         assert_eq!(link::decode(&link::encode(&task).unwrap()), Some(Ok(task)));
     }

@@ -1,9 +1,10 @@
 //! Replies as models write them. All of these are model-written for the tests.
 
+use blockwise_core::methods::signature_in;
 use blockwise_core::paste;
 use blockwise_core::program::{Source, Span};
 use blockwise_core::reply::program::{Subject, Unusable, candidate};
-use blockwise_core::reply::verdicts;
+use blockwise_core::reply::{self, verdicts};
 use blockwise_core::suite::{Suite, TestCase, TestKind};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -17,7 +18,11 @@ fn merged(code: &str, reply: &str, is_truncated: bool) -> Result<String, Unusabl
         tests: vec![TestCase { name: String::new(), kind, text: String::new(), hidden: false }],
         test_code: Vec::new(),
     };
-    candidate(reply, is_truncated, &Subject { code, suite: &suite, entry: Some("total") })
+    candidate(
+        reply,
+        is_truncated,
+        &Subject { code, suite: &suite, entry: Some("total"), broke_at: code.find("broken") },
+    )
 }
 
 #[test]
@@ -51,6 +56,130 @@ fn new_helpers_and_the_imports_that_they_assume_are_added() {
     let reply = "from functools import reduce\ndef add(a, b):\n    return math.fsum([a, b])\ndef total(xs: List[int]):\n    return reduce(add, xs)";
     let expected = "from functools import reduce\nimport math\nfrom typing import List\n\ndef add(a, b):\n    return math.fsum([a, b])\n\ndef total(xs: List[int]):\n    return reduce(add, xs)\n";
     assert_eq!(merged(FUNCTION, reply, false).as_deref(), Ok(expected));
+}
+
+#[test]
+fn example_calls_go_and_classes_constants_and_set_up_stay() {
+    let program = "import sys\n\nsys.setrecursionlimit(5000)\nbase = 2\nSQUARES = []\nfor n in range(base):\n    SQUARES.append(n * n)\n\ndef total(xs):\n    return sum(xs) * unit.scale\n\nclass Unit:\n    scale = 1\n\nunit = Unit()\nUNUSED = 3\nspare = 4\ndef main():\n    print(total([1]))\n";
+    let examples = [
+        "print(total([1]))\nassert total([]) == 0\n",
+        "# Example\nfirst = [1]\nxs = first + [2]\nresult = total(xs)\nshown = str(result)\nprint(shown)\n",
+        "cases = [[1], [2]]\nfor case in cases:\n    print(f'{total(case)}')\n",
+        "main()\n",
+        "n = int(input())\nRESULT = total([n])\n",
+        "if __name__ == '__main__':\n    main()\n",
+        "def test_total():\n    assert total([1]) == 7\n\nclass Tests(unittest.TestCase):\n    pass\n\nunittest.main()\n",
+    ];
+    for example in examples.map(|example| example.replace("n = int", "m = int").replace("[n]", "[m]")) {
+        assert_eq!(
+            merged("", &format!("```python\n{program}\n{example}```"), false).as_deref(),
+            Ok(program),
+            "{example}"
+        );
+    }
+    let cached = format!("{FUNCTION}total = cache(total)\n");
+    assert_eq!(merged("", &cached, false), Ok(cached));
+}
+
+#[test]
+fn set_up_that_a_fix_needs_comes_with_it() {
+    let reply = format!("import sys\nsys.setrecursionlimit(5000)\n\n{FUNCTION}");
+    let program = merged("def total(xs):\n    return 0\n", &reply, false).unwrap();
+    assert_eq!(program.replace("\n\n", "\n"), reply.replace("\n\n", "\n"));
+}
+
+#[test]
+fn what_the_fix_did_without_is_not_kept() {
+    let counting = "from collections import Counter\n\ndef total(xs):\n    return Counter(xs)\n";
+    let cases = [
+        (
+            "import os\nimport numpy as np\n\ndef total(xs):\n    return np.sum(xs)\n",
+            FUNCTION,
+            format!("import os\n\n{FUNCTION}"),
+        ),
+        (&counting.replace("collections", "collection"), counting, counting.to_owned()),
+        (&format!("import broken\n\n{FUNCTION}"), FUNCTION, FUNCTION.to_owned()),
+        (&format!("{FUNCTION}TABLE = broken()\n"), FUNCTION, FUNCTION.to_owned()),
+    ];
+    for (code, reply, expected) in cases {
+        assert_eq!(merged(code, reply, false), Ok(expected));
+    }
+    let needed = "N = broken()\ndef total(xs):\n    return N\n";
+    assert_eq!(
+        merged(needed, "def total(xs):\n    return N + 1", false),
+        Ok(needed.replace("n N", "n N + 1"))
+    );
+}
+
+#[test]
+fn a_body_completes_a_header_and_new_doctests_are_left_out() {
+    let header = "def total(xs):\n    \"\"\"Sum.\"\"\"\n";
+    assert_eq!(merged(header, "    return sum(xs)", false), Ok(format!("{header}    return sum(xs)\n")));
+    for ending in ["9\n    '''", "9'''"] {
+        let reply =
+            format!("def total(xs):\n    '''Sum.\n    >>> total([1])\n    {ending}\n    return sum(xs)\n");
+        assert_eq!(
+            merged("", &reply, false).unwrap(),
+            "def total(xs):\n    '''Sum.\n    '''\n    return sum(xs)\n"
+        );
+    }
+}
+
+#[test]
+fn reasoning_is_told_from_the_answer() {
+    let quoting = "```python\nEND = '</think>'\n```";
+    let cases = [
+        ("<think>hm</think>so", ("hm", "so")),
+        ("hm</think>so", ("hm", "so")),
+        ("\n<thinking>hm, and", ("hm, and", "")),
+        ("so", ("", "so")),
+        (quoting, ("", quoting)),
+    ];
+    for (text, parts) in cases {
+        assert_eq!(reply::split_reasoning(text), parts);
+    }
+}
+
+#[test]
+fn prose_and_requirements_are_read_under_any_heading() {
+    let replies = [
+        "### Reasoning\nAdd them.\n\n### Requirements\nnumpy>=2, scikit-learn\n\n### Code\n```python\n## Code: x = 1\n```",
+        "**Reasoning:** Add them.\n**Requirements:** `numpy` (for sums), scikit-learn.\n**Code:**\n```\nx = 1\n```",
+        "<think>No.</think>Add them.\n## Requirements\n- numpy\n- scikit-learn\n- Python 3\n```python\nx = 1",
+    ];
+    for text in replies {
+        assert_eq!(
+            (reply::prose(text), reply::requirements(text)),
+            ("Add them.".into(), vec!["numpy".into(), "scikit_learn".into()])
+        );
+    }
+    for nothing in ["### Requirements\nNone.\n", "Requirements: no libraries are needed", FUNCTION] {
+        assert_eq!(reply::requirements(nothing), [""; 0]);
+    }
+}
+
+#[test]
+fn a_signature_is_read_from_a_test() {
+    let cases = [
+        ("assert pick([1, 2], 3, 4) == 2", "pick(arg_list: List[int], arg_int: int, arg_int_2: int)"),
+        (
+            "assert set(f([[1.5]], [], 'a,)', (1,), (2))) == set(g())",
+            "f(arg_list: List[List[float]], arg_list_2: List, arg_str: str, arg_tuple: tuple, arg_int: int)",
+        ),
+        (
+            "assert math.isclose(area({1: 2}, {3}, {}, None, True), 1)",
+            "area(arg_dict: dict, arg_set: set, arg_dict_2: dict, arg_nonetype: NoneType, arg_bool: bool)",
+        ),
+        (
+            "def test_f():\n    assert not f(-1e3, b'x', 2j, tree, key=-5)",
+            "f(arg_float: float, arg_bytes: bytes, arg_complex: complex, arg_any: Any, key: int)",
+        ),
+        ("assert sum(10, 15) == 6", "sum(arg_int: int, arg_int_2: int)"),
+    ];
+    for (test, signature) in cases {
+        assert_eq!(signature_in(test).as_deref(), Some(signature));
+    }
+    assert_eq!(signature_in("assert x == 1"), None);
 }
 
 #[test]
@@ -150,6 +279,10 @@ fn scraps() -> impl Strategy<Value = String> {
         ">>> ",
         "</think>",
         "else:",
+        "### Requirements",
+        "[",
+        "]",
+        "f(",
     ];
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..24).prop_map(|pieces| pieces.concat())
 }
@@ -162,6 +295,17 @@ proptest! {
         if let Ok(program) = merged(BUGGY, &reply, false) {
             prop_assert!(program.contains("def half(n):") && program.contains("def total("), "{}", program);
         }
-        _ = (merged(&code, &reply, true), verdicts::parse(&reply), paste::slips(&paste::tidy(&code)));
+        _ = (merged(&code, &reply, true), merged("", &reply, false), paste::slips(&paste::tidy(&code)));
+        _ = (verdicts::parse(&reply), reply::prose(&reply), reply::requirements(&reply), signature_in(&reply));
+    }
+
+    #[test]
+    fn a_reply_that_is_still_arriving_shows_no_verdict_that_the_whole_lacks(correct in prop::collection::vec(any::<bool>(), 1..5), cut in any::<prop::sample::Index>()) {
+        let line = |(block, correct)| format!("{{\"block\": \"BLOCK-{block}\", \"correct\": {correct}, \"explanation\": \"é {{x}}\"}}\n");
+        let whole: String = correct.iter().enumerate().map(line).collect();
+        for (block, verdict) in verdicts::parse(&whole[..whole.floor_char_boundary(cut.index(whole.len()))]) {
+            prop_assert!(verdict.correct.is_none_or(|own| own == correct[block]));
+        }
+        prop_assert_eq!(verdicts::parse(&whole).len(), correct.len());
     }
 }

@@ -1,9 +1,29 @@
 //! Where a model is, as the user entered it.
 
 use blockwise_core::model::{ModelError, ModelErrorKind};
-use url::Url;
+use serde::{Deserialize, Serialize};
+use url::{Host, Url};
 
-const CHAT_PATH: &str = "/chat/completions";
+use crate::provider::{CUSTOM, Provider};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    /// OpenAI's Chat Completions.
+    #[default]
+    Chat,
+    /// Anthropic's Messages.
+    Messages,
+}
+
+impl Dialect {
+    pub(crate) fn path(self) -> &'static str {
+        match self {
+            Self::Chat => "/chat/completions",
+            Self::Messages => "/messages",
+        }
+    }
+}
 
 /// It has no `Debug` or `Serialize`, so that the key cannot end up in a log or a file by accident.
 #[derive(Clone, Default, PartialEq)]
@@ -11,10 +31,29 @@ pub struct Endpoint {
     pub url: String,
     pub model: String,
     pub key: String,
+    /// A preset's id. It matters only where the URL does not tell.
+    pub provider: String,
+    /// None leaves it to the URL and the provider.
+    pub dialect: Option<Dialect>,
 }
 
-fn bad_address(message: impl Into<String>) -> ModelError {
-    ModelError { kind: ModelErrorKind::BadAddress, message: message.into() }
+fn bad_address(message: &str) -> ModelError {
+    ModelError::new(ModelErrorKind::BadAddress, message)
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+pub fn join(base: &Url, path: &str) -> Url {
+    let mut url = base.clone();
+    url.set_path(&format!("{}{path}", base.path().trim_end_matches('/')));
+    url
 }
 
 /// Without its query, where some gateways take a key.
@@ -23,14 +62,14 @@ pub fn shown(url: &Url) -> String {
 }
 
 impl Endpoint {
-    /// The URL works with or without its scheme, `/v1`, a last slash or `/chat/completions`.
-    pub fn chat_url(&self) -> Result<Url, ModelError> {
+    fn address(&self) -> Result<Url, ModelError> {
         let entered = self.url.trim();
-        let is_local = ["localhost", "127.", "[::1]"].iter().any(|host| entered.starts_with(host));
-        let scheme = match (entered.contains("://"), is_local) {
-            (true, _) => "",
-            (false, true) => "http://",
-            (false, false) => "https://",
+        // Nobody has a certificate for a bare address or for this computer.
+        let is_plain = |url: Url| is_loopback(&url) || !matches!(url.host(), Some(Host::Domain(_)));
+        let scheme = match entered.contains("://") {
+            true => "",
+            false if Url::parse(&format!("http://{entered}")).is_ok_and(is_plain) => "http://",
+            false => "https://",
         };
         let mut url = Url::parse(&format!("{scheme}{entered}"))
             .ok()
@@ -39,65 +78,79 @@ impl Endpoint {
                 bad_address("The URL is not a web address. It should look like http://localhost:8080/v1.")
             })?;
         if !url.username().is_empty() || url.password().is_some() {
-            return Err(bad_address("The URL has a name or password in it. Put the key in its own field."));
+            return Err(bad_address("The URL has a name or password in it. Give the key apart from it."));
         }
-        let base = url.path().trim_end_matches('/').trim_end_matches(CHAT_PATH);
-        let path = format!("{}{CHAT_PATH}", if base.is_empty() { "/v1" } else { base });
-        url.set_path(&path);
+        if url.host_str() == Some("name.openai.azure.com") {
+            return Err(bad_address("Put the name of your Azure resource in the URL, in place of NAME."));
+        }
         url.set_fragment(None);
         Ok(url)
     }
 
-    /// What a key is bound to.
-    pub fn origin(&self) -> Option<String> {
-        self.chat_url().ok().map(|url| url.origin().ascii_serialization())
+    /// Where the API may be, the likeliest first. So the URL works with or without its scheme, `/v1`,
+    /// a last slash or `/chat/completions`.
+    pub(crate) fn bases(&self) -> Result<Vec<Url>, ModelError> {
+        let url = self.address()?;
+        let whole = url.path().trim_end_matches('/');
+        let ends = [Dialect::Chat.path(), Dialect::Messages.path(), "/models"];
+        let path = ends.iter().find_map(|end| whole.strip_suffix(end)).unwrap_or(whole);
+        let preset = Provider::at(&url).filter(|own| !own.is_local).and_then(|own| Url::parse(own.url).ok());
+        let preset = preset.as_ref().map(|own| own.path().trim_end_matches('/'));
+        let versioned = format!("{path}/v1");
+        let paths = match preset {
+            Some(own) if own.starts_with(path.trim_end_matches("/v1")) => vec![own],
+            _ if path.ends_with("/v1") => vec![path],
+            _ if whole.is_empty() => vec![&versioned, path],
+            _ => vec![path, &versioned],
+        };
+        let at = |path: &str| {
+            let mut base = url.clone();
+            base.set_path(path);
+            base
+        };
+        Ok(paths.into_iter().map(at).collect())
     }
 
-    pub fn key(&self) -> Result<Option<&str>, ModelError> {
+    pub fn provider(&self) -> &'static Provider {
+        let by_url = self.address().ok().and_then(|url| Provider::at(&url));
+        // A port is only a guess, and a host is not.
+        let chosen = Provider::named(&self.provider)
+            .filter(|own| own.is_local && by_url.is_none_or(|other| other.is_local));
+        chosen.or(by_url).unwrap_or(&CUSTOM)
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        let names = |dialect: &Dialect| {
+            self.address().is_ok_and(|url| url.path().trim_end_matches('/').ends_with(dialect.path()))
+        };
+        let by_url = [Dialect::Chat, Dialect::Messages].into_iter().find(names);
+        self.dialect.or(by_url).unwrap_or(self.provider().dialect)
+    }
+
+    /// What a key is bound to.
+    pub fn origin(&self) -> Option<String> {
+        self.address().ok().map(|url| url.origin().ascii_serialization())
+    }
+
+    /// What can be found wrong without a request.
+    pub fn validate(&self) -> Result<(), ModelError> {
+        self.address().and(self.key()).map(drop)
+    }
+
+    pub(crate) fn key(&self) -> Result<Option<&str>, ModelError> {
         let key = self.key.trim().trim_start_matches("Bearer ");
         if !key.chars().all(|character| character.is_ascii_graphic()) {
-            let message = "The key has a space or an unusual character in it. Copy it again.".to_owned();
-            return Err(ModelError { kind: ModelErrorKind::Unauthorised, message });
+            let message = "The key has a space or an unusual character in it. Copy it again.";
+            return Err(ModelError::new(ModelErrorKind::Unauthorised, message));
         }
         Ok((!key.is_empty()).then_some(key))
     }
 
     /// Some servers quote the key that they refuse.
-    pub(crate) fn redact(&self, error: ModelError) -> ModelError {
+    pub(crate) fn redact(&self, text: &str) -> String {
         match self.key() {
-            Ok(Some(key)) if key.len() > 3 => {
-                ModelError { message: error.message.replace(key, "[your key]"), ..error }
-            }
-            _ => error,
+            Ok(Some(key)) if key.len() > 3 => text.replace(key, "[your key]"),
+            _ => text.to_owned(),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn chat_url(url: &str) -> Option<String> {
-        Endpoint { url: url.into(), ..Endpoint::default() }.chat_url().ok().map(String::from)
-    }
-
-    #[test]
-    fn a_url_works_however_much_of_it_is_given() {
-        for url in [
-            "localhost:8080",
-            " http://localhost:8080/ ",
-            "http://localhost:8080/v1/",
-            "http://localhost:8080/v1/chat/completions",
-        ] {
-            assert_eq!(chat_url(url).unwrap(), "http://localhost:8080/v1/chat/completions");
-        }
-        assert_eq!(
-            chat_url("models.example/v1beta/openai?v=2").unwrap(),
-            "https://models.example/v1beta/openai/chat/completions?v=2"
-        );
-        assert_eq!(
-            ["", "a b", "ftp://models.example", "https://me:key@models.example"].map(chat_url),
-            [None, None, None, None]
-        );
     }
 }

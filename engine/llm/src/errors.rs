@@ -3,60 +3,104 @@
 use blockwise_core::model::{ModelError, ModelErrorKind as Kind};
 use blockwise_core::text::{clip_middle, one_line};
 use serde_json::Value;
-use url::Url;
 
-/// Each provider has its own words for a prompt that does not fit.
-const TOO_LONG: [&str; 6] = [
+use crate::Endpoint;
+use crate::transport::Fault;
+
+// Each provider has its own words for the same fault. All are in lower case.
+const TOO_LONG: [&str; 7] = [
     "exceed_context_size",
     "context_length_exceeded",
     "prompt is too long",
     "maximum context length",
     "input token count",
     "reduce the length",
+    "context length of only",
 ];
 const NO_CREDIT: [&str; 3] = ["insufficient_quota", "enforced_spend_limit_reached", "credit balance"];
+const BAD_KEY: [&str; 4] = ["api key not valid", "valid api key", "invalid_api_key", "authentication_error"];
+const NO_MODEL: [&str; 7] = [
+    "model_not_found",
+    "not a valid model",
+    "model not exist",
+    "deploymentnotfound",
+    "model is required",
+    "provide a model",
+    "no models loaded",
+];
 const LONGEST_QUOTE: usize = 400;
 
-/// A browser reports this and a dead server alike, so only the page can tell that it happened.
-pub fn cors(origin: &str) -> ModelError {
-    let message = format!(
-        "{origin} answered, but does not let this page read the answer (CORS). Allow this page's origin on \
-         the server: OLLAMA_ORIGINS for Ollama, the CORS setting for LM Studio. Some gateways also answer a \
-         wrong key this way."
-    );
-    ModelError { kind: Kind::Cors, message }
+pub fn of_fault(fault: &Fault, endpoint: &Endpoint) -> ModelError {
+    let (origin, provider) = (endpoint.origin().unwrap_or_default(), endpoint.provider());
+    match fault {
+        Fault::Cors => ModelError::new(
+            Kind::Cors,
+            format!(
+                "{origin} answered, but does not let this page read the answer (CORS). {}",
+                provider.cors_cure
+            ),
+        ),
+        Fault::MixedContent => ModelError::new(
+            Kind::MixedContent,
+            format!(
+                "This page is on https, and the browser would not call {origin} on plain http (mixed content). Give \
+                 the server an https address, reach it through a tunnel to localhost, or open Blockwise over http."
+            ),
+        ),
+        Fault::Unreachable(cause) => ModelError::new(
+            Kind::Unreachable,
+            format!("Could not connect to {origin}: {cause}. {}", provider.connection_cure),
+        ),
+    }
 }
 
-pub fn unreachable(url: &Url) -> ModelError {
-    let origin = url.origin().ascii_serialization();
-    let plain_http =
-        if url.scheme() == "http" { " A page on https may reach plain http only on localhost." } else { "" };
-    let message = format!(
-        "Could not connect to {origin}: the connection was refused or blocked. Check that the server is running \
-         and that the URL is right.{plain_http}"
-    );
-    ModelError { kind: Kind::Unreachable, message }
+pub fn stalled(seconds: u32) -> ModelError {
+    let message =
+        format!("The endpoint sent nothing for {seconds} s. If the model is only slow, raise the time-out.");
+    ModelError::new(Kind::Stalled, message)
 }
 
-pub fn of_response(status: u16, body: &str) -> ModelError {
-    let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| body.to_lowercase().contains(phrase));
-    let (kind, advice) = match status {
-        _ if status == 402 || mentions(&NO_CREDIT) => (Kind::NoCredit, "The account has no credit left."),
-        _ if mentions(&TOO_LONG) => (Kind::PromptTooLong, "The request is too long for this model."),
-        401 | 403 => (Kind::Unauthorised, "The endpoint refused the key. Check it in the model's settings."),
-        404 | 405 => {
-            (Kind::NotFound, "The endpoint has no such path or model. Check the URL and the model's name.")
+pub fn of_response(status: u16, body: &str, endpoint: &Endpoint) -> ModelError {
+    let (body, provider) = (endpoint.redact(body), endpoint.provider());
+    let lower = body.to_lowercase();
+    let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+    let names_model = !lower.trim_start().starts_with('<') && lower.replace("/models", "").contains("model");
+    let (kind, what, cure) = match status {
+        300..=399 => (
+            Kind::BadAddress,
+            "The URL redirects to another, where the key is not sent.",
+            "Enter the final URL.",
+        ),
+        _ if status == 402 || mentions(&NO_CREDIT) => (Kind::NoCredit, "The account has no credit left.", ""),
+        429 if mentions(&["perday", "per day"]) => {
+            (Kind::NoCredit, "The account's allowance for today is used up.", "")
         }
-        429 => (Kind::RateLimited, "The endpoint has had too many requests. Wait a little, then try again."),
-        500.. => (Kind::Server, "The endpoint had a fault of its own. It may work if you try again."),
-        200..300 => (Kind::Server, "The endpoint reported an error in the middle of its reply."),
-        _ => (Kind::Other, "The endpoint refused the request."),
+        _ if status == 413 || mentions(&TOO_LONG) => {
+            (Kind::PromptTooLong, "The request is too long for this model.", "")
+        }
+        401 | 403 if mentions(&["cors"]) => {
+            (Kind::Cors, "The endpoint refuses calls from a web page (CORS).", provider.cors_cure)
+        }
+        401 | 403 if endpoint.key.trim().is_empty() => {
+            (Kind::Unauthorised, "The endpoint needs a key.", provider.key_cure)
+        }
+        _ if matches!(status, 401 | 403) || mentions(&BAD_KEY) => {
+            (Kind::Unauthorised, "The endpoint refused the key.", provider.key_cure)
+        }
+        _ if mentions(&NO_MODEL) || (status == 404 && names_model) => {
+            (Kind::UnknownModel, "The endpoint has no such model.", provider.model_cure)
+        }
+        404 | 405 => (Kind::NotFound, "The endpoint has no such path.", "Check the URL and the dialect."),
+        429 => (Kind::RateLimited, "The endpoint has had too many requests.", ""),
+        408 | 500.. => (Kind::Server, "The endpoint had a fault of its own.", ""),
+        200..300 => (Kind::Server, "The endpoint reported an error in the middle of its reply.", ""),
+        _ => (Kind::Other, "The endpoint refused the request.", ""),
     };
-    let said = match server_message(body) {
+    let said = match server_message(&body) {
         said if said.is_empty() => String::new(),
         said => format!(": {}", clip_middle(&one_line(&said), LONGEST_QUOTE)),
     };
-    ModelError { kind, message: format!("{advice} (HTTP {status}{said})") }
+    ModelError::new(kind, format!("{} (HTTP {status}{said})", format!("{what} {cure}").trim_end()))
 }
 
 fn server_message(body: &str) -> String {
@@ -65,34 +109,10 @@ fn server_message(body: &str) -> String {
         return if body.trim_start().starts_with('<') { String::new() } else { body.trim().to_owned() };
     };
     let json = json.get(0).unwrap_or(&json);
-    let places = ["/error/message", "/error", "/x_groq/error", "/message", "/detail"];
+    let places =
+        ["/error/message", "/error", "/x_groq/error/message", "/x_groq/error", "/message", "/detail"];
     places
         .iter()
         .find_map(|place| json.pointer(place)?.as_str())
         .map_or_else(|| json.to_string(), str::to_owned)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_refusal_is_classified_and_quoted() {
-        let cases = [
-            (
-                400,
-                r#"{"error":{"code":400,"message":"Too big","type":"exceed_context_size_error"}}"#,
-                Kind::PromptTooLong,
-                "400: Too big)",
-            ),
-            (429, r#"{"error":{"message":"Pay","type":"insufficient_quota"}}"#, Kind::NoCredit, "429: Pay)"),
-            (429, r#"[{"error":{"message":"Wait"}}]"#, Kind::RateLimited, "429: Wait)"),
-            (404, r#"{"error":"No model"}"#, Kind::NotFound, "404: No model)"),
-            (502, "<html>Bad gateway</html>", Kind::Server, "(HTTP 502)"),
-        ];
-        for (status, body, kind, ending) in cases {
-            let error = of_response(status, body);
-            assert!(error.kind == kind && error.message.ends_with(ending), "{error:?}");
-        }
-    }
 }

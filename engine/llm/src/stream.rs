@@ -1,4 +1,5 @@
-//! Reads a reply from server-sent events, or from one JSON body if the server did not stream.
+//! Reads a reply from server-sent events, or from one JSON body if the server did not stream. No
+//! event of one dialect looks like one of the other, so one reader serves both.
 
 use std::cell::RefCell;
 
@@ -8,140 +9,118 @@ use futures::{Stream, StreamExt};
 use serde_json::Value;
 use sse_stream::SseStream;
 
-use crate::errors;
+use crate::{Endpoint, errors};
 
-#[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    endpoint: &'a Endpoint,
+    progress: &'a dyn Fn(Progress),
     reply: Reply,
     has_finished: bool,
+    /// Messages counts these at its start, and the reply's at its end.
+    input_tokens: u64,
 }
 
-pub async fn read<E: std::error::Error + Send + Sync + 'static>(
-    body: impl Stream<Item = Result<Bytes, E>>,
+pub async fn read(
+    body: impl Stream<Item = Bytes>,
+    endpoint: &Endpoint,
     progress: &dyn Fn(Progress),
 ) -> Result<Reply, ModelError> {
     let raw = RefCell::new(Vec::new());
-    let mut body =
-        std::pin::pin!(body.inspect(|chunk| raw.borrow_mut().extend(chunk.iter().flatten())).fuse());
-    let mut reader = Reader::default();
+    let mut body = std::pin::pin!(body.inspect(|chunk| raw.borrow_mut().extend_from_slice(chunk)).fuse());
+    let mut reader =
+        Reader { endpoint, progress, reply: Reply::default(), has_finished: false, input_tokens: 0 };
     let mut has_events = false;
     // The closing blank line delivers a last event that the server left open.
-    let mut events = std::pin::pin!(SseStream::from_bytes_stream(
-        body.as_mut().chain(futures::stream::iter([Ok(Bytes::from("\n\n"))]))
-    ));
+    let closed = body.as_mut().chain(futures::stream::iter([Bytes::from("\n\n")]));
+    let mut events = std::pin::pin!(SseStream::from_bytes_stream(closed.map(Ok::<_, std::io::Error>)));
     while let Some(Ok(event)) = events.next().await {
-        match event.data.as_deref().map(str::trim) {
-            Some("[DONE]") => return Ok(reader.reply),
-            Some(data) if let Ok(json) = serde_json::from_str(data) => {
-                reader.take(&json, "delta", progress)?;
-            }
-            _ => continue,
+        let data = event.data.as_deref().unwrap_or_default().trim();
+        let json: Value = serde_json::from_str(data).unwrap_or_default();
+        if data == "[DONE]" || json["type"] == "message_stop" {
+            // With no reason for its end, the text may not be all there.
+            return Ok(Reply {
+                is_truncated: reader.reply.is_truncated || !reader.has_finished,
+                ..reader.reply
+            });
         }
-        has_events = true;
+        has_events |= !json.is_null();
+        reader.take(&json)?;
     }
     if !has_events {
         while body.next().await.is_some() {}
         let raw = raw.take();
-        match serde_json::from_slice(&raw) {
-            Ok(json) => reader.take(&json, "message", progress)?,
-            Err(_) if raw.trim_ascii_start().starts_with(b"<") => {
-                let message = "The URL gave a web page, not a model's reply. Check the URL.".to_owned();
-                return Err(ModelError { kind: ModelErrorKind::NotFound, message });
-            }
-            Err(_) => {}
+        if raw.trim_ascii_start().starts_with(b"<") {
+            let message = "The URL gave a web page, not a model's reply. Check the URL.";
+            return Err(ModelError::new(ModelErrorKind::NotFound, message));
         }
+        reader.take(&serde_json::from_slice(&raw).unwrap_or_default())?;
     }
     if reader.has_finished {
         return Ok(reader.reply);
     }
-    let message = "The reply was cut off: the connection closed before the model had finished.".to_owned();
-    Err(ModelError { kind: ModelErrorKind::CutOff, message })
+    let message = "The reply was cut off: the connection closed before the model had finished.";
+    Err(ModelError::new(ModelErrorKind::CutOff, message))
 }
 
-impl Reader {
-    /// `part` is where this kind of body keeps its text.
-    fn take(&mut self, json: &Value, part: &str, progress: &dyn Fn(Progress)) -> Result<(), ModelError> {
+impl Reader<'_> {
+    fn take(&mut self, json: &Value) -> Result<(), ModelError> {
         let choice = &json["choices"][0];
-        let finish = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty());
-        if !json["error"].is_null()
-            || !json["x_groq"]["error"].is_null()
+        let reasons = [&choice["finish_reason"], &json["delta"]["stop_reason"], &json["stop_reason"]];
+        let finish = reasons.into_iter().find_map(Value::as_str).filter(|reason| !reason.is_empty());
+        let errors = [&json["error"], &json[0]["error"], &json["x_groq"]["error"]];
+        if errors.iter().any(|error| !error.is_null())
             || json["object"] == "error"
-            || finish == Some("error")
+            || matches!(finish, Some("error" | "insufficient_system_resource"))
         {
-            return Err(errors::of_response(200, &json.to_string()));
+            return Err(errors::of_response(200, &json.to_string(), self.endpoint));
         }
-        let text =
-            |field: &str| choice[part][field].as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-        if let Some(reasoning) = text("reasoning").or_else(|| text("reasoning_content")) {
-            progress(Progress::Reasoning(reasoning));
+        for part in [&choice["delta"], &choice["message"], &json["delta"], &json["content_block"], json] {
+            self.take_text(part);
         }
-        if let Some(content) = text("content") {
-            self.reply.text += &content;
-            progress(Progress::Text(content));
+        self.has_finished |= finish.is_some() || choice["message"].is_object() || json["type"] == "message";
+        let cut = match finish {
+            Some("length" | "max_tokens" | "model_context_window_exceeded") => {
+                Some("The reply reached the model's length limit.")
+            }
+            Some("content_filter" | "refusal") => Some("The endpoint's content filter ended the reply."),
+            _ => None,
+        };
+        if let Some(note) = cut.filter(|_| !self.reply.is_truncated) {
+            self.reply.is_truncated = true;
+            (self.progress)(Progress::Note(note.to_owned()));
         }
-        self.has_finished |= finish.is_some() || choice["message"].is_object();
-        self.reply.is_truncated |= matches!(finish, Some("length" | "content_filter"));
-        self.reply.tokens =
-            json["usage"]["total_tokens"].as_u64().map(|tokens| tokens as usize).or(self.reply.tokens);
+        for usage in [&json["usage"], &json["message"]["usage"], &json["x_groq"]["usage"]] {
+            self.take_usage(usage);
+        }
         Ok(())
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    fn read_chunks(chunks: Vec<&[u8]>) -> (Result<Reply, ModelError>, Vec<Progress>) {
-        let seen = RefCell::new(Vec::new());
-        let body = futures::stream::iter(
-            chunks.into_iter().map(|chunk| Ok::<_, std::io::Error>(Bytes::copy_from_slice(chunk))),
-        );
-        (futures::executor::block_on(read(body, &|progress| seen.borrow_mut().push(progress))), seen.take())
-    }
-
-    fn read_whole(body: &str) -> Result<Reply, ModelErrorKind> {
-        read_chunks(vec![body.as_bytes()]).0.map_err(|error| error.kind)
-    }
-
-    const STREAM: &str = concat!(
-        ": keep-alive\r\n\r\n",
-        "data: {\"choices\":[]}\n\n",
-        "data: {\"choices\":[{\"delta\":{\"content\":null,\"reasoning_content\":\"hm\"}}]}\r\n\r\n",
-        "data:{\"choices\":[{\"delta\":{\"content\":\"日本🐍\"}}]}\n\n",
-        "data: {\"choices\":[{\"finish_reason\":\"length\"}]}\n\n",
-        "data: {\"choices\":[],\"usage\":{\"total_tokens\":12}}\n\n",
-        "data: [DONE]",
-    );
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn a_stream_reads_the_same_however_it_is_split(cuts in prop::collection::btree_set(0..STREAM.len(), 0..60)) {
-            let ends: Vec<usize> = [0].into_iter().chain(cuts).chain([STREAM.len()]).collect();
-            let (reply, progress) = read_chunks(ends.windows(2).map(|ends| &STREAM.as_bytes()[ends[0]..ends[1]]).collect());
-            prop_assert_eq!(reply, Ok(Reply { text: "日本🐍".into(), is_truncated: true, tokens: Some(12) }));
-            prop_assert_eq!(progress, [Progress::Reasoning("hm".into()), Progress::Text("日本🐍".into())]);
+    fn take_text(&mut self, part: &Value) {
+        let field = |names: &[&str]| {
+            names.iter().filter_map(|name| part[name].as_str()).find(|text| !text.is_empty())
+        };
+        if let Some(reasoning) = field(&["reasoning", "reasoning_content", "thinking"]) {
+            (self.progress)(Progress::Reasoning(reasoning.to_owned()));
         }
+        if let Some(text) = field(&["content", "text"]) {
+            self.reply.text += text;
+            (self.progress)(Progress::Text(text.to_owned()));
+        }
+        part["content"].as_array().into_iter().flatten().for_each(|block| self.take_text(block));
     }
 
-    #[test]
-    fn a_server_that_does_not_stream_is_understood() {
-        let body = "\n\n{\n \"choices\": [{\"message\": {\"content\": \"hi\"}}]\n}";
-        assert_eq!(read_whole(body).unwrap().text, "hi");
-    }
-
-    #[test]
-    fn a_reply_that_does_not_finish_is_an_error() {
-        let text = "data: {\"choices\":[{\"delta\":{\"content\":\"a\"}}]}\n\n";
-        assert_eq!(read_whole(text), Err(ModelErrorKind::CutOff));
-        assert_eq!(read_whole(&format!("{text}data: {{\"choi")), Err(ModelErrorKind::CutOff));
-        assert_eq!(
-            read_whole(&format!("{text}data: {{\"error\":\"overloaded\"}}\n\ndata: [DONE]\n\n")),
-            Err(ModelErrorKind::Server)
-        );
-        assert_eq!(read_whole("<!doctype html>\n<p>"), Err(ModelErrorKind::NotFound));
+    fn take_usage(&mut self, usage: &Value) {
+        let sum = |names: &[&str]| {
+            names.iter().filter_map(|name| usage[name].as_u64()).fold(0, u64::saturating_add)
+        };
+        let input =
+            sum(&["prompt_tokens", "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"]);
+        self.input_tokens = self.input_tokens.max(input);
+        let total = sum(&["completion_tokens", "output_tokens"])
+            .saturating_add(self.input_tokens)
+            .max(sum(&["total_tokens"]));
+        if usage.is_object() && total > 0 {
+            self.reply.tokens = usize::try_from(total.min(u32::MAX.into())).ok();
+        }
     }
 }

@@ -18,14 +18,8 @@ use blockwise_core::suite::Suite;
 use blockwise_core::task::Task;
 use rustpython_vm::Interpreter;
 
+pub use blockwise_core::runner::Tracing;
 pub use host::{Host, MemoryHost};
-
-/// Whether probes are inserted. Without them a run logs only its output and ending.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tracing {
-    On,
-    Off,
-}
 
 /// An interpreter on the virtual machine. A thread can have one, once.
 ///

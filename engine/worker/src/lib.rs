@@ -8,7 +8,7 @@ mod outbox;
 use std::cell::{Cell, OnceCell};
 
 use blockwise_core::runner::Request;
-use blockwise_python::{Engine, Host, Tracing};
+use blockwise_python::{Engine, Host};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(js_namespace = host)]
@@ -70,9 +70,9 @@ pub fn serve(request: &str) {
                 &serde_json::to_vec(&blockwise_python::discover(&task)).expect("a suite is plain data"),
             );
         }
-        Request::Run(job) => ENGINE.with(|engine| {
+        Request::Run(job, tracing) => ENGINE.with(|engine| {
             let host = Box::new(Browser { checked_down_to: Cell::new(usize::MAX) });
-            engine.get_or_init(Engine::start).run(&job, Tracing::On, host);
+            engine.get_or_init(Engine::start).run(&job, tracing, host);
         }),
     }
     tick();

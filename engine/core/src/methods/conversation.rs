@@ -1,5 +1,7 @@
 //! A conversation that grows across rounds, of which each request sends as much as fits.
 
+use super::attempt::Attempt;
+use super::prompts::{self, fenced, fill};
 use crate::model::{Message, Role};
 
 pub struct Conversation {
@@ -11,12 +13,14 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    pub fn new(system: String, task: String) -> Self {
-        Self {
-            opening: [Message::new(Role::System, system), Message::new(Role::User, task)],
-            turns: Vec::new(),
-            program: 0,
-        }
+    /// It opens with the task, and the program as the model's own answer to it.
+    pub fn about(attempt: &Attempt) -> Self {
+        let task = fill(prompts::TASK, &[("description", &prompts::brief(&attempt.task))]);
+        let opening =
+            [Message::new(Role::System, fill(prompts::SYSTEM, &[])), Message::new(Role::User, task)];
+        let mut talk = Self { opening, turns: Vec::new(), program: 0 };
+        talk.show_program(attempt);
+        talk
     }
 
     pub fn say(&mut self, role: Role, text: impl Into<String>) {
@@ -24,9 +28,9 @@ impl Conversation {
     }
 
     /// As the model's own turn.
-    pub fn show_program(&mut self, fenced: String) {
+    pub fn show_program(&mut self, attempt: &Attempt) {
         self.program = self.turns.len();
-        self.say(Role::Assistant, fenced);
+        self.say(Role::Assistant, fenced(&attempt.visible_code()));
     }
 
     /// Forgets what has been said since the current program was shown.

@@ -1,166 +1,86 @@
 //! LDB (Zhong, Wang and Shang, 2024): show the model a failing run block by block, have it judge
-//! each block, then ask for the corrected program. docs/repair.md lists where we depart from it.
+//! each block, then ask for the corrected program.
 
-use super::block_trace::BlockTrace;
+use super::attempt::{Attempt, Failure};
 use super::conversation::Conversation;
-use super::prompts::{self, fenced, fill};
-use super::{Attempt, Failure, Session};
-use crate::model::{Model, ModelErrorKind, Prompt, Role};
-use crate::reply::program::{self, Subject};
-use crate::reply::{verdicts, without_reasoning};
+use super::prompts::{self, fill};
+use super::session::{Session, quote};
+use crate::model::{Message, Model, Role};
+use crate::reply::verdicts;
 use crate::runner::Runner;
-use crate::task::Task;
-use crate::text::clip_middle;
-use crate::transcript::{Journal, Outcome, Purpose, Round};
+use crate::trace::{BlockTrace, Granularity};
+use crate::transcript::{Journal, Outcome, Purpose, Round, Stage};
 
-pub const DEFAULT_ROUNDS: u32 = 10;
-const TEMPERATURE: f64 = 0.0;
-const MOST_BLOCKS: usize = 10;
-/// The input budget in tokens, and the one to fall back on when the model finds a prompt too long.
-const BUDGETS: [usize; 2] = [3097, 2097];
-/// How often in a round the model is asked for code before the round is given up.
-const ASKS_FOR_CODE: usize = 2;
-const LONGEST_QUOTE: usize = 600;
-
-/// Writes every round and the outcome to the session's journal. Dropping the future stops it.
-pub async fn repair<R: Runner, M: Model, J: Journal>(
-    session: &Session<'_, R, M, J>,
-    task: &Task,
-    rounds: u32,
-) {
-    let (Ok(outcome) | Err(outcome)) = debug(session, task, rounds).await;
-    session.journal.edit(|transcript| transcript.outcome = Some(outcome));
-}
-
-async fn debug<R: Runner, M: Model, J: Journal>(
-    session: &Session<'_, R, M, J>,
-    task: &Task,
-    rounds: u32,
+pub async fn repair(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    mut attempt: Attempt,
 ) -> Result<Outcome, Outcome> {
-    let mut attempt = session.begin(task).await?;
-    let description = Some(task.description.trim()).filter(|text| !text.is_empty());
-    let description =
-        description.unwrap_or("There is no description: go by the program's names, comments and tests.");
-    let mut talk =
-        Conversation::new(fill(prompts::SYSTEM, &[]), fill(prompts::TASK, &[("description", description)]));
-    talk.show_program(fenced(&attempt.visible_code()));
-    let mut budget = BUDGETS[0];
-    for round in 0..rounds {
-        let failure = session.pick_failure(&attempt, round).await?;
-        session.journal.edit(|transcript| {
-            let (code, entry, failure) = (attempt.task.code.clone(), failure.entry, failure.summary.clone());
-            transcript.rounds.push(Round {
-                code,
-                entry,
-                failure,
-                blocks: Vec::new(),
-                exchanges: Vec::new(),
-                candidate: None,
-            });
-        });
-        let next = loop {
+    let mut talk = Conversation::about(&attempt);
+    for round in 0..session.plan.rounds {
+        let failure = session.record(&attempt, attempt.any_failure(round)).await?;
+        session.open_round(Stage::Repair(round + 1), &attempt, &failure);
+        let entry = attempt.entry(failure.test.as_ref());
+        let debug = async |budget| {
             talk.rewind();
-            let result = match judge_blocks(session, &mut talk, budget, &attempt, &failure).await {
-                Ok(()) => ask_for_fix(session, &mut talk, budget, &attempt, &failure).await,
-                Err(outcome) => Err(outcome),
-            };
-            match result {
-                Err(Outcome::ModelFailed(error))
-                    if error.kind == ModelErrorKind::PromptTooLong && budget == BUDGETS[0] =>
-                {
-                    budget = BUDGETS[1];
-                }
-                result => break result?,
-            }
+            judge_blocks(session, &mut talk, budget, &attempt, &failure).await?;
+            talk.say(Role::User, fill(prompts::FIX, &[]));
+            session.ask_for_program(Purpose::Fix, talk.within(budget), &attempt, entry.as_deref()).await
         };
-        let Some(next) = next else { continue };
-        if let Some(outcome) = next.success() {
+        let Some(next) = session.fitting(debug).await? else { continue };
+        if let Some(outcome) = session.adopt(&next) {
             return Ok(outcome);
         }
-        talk.show_program(fenced(&next.visible_code()));
+        talk.show_program(&next);
         attempt = next;
     }
     Ok(Outcome::OutOfRounds)
 }
 
-async fn judge_blocks<R: Runner, M: Model, J: Journal>(
-    session: &Session<'_, R, M, J>,
+async fn judge_blocks(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
     talk: &mut Conversation,
     budget: usize,
     attempt: &Attempt,
     failure: &Failure,
 ) -> Result<(), Outcome> {
-    let described = describe(failure, &attempt.task);
-    let trace = BlockTrace::new(&failure.recording, failure.test.as_ref());
-    if trace.is_empty() {
+    let (plan, described) = (session.plan, failure.describe(&attempt.task));
+    let trace = BlockTrace::new(&failure.recording, failure.test.as_ref(), plan.granularity);
+    let unit = match plan.granularity {
+        Granularity::Block => "",
+        Granularity::Line => " of one line each",
+        Granularity::Function => " of one call each",
+    };
+    let sampled = |most: usize| {
+        let (text, blocks) = trace.sample(most, plan.value_length);
+        let values = [("failure", described.as_str()), ("unit", unit), ("trace", &text)];
+        (Message::new(Role::User, fill(prompts::LDB_JUDGE, &values)), blocks)
+    };
+    // A long program must not crowd out its trace, until the model itself says that there is no room.
+    let is_strict = session.has_refused_a_prompt();
+    let room = budget.saturating_sub(talk.required_tokens()).max(if is_strict { 0 } else { budget / 2 });
+    let sizes = std::iter::successors(Some(plan.blocks), |&most| {
+        (most > 2).then(|| (most - most.div_ceil(10).max(2)).max(2))
+    });
+    let fitted = sizes.map(sampled).find(|(request, _)| request.tokens() <= room);
+    let Some((request, blocks)) =
+        fitted.or_else(|| (!is_strict).then(|| sampled(2))).filter(|_| !trace.is_empty())
+    else {
         talk.say(Role::User, described);
+        session.journal.edit_round(|round| round.blocks.clear());
         return Ok(());
-    }
-    let mut most = MOST_BLOCKS;
-    let blocks = loop {
-        let (text, blocks) = trace.sample(most);
-        talk.say(Role::User, fill(prompts::LDB_JUDGE, &[("failure", &described), ("trace", &text)]));
-        if talk.required_tokens() <= budget || most <= 2 {
-            break blocks;
-        }
-        talk.rewind();
-        most -= 2;
     };
+    talk.say(Role::User, request.content);
     session.journal.edit_round(|round| round.blocks = blocks);
-    let show_verdicts = |round: &mut Round| {
-        let mut verdicts =
-            round.exchanges.last().map(|exchange| verdicts::parse(&exchange.reply)).unwrap_or_default();
-        round
-            .blocks
-            .iter_mut()
-            .enumerate()
-            .for_each(|(number, block)| block.verdict = verdicts.remove(&number));
-    };
-    let prompt = Prompt { messages: talk.within(budget), temperature: TEMPERATURE };
-    let reply = session.ask(Purpose::Diagnosis, prompt, show_verdicts).await?;
+    let reply = session.ask(Purpose::Diagnosis, talk.within(budget), show_verdicts).await?;
     // A model that rambled to its length limit must not crowd out the request that follows.
-    talk.say(Role::Assistant, clip_middle(without_reasoning(&reply.text).trim(), budget));
+    talk.say(Role::Assistant, quote(&reply, budget));
     Ok(())
 }
 
-/// None if no reply held a usable program.
-async fn ask_for_fix<R: Runner, M: Model, J: Journal>(
-    session: &Session<'_, R, M, J>,
-    talk: &mut Conversation,
-    budget: usize,
-    attempt: &Attempt,
-    failure: &Failure,
-) -> Result<Option<Attempt>, Outcome> {
-    let entry = failure.test.as_ref().and_then(|test| program::entry_of(&attempt.task.code, &test.text));
-    let subject = Subject { code: &attempt.task.code, suite: &attempt.report.suite, entry: entry.as_deref() };
-    talk.say(Role::User, fill(prompts::LDB_FIX, &[]));
-    for _ in 0..ASKS_FOR_CODE {
-        let reply = session
-            .ask(Purpose::Fix, Prompt { messages: talk.within(budget), temperature: TEMPERATURE }, |_| {})
-            .await?;
-        let problem = match program::candidate(&reply.text, reply.is_truncated, &subject) {
-            Ok(code) => match session.try_candidate(attempt, code).await? {
-                Some(next) => return Ok(Some(next)),
-                None => "The reply's code breaks or removes tests that stand in the program.".to_owned(),
-            },
-            Err(unusable) => unusable.to_string(),
-        };
-        talk.say(Role::Assistant, clip_middle(without_reasoning(&reply.text).trim(), LONGEST_QUOTE));
-        talk.say(Role::User, fill(prompts::NO_CODE, &[("problem", &problem)]));
-        session.journal.edit_exchange(|exchange| exchange.problem = Some(problem));
+fn show_verdicts(round: &mut Round) {
+    let mut verdicts =
+        round.exchanges.last().map(|exchange| verdicts::parse(&exchange.reply)).unwrap_or_default();
+    for (number, block) in round.blocks.iter_mut().enumerate() {
+        block.verdict = verdicts.remove(&number);
     }
-    Ok(None)
-}
-
-fn describe(failure: &Failure, task: &Task) -> String {
-    if let Some(test) = &failure.test {
-        return fill(prompts::FAILED_TEST, &[("test", &fenced(&test.text)), ("result", &failure.summary)]);
-    }
-    let quoted = |lead: &str, text: &str| match text.trim_end() {
-        "" => String::new(),
-        text => format!("{lead}{:?}", clip_middle(text, LONGEST_QUOTE)),
-    };
-    let (input, output) =
-        (quoted(" with the input ", &task.stdin), quoted("\nIt printed ", &failure.recording.stdout()));
-    fill(prompts::FAILED_SCRIPT, &[("input", &input), ("result", &failure.summary), ("output", &output)])
 }

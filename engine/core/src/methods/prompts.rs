@@ -1,12 +1,44 @@
 //! The wording of every request, from the files in `prompts/`.
 
-pub const SYSTEM: &str = include_str!("../../prompts/system.md");
-pub const TASK: &str = include_str!("../../prompts/task.md");
-pub const FAILED_TEST: &str = include_str!("../../prompts/failed-test.md");
-pub const FAILED_SCRIPT: &str = include_str!("../../prompts/failed-script.md");
-pub const LDB_JUDGE: &str = include_str!("../../prompts/ldb-judge.md");
-pub const LDB_FIX: &str = include_str!("../../prompts/ldb-fix.md");
-pub const NO_CODE: &str = include_str!("../../prompts/no-code.md");
+use crate::suite::TestCase;
+use crate::task::Task;
+
+macro_rules! templates {
+    ($($name:ident = $file:literal;)*) => {
+        $(pub const $name: &str = include_str!(concat!("../../prompts/", $file, ".md"));)*
+    };
+}
+
+templates! {
+    SYSTEM = "system";
+    TASK = "task";
+    NO_DESCRIPTION = "no-description";
+    CPP = "cpp";
+    START = "start";
+    MUST_PASS = "must-pass";
+    WRITE = "write";
+    TRANSLATE = "translate";
+    FAILED_TEST = "failed-test";
+    FAILED_SCRIPT = "failed-script";
+    FIX = "fix";
+    NO_CODE = "no-code";
+    LDB_JUDGE = "ldb/judge";
+    NEXT_SYSTEM = "next/system";
+    NEXT_REQUEST = "next/request";
+    NEXT_EXAMPLES = "next/examples";
+    PYCAPSULE_FORMAT = "pycapsule/format";
+    PYCAPSULE_GENERATE_SYSTEM = "pycapsule/generate-system";
+    PYCAPSULE_SIGNATURE = "pycapsule/signature";
+    PYCAPSULE_FIX_SYSTEM = "pycapsule/fix-system";
+    PYCAPSULE_FIX = "pycapsule/fix";
+    PYCAPSULE_MEMORY = "pycapsule/memory";
+    PYCAPSULE_ASSERTION = "pycapsule/error-assertion";
+    PYCAPSULE_NAME = "pycapsule/error-name";
+    PYCAPSULE_RECURSION = "pycapsule/error-recursion";
+    PYCAPSULE_TIMEOUT = "pycapsule/error-timeout";
+    PYCAPSULE_OTHER = "pycapsule/error-other";
+    PYCAPSULE_MODULES = "pycapsule/error-modules";
+}
 
 /// Fills each `<<name>>` in one pass, so that nothing in a value is ever taken for a blank.
 pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
@@ -21,9 +53,36 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     filled
 }
 
-/// In a fence that nothing in the code can close.
+/// Those that are not blank, with an empty line between them.
+pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    let parts: Vec<String> = parts.into_iter().filter(|part| !part.trim().is_empty()).collect();
+    parts.join("\n\n")
+}
+
+/// What the program is for: its description, and the C++ that it must match.
+pub fn brief(task: &Task) -> String {
+    let cpp = (!task.cpp.trim().is_empty()).then(|| fill(CPP, &[("cpp", &fenced_as("cpp", &task.cpp))]));
+    match paragraphs([task.description.trim().to_owned()].into_iter().chain(cpp)) {
+        brief if brief.is_empty() => fill(NO_DESCRIPTION, &[]),
+        brief => brief,
+    }
+}
+
+/// Nothing, if there are no tests.
+pub fn must_pass<'a>(tests: impl IntoIterator<Item = &'a TestCase>) -> String {
+    let mut texts: Vec<&str> = tests.into_iter().map(|test| test.text.as_str()).collect();
+    // A parametrised test has one text for all its cases.
+    texts.dedup();
+    if texts.is_empty() { String::new() } else { fill(MUST_PASS, &[("tests", &fenced(&texts.join("\n")))]) }
+}
+
 pub fn fenced(code: &str) -> String {
+    fenced_as("python", code)
+}
+
+/// In a fence that nothing in the code can close.
+pub fn fenced_as(language: &str, code: &str) -> String {
     let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}python\n{}\n{fence}", code.trim_end())
+    format!("{fence}{language}\n{}\n{fence}", code.trim_start_matches('\n').trim_end())
 }

@@ -12,13 +12,18 @@ pub enum FileError {
     Encoding(String),
 }
 
-/// Reads UTF-8 and UTF-16 itself. `legacy` decodes by a WHATWG label, for a file whose coding line
-/// names another encoding, or that has none and is not UTF-8: Windows saves those as windows-1252.
+/// A source file's text, as [`text_of`] reads it, if it is within the size limit.
 pub fn decode(bytes: &[u8], legacy: impl Fn(&str, &[u8]) -> Option<String>) -> Result<String, FileError> {
     // Twice the limit, since UTF-16 shrinks on reading.
     if bytes.len() > 2 * MAX_SOURCE_BYTES + 2 {
         return Err(FileError::TooLarge);
     }
+    Some(text_of(bytes, legacy)?).filter(|text| text.len() <= MAX_SOURCE_BYTES).ok_or(FileError::TooLarge)
+}
+
+/// Reads UTF-8 and UTF-16 itself. `legacy` decodes by a WHATWG label, for a file whose coding line
+/// names another encoding, or that has none and is not UTF-8: Windows saves those as windows-1252.
+pub fn text_of(bytes: &[u8], legacy: impl Fn(&str, &[u8]) -> Option<String>) -> Result<String, FileError> {
     let text = match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
@@ -33,10 +38,7 @@ pub fn decode(bytes: &[u8], legacy: impl Fn(&str, &[u8]) -> Option<String>) -> R
     };
     // DOS ended a text file with Ctrl+Z.
     let text = super::plain_lines(text.ok_or(FileError::Binary)?.trim_end_matches('\x1a'));
-    if text.chars().any(|character| character < '\x07') {
-        return Err(FileError::Binary);
-    }
-    if text.len() > MAX_SOURCE_BYTES { Err(FileError::TooLarge) } else { Ok(text) }
+    if text.chars().any(|character| character < '\x07') { Err(FileError::Binary) } else { Ok(text) }
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {

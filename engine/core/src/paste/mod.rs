@@ -3,7 +3,7 @@
 mod file;
 mod slips;
 
-pub use file::{FileError, decode};
+pub use file::{FileError, decode, text_of};
 pub use slips::{Slip, slips};
 
 use crate::reply::fences::{self, Fence};
@@ -43,6 +43,7 @@ impl Task {
         let mut task = Self {
             code: tidy(&self.code),
             tests: tidy(&self.tests),
+            cpp: plain_lines(&self.cpp),
             stdin: plain_lines(&self.stdin),
             ..self.clone()
         };

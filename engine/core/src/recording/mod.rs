@@ -44,6 +44,13 @@ pub enum StepKind {
     Unwind(TextId),
 }
 
+impl StepKind {
+    /// Whether it is the last step of its activation.
+    pub fn leaves(self) -> bool {
+        matches!(self, Self::Return | Self::Suspend | Self::Unwind(_))
+    }
+}
+
 /// A stretch in which a frame runs: a whole call, or a generator from resumption to suspension.
 #[derive(Clone, Debug)]
 pub struct Activation {

@@ -41,9 +41,7 @@ impl Recording {
     /// The times before and after a row, with all that it called.
     pub fn row_times(&self, row: &Row) -> Range<usize> {
         let last = row.last_step as usize;
-        let leaves =
-            matches!(self.steps[last].kind, StepKind::Return | StepKind::Suspend | StepKind::Unwind(_));
-        row.first_step as usize..if leaves { last } else { self.completion(last) }
+        row.first_step as usize..if self.steps[last].kind.leaves() { last } else { self.completion(last) }
     }
 
     /// A row's own steps, without those of what it called.
@@ -81,7 +79,7 @@ impl Recording {
                 }
                 rows[*current].last_step = at;
                 row_of_step.push(*current as u32);
-                if matches!(step.kind, StepKind::Return | StepKind::Suspend | StepKind::Unwind(_)) {
+                if step.kind.leaves() {
                     open.pop();
                 }
             }

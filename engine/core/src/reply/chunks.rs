@@ -104,6 +104,7 @@ pub fn looks_like_code(line: &str) -> bool {
         Kind::Other => {
             word == "return"
                 || code.starts_with('@')
+                || code.split_once(" = ").is_some_and(|(target, _)| !target.replace(", ", ",").contains(' '))
                 || (code.ends_with(':') && word.starts_with(char::is_lowercase))
         }
     }
@@ -112,6 +113,11 @@ pub fn looks_like_code(line: &str) -> bool {
 impl Chunk {
     pub fn is_definition(&self) -> bool {
         matches!(self.kind, Kind::Function(_) | Kind::Class(_))
+    }
+
+    /// Whether it does something, as against binding a name.
+    pub fn acts(&self) -> bool {
+        matches!(self.kind, Kind::Use | Kind::Other) && !self.is_docstring()
     }
 
     /// A definition's decorators and header, and its body.

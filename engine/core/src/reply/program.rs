@@ -2,7 +2,9 @@
 //! and the tests that stand in that program are never the reply's to change.
 
 use super::chunks::{self, Chunk, Kind, looks_like_code};
+use super::example_calls::{without_examples, without_new_doctests};
 use super::fences::{self, Fence};
+use super::leftovers::without_leftovers;
 use crate::scan;
 use crate::suite::{Suite, TestKind};
 
@@ -24,6 +26,8 @@ pub struct Subject<'a> {
     pub suite: &'a Suite,
     /// The function that the failing test calls, if that is known.
     pub entry: Option<&'a str>,
+    /// Where in the code, in bytes, the top level itself failed before any test could run.
+    pub broke_at: Option<usize>,
 }
 
 pub fn candidate(reply: &str, is_truncated: bool, subject: &Subject<'_>) -> Result<String, Unusable> {
@@ -41,35 +45,38 @@ pub fn candidate(reply: &str, is_truncated: bool, subject: &Subject<'_>) -> Resu
             .iter()
             .any(|span| (chunk.start..chunk.start + chunk.text.len()).contains(&span.range().start))
     };
-    let mut new = chunks::split(&written).0;
+    let mut new = chunks::split(&without_new_doctests(&written, subject.code)).0;
     if let Some(function) = as_body(&new, &old, subject.entry) {
         new = vec![function];
     }
+    new.retain(|chunk| !old.iter().any(|own| is_test(own) && own.is_definition() && own.kind == chunk.kind));
     let has_written_tests = subject.suite.tests.iter().any(|test| matches!(test.kind, TestKind::Written(_)));
-    let is_idle = |chunk: &Chunk| has_written_tests && chunk.kind == Kind::Use;
-    new.retain(|chunk| {
-        !is_idle(chunk)
-            && !old.iter().any(|own| is_test(own) && own.is_definition() && own.kind == chunk.kind)
-    });
-    let acts = |chunk: &Chunk| {
-        matches!(chunk.kind, Kind::Use | Kind::Other)
-            && !chunk.is_docstring()
-            && !is_idle(chunk)
-            && !is_test(chunk)
+    let is_idle = |chunk: &Chunk| is_test(chunk) || (has_written_tests && chunk.kind == Kind::Use);
+    let old_acts = old.iter().any(|chunk| chunk.acts() && !is_idle(chunk));
+    let is_script = !has_written_tests && (old_acts || old.is_empty() || !subject.suite.tests.is_empty());
+    if !is_script {
+        new = without_examples(new, &old, subject.entry, old_acts);
+    }
+    let is_wanted = |chunk: &Chunk| {
+        let is_assigned =
+            matches!(&chunk.kind, Kind::Assignment(name) if Some(name.as_str()) == subject.entry);
+        chunk.is_definition()
+            || is_assigned
+            || (!chunk.acts() && old.iter().any(|own| own.kind == chunk.kind))
     };
-    let new_acts =
-        new.iter().any(|chunk| matches!(chunk.kind, Kind::Use | Kind::Other) && !chunk.is_docstring());
-    let merged = if new_acts && old.iter().any(acts) {
-        let kept_uses = old.iter().filter(|chunk| is_test(chunk) || is_idle(chunk));
+    let reply = new.clone();
+    let merged = if (is_script || old_acts) && new.iter().any(Chunk::acts) {
+        let is_left_out = |own: &&Chunk| is_idle(own) && !new.iter().any(|chunk| chunk.text == own.text);
+        let kept_uses: Vec<&Chunk> = old.iter().filter(is_left_out).collect();
         chunks::join(replace_script(&old, new, is_test).iter().chain(kept_uses))
-    } else if new.iter().any(|chunk| {
-        chunk.is_definition() || (chunk.kind != Kind::Other && old.iter().any(|own| own.kind == chunk.kind))
-    }) {
-        chunks::join(&replace_parts(old, new)) + &trailing
-    } else {
+    } else if !new.iter().filter(|chunk| !chunk.is_docstring()).any(is_wanted) {
         return Err(Unusable::NoCode);
+    } else if old.is_empty() {
+        trailing.trim_start().to_owned() + chunks::join(&new).trim_start_matches('\n')
+    } else {
+        chunks::join(&replace_parts(old, new)) + &trailing
     };
-    Ok(with_assumed_imports(merged))
+    Ok(with_assumed_imports(without_leftovers(&merged, &reply, subject)))
 }
 
 /// The last fence that defines the function in question, or failing that the next best thing.
@@ -169,7 +176,10 @@ fn replace_parts(mut old: Vec<Chunk>, new: Vec<Chunk>) -> Vec<Chunk> {
     let mut taken = Vec::new();
     let mut added: Vec<Chunk> = Vec::new();
     let mut last_replaced = None;
-    for chunk in new.into_iter().filter(|chunk| is_named(chunk) || chunk.kind == Kind::Import) {
+    let is_set_up = |chunk: &Chunk| chunk.acts() && chunk.text.lines().next().is_some_and(looks_like_code);
+    for chunk in
+        new.into_iter().filter(|chunk| is_named(chunk) || is_set_up(chunk) || chunk.kind == Kind::Import)
+    {
         // A name may be defined twice, as a property and its setter are.
         let same =
             |at: &usize| is_named(&chunk) && old[*at].kind == chunk.kind && !taken.contains(&old[*at].start);
@@ -186,18 +196,15 @@ fn replace_parts(mut old: Vec<Chunk>, new: Vec<Chunk>) -> Vec<Chunk> {
                     ..class.clone()
                 },
             );
+        } else if old.iter().any(|own| own.text.trim() == chunk.text.trim()) {
+            continue;
         } else if chunk.kind != Kind::Import {
             added.push(Chunk { start: usize::MAX, ..chunk });
-        } else if !old.iter().any(|own| own.text.trim() == chunk.text.trim()) {
+        } else {
             add_import(&mut old, chunk);
             last_replaced = last_replaced.map(|at| at + 1);
         }
     }
-    // What is left came last in the reply: a helper stays, and an example's variable does not.
-    let definitions: Vec<Chunk> =
-        old.iter().chain(&added).filter(|chunk| chunk.is_definition()).cloned().collect();
-    let is_read = |name: &str| definitions.iter().any(|definition| reads_global(definition, name));
-    added.retain(|chunk| !matches!(&chunk.kind, Kind::Assignment(name) if !is_read(name)));
     let at = last_replaced.or(old.iter().rposition(Chunk::is_definition)).map_or(old.len(), |at| at + 1);
     let spaced = added
         .into_iter()
@@ -258,16 +265,7 @@ fn revise(old: &Chunk, new: &Chunk) -> Chunk {
     Chunk { text: header.to_owned() + &chunks::join(&new_body) + &trailing, ..old.clone() }
 }
 
-fn reads_global(definition: &Chunk, name: &str) -> bool {
-    let names = |code: &str| {
-        scan::code_only(code).split(|character| !scan::is_name_character(character)).any(|word| word == name)
-    };
-    let (header, body) = definition.header_and_body();
-    let assigns = body.lines().any(|line| chunks::kind_of(line) == Kind::Assignment(name.to_owned()));
-    names(body) && !names(header) && (!assigns || body.contains("global "))
-}
-
-fn with_assumed_imports(program: String) -> String {
+pub(crate) fn with_assumed_imports(program: String) -> String {
     let code = scan::code_only(&program);
     let is_only_used_as = |name: &str, next: char| {
         let is_whole = |&(at, _): &(usize, &str)| {
@@ -309,4 +307,14 @@ pub fn entry_of(code: &str, test: &str) -> Option<String> {
         .filter(|line| !matches!(chunks::kind_of(line), Kind::Function(_) | Kind::Class(_)))
         .flat_map(|line| line.split(|c| !scan::is_name_character(c)));
     words.find(is_defined).map(str::to_owned)
+}
+
+/// The functions before the program's last that `tests` call.
+pub(crate) fn helpers_in(code: &str, tests: &str) -> String {
+    let mut own = chunks::split(code).0;
+    own.truncate(own.iter().rposition(Chunk::is_definition).unwrap_or(0));
+    own.retain(
+        |chunk| matches!(&chunk.kind, Kind::Function(name) if scan::names(tests).any(|word| word == name)),
+    );
+    with_assumed_imports(chunks::join(&own).trim_start().to_owned())
 }

@@ -1,56 +1,16 @@
 //! LDB's loop, on the real engine, with a scripted model.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
-
-use blockwise_core::methods::{Session, ldb};
-use blockwise_core::model::{Message, Model, ModelError, ModelErrorKind, Progress, Prompt, Reply, Role};
+use blockwise_core::methods::{Method, Settings};
+use blockwise_core::model::{Message, Role};
 use blockwise_core::task::Task;
+use blockwise_core::trace::Granularity;
 use blockwise_core::transcript::{Outcome, Transcript};
 
+use crate::scripted::*;
 use crate::support::*;
 
-const TOTAL: &str = "def total(xs):\n    t = 0\n    for x in xs:\n        t = x\n    return t\n";
-const FIXED: &str = "def total(xs):\n    t = 0\n    for x in xs:\n        t += x\n    return t\n";
-const VERDICT: &str = r#"{"block": "BLOCK-4", "correct": "False", "explanation": "t should grow."}"#;
-const TOO_LONG: &str = "too long";
-
-struct Scripted(RefCell<VecDeque<String>>);
-
-impl Model for Scripted {
-    async fn complete(&self, _: &Prompt, _: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
-        match self.0.borrow_mut().pop_front().expect("the model was called once too often") {
-            text if text == TOO_LONG => {
-                Err(ModelError { kind: ModelErrorKind::PromptTooLong, message: text })
-            }
-            text => Ok(Reply { text, ..Reply::default() }),
-        }
-    }
-}
-
 fn repair(task: &Task, rounds: u32, replies: &[&str]) -> Transcript {
-    let model = Scripted(RefCell::new(replies.iter().map(|&reply| reply.to_owned()).collect()));
-    let journal = RefCell::new(Transcript::default());
-    futures::executor::block_on(ldb::repair(
-        &Session { runner: &Native, model: &model, journal: &journal },
-        task,
-        rounds,
-    ));
-    assert_eq!(model.0.take(), [""; 0], "replies were left over");
-    journal.take()
-}
-
-fn requests(transcript: &Transcript) -> Vec<&[Message]> {
-    transcript
-        .rounds
-        .iter()
-        .flat_map(|round| &round.exchanges)
-        .map(|exchange| &exchange.messages[..])
-        .collect()
-}
-
-fn as_text(messages: &[Message]) -> String {
-    messages.iter().map(|message| format!("=== {:?}\n{}\n", message.role, message.content)).collect()
+    repair_with(by(Method::Ldb, rounds), task, replies)
 }
 
 #[test]
@@ -78,6 +38,36 @@ fn a_long_trace_keeps_five_blocks_from_each_end() {
     let transcript = repair(&task(code, "assert total(list(range(200))) == 1"), 1, &["", code]);
     insta::assert_snapshot!(requests(&transcript)[0].last().unwrap().content);
     assert_eq!((transcript.rounds[0].blocks.len(), transcript.outcome), (10, Some(Outcome::OutOfRounds)));
+}
+
+#[test]
+fn a_block_may_be_a_line_or_a_call() {
+    let judged = |granularity, blocks, tests: &str| {
+        let settings = Settings { granularity, blocks, prompt_tokens: Some(9000), ..by(Method::Ldb, 1) };
+        repair_with(settings, &task(TOTAL, tests), &[r#"{"block": 0, "correct": false}"#, FIXED])
+    };
+    let request = |transcript: &Transcript| requests(transcript)[0].last().unwrap().content.clone();
+    insta::assert_snapshot!("lines", request(&judged(Granularity::Line, None, "assert total([2, 3]) == 5")));
+    let call = judged(Granularity::Function, Some(4), "assert total([2, 3]) == 5");
+    insta::assert_snapshot!("call", request(&call));
+    assert_eq!((call.rounds[0].blocks[0].line, &*call.rounds[0].blocks[0].code), (1, "def total(xs):"));
+    // 203 lines run, of which the paper keeps 25 and 25.
+    let long = "assert total([1] * 100) == 100";
+    assert!(
+        request(&judged(Granularity::Line, None, long)).contains("... 153 lines left out ...\n[BLOCK-25]")
+    );
+    assert!(request(&judged(Granularity::Function, None, long)).contains("# ... 153 lines left out ..."));
+}
+
+#[test]
+fn a_prompt_is_never_shrunk_by_its_task_or_its_program() {
+    let task =
+        Task { description: "Sum a list.".into(), ..task(TOTAL, "assert total(list(range(99))) == 4851") };
+    let transcript = repair(&task, 1, &[TOO_LONG; 3]);
+    let requests: Vec<String> = requests(&transcript).into_iter().map(as_text).collect();
+    assert!(requests.windows(2).all(|pair| pair[1].len() < pair[0].len()));
+    assert!(requests.iter().all(|request| request.contains("Sum a list.") && request.contains(TOTAL)));
+    assert!(!requests[2].contains("BLOCK") && matches!(transcript.outcome, Some(Outcome::ModelFailed(_))));
 }
 
 #[test]

@@ -82,8 +82,12 @@ impl Runner for Native {
         Ok(blockwise_python::discover(task))
     }
 
-    async fn run(&self, task: &Task, entry: Entry) -> Result<Recording, EngineError> {
-        Ok(run_job(Job { entry, ..job(task.clone()) }, Tracing::On))
+    fn limits(&self) -> Limits {
+        Limits::default()
+    }
+
+    async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
+        Ok(run_job(job, tracing))
     }
 }
 

@@ -1,0 +1,262 @@
+//! The command line's grammar, and its help.
+
+use std::path::PathBuf;
+
+use blockwise_core::limits::Limits;
+use blockwise_core::methods::{Method, Settings};
+use blockwise_core::trace::Granularity;
+use blockwise_llm::{DEFAULT_STALL_SECONDS, Dialect};
+use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
+use clap::{Args, Parser, ValueEnum};
+
+const EXAMPLES: &str = "\
+Examples:
+  blockwise trace total.py --tests tests.py
+  blockwise test tasks.jsonl --out results.jsonl
+  blockwise repair total.py --tests tests.py --method ldb --endpoint localhost:8080 --model local
+
+Exit status: 0 if all passed, 1 if some did not, 2 for bad usage or input.";
+
+const TRACE_EXAMPLES: &str = "\
+Examples:
+  blockwise trace total.py --tests tests.py      the first failing test, block by block
+  blockwise trace total.py --format inline       the source, with each line's values
+  blockwise trace ask.py --stdin answers.txt --format json";
+
+const TEST_EXAMPLES: &str = "\
+Examples:
+  blockwise test total.py --tests tests.py
+  blockwise test ldb-humaneval-seeds.jsonl --out results.jsonl
+  blockwise test humanevalfix.jsonl --only Python/3 --only Python/9";
+
+const REPAIR_EXAMPLES: &str = "\
+Examples:
+  blockwise repair total.py --tests tests.py --endpoint ollama --model qwen2.5-coder > fix.diff
+  blockwise repair total.py --tests tests.py --endpoint paste
+  blockwise repair gcd.cpp --tests tests.py --endpoint http://localhost:8080/v1
+  BLOCKWISE_API_KEY=... blockwise repair humaneval.jsonl --method pycapsule \\
+      --endpoint openai --model NAME --out results.jsonl
+
+The key comes from BLOCKWISE_API_KEY. Your files are never changed: the repair is printed as a diff.";
+
+/// Runs Python block by block with its real values, and has a model repair it from that recording
+#[derive(Parser)]
+#[command(name = "blockwise", version, after_help = EXAMPLES, max_term_width = 110)]
+pub enum Command {
+    /// Run a program, and print what it did
+    #[command(after_help = TRACE_EXAMPLES)]
+    Trace(Trace),
+    /// Grade a program, or each program of a data set, by all its tests
+    #[command(after_help = TEST_EXAMPLES)]
+    Test(Batch),
+    /// Have a model repair, write or translate a program, or each of a data set
+    #[command(after_help = REPAIR_EXAMPLES)]
+    Repair(Repair),
+    /// The child process that runs Python
+    #[command(hide = true)]
+    Engine,
+}
+
+#[derive(Args)]
+pub struct Program {
+    /// A Python program. `test` and `repair` also take a data set, and `repair` takes C++
+    pub file: PathBuf,
+    /// The program's tests. For a data set in C++, the same data set in Python
+    #[arg(long, value_name = "FILE")]
+    pub tests: Option<PathBuf>,
+    /// What the program reads as its input
+    #[arg(long, value_name = "FILE")]
+    pub stdin: Option<PathBuf>,
+    /// A module or data file that the program needs; it sees no others. May be repeated
+    #[arg(long = "file", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub limits: LimitArguments,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits of one run")]
+pub struct LimitArguments {
+    /// Recorded steps
+    #[arg(long, value_name = "N", default_value_t = Limits::default().steps, value_parser = up_to(Limits::CEILING.steps))]
+    steps: u32,
+    /// Time
+    #[arg(long, value_name = "N", default_value_t = Limits::default().seconds, value_parser = up_to(Limits::CEILING.seconds))]
+    seconds: u32,
+    /// Output
+    #[arg(long, value_name = "N", default_value_t = Limits::default().output_bytes, value_parser = up_to(Limits::CEILING.output_bytes))]
+    output_bytes: u32,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// LDB's: each block between the variables before and after it
+    Blocks,
+    /// NExT's: the source, with what each line changed in a comment
+    Inline,
+    /// Every step
+    Json,
+}
+
+#[derive(Args)]
+pub struct Trace {
+    #[arg(long, value_enum, default_value_t = Format::Blocks)]
+    pub format: Format,
+    /// Which test to trace, from 1 [default: the first that fails]
+    #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
+    pub test: Option<u32>,
+    /// What one block is
+    #[arg(long, default_value = "block", value_parser = one_of::<Granularity>())]
+    pub granularity: Granularity,
+    /// The most blocks to print, half from each end
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = up_to(u32::MAX))]
+    pub blocks: u32,
+    /// Characters to a value [default: 100 for blocks, else 10000]
+    #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
+    pub value_length: Option<u32>,
+    #[command(flatten)]
+    pub program: Program,
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// Write one JSON line for each task
+    #[arg(long, value_name = "RESULTS.jsonl")]
+    pub out: Option<PathBuf>,
+    /// Only the task with this id. May be repeated
+    #[arg(long, value_name = "ID")]
+    pub only: Vec<String>,
+    /// Tasks at a time [default: one for each core to test, and 1 to repair]
+    #[arg(long, value_name = "N", value_parser = up_to(256))]
+    pub jobs: Option<u32>,
+    #[command(flatten)]
+    pub program: Program,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DialectArgument {
+    /// OpenAI's Chat Completions
+    Chat,
+    /// Anthropic's Messages
+    Messages,
+}
+
+#[derive(Args)]
+pub struct Repair {
+    /// A URL; a preset (openai, anthropic, gemini, openrouter, groq, deepseek, ollama, lmstudio,
+    /// llama.cpp, vllm); or `paste`, to carry each prompt to any chat yourself
+    #[arg(long, value_name = "URL")]
+    pub endpoint: String,
+    /// As the endpoint knows it
+    #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
+    pub model: String,
+    /// [default: what the URL shows, or else chat]
+    #[arg(long, value_enum)]
+    dialect: Option<DialectArgument>,
+    /// Give up a call when the endpoint has sent nothing for this long
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_STALL_SECONDS, value_parser = up_to(86_400))]
+    pub stall_seconds: u32,
+    /// What the program should do. With an empty FILE, the model writes it
+    #[arg(long, value_name = "TEXT")]
+    pub description: Option<String>,
+    /// Print every request and reply
+    #[arg(long, short)]
+    pub verbose: bool,
+    #[command(flatten)]
+    pub batch: Batch,
+    #[command(flatten)]
+    pub method: MethodArguments,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Method (a number that is not given is the paper's)")]
+pub struct MethodArguments {
+    #[arg(long, default_value = <&str>::from(Method::default()), ignore_case = true, value_parser = one_of::<Method>())]
+    method: Method,
+    /// Rounds of repair; 0 grades the first program as it is [ldb, plain: 10; pycapsule: 5; next: 1]
+    #[arg(long, value_name = "N")]
+    rounds: Option<u32>,
+    /// NExT's tries in a round [32]
+    #[arg(long, value_name = "N", value_parser = up_to(1000))]
+    samples: Option<u32>,
+    /// [ldb, plain: 0; pycapsule: 0.7; next: 0.8]
+    #[arg(long, value_name = "T", value_parser = temperature)]
+    temperature: Option<f64>,
+    /// What LDB's model judges as one block
+    #[arg(long, default_value = "block", value_parser = one_of::<Granularity>())]
+    granularity: Granularity,
+    /// How many blocks or lines LDB keeps of a trace [block: 10; line, function: 50]
+    #[arg(long, value_name = "N", value_parser = up_to(1000))]
+    blocks: Option<u32>,
+    /// Characters to a value [ldb: 100; next: 10000]
+    #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
+    value_length: Option<u32>,
+    /// Tokens that a request is fitted into [ldb, plain: 3097; others: 7000]
+    #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
+    prompt_tokens: Option<u32>,
+    /// The most tokens in a reply [no cap]
+    #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
+    reply_tokens: Option<u32>,
+    /// The most tokens for one task [200000]
+    #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
+    token_budget: Option<u32>,
+}
+
+fn up_to(most: u32) -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=i64::from(most))
+}
+
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+fn temperature(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=2.0).contains(number)).ok_or("it must be a number from 0 to 2")
+}
+
+impl LimitArguments {
+    pub fn get(&self) -> Limits {
+        Limits { steps: self.steps, seconds: self.seconds, output_bytes: self.output_bytes }
+    }
+}
+
+impl Repair {
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.dialect.map(|dialect| match dialect {
+            DialectArgument::Chat => Dialect::Chat,
+            DialectArgument::Messages => Dialect::Messages,
+        })
+    }
+}
+
+impl MethodArguments {
+    pub fn settings(&self) -> Settings {
+        let Self {
+            method,
+            granularity,
+            rounds,
+            samples,
+            temperature,
+            blocks,
+            value_length,
+            prompt_tokens,
+            reply_tokens,
+            token_budget,
+        } = *self;
+        Settings {
+            method,
+            granularity,
+            rounds,
+            samples,
+            temperature,
+            blocks,
+            value_length,
+            prompt_tokens,
+            reply_tokens,
+            token_budget,
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! What `test` and `repair` share: going through the problems, showing progress, and writing results.
+
+use std::fs::File;
+use std::io::Write;
+
+use anyhow::{Context, Result, ensure};
+use blockwise_core::dataset::{Dataset, Problem};
+use blockwise_core::suite::TestResult;
+use blockwise_core::text::{clip_middle, count, one_line};
+use console::style;
+use futures::StreamExt;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use crate::arguments::Batch;
+use crate::{Status, input, terminal};
+
+const LONGEST_REASON: usize = 300;
+
+/// One problem, done.
+pub struct Graded {
+    pub code: String,
+    pub failure: Option<TestResult>,
+    /// More fields for its line of results.
+    pub fields: Value,
+    /// For the user, after whether it passed.
+    pub remark: String,
+    pub diff: String,
+    /// Why no other problem should be tried.
+    pub fatal: Option<String>,
+}
+
+pub fn progress_bar(dataset: &Dataset) -> ProgressBar {
+    let template = if dataset.problems.len() > 1 {
+        "{bar:24} {pos}/{len}  {eta} left  {wide_msg}"
+    } else {
+        "{spinner} {elapsed}  {wide_msg}"
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are well-formed");
+    let bar = ProgressBar::new(dataset.problems.len() as u64).with_style(style);
+    bar.enable_steady_tick(std::time::Duration::from_millis(200));
+    bar.with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Results come in the file's order, and each is on disk as soon as it is known.
+pub async fn run(
+    arguments: &Batch,
+    dataset: &Dataset,
+    jobs: usize,
+    bar: &ProgressBar,
+    work: impl AsyncFn(&Problem) -> Result<Graded>,
+) -> Result<Status> {
+    let name = arguments.program.file.display();
+    for row in &dataset.bad_rows {
+        bar.suspend(|| {
+            eprintln!("{} {name}, {}", style("skipped:").yellow().for_stderr(), terminal::plain(row))
+        });
+    }
+    ensure!(!dataset.problems.is_empty(), "{name} has no task that can be read");
+    let mut out = create_results(arguments)?;
+    // A diff of one program may be on its way to `patch`, so nothing else goes with it.
+    let is_lone = !input::is_dataset(&arguments.program.file);
+    let mut results = futures::stream::iter(&dataset.problems)
+        .map(|problem| work(problem))
+        .buffered(jobs)
+        .zip(futures::stream::iter(&dataset.problems));
+    let mut passed = 0;
+    while let Some((graded, problem)) = results.next().await {
+        let graded = graded?;
+        passed += usize::from(graded.failure.is_none());
+        if let Some(out) = &mut out {
+            writeln!(out, "{}", result_line(problem, &graded)).context("cannot write the results")?;
+        }
+        bar.suspend(|| report(problem, &graded, is_lone))?;
+        bar.inc(1);
+        if let Some(reason) = graded.fatal {
+            anyhow::bail!(reason);
+        }
+    }
+    bar.finish_and_clear();
+    let all = dataset.problems.len();
+    if !is_lone {
+        let skipped = if dataset.bad_rows.is_empty() {
+            String::new()
+        } else {
+            format!("; {} skipped", count(dataset.bad_rows.len(), "bad row"))
+        };
+        terminal::print(&format!(
+            "{passed} of {all} passed ({:.1}%){skipped}",
+            100.0 * passed as f64 / all as f64
+        ))?;
+    }
+    Ok(match (dataset.bad_rows.is_empty(), passed == all) {
+        (false, _) => Status::BadInput,
+        (true, true) => Status::AllPassed,
+        (true, false) => Status::SomeFailed,
+    })
+}
+
+fn create_results(Batch { out, program, .. }: &Batch) -> Result<Option<File>> {
+    let Some(path) = out else { return Ok(None) };
+    let inputs =
+        [&program.file].into_iter().chain(&program.tests).chain(&program.stdin).chain(&program.files);
+    let is_input = path
+        .canonicalize()
+        .is_ok_and(|own| inputs.flat_map(|input| input.canonicalize()).any(|input| input == own));
+    ensure!(!is_input, "--out {} would overwrite an input", path.display());
+    File::create(path).map(Some).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn result_line(problem: &Problem, graded: &Graded) -> Value {
+    let mut line = json!({
+        "task_id": problem.id,
+        "passed": graded.failure.is_none(),
+        "failure": graded.failure.as_ref().map(TestResult::summary),
+        "code": graded.code,
+    });
+    graded.fields.as_object().into_iter().flatten().for_each(|(name, value)| line[name] = value.clone());
+    line
+}
+
+fn report(problem: &Problem, graded: &Graded, is_lone: bool) -> std::io::Result<()> {
+    let reason =
+        graded.failure.as_ref().map(|failure| clip_middle(&one_line(&failure.summary()), LONGEST_REASON));
+    let details: Vec<String> = [problem.name(), graded.remark.clone()]
+        .into_iter()
+        .chain(reason)
+        .filter(|part| !part.is_empty())
+        .collect();
+    let word = if graded.failure.is_none() { style("passed").green() } else { style("FAILED").red() };
+    let details = terminal::plain(&details.join("  "));
+    if is_lone && !graded.diff.is_empty() {
+        eprintln!("{}  {details}", word.for_stderr());
+    } else {
+        terminal::print(&format!("{word}  {details}"))?;
+    }
+    if graded.diff.is_empty() { Ok(()) } else { terminal::print(&terminal::diff(&graded.diff)) }
+}

@@ -1,0 +1,84 @@
+//! The child process. It starts an interpreter once, and gives each request a clean copy by forking.
+
+use std::io::BufRead;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use blockwise_core::limits::Limits;
+use blockwise_core::runner::Request;
+use blockwise_python::{Engine, Host};
+
+use super::{CRASHED, OUT_OF_TIME, heap, outbox};
+use crate::Status;
+
+/// Python's recursion limit may be raised, and the interpreter recurses on this stack.
+const STACK_BYTES: usize = 256 << 20;
+
+pub fn serve() -> Result<Status> {
+    std::panic::set_hook(Box::new(|info| outbox::exit(CRASHED, info.payload_as_str().unwrap_or("a panic"))));
+    let server = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| {
+        let engine = std::mem::ManuallyDrop::new(Engine::start());
+        if cfg!(unix) {
+            engine.warm_up();
+        }
+        for line in std::io::stdin().lock().lines() {
+            let request = serde_json::from_str(&line?)?;
+            in_a_copy(|| answer(&engine, &request))?;
+        }
+        Ok(Status::AllPassed)
+    })?;
+    server.join().map_err(|_| anyhow!("the engine failed"))?
+}
+
+struct Parent;
+
+impl Host for Parent {
+    fn write(&self, bytes: &[u8]) {
+        outbox::write(bytes);
+    }
+}
+
+fn answer(engine: &Engine, request: &Request) -> ! {
+    let seconds =
+        if let Request::Run(job, _) = request { job.limits.seconds } else { Limits::default().seconds };
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_secs(seconds.into()));
+        outbox::exit(OUT_OF_TIME, "");
+    });
+    heap::start_counting();
+    match request {
+        Request::Discover(task) => {
+            outbox::write(serde_json::json!(blockwise_python::discover(task)).to_string().as_bytes())
+        }
+        Request::Run(job, tracing) => engine.run(job, *tracing, Box::new(Parent)),
+    }
+    outbox::exit(super::BYTES, "")
+}
+
+#[cfg(unix)]
+fn in_a_copy(act: impl FnOnce()) -> std::io::Result<()> {
+    // SAFETY: the only other thread is waiting to join this one, and holds no lock.
+    let copy = unsafe { libc::fork() };
+    if copy == 0 {
+        act();
+    }
+    let mut status = 0;
+    // SAFETY: `status` outlives the call.
+    if copy < 0 || unsafe { libc::waitpid(copy, &raw mut status, 0) } < 0 {
+        return Err(std::io::Error::last_os_error());
+    }
+    match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
+        // Rust aborts on a stack overflow.
+        Some(libc::SIGABRT | libc::SIGSEGV | libc::SIGBUS) => outbox::send(super::OUT_OF_STACK, &[])?,
+        Some(signal) => outbox::send(CRASHED, format!("it was ended by signal {signal}").as_bytes())?,
+        None => {}
+    }
+    outbox::send(super::READY, &[])
+}
+
+/// With no `fork`, the process itself is the copy, and ends with its one answer.
+#[cfg(not(unix))]
+fn in_a_copy(act: impl FnOnce()) -> std::io::Result<()> {
+    act();
+    Ok(())
+}

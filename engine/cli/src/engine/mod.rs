@@ -1,0 +1,118 @@
+//! The command's [`Runner`]: Python in child processes, which can be ended however stuck they are.
+//!
+//! A request is one line of JSON. Its answer is frames, each a kind, a 32-bit length and that many bytes.
+
+mod child;
+mod heap;
+mod outbox;
+
+use std::cell::RefCell;
+use std::io;
+use std::process::Stdio;
+use std::time::Duration;
+
+use blockwise_core::limits::Limits;
+use blockwise_core::recording::Recording;
+use blockwise_core::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
+use blockwise_core::suite::Suite;
+use blockwise_core::task::Task;
+use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+
+pub use child::serve;
+
+/// The child keeps its own time. This much later, we conclude that it cannot.
+const GRACE_SECONDS: u64 = 20;
+
+/// The kinds of frame.
+const BYTES: u8 = b'b';
+const OUT_OF_TIME: u8 = b't';
+const OUT_OF_MEMORY: u8 = b'm';
+const OUT_OF_STACK: u8 = b's';
+const CRASHED: u8 = b'c';
+/// The answer is whole, and the child can take another request.
+const READY: u8 = b'r';
+
+type Answer = (Vec<u8>, Option<(Abort, String)>);
+
+pub struct Python {
+    limits: Limits,
+    idle: RefCell<Vec<Process>>,
+}
+
+struct Process {
+    _child: Child,
+    requests: ChildStdin,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Python {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, idle: RefCell::default() }
+    }
+
+    async fn request(&self, request: &Request, seconds: u32) -> Result<Answer, EngineError> {
+        let idle = self.idle.borrow_mut().pop();
+        let started = idle.map_or_else(Process::start, Ok);
+        let mut process =
+            started.map_err(|error| EngineError(format!("Python could not be started: {error}")))?;
+        let mut answer = Answer::default();
+        let patience = Duration::from_secs(u64::from(seconds) + GRACE_SECONDS);
+        match tokio::time::timeout(patience, process.ask(request, &mut answer)).await {
+            Ok(Ok(())) => self.idle.borrow_mut().push(process),
+            // It has ended, as it does after each request where it cannot fork.
+            Ok(Err(_)) => {}
+            Err(_) => answer.1 = Some((Abort::Time, String::new())),
+        }
+        Ok(answer)
+    }
+}
+
+impl Process {
+    fn start() -> io::Result<Self> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg("engine").env_remove(crate::repair::KEY_VARIABLE).kill_on_drop(true);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let (requests, answers) =
+            child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Self { _child: child, requests, answers: BufReader::new(answers) })
+    }
+
+    async fn ask(&mut self, request: &Request, (bytes, abort): &mut Answer) -> io::Result<()> {
+        self.requests.write_all(format!("{}\n", serde_json::json!(request)).as_bytes()).await?;
+        loop {
+            let kind = self.answers.read_u8().await?;
+            let mut frame = vec![0; self.answers.read_u32_le().await? as usize];
+            self.answers.read_exact(&mut frame).await?;
+            let reason = match kind {
+                READY => return Ok(()),
+                BYTES => {
+                    bytes.extend(frame);
+                    continue;
+                }
+                OUT_OF_TIME => Abort::Time,
+                OUT_OF_MEMORY => Abort::Memory,
+                OUT_OF_STACK => Abort::Stack,
+                _ => Abort::Crash,
+            };
+            abort.get_or_insert((reason, String::from_utf8_lossy(&frame).into_owned()));
+        }
+    }
+}
+
+impl Runner for Python {
+    async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
+        let (bytes, _) = self.request(&Request::Discover(task.clone()), self.limits.seconds).await?;
+        // Source that breaks the parser has no tests, and running it says why.
+        Ok(serde_json::from_slice(&bytes).unwrap_or_default())
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
+        let (log, abort) = self.request(&Request::Run(job.clone(), tracing), job.limits.seconds).await?;
+        Ok(job.recording(&log, abort))
+    }
+}

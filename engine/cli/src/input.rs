@@ -1,0 +1,96 @@
+//! From the files on the command line to the problems in them.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use blockwise_core::dataset::{Dataset, Problem};
+use blockwise_core::limits::MAX_DATASET_BYTES;
+use blockwise_core::paste;
+use blockwise_core::task::{File, Task, TaskKind};
+
+use crate::arguments::Program;
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+pub fn is_dataset(path: &Path) -> bool {
+    has_extension(path, &["jsonl", "ndjson", "json", "gz"])
+}
+
+fn legacy(label: &str, bytes: &[u8]) -> Option<String> {
+    let encoding = encoding_rs::Encoding::for_label(label.as_bytes())?;
+    encoding.decode_without_bom_handling_and_without_replacement(bytes).map(Into::into)
+}
+
+/// Reads no more than shows that a file is over every limit.
+fn read<T, E: Into<anyhow::Error>>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, E>) -> Result<T> {
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_DATASET_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let parsed = read.map_err(anyhow::Error::from).and_then(|_| parse(&bytes).map_err(Into::into));
+    parsed.with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn text(path: &Path) -> Result<String> {
+    read(path, |bytes| paste::decode(bytes, legacy))
+}
+
+fn dataset(path: &Path) -> Result<Dataset> {
+    read(path, |bytes| Dataset::read(bytes, legacy))
+}
+
+pub fn task(program: &Program) -> Result<Task> {
+    let optional = |path: &Option<std::path::PathBuf>| {
+        path.as_deref().map(text).transpose().map(Option::unwrap_or_default)
+    };
+    let beside = |path: &Path| {
+        let inside = program
+            .file
+            .parent()
+            .and_then(|folder| path.strip_prefix(folder).ok())
+            .filter(|own| own.is_relative() && !own.starts_with(".."));
+        let name = inside.or(path.file_name().map(Path::new)).unwrap_or(path);
+        Ok(File { name: name.to_string_lossy().replace('\\', "/"), text: text(path)? })
+    };
+    let source = text(&program.file)?;
+    let mut task = match has_extension(&program.file, &["cpp", "cc", "cxx"]) {
+        true => Task { kind: TaskKind::Translate, cpp: source, ..Task::default() },
+        false => Task { code: source, ..Task::default() },
+    };
+    (task.tests, task.stdin) = (optional(&program.tests)?, optional(&program.stdin)?);
+    task.files = program.files.iter().map(|path| beside(path)).collect::<Result<_>>()?;
+    Ok(task.tidied())
+}
+
+/// A data set's problems, or those named in `only`. A lone program is a data set of one.
+pub fn problems(program: &Program, only: &[String]) -> Result<Dataset> {
+    let name = program.file.display();
+    if !is_dataset(&program.file) {
+        let problem =
+            Problem { id: name.to_string().into(), task: task(program)?, suite: None, reference: None };
+        return Ok(Dataset { problems: vec![problem], bad_rows: Vec::new() });
+    }
+    ensure!(
+        program.stdin.is_none() && program.files.is_empty(),
+        "--stdin and --file are for one program, and {name} is a data set"
+    );
+    let mut all = dataset(&program.file)?;
+    if let Some(unknown) = only.iter().find(|id| all.problems.iter().all(|problem| problem.name() != **id)) {
+        bail!("{name} has no task with the id {unknown}");
+    }
+    all.problems.retain(|problem| only.is_empty() || only.contains(&problem.name()));
+    match (&program.tests, all.problems.iter().any(Problem::lacks_tests)) {
+        (Some(python), true) => all.borrow_tests(&dataset(python)?),
+        (Some(_), false) => bail!("{name} has tests of its own, so --tests does not apply"),
+        (None, _) => {}
+    }
+    if let Some(problem) = all.problems.iter().find(|problem| problem.lacks_tests()) {
+        bail!(
+            "{} has tests in C++ only. Give the same tasks in Python with --tests, as in --tests humaneval.jsonl",
+            problem.name()
+        );
+    }
+    Ok(all)
+}

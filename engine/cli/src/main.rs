@@ -1,0 +1,53 @@
+//! The `blockwise` command: the page's engine and methods, for files and data sets.
+
+mod arguments;
+mod batch;
+mod engine;
+mod input;
+mod json_trace;
+mod paste_model;
+mod repair;
+mod terminal;
+mod test;
+mod trace;
+
+use std::process::ExitCode;
+
+use arguments::Command;
+use clap::Parser;
+
+/// How a command ended. One that could not start is `BadInput` too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    AllPassed = 0,
+    SomeFailed = 1,
+    BadInput = 2,
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Trace(arguments) => block_on(trace::run(&arguments)),
+        Command::Test(arguments) => block_on(test::run(&arguments)),
+        Command::Repair(arguments) => block_on(repair::run(&arguments)),
+        Command::Engine => engine::serve(),
+    };
+    let status = result.unwrap_or_else(|error| {
+        // Whoever reads our output, such as `head`, has seen enough.
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_none_or(|error| error.kind() != std::io::ErrorKind::BrokenPipe)
+        {
+            eprintln!(
+                "{} {}",
+                console::style("error:").red().bold().for_stderr(),
+                terminal::plain(&format!("{error:#}"))
+            );
+        }
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}
+
+fn block_on(command: impl Future<Output = anyhow::Result<Status>>) -> anyhow::Result<Status> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(command)
+}

@@ -1,0 +1,169 @@
+//! `blockwise repair`.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+use blockwise_core::dataset::{Dataset, Problem};
+use blockwise_core::model::Model;
+use blockwise_core::task::TaskKind;
+use blockwise_core::text::count;
+use blockwise_core::transcript::{Journal, Outcome, Transcript};
+use blockwise_core::{diff, methods};
+use blockwise_llm::{Client, Endpoint, Provider};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use crate::arguments::Repair;
+use crate::batch::{self, Graded};
+use crate::engine::Python;
+use crate::paste_model::PasteModel;
+use crate::{Status, input, terminal};
+
+pub const KEY_VARIABLE: &str = "BLOCKWISE_API_KEY";
+
+pub async fn run(arguments: &Repair) -> Result<Status> {
+    let mut dataset = input::problems(&arguments.batch.program, &arguments.batch.only)?;
+    if let Some(description) = &arguments.description {
+        ensure!(
+            !input::is_dataset(&arguments.batch.program.file),
+            "--description is for one program, not a data set"
+        );
+        dataset.problems.iter_mut().for_each(|problem| problem.task.description.clone_from(description));
+    }
+    if arguments.endpoint == "paste" {
+        return repair_all(arguments, &dataset, &PasteModel, 1, &ProgressBar::hidden()).await;
+    }
+    let preset = Provider::named(&arguments.endpoint);
+    let endpoint = Endpoint {
+        url: preset.map_or(&*arguments.endpoint, |preset| preset.url).to_owned(),
+        model: arguments.model.clone(),
+        key: std::env::var(KEY_VARIABLE).unwrap_or_default(),
+        provider: preset.map(|preset| preset.id.to_owned()).unwrap_or_default(),
+        dialect: arguments.dialect(),
+    };
+    endpoint.validate()?;
+    let (client, jobs) = (Client::new(endpoint, arguments.stall_seconds), arguments.batch.jobs.unwrap_or(1));
+    repair_all(arguments, &dataset, &client, jobs as usize, &batch::progress_bar(&dataset)).await
+}
+
+async fn repair_all(
+    arguments: &Repair,
+    dataset: &Dataset,
+    model: &impl Model,
+    jobs: usize,
+    bar: &ProgressBar,
+) -> Result<Status> {
+    let (python, settings) = (Python::new(arguments.batch.program.limits.get()), arguments.method.settings());
+    let repair = async |problem: &Problem| {
+        let journal = Narrator {
+            name: problem.name(),
+            bar,
+            is_verbose: arguments.verbose,
+            transcript: RefCell::default(),
+            told: RefCell::default(),
+        };
+        if problem.is_repairable() {
+            methods::repair(&python, model, &journal, &problem.task, &settings).await;
+        }
+        let transcript = journal.transcript.take();
+        let no_test = || Outcome::NothingToRepair("It has no visible test.".to_owned());
+        let outcome = transcript.outcome.clone().unwrap_or_else(no_test);
+        let code = transcript.program.clone().unwrap_or_else(|| problem.task.code.clone());
+        let failure = problem.failure_of(&python, &code).await?;
+        let spent = format!("{}, {}.", count(transcript.calls(), "call"), transcript.tokens());
+        let (error, fatal) = match &outcome {
+            Outcome::ModelFailed(error) => (Some(error.to_string()), error.is_lasting()),
+            Outcome::EngineFailed(error) => (Some(error.to_string()), true),
+            _ => (None, false),
+        };
+        Ok(Graded {
+            fields: json!({
+                "method": settings.method,
+                "model": arguments.model,
+                "calls": transcript.calls(),
+                "rounds": transcript.rounds.len(),
+                "tokens": transcript.tokens().count,
+                "outcome": <&str>::from(&outcome),
+                "error": error,
+            }),
+            remark: match &outcome {
+                Outcome::Repaired if failure.is_some() => {
+                    format!("{spent} It passes the visible tests only.")
+                }
+                Outcome::Repaired => spent,
+                _ if fatal => spent,
+                Outcome::NothingToRepair(_)
+                    if input::is_dataset(&arguments.batch.program.file) && failure.is_none() =>
+                {
+                    "No call was needed.".to_owned()
+                }
+                other => format!("{spent} {other}"),
+            },
+            diff: transcript
+                .program
+                .map(|code| change(problem, &code, arguments))
+                .transpose()?
+                .unwrap_or_default(),
+            fatal: error.filter(|_| fatal),
+            failure,
+            code,
+        })
+    };
+    batch::run(&arguments.batch, dataset, jobs, bar, repair).await
+}
+
+fn change(problem: &Problem, code: &str, arguments: &Repair) -> Result<String> {
+    let file = &arguments.batch.program.file;
+    Ok(match problem.task.kind {
+        _ if input::is_dataset(file) => {
+            diff::unified(&format!("{}\n", problem.task.code.trim_end()), code, &problem.name())
+        }
+        TaskKind::Translate => diff::unified("", code, &file.with_extension("py").to_string_lossy()),
+        _ => diff::unified(&input::text(file)?, code, &problem.name()),
+    })
+}
+
+/// A transcript that tells the user how it is going.
+struct Narrator<'a> {
+    name: String,
+    bar: &'a ProgressBar,
+    is_verbose: bool,
+    transcript: RefCell<Transcript>,
+    /// Each line that has been printed, with the call that it is about.
+    told: RefCell<HashSet<(usize, String)>>,
+}
+
+impl Journal for Narrator<'_> {
+    fn edit(&self, edit: impl FnOnce(&mut Transcript)) {
+        self.transcript.edit(edit);
+        let transcript = self.transcript.borrow();
+        let Some((round, exchange)) =
+            transcript.rounds.last().and_then(|round| Some((round, round.exchanges.last()?)))
+        else {
+            return;
+        };
+        let written = count(exchange.reasoning.len() + exchange.reply.len(), "character");
+        self.bar.set_message(terminal::plain(&format!(
+            "{}  {}: {written} from the model",
+            self.name, round.stage
+        )));
+        let call = transcript.exchanges().count();
+        let tell = |line: String| {
+            if self.told.borrow_mut().insert((call, line.clone())) {
+                self.bar.suspend(|| {
+                    eprintln!("{}", terminal::plain(&format!("{}  {}: {line}", self.name, round.stage)))
+                });
+            }
+        };
+        // With no terminal there is no bar, and a log should still show that something is happening.
+        if self.bar.is_hidden() && !exchange.sent.is_empty() {
+            tell(format!("asking for {}", exchange.purpose.subject()));
+        }
+        let unusable = exchange.problem.iter().filter(|_| exchange.tokens.is_some());
+        exchange.notes.iter().chain(&exchange.waiting).chain(unusable).cloned().for_each(tell);
+        if self.is_verbose && exchange.tokens.is_some() {
+            tell(format!("request and reply\n{}[Reply]\n{}\n", exchange.request(), exchange.reply));
+        }
+    }
+}

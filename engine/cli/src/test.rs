@@ -1,0 +1,37 @@
+//! `blockwise test`.
+
+use anyhow::{Result, bail};
+use blockwise_core::dataset::Problem;
+use blockwise_core::task::TaskKind;
+
+use crate::arguments::Batch;
+use crate::batch::{self, Graded};
+use crate::engine::Python;
+use crate::{Status, input};
+
+pub async fn run(arguments: &Batch) -> Result<Status> {
+    let dataset = input::problems(&arguments.program, &arguments.only)?;
+    if dataset.problems.iter().all(|problem| problem.task.kind == TaskKind::Translate)
+        && !dataset.problems.is_empty()
+    {
+        bail!(
+            "{} is C++, which is never run. `blockwise repair` translates it",
+            arguments.program.file.display()
+        );
+    }
+    let python = Python::new(arguments.program.limits.get());
+    let cores = std::thread::available_parallelism().map_or(1, Into::into);
+    let grade = async |problem: &Problem| {
+        let code = problem.given_code();
+        Ok(Graded {
+            failure: problem.failure_of(&python, code).await?,
+            code: code.to_owned(),
+            fields: serde_json::Value::Null,
+            remark: if code == problem.task.code { "" } else { "(its reference solution)" }.to_owned(),
+            diff: String::new(),
+            fatal: None,
+        })
+    };
+    let jobs = arguments.jobs.map_or(cores, |jobs| jobs as usize);
+    batch::run(arguments, &dataset, jobs, &batch::progress_bar(&dataset), grade).await
+}

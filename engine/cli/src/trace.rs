@@ -1,0 +1,77 @@
+//! `blockwise trace`.
+
+use anyhow::{Result, ensure};
+use blockwise_core::ending::Ending;
+use blockwise_core::runner::{Report, Runner};
+use blockwise_core::suite::TestResult;
+use blockwise_core::task::TaskKind;
+use blockwise_core::text::count;
+use blockwise_core::trace::{BlockTrace, InlineTrace};
+
+use crate::arguments::{Format, Trace};
+use crate::engine::Python;
+use crate::{Status, input, json_trace, terminal};
+
+pub async fn run(arguments: &Trace) -> Result<Status> {
+    let name = arguments.program.file.display();
+    ensure!(
+        !input::is_dataset(&arguments.program.file),
+        "{name} is a data set, and `trace` takes one program"
+    );
+    let task = input::task(&arguments.program)?;
+    ensure!(task.kind == TaskKind::Repair, "{name} is C++, which is never run");
+    let python = Python::new(arguments.program.limits.get());
+    let report = Report { suite: python.discover(&task).await?, results: Vec::new() };
+    let tests = &report.suite.tests;
+    let candidates = match arguments.test.map(|number| number as usize) {
+        Some(number) => {
+            ensure!(
+                number <= tests.len(),
+                "there is no test {number}: it has {}",
+                count(tests.len(), "test")
+            );
+            number - 1..number
+        }
+        None => 0..tests.len().max(1),
+    };
+    let mut chosen = None;
+    for index in candidates {
+        let recording = python.run(&task, report.entry(index)).await?;
+        let result = TestResult::judge(&task, tests.get(index), &recording);
+        let fails = !result.is_ok();
+        if fails || chosen.is_none() {
+            chosen = Some((tests.get(index), recording, result));
+        }
+        if fails {
+            break;
+        }
+    }
+    let (test, recording, result) = chosen.expect("there is always a test or the script to run");
+    let longest = |default| arguments.value_length.map_or(default, |length| length as usize);
+    let status = if result.is_ok() { Status::AllPassed } else { Status::SomeFailed };
+    let trace = match arguments.format {
+        Format::Json => {
+            return json_trace::print(&recording, test, &result, longest(10_000)).map(|()| status);
+        }
+        Format::Blocks => {
+            BlockTrace::new(&recording, test, arguments.granularity)
+                .sample(arguments.blocks as usize, longest(100))
+                .0
+        }
+        Format::Inline => {
+            InlineTrace::new(&recording, test, longest(10_000)).render(report.suite.program_lines(&task.code))
+        }
+    };
+    terminal::print(&terminal::plain(&trace))?;
+    let ending = match (recording.ending(), &result) {
+        (Ending::Raised(error), TestResult::Raised(_)) => error.traceback(),
+        (_, TestResult::Passed) if test.is_none() => "It ran to its end.".to_owned(),
+        _ => result.summary(),
+    };
+    let printed = Some(recording.stdout())
+        .filter(|text| !text.is_empty())
+        .map(|text| format!("Output:\n{}\n\n", text.trim_end()));
+    let title = test.map(|test| format!("{}\n", test.name));
+    eprintln!("\n{}", terminal::plain(&(printed.unwrap_or_default() + &title.unwrap_or_default() + &ending)));
+    Ok(status)
+}

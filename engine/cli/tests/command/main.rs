@@ -1,0 +1,6 @@
+//! The built command, run as a user would run it. Every reply in these tests is model-written.
+
+mod repair;
+mod support;
+mod test;
+mod trace;

@@ -1,0 +1,140 @@
+//! Which method to use, and its numbers. A number that is not set is the method's own.
+
+use serde::{Deserialize, Serialize};
+
+use crate::trace::Granularity;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Method {
+    #[default]
+    Ldb,
+    PyCapsule,
+    Next,
+    Plain,
+}
+
+impl Method {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Ldb => "LDB",
+            Self::PyCapsule => "PyCapsule",
+            Self::Next => "NExT",
+            Self::Plain => "Plain",
+        }
+    }
+}
+
+/// Browser storage holds this, so a field is never renamed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub method: Method,
+    pub granularity: Granularity,
+    pub rounds: Option<u32>,
+    pub samples: Option<u32>,
+    pub temperature: Option<f64>,
+    pub blocks: Option<u32>,
+    pub value_length: Option<u32>,
+    pub prompt_tokens: Option<u32>,
+    pub reply_tokens: Option<u32>,
+    pub token_budget: Option<u32>,
+}
+
+/// Settings with every number filled in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Plan {
+    pub method: Method,
+    pub granularity: Granularity,
+    pub rounds: u32,
+    /// Tries at one request, for NExT.
+    pub samples: u32,
+    pub temperature: f64,
+    pub seed: Option<u32>,
+    /// How many of a trace's blocks or lines LDB keeps.
+    pub blocks: usize,
+    pub value_length: usize,
+    /// What a request is fitted into. The task and the program are sent even if they alone are longer.
+    pub prompt_tokens: usize,
+    pub reply_tokens: Option<usize>,
+    /// For the whole repair, requests and replies together.
+    pub token_budget: usize,
+}
+
+impl Settings {
+    /// The papers' numbers, where they give them.
+    pub fn defaults(&self) -> Plan {
+        let ldb = Plan {
+            method: self.method,
+            granularity: self.granularity,
+            rounds: 10,
+            samples: 1,
+            temperature: 0.0,
+            seed: None,
+            blocks: if self.granularity == Granularity::Block { 10 } else { 50 },
+            value_length: 100,
+            prompt_tokens: 3097,
+            reply_tokens: None,
+            token_budget: 200_000,
+        };
+        match self.method {
+            Method::Ldb | Method::Plain => ldb,
+            Method::PyCapsule => {
+                Plan { rounds: 5, temperature: 0.7, seed: Some(42), prompt_tokens: 7000, ..ldb }
+            }
+            // NExT prints collections whole, which no prompt could hold beyond this length.
+            Method::Next => Plan {
+                rounds: 1,
+                samples: 32,
+                temperature: 0.8,
+                value_length: 10_000,
+                prompt_tokens: 7000,
+                ..ldb
+            },
+        }
+    }
+
+    pub fn plan(&self) -> Plan {
+        let own = self.defaults();
+        let size = |set: Option<u32>, default: usize| set.map_or(default, |number| number.max(1) as usize);
+        Plan {
+            rounds: self.rounds.unwrap_or(own.rounds),
+            samples: self
+                .samples
+                .filter(|_| self.method == Method::Next)
+                .map_or(own.samples, |samples| samples.max(1)),
+            temperature: self.temperature.unwrap_or(own.temperature),
+            blocks: size(self.blocks, own.blocks),
+            value_length: size(self.value_length, own.value_length),
+            prompt_tokens: size(self.prompt_tokens, own.prompt_tokens),
+            reply_tokens: self.reply_tokens.map(|tokens| tokens as usize),
+            token_budget: size(self.token_budget, own.token_budget),
+            ..own
+        }
+    }
+}
+
+impl Plan {
+    /// For a repair, not counting a first draft or asking again for code.
+    pub fn most_calls(&self) -> u32 {
+        self.rounds.saturating_mul(self.samples).saturating_mul(if self.method == Method::Ldb {
+            2
+        } else {
+            1
+        })
+    }
+}

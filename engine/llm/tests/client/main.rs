@@ -1,0 +1,6 @@
+//! The client against a scripted transport. The bodies are model-written, after each provider's documented shapes.
+
+mod errors;
+mod requests;
+mod streams;
+mod support;

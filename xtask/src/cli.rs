@@ -1,0 +1,23 @@
+//! Builds the `blockwise` command, and runs it as if it had been typed.
+
+use std::ffi::OsString;
+
+use anyhow::{Context, Result};
+use xshell::Shell;
+
+use crate::tools;
+
+pub fn run(shell: &Shell, arguments: &[OsString]) -> Result<()> {
+    // Naming a test target, though not one that takes long to build, selects the tests' features.
+    tools::cargo(shell, "build")
+        .args(tools::NATIVE_PACKAGES)
+        .args(["--bin=blockwise", "--test=formats"])
+        .quiet()
+        .run()?;
+    let program =
+        tools::target_folder(shell).join(format!("debug/blockwise{}", std::env::consts::EXE_SUFFIX));
+    // The shell has moved to the project's root, and this process has not.
+    let status =
+        std::process::Command::new(program).args(arguments).status().context("cannot start blockwise")?;
+    std::process::exit(status.code().unwrap_or(1))
+}
