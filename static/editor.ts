@@ -11,6 +11,7 @@ import {
   keymap,
   lineNumbers,
   placeholder,
+  WidgetType,
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
@@ -20,6 +21,7 @@ interface Marks {
   current?: Span;
   note: string;
   error?: Span;
+  comments: [line: number, text: string][];
 }
 
 const fromPage = Annotation.define<true>();
@@ -31,7 +33,24 @@ const marksField = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-function decorations({ doc }: EditorState, { current, note, error }: Marks): DecorationSet {
+class Comment extends WidgetType {
+  constructor(private readonly text: string) {
+    super();
+  }
+
+  override eq(other: Comment): boolean {
+    return other.text === this.text;
+  }
+
+  toDOM(): HTMLElement {
+    return Object.assign(document.createElement("span"), {
+      className: "inline-trace",
+      textContent: ` # ${this.text}`,
+    });
+  }
+}
+
+function decorations({ doc }: EditorState, { current, note, error, comments }: Marks): DecorationSet {
   const ranges: Range<Decoration>[] = [];
   const inside = (offset: number): number => Math.min(offset, doc.length);
   if (current) {
@@ -45,6 +64,9 @@ function decorations({ doc }: EditorState, { current, note, error }: Marks): Dec
     // Something missing is marked on the character before the gap.
     const to = inside(Math.max(error[1], 1));
     ranges.push(Decoration.mark({ class: "error-mark" }).range(Math.min(error[0], to - 1), to));
+  }
+  for (const [line, text] of comments.filter(([line]) => line <= doc.lines)) {
+    ranges.push(Decoration.widget({ widget: new Comment(text), side: 1 }).range(doc.line(line).to));
   }
   return Decoration.set(ranges, true);
 }

@@ -5,6 +5,8 @@ export interface Task {
   tests?: string;
   stdin?: string;
   description?: string;
+  kind?: "repair" | "write" | "translate";
+  cpp?: string;
 }
 
 export interface RunResult {
@@ -83,12 +85,26 @@ export class App {
       .toBe(code);
   }
 
-  async chooseModel(url: string, { model = "scripted", key = "", rounds = 10 } = {}) {
+  async openModelDialog() {
     await this.page.getByRole("button", { name: /^Model/ }).click();
+  }
+
+  async chooseModel(url: string, { model = "scripted", key = "", dialect = "" } = {}) {
+    await this.openModelDialog();
     await this.page.getByLabel("URL").fill(url);
     await this.page.getByLabel("Model name").fill(model);
     await this.page.getByLabel("API key").fill(key);
-    await this.page.getByLabel("Most rounds").fill(String(rounds));
+    if (dialect) await this.page.getByLabel("Dialect").selectOption(dialect);
+    await this.button("Save").click();
+  }
+
+  /** Picks the menu's choices, then fills the method's settings by their labels. */
+  async chooseMethod(choices: string[], settings: Record<string, number> = {}) {
+    await this.page.getByRole("button", { name: /^Method/ }).click();
+    for (const name of choices) await this.page.getByRole("radio", { name: new RegExp(`^${name}`) }).check();
+    await this.page.getByRole("button", { name: "Settings" }).click();
+    for (const [label, value] of Object.entries(settings))
+      await this.page.getByLabel(label).fill(String(value));
     await this.button("Save").click();
   }
 

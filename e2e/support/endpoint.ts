@@ -19,9 +19,9 @@ export const verdict = (block: number, correct: boolean, explanation: string) =>
   JSON.stringify({ block: `BLOCK-${block}`, correct: correct ? "True" : "False", explanation }) + "\n";
 
 export const refusal =
-  (status: number, message: string): Answer =>
+  (status: number, message: string, headers = {}): Answer =>
   (response) => {
-    response.writeHead(status).end(JSON.stringify({ error: { message } }));
+    response.writeHead(status, headers).end(JSON.stringify({ error: { message } }));
   };
 
 export function finish(response: ServerResponse, text: string) {
@@ -29,7 +29,18 @@ export function finish(response: ServerResponse, text: string) {
   response.end(`${event({}, "stop")}data: {"choices":[],"usage":{"total_tokens":400}}\n\ndata: [DONE]\n\n`);
 }
 
-/** A Chat Completions server on an origin of its own, which gives its answers in turn. */
+function finishMessages(response: ServerResponse, text: string) {
+  const send = (type: string, data: object) =>
+    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  send("message_start", { message: { usage: { input_tokens: 300 } } });
+  for (const piece of text.match(/.{1,7}/gs) ?? [])
+    send("content_block_delta", { delta: { type: "text_delta", text: piece } });
+  send("message_delta", { delta: { stop_reason: "end_turn" }, usage: { output_tokens: 100 } });
+  send("message_stop", {});
+  response.end();
+}
+
+/** A server of both dialects on an origin of its own, which gives its answers in turn. */
 export class Endpoint {
   answers: Answer[] = [];
   received: Received[] = [];
@@ -38,15 +49,25 @@ export class Endpoint {
   private readonly server = createServer(async (request, response) => {
     if (this.allowsPages) {
       response.setHeader("access-control-allow-origin", "*");
-      response.setHeader("access-control-allow-headers", "authorization, content-type");
+      response.setHeader(
+        "access-control-allow-headers",
+        request.headers["access-control-request-headers"] ?? "",
+      );
+      response.setHeader("access-control-expose-headers", "retry-after");
+    }
+    if (request.method === "GET" && request.url === "/v1/models") {
+      return void response.end(
+        JSON.stringify({ data: [{ id: "scripted", context_length: 4096 }, { id: "other" }] }),
+      );
     }
     if (request.method !== "POST") return void response.writeHead(204).end();
     let body = "";
     for await (const chunk of request.setEncoding("utf8")) body += chunk;
     this.received.push({ url: request.url ?? "", headers: request.headers, body });
-    const answer = this.answers.shift() ?? refusal(500, "the script has run out");
+    const answer = this.answers.shift() ?? refusal(400, "the script has run out");
     response.setHeader("content-type", "text/event-stream");
-    if (typeof answer === "string") finish(response, answer);
+    if (typeof answer === "string")
+      (request.url?.endsWith("/messages") ? finishMessages : finish)(response, answer);
     else await answer(response);
   });
 
@@ -57,6 +78,12 @@ export class Endpoint {
     this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
     return this;
   }
+
+  /** The text of each request's messages. */
+  prompts = () =>
+    this.received.map(({ body }) =>
+      (JSON.parse(body).messages as { content: string }[]).map(({ content }) => content).join("\n"),
+    );
 
   async stop() {
     this.server.closeAllConnections();

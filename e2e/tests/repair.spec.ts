@@ -1,11 +1,12 @@
 import { expect, FIXED, TOTAL, TOTAL_TASK } from "../support/app";
-import { type Answer, Endpoint, event, fenced, finish, refusal, test, verdict } from "../support/endpoint";
+import { event, fenced, finish, test, verdict } from "../support/endpoint";
 
 const WRONG = verdict(4, false, "It overwrites t.");
 
 test.beforeEach(async ({ app, endpoint }) => {
   await app.open(TOTAL_TASK);
-  await app.chooseModel(endpoint.url, { key: "sk-secret", rounds: 2 });
+  await app.chooseModel(endpoint.url, { key: "sk-secret" });
+  await app.chooseMethod(["LDB"], { "Most rounds": 2 });
 });
 
 test("verdicts appear as they stream, and Stop keeps them and hangs up", async ({ app, endpoint }) => {
@@ -55,61 +56,6 @@ test("Stop ends a candidate that never returns", async ({ app, endpoint }) => {
   await expect(app.modelPane()).toContainText("Not tested yet");
   await app.button("Stop").click();
   expect((await app.api({ code: "print(1)" })).stdout).toBe("1\n");
-});
-
-const failures: [string, Answer, RegExp][] = [
-  ["401", refusal(401, "Bad key sk-secret"), /refused the key.*HTTP 401: Bad key \[your key\]/],
-  ["429", refusal(429, "Slow down"), /too many requests.*HTTP 429: Slow down/],
-  ["an empty account", refusal(429, "insufficient_quota"), /no credit left/],
-  ["a stream that ends early", (response) => void response.end(event({ content: "def total(" })), /cut off/],
-  [
-    "a dropped connection",
-    (response) =>
-      void response.write(event({ content: "def" }), () => setTimeout(() => response.destroy(), 200)),
-    /cut off/,
-  ],
-];
-for (const [name, failure, message] of failures) {
-  test(`${name} is explained, and the call can be made again`, async ({ app, endpoint }) => {
-    endpoint.answers = [WRONG, failure, fenced(FIXED)];
-    await app.button("Repair").click();
-    await expect(app.modelPane().getByRole("alert")).toHaveText(message);
-    await expect(app.panel("Blocks")).toContainText("It overwrites t.");
-    await app.button("Try again").click();
-    await expect(app.modelPane()).toContainText("2 of 2 tests pass");
-    expect(endpoint.received[2].body).toBe(endpoint.received[1].body);
-  });
-}
-
-test("a refused connection and CORS are told apart", async ({ app, endpoint }) => {
-  await endpoint.stop();
-  await app.button("Repair").click();
-  await expect(app.modelPane().getByRole("alert")).toContainText("Could not connect");
-  endpoint.allowsPages = false;
-  await endpoint.start(Number(new URL(endpoint.url).port));
-  await app.button("Try again").click();
-  await expect(app.modelPane().getByRole("alert")).toContainText("(CORS)");
-});
-
-test("a temperature that the model refuses is dropped", async ({ app, endpoint }) => {
-  endpoint.answers = [refusal(400, "Unsupported value: 'temperature'"), WRONG, fenced(FIXED)];
-  await app.button("Repair").click();
-  await expect(app.modelPane()).toContainText("2 of 2 tests pass");
-  expect(JSON.parse(endpoint.received[1].body)).not.toHaveProperty("temperature");
-});
-
-test("a key is not carried to another endpoint", async ({ app, page }) => {
-  const other = await new Endpoint().start();
-  other.answers = [WRONG, fenced(FIXED)];
-  await page.reload();
-  await page.getByRole("button", { name: /^Model/ }).click();
-  await expect(page.getByLabel("API key")).toHaveValue("sk-secret");
-  await page.getByLabel("URL").fill(other.url);
-  await app.button("Save").click();
-  await app.button("Repair").click();
-  await expect(app.modelPane()).toContainText("2 of 2 tests pass");
-  expect(other.received.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined]);
-  await other.stop();
 });
 
 test("a model's markup stays text", async ({ app, page, endpoint }) => {

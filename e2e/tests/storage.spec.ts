@@ -55,8 +55,20 @@ test("version 1 links, drafts and settings open whole", async ({ app, page }) =>
     await expect(page.getByLabel("What should it do?")).toHaveValue("Greet 世界.");
     await expect(page.getByText("2 of 2 pass")).toBeVisible();
   }
-  await app.button("Model: local").click();
+  await expect(app.button("Model: local")).toBeVisible();
+  await page.getByRole("button", { name: /^Method/ }).click();
+  await page.getByRole("button", { name: "Settings" }).click();
   await expect(page.getByLabel("Most rounds")).toHaveValue("3");
+});
+
+test("version 1 settings of a method are written back whole", async ({ app, page }) => {
+  const settings = fixture("settings-v1-method.json");
+  await page.addInitScript((settings) => localStorage.setItem("blockwise.settings", settings), settings);
+  await app.visit();
+  await expect(app.button("Method: NExT")).toBeVisible();
+  await app.setLimit("Seconds", 21);
+  const saved = await page.evaluate(() => localStorage.getItem("blockwise.settings") ?? "");
+  expect(JSON.parse(saved)).toEqual(JSON.parse(settings.replace('"seconds": 20', '"seconds": 21')));
 });
 
 test("a draft that cannot be read is set aside, and one that cannot be saved is reported", async ({

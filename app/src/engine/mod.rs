@@ -4,10 +4,9 @@ mod worker;
 
 use std::rc::Rc;
 
-use blockwise_core::ending::{Ending, PythonError};
-use blockwise_core::limits::{Limit, Limits};
+use blockwise_core::limits::Limits;
 use blockwise_core::recording::Recording;
-use blockwise_core::runner::{EngineError, Entry, Job, Request, Runner};
+use blockwise_core::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
 use blockwise_core::suite::Suite;
 use blockwise_core::task::Task;
 use futures::channel::mpsc::UnboundedSender;
@@ -15,7 +14,7 @@ use futures::lock::Mutex;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
-use worker::{Abort, Message, Worker};
+use worker::{Message, Worker};
 
 /// The worker keeps its own time. This much later, the page concludes that it cannot.
 const GRACE_SECONDS: u32 = 5;
@@ -71,10 +70,10 @@ impl Python {
         self.loading.maybe_update(|loading| loading.take().is_some());
         let mut worker =
             loaded.map_err(|reason| EngineError(format!("Python could not be started: {reason}.")))?;
-        let seconds = self.limits.get_untracked().seconds;
+        let seconds = if let Request::Run(job, _) = request { job.limits } else { self.limits() }.seconds;
         worker.send(&serde_json::json!(request).to_string(), seconds);
         let interrupter = worker.interrupter.clone();
-        self.busy.set_value(matches!(request, Request::Run(_)).then(|| interrupter.clone()));
+        self.busy.set_value(matches!(request, Request::Run(..)).then(|| interrupter.clone()));
         let _backstop = Timeout::new(1000 * (seconds + GRACE_SECONDS), move || {
             _ = interrupter.unbounded_send(Message::Interrupt(Abort::Time));
         });
@@ -91,7 +90,7 @@ impl Python {
             }
         };
         // An interruption that came too late for this run must not meet the next.
-        let was_interrupted = matches!(request, Request::Run(_)) && self.busy.write_value().take().is_none();
+        let was_interrupted = matches!(request, Request::Run(..)) && self.busy.write_value().take().is_none();
         *idle = if is_reusable && !was_interrupted { Some(worker) } else { Worker::start().ok() };
         Ok((bytes, abort))
     }
@@ -104,18 +103,12 @@ impl Runner for Python {
         Ok(serde_json::from_slice(&bytes).unwrap_or_default())
     }
 
-    async fn run(&self, task: &Task, entry: Entry) -> Result<Recording, EngineError> {
-        let limits = self.limits.get_untracked();
-        let (log, abort) = self.request(&Request::Run(Job { task: task.clone(), entry, limits })).await?;
-        let cut_short = match abort.unwrap_or((Abort::Crash, "the run had no ending".to_owned())) {
-            (Abort::Stop, _) => Ending::Stopped,
-            (Abort::Time, _) => Ending::Limit(Limit::Seconds(limits.seconds)),
-            (Abort::Memory, _) => Ending::Limit(Limit::Memory),
-            // Nothing is logged until the source has compiled.
-            (Abort::Stack, _) if log.is_empty() => Ending::Limit(Limit::Nesting),
-            (Abort::Stack, _) => Ending::Raised(PythonError::stack_overflow()),
-            (Abort::Crash, reason) => Ending::Crashed(reason),
-        };
-        Ok(Recording::decode(&log, cut_short))
+    fn limits(&self) -> Limits {
+        self.limits.get_untracked()
+    }
+
+    async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
+        let (log, abort) = self.request(&Request::Run(job.clone(), tracing)).await?;
+        Ok(job.recording(&log, abort))
     }
 }

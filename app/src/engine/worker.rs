@@ -1,5 +1,6 @@
 //! One Web Worker, as a stream of what it says. Dropping it ends the worker, however busy.
 
+use blockwise_core::runner::Abort;
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use gloo::events::EventListener;
@@ -29,16 +30,6 @@ pub enum Message {
     /// Put in by the page itself.
     #[serde(skip)]
     Interrupt(Abort),
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Abort {
-    Time,
-    Memory,
-    Stack,
-    Crash,
-    Stop,
 }
 
 #[derive(Serialize)]

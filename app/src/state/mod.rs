@@ -1,6 +1,7 @@
 //! The page's state, as signals, with the actions that change it. Nothing here draws.
 
 pub mod files;
+pub mod model;
 pub mod notices;
 pub mod repair;
 pub mod runs;
@@ -31,6 +32,7 @@ pub enum Pane {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialog {
     Model,
+    Method,
     Share,
     Limits,
     Keys,
@@ -44,6 +46,8 @@ pub struct State {
     pub python: Python,
     pub runs: runs::Runs,
     pub repair: repair::Repair,
+    pub model: model::ChosenModel,
+    pub shows_inline_trace: RwSignal<bool>,
     pub task_tab: RwSignal<TaskTab>,
     pub pane: RwSignal<Pane>,
     pub dialog: RwSignal<Option<Dialog>>,
@@ -54,13 +58,16 @@ impl State {
         let notices = notices::Notices::default();
         let settings = settings::Settings::load(notices);
         let workspace = workspace::Workspace::load(notices);
+        let repair = repair::Repair::default();
         let state = Self {
             notices,
             settings,
             workspace,
             python: Python::new(Signal::derive(move || settings.saved.read().limits)),
             runs: runs::Runs::new(workspace.task),
-            repair: repair::Repair::default(),
+            repair,
+            model: model::ChosenModel::new(settings, repair),
+            shows_inline_trace: RwSignal::new(false),
             task_tab: RwSignal::new(TaskTab::Tests),
             pane: RwSignal::new(Pane::Task),
             dialog: RwSignal::new(None),

@@ -6,8 +6,9 @@ use blockwise_core::ending::Ending;
 use blockwise_core::program::{ScopeKind, Source};
 use blockwise_core::recording::{Recording, StepKind};
 use blockwise_core::runner::{EngineError, Entry, Runner};
-use blockwise_core::suite::{Suite, TestResult};
+use blockwise_core::suite::{Suite, TestCase, TestResult};
 use blockwise_core::task::Task;
+use blockwise_core::transcript::Stage;
 use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -18,11 +19,18 @@ use super::{State, TaskTab};
 pub struct Shown {
     pub task: Task,
     pub entry: Entry,
+    pub suite: Suite,
     pub title: String,
     pub result: TestResult,
     pub recording: Recording,
     /// Set when the code is a model's candidate and not the editor's.
-    pub candidate_of_round: Option<usize>,
+    pub candidate_of_round: Option<Stage>,
+}
+
+impl Shown {
+    pub fn test(&self) -> Option<&TestCase> {
+        if let Entry::Test(index) = self.entry { self.suite.tests.get(index) } else { None }
+    }
 }
 
 /// The tests of the task as it was last run. Results fill in from the first.
@@ -45,9 +53,9 @@ pub struct Runs {
     job: StoredValue<Option<AbortHandle>>,
 }
 
-/// The description changes nothing about a run.
+/// What only a model reads changes nothing about a run.
 pub fn runs_alike(a: &Task, b: &Task) -> bool {
-    Task { description: b.description.clone(), ..a.clone() } == *b
+    Task { kind: b.kind, description: b.description.clone(), cpp: b.cpp.clone(), ..a.clone() } == *b
 }
 
 impl Runs {
@@ -189,6 +197,7 @@ impl State {
             result: TestResult::judge(&task, test, &recording),
             task,
             entry,
+            suite: suite.clone(),
             title,
             recording,
             candidate_of_round: None,
@@ -196,7 +205,7 @@ impl State {
     }
 
     /// Shows one run, recording it again: runs are deterministic, so only one is ever held.
-    pub fn inspect(self, task: Task, entry: Entry, candidate_of_round: Option<usize>, step: Option<usize>) {
+    pub fn inspect(self, task: Task, entry: Entry, candidate_of_round: Option<Stage>, step: Option<usize>) {
         let runs = self.runs;
         let is_shown = |shown: &Arc<Shown>| shown.entry == entry && runs_alike(&shown.task, &task);
         if runs.shown.read_untracked().as_ref().is_some_and(is_shown) {

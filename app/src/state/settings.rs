@@ -1,35 +1,51 @@
-//! The model and the limits. They belong to the browser, and never to a task or a link.
+//! The model, the method and the limits. They belong to the browser, and never to a task or a link.
 
 use blockwise_core::limits::Limits;
-use blockwise_core::methods::ldb;
-use blockwise_llm::Endpoint;
+use blockwise_core::methods;
+use blockwise_llm::{DEFAULT_STALL_SECONDS, Dialect, Endpoint};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::notices::Notices;
 use super::storage;
 
+/// The provider that stands for the copy-and-paste model.
+pub const PASTE: &str = "paste";
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Saved {
+    pub provider: String,
     pub url: String,
     pub model: String,
-    pub rounds: u32,
+    pub dialect: Option<Dialect>,
+    pub stall_seconds: u32,
+    #[serde(flatten)]
+    pub repair: methods::Settings,
     pub limits: Limits,
 }
 
 impl Default for Saved {
     fn default() -> Self {
         Self {
+            provider: String::new(),
             url: String::new(),
             model: String::new(),
-            rounds: ldb::DEFAULT_ROUNDS,
+            dialect: None,
+            stall_seconds: DEFAULT_STALL_SECONDS,
+            repair: methods::Settings::default(),
             limits: Limits::default(),
         }
     }
 }
 
-/// Kept for this tab only, and sent nowhere but to the origin that it was entered for.
+impl Saved {
+    pub fn is_paste(&self) -> bool {
+        self.provider == PASTE
+    }
+}
+
+/// It is sent nowhere but to the origin that it was entered for.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Key {
     origin: Option<String>,
@@ -47,16 +63,17 @@ impl Settings {
     pub fn load(notices: Notices) -> Self {
         let saved = RwSignal::new(storage::SETTINGS.load(notices).unwrap_or_default());
         Effect::watch(move || saved.get(), move |saved, _, _| storage::SETTINGS.save(saved, notices), false);
-        Self { saved, key: StoredValue::new(storage::KEY.load(notices).unwrap_or_default()), notices }
+        let key = storage::KEY.load(notices).or_else(|| storage::KEPT_KEY.load(notices));
+        Self { saved, key: StoredValue::new(key.unwrap_or_default()), notices }
     }
 
     pub fn has_model(self) -> bool {
-        !self.saved.read().url.is_empty()
+        self.saved.with(|saved| saved.is_paste() || !saved.url.is_empty())
     }
 
     pub fn endpoint(self) -> Endpoint {
-        let Saved { url, model, .. } = self.saved.get_untracked();
-        let mut endpoint = Endpoint { url, model, key: String::new() };
+        let Saved { url, model, provider, dialect, .. } = self.saved.get_untracked();
+        let mut endpoint = Endpoint { url, model, provider, dialect, key: String::new() };
         let Key { origin, key } = self.key.get_value();
         if origin == endpoint.origin() {
             endpoint.key = key;
@@ -64,11 +81,20 @@ impl Settings {
         endpoint
     }
 
-    pub fn set_model(self, endpoint: Endpoint, rounds: u32) {
+    /// Whether a key outlasts the tab.
+    pub fn keeps_key(self) -> bool {
+        storage::KEPT_KEY.load::<Key>(self.notices).is_some()
+    }
+
+    pub fn set_model(self, endpoint: Endpoint, keeps_key: bool, stall_seconds: u32) {
         let key = Key { origin: endpoint.origin(), key: endpoint.key };
         storage::KEY.save(&key, self.notices);
+        match keeps_key && !key.key.is_empty() {
+            true => storage::KEPT_KEY.save(&key, self.notices),
+            false => storage::KEPT_KEY.clear(),
+        }
         self.key.set_value(key);
-        self.saved
-            .update(|saved| (saved.url, saved.model, saved.rounds) = (endpoint.url, endpoint.model, rounds));
+        let Endpoint { url, model, provider, dialect, .. } = endpoint;
+        self.saved.update(|saved| *saved = Saved { url, model, provider, dialect, stall_seconds, ..*saved });
     }
 }

@@ -21,6 +21,7 @@ pub const SETTINGS: Slot =
 pub const LINK_EDITS: Slot =
     Slot { key: "blockwise.link-edits", what: "Your edit of this link", lasts_beyond_tab: false };
 pub const KEY: Slot = Slot { key: "blockwise.key", what: "Your key", lasts_beyond_tab: false };
+pub const KEPT_KEY: Slot = Slot { key: "blockwise.kept-key", what: "Your key", lasts_beyond_tab: true };
 
 impl Slot {
     fn storage(self) -> Option<web_sys::Storage> {
@@ -41,6 +42,10 @@ impl Slot {
             notices.problem(format!("{} {error}, and could not be opened.{kept}", self.what));
         };
         stored::decode(&text).inspect_err(set_aside).ok()
+    }
+
+    pub fn clear(self) {
+        self.storage().map(|storage| storage.remove_item(self.key));
     }
 
     pub fn save(self, data: &impl Serialize, notices: Notices) {

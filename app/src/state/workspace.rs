@@ -38,7 +38,7 @@ fn first_visit() -> Task {
 /// Someone who pastes their own program over the example does not want it judged by the example's tests.
 fn drop_what_is_left_of_the_example(task: &mut Task) {
     let example = first_visit();
-    if task.tests == example.tests && !task.code.contains(EXAMPLE_FUNCTION) {
+    if task.tests == example.tests && task.kind == example.kind && !task.code.contains(EXAMPLE_FUNCTION) {
         task.tests.clear();
         if task.description == example.description {
             task.description.clear();

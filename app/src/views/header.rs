@@ -11,6 +11,7 @@ pub fn Header() -> impl IntoView {
     let state = State::get();
     let open = move |dialog| move |_| state.dialog.set(Some(dialog));
     let model = move || match state.settings.saved.get() {
+        saved if saved.is_paste() => "copy and paste".to_owned(),
         saved if saved.url.is_empty() => "none".to_owned(),
         saved if saved.model.is_empty() => saved.url,
         saved => saved.model,

@@ -20,10 +20,14 @@ pub const KEYS: [(&str, &str); 8] = [
 
 pub fn listen(state: State) {
     window_event_listener(ev::keydown, move |event| {
-        if state.dialog.get_untracked().is_none() && act(state, &event) {
+        if state.dialog.get_untracked().is_none() && !is_menu_open() && act(state, &event) {
             event.prevent_default();
         }
     });
+}
+
+fn is_menu_open() -> bool {
+    matches!(document().query_selector(":popover-open"), Ok(Some(_)))
 }
 
 /// Returns whether the key was ours.
@@ -34,7 +38,7 @@ fn act(state: State, event: &KeyboardEvent) -> bool {
     }
     let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
     let is_typing = target
-        .and_then(|target| target.closest("textarea, input:not([type=range]), .editor").ok()?)
+        .and_then(|target| target.closest("select, textarea, input:not([type=range]), .editor").ok()?)
         .is_some();
     if is_typing || event.default_prevented() {
         return false;

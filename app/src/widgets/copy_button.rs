@@ -8,6 +8,7 @@ pub fn CopyButton(
     label: &'static str,
     #[prop(into)] text: Signal<String>,
     #[prop(optional)] primary: bool,
+    #[prop(optional)] small: bool,
 ) -> impl IntoView {
     let shown = RwSignal::new(label);
     let copy = move |_| {
@@ -24,5 +25,5 @@ pub fn CopyButton(
             shown.try_set(label);
         });
     };
-    view! { <button type="button" class:primary=primary on:click=copy aria-live="polite">{shown}</button> }
+    view! { <button type="button" class:primary=primary class:small=small on:click=copy aria-live="polite">{shown}</button> }
 }

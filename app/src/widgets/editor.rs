@@ -33,6 +33,8 @@ pub struct Marks {
     /// Shown at the end of the current statement.
     pub note: String,
     pub error: Option<(usize, usize)>,
+    /// Text to show after the end of a line, from 1.
+    pub comments: Vec<(u32, String)>,
 }
 
 #[component]

@@ -12,6 +12,7 @@ pub enum Glyph {
     Back,
     Forward,
     Last,
+    Down,
     Eye,
     EyeShut,
     Sliders,
@@ -31,6 +32,7 @@ impl Glyph {
             Self::First => "M4 3.5v9M12 3.5L7.5 8l4.5 4.5",
             Self::Back => "M10 3.5L5.5 8l4.5 4.5",
             Self::Forward => "M6 3.5L10.5 8 6 12.5",
+            Self::Down => "M4 6l4 4 4-4",
             Self::Last => "M12 3.5v9M4 3.5L8.5 8 4 12.5",
             Self::Eye => {
                 "M1.5 8C3 5 5.3 3.7 8 3.7S13 5 14.5 8C13 11 10.7 12.3 8 12.3S3 11 1.5 8zM8 6.5a1.5 1.5 0 100 3 1.5 1.5 0 000-3z"

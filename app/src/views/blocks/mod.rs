@@ -9,6 +9,7 @@ use blockwise_core::ending::Ending;
 use blockwise_core::reply::verdicts::Verdict;
 use blockwise_core::runner::Entry;
 use blockwise_core::suite::TestResult;
+use blockwise_core::task::TaskKind;
 use blockwise_core::transcript::Round;
 use leptos::prelude::*;
 
@@ -35,6 +36,7 @@ pub fn Blocks() -> impl IntoView {
         }.into_any(),
         _ if is_loading.get() => view! { <Loading /> }.into_any(),
         (_, None) => view! { <p class="empty">{move || if runs.is_running.get() { "Running…" } else { "Press Run to see the program block by block." }}</p> }.into_any(),
+        (_, Some(shown)) if shown.task.code.trim().is_empty() && state.workspace.task.read().kind != TaskKind::Repair => view! { <p class="empty">"There is no program yet. Press Repair, and the model writes one."</p> }.into_any(),
         (_, Some(shown)) if shown.task.code.trim().is_empty() => view! { <p class="empty">"Paste some Python into the editor, then press Run."</p> }.into_any(),
         (_, Some(shown)) if shown.recording.steps().is_empty() => view! { <Caption shown /><p class="empty">"Nothing ran, so there are no blocks to show."</p> }.into_any(),
         (_, Some(shown)) => view! { <Caption shown=Arc::clone(&shown) /><List shown /> }.into_any(),
@@ -83,7 +85,7 @@ fn Caption(shown: Arc<Shown>) -> impl IntoView {
     let can_be_raised = matches!(shown.recording.ending(), Ending::Limit(limit) if limit.is_raisable());
     let candidate = shown.candidate_of_round.map(|round| view! {
         <p class="candidate-note">
-            {format!("This is the model's version from round {}, not the code in the editor. ", round + 1)}
+            {format!("This is the model's version from {}, not the code in the editor. ", round.to_string().to_lowercase())}
             <button class="link" on:click=move |_| state.run()>"Show mine"</button>
         </p>
     });
@@ -122,9 +124,12 @@ fn List(shown: Arc<Shown>) -> impl IntoView {
         };
         let blocks = transcript.rounds.iter().rfind(is_about_this).map_or(&[][..], |round| &round.blocks);
         let recorded = blocks.iter().filter(|block| block.step < shown.recording.steps().len());
-        recorded
+        let mut verdicts: Vec<(usize, Verdict)> = recorded
             .filter_map(|block| Some((shown.recording.row_of(block.step), block.verdict.clone()?)))
-            .collect::<Vec<(usize, Verdict)>>()
+            .collect();
+        // A row shows its first verdict, and judged line by line it has several.
+        verdicts.sort_by_key(|(_, verdict)| verdict.correct != Some(false));
+        verdicts
     });
     let judged = Memo::new(move |_| verdicts.read().iter().map(|(row, _)| *row).collect::<Vec<_>>());
     let tops = Memo::new_with_compare(

@@ -1,11 +1,12 @@
-use blockwise_core::text::{count, thousands};
-use blockwise_core::transcript::{Round, ShownBlock, Transcript};
+use blockwise_core::text::count;
+use blockwise_core::transcript::{Evidence, Round, ShownBlock, Stage, Transcript};
 use leptos::prelude::*;
 
 use super::candidate::CandidateView;
 use super::exchange::ExchangeView;
 use crate::state::{Pane, State};
 use crate::views::marks;
+use crate::widgets::CopyButton;
 
 /// One part of a round, as a signal that wakes its readers only when that part changes.
 pub fn part<T: Default + PartialEq + Send + Sync + 'static>(
@@ -23,12 +24,16 @@ pub fn RoundView(index: usize) -> impl IntoView {
     let failure = part(transcript, index, |round| round.failure.clone());
     let blocks = part(transcript, index, |round| round.blocks.clone());
     let exchanges = part(transcript, index, |round| round.exchanges.len());
-    let tokens = part(transcript, index, |round| match round.tokens() {
-        tokens if tokens.count == 0 => String::new(),
-        tokens => {
-            format!("{}{} tokens", if tokens.is_estimate { "about " } else { "" }, thousands(tokens.count))
-        }
+    let tokens = part(transcript, index, |round| {
+        Some(round.tokens()).filter(|own| own.count > 0).map(|own| own.to_string())
     });
+    let stage = part(transcript, index, |round| Some(round.stage));
+    let title = move || stage.get().map(|stage| stage.to_string());
+    // Every sample of a round is about the same failure.
+    let has_own_failure =
+        move || matches!(stage.get(), Some(Stage::Repair(_) | Stage::Sample { number: 1, .. }));
+    let evidence = part(transcript, index, |round| round.evidence.clone());
+    let rationale = part(transcript, index, Round::rationale);
     let show = move |step| {
         state.inspect_round(index, step);
         state.pane.set(Pane::Trace);
@@ -63,9 +68,12 @@ pub fn RoundView(index: usize) -> impl IntoView {
             && round.exchanges.iter().any(|exchange| exchange.tokens.is_some())
     });
     view! {
-        <article class="round" aria-label=format!("Round {}", index + 1)>
-            <h3>{format!("Round {}", index + 1)}<span class="aside">{tokens}</span></h3>
-            <p class="round-failure">{failure}" "<button class="link" on:click=move |_| show(None)>"Show its blocks"</button></p>
+        <article class="round" aria-label=title>
+            <h3>{title}<span class="aside">{tokens}</span></h3>
+            <Show when=has_own_failure>
+                <p class="round-failure">{failure}" "<button class="link" on:click=move |_| show(None)>"Show its blocks"</button></p>
+            </Show>
+            {move || evidence.get().map(evidence_view)}
             <ul class="verdicts">{move || judged(|correct| correct == Some(false))}</ul>
             <Show when=move || { others.get() > 0 }>
                 <details>
@@ -74,8 +82,27 @@ pub fn RoundView(index: usize) -> impl IntoView {
                 </details>
             </Show>
             <Show when=move || is_unread.get()><p class="aside">"The model's reply has no verdict that could be read."</p></Show>
+            <Show when=move || !rationale.read().is_empty()><p class="rationale" tabindex="0">{rationale}</p></Show>
             <For each=move || 0..exchanges.get() key=|exchange| *exchange children=move |exchange| view! { <ExchangeView round=index exchange /> } />
             <CandidateView round=index />
         </article>
+    }
+}
+
+fn evidence_view(evidence: Evidence) -> AnyView {
+    match evidence {
+        Evidence::Feedback(text) => {
+            let lines: Vec<&str> =
+                text.lines().filter(|line| !line.is_empty() && !line.starts_with("```")).collect();
+            view! { <details open><summary>"Feedback to the model"</summary><pre tabindex="0">{lines.join("\n")}</pre></details> }.into_any()
+        }
+        Evidence::InlineTraces(text) => view! {
+            <details>
+                <summary>"The traces that the model reads"</summary>
+                <pre class="unwrapped" tabindex="0">{text.clone()}</pre>
+                <CopyButton label="Copy" text small=true />
+            </details>
+        }
+        .into_any(),
     }
 }

@@ -1,5 +1,6 @@
 //! The left pane: what the program should do, its code, and its tests, input, output and files.
 
+mod code_bar;
 mod files;
 mod input;
 mod output;
@@ -8,7 +9,7 @@ mod source;
 mod tests;
 
 use blockwise_core::program::Source;
-use blockwise_core::task::Task;
+use blockwise_core::task::{Task, TaskKind};
 use leptos::prelude::*;
 
 use crate::state::{State, TaskTab};
@@ -24,12 +25,21 @@ const TABS: [(TaskTab, &str); 4] = [
 #[component]
 pub fn TaskPane() -> impl IntoView {
     let (selected, lower) = (State::get().task_tab, RwSignal::new(42.0));
+    let task = State::get().workspace.task;
+    let has_cpp = move || task.with(|task| task.kind == TaskKind::Translate || !task.cpp.is_empty());
     view! {
         <label class="description">
             <span>"What should it do?"</span>
             <TextField read=|task| Some(&task.description) write=|task| Some(&mut task.description) attr:rows="1" attr:placeholder="Say it in a sentence, or say what is wrong." />
         </label>
+        <Show when=has_cpp>
+            <label class="description cpp">
+                <span>"C++ to match"</span>
+                <TextField read=|task| Some(&task.cpp) write=|task| Some(&mut task.cpp) attr:rows="3" attr:wrap="off" attr:placeholder="Paste the C++ here. It is read, and never run." />
+            </label>
+        </Show>
         <div class="code-area">
+            <code_bar::CodeBar />
             <source::SourceEditor source=Source::Code label="Code" hint="Paste Python here, or drop a file." />
             <problem::Problem />
         </div>

@@ -4,11 +4,15 @@ use blockwise_core::ending::Ending;
 use blockwise_core::program::{Source, Span};
 use blockwise_core::task::Task;
 use blockwise_core::text::utf16_offset;
+use blockwise_core::trace::InlineTrace;
 use leptos::prelude::*;
 
 use crate::state::State;
 use crate::views::steps;
 use crate::widgets::{Editor, Marks};
+
+/// A copy of the trace has its values as long as a model would get them.
+const INLINE_VALUE: usize = 120;
 
 pub fn text_in(task: &mut Task, source: Source) -> &mut String {
     if source == Source::Tests { &mut task.tests } else { &mut task.code }
@@ -16,8 +20,13 @@ pub fn text_in(task: &mut Task, source: Source) -> &mut String {
 
 #[component]
 pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> impl IntoView {
-    let State { workspace, runs, .. } = State::get();
+    let State { workspace, runs, shows_inline_trace, .. } = State::get();
     let text = Memo::new(move |_| std::mem::take(text_in(&mut workspace.task.get(), source)));
+    let comments = Memo::new(move |_| {
+        let shown = runs.shown.get().filter(|_| source == Source::Code && shows_inline_trace.get());
+        let trace = shown.map(|shown| InlineTrace::new(&shown.recording, shown.test(), INLINE_VALUE));
+        trace.map(|trace| trace.comments.into_iter().collect::<Vec<_>>()).unwrap_or_default()
+    });
     let marks = Memo::new(move |_| {
         let Some(shown) = runs.shown.get().filter(|_| runs.is_current.get()) else { return Marks::default() };
         let (recording, text) = (&shown.recording, text.read());
@@ -38,10 +47,11 @@ pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> 
         Marks {
             current,
             note: step
-                .filter(|_| current.is_some())
+                .filter(|_| current.is_some() && comments.read().is_empty())
                 .map(|step| steps::summary(recording, step))
                 .unwrap_or_default(),
             error,
+            comments: comments.get(),
         }
     });
     view! {

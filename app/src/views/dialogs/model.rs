@@ -1,0 +1,227 @@
+//! Choosing a model: a preset or any URL, its key, and a test that it works.
+
+use blockwise_core::text::count;
+use blockwise_llm::{Client, Dialect, Endpoint, PROVIDERS, Provider};
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::state::State;
+use crate::state::model::Wait;
+use crate::state::settings::PASTE;
+use crate::widgets::{Glyph, Icon, NumberField};
+
+/// Someone is watching a test, so it waits less long than a repair does.
+const TEST_SECONDS: u32 = 60;
+
+#[derive(Clone, PartialEq)]
+enum Finding {
+    Working(&'static str),
+    Good(String),
+    Bad(String),
+}
+
+/// The endpoint as it is being entered.
+#[derive(Clone, Copy)]
+struct Form {
+    endpoint: RwSignal<Endpoint>,
+    key_origin: StoredValue<Option<String>>,
+    models: RwSignal<Vec<String>>,
+    finding: RwSignal<Option<Finding>>,
+}
+
+impl Form {
+    fn edit(self, edit: impl FnOnce(&mut Endpoint)) {
+        self.endpoint.update(|endpoint| {
+            edit(endpoint);
+            // A key that was entered for one server is never carried over to another.
+            if self.key_origin.get_value().is_some_and(|origin| Some(origin) != endpoint.origin()) {
+                endpoint.key.clear();
+                self.key_origin.set_value(None);
+            }
+        });
+        self.finding.set(None);
+    }
+
+    fn choose_provider(self, id: String) {
+        self.models.set(Vec::new());
+        self.edit(|endpoint| match Provider::named(&id) {
+            Some(preset) if !preset.url.is_empty() => {
+                *endpoint = Endpoint {
+                    url: preset.url.to_owned(),
+                    provider: id,
+                    key: std::mem::take(&mut endpoint.key),
+                    ..Endpoint::default()
+                };
+            }
+            _ => endpoint.provider = id,
+        });
+    }
+
+    fn enter_url(self, url: String) {
+        self.edit(|endpoint| {
+            endpoint.url = url;
+            endpoint.provider = endpoint.provider().id.to_owned();
+        });
+    }
+
+    fn enter_key(self, key: String) {
+        self.key_origin.set_value(self.endpoint.read_untracked().origin());
+        self.edit(|endpoint| endpoint.key = key);
+    }
+
+    /// An answer that comes after the form has changed, or has closed, is dropped.
+    fn ask(self, activity: &'static str, question: impl AsyncFnOnce(&Client) -> Finding + 'static) {
+        let client = Client::new(self.endpoint.get_untracked(), TEST_SECONDS);
+        self.finding.set(Some(Finding::Working(activity)));
+        spawn_local(async move {
+            let finding = question(&client).await;
+            if self.endpoint.try_get_untracked().is_some_and(|now| now == client.endpoint) {
+                self.finding.set(Some(finding));
+            }
+        });
+    }
+
+    fn list_models(self) {
+        self.ask("Asking for the list", async move |client| match client.models().await {
+            Ok(models) => {
+                let names: Vec<String> = models.into_iter().map(|model| model.id).collect();
+                let text = match &names[..] {
+                    [] => "The endpoint lists no model.".to_owned(),
+                    _ => format!("The endpoint lists {}.", count(names.len(), "model")),
+                };
+                self.models.try_set(names);
+                Finding::Good(text)
+            }
+            Err(error) => Finding::Bad(error.message),
+        });
+    }
+
+    fn test(self) {
+        self.ask("Making a tiny call", async |client| {
+            client.test().await.map_or_else(|error| Finding::Bad(error.message), Finding::Good)
+        });
+    }
+}
+
+#[component]
+pub fn ModelForm() -> impl IntoView {
+    let State { settings, dialog, model, .. } = State::get();
+    let mut saved = settings.endpoint();
+    if saved.provider.is_empty() {
+        saved.provider = saved.provider().id.to_owned();
+    }
+    let form = Form {
+        key_origin: StoredValue::new(saved.origin()),
+        endpoint: RwSignal::new(saved),
+        models: RwSignal::default(),
+        finding: RwSignal::new(None),
+    };
+    let keeps_key = RwSignal::new(settings.keeps_key());
+    let stall_seconds = RwSignal::new(settings.saved.read_untracked().stall_seconds);
+    let is_paste = Memo::new(move |_| form.endpoint.read().provider == PASTE);
+    let save = move |event: SubmitEvent| {
+        event.prevent_default();
+        let entered = form.endpoint.get_untracked();
+        let endpoint = Endpoint {
+            url: entered.url.trim().to_owned(),
+            model: entered.model.trim().to_owned(),
+            ..entered
+        };
+        match endpoint.validate() {
+            Err(error) if !endpoint.url.is_empty() && !is_paste.get_untracked() => {
+                form.finding.set(Some(Finding::Bad(error.message)))
+            }
+            _ => {
+                settings.set_model(endpoint, keeps_key.get_untracked(), stall_seconds.get_untracked());
+                dialog.set(None);
+                if matches!(model.wait.get_untracked(), Some(Wait::Paste(_))) && !is_paste.get_untracked() {
+                    model.resume(None);
+                }
+            }
+        }
+    };
+    let option = move |id: &'static str, name: &'static str| view! { <option value=id prop:selected=move || form.endpoint.read().provider == id>{name}</option> };
+    let group = move |is_wanted: fn(&Provider) -> bool| {
+        PROVIDERS.iter().filter(|own| is_wanted(own)).map(|own| option(own.id, own.name)).collect_view()
+    };
+    view! {
+        <form class="form" on:submit=save>
+            <label>
+                "Provider"
+                <select on:change=move |event| form.choose_provider(event_target_value(&event))>
+                    {group(|own| own.url.is_empty())}
+                    {option(PASTE, "Any chat, by copy and paste")}
+                    <optgroup label="Hosted">{group(|own| !own.is_local && !own.url.is_empty())}</optgroup>
+                    <optgroup label="On your computer">{group(|own| own.is_local)}</optgroup>
+                </select>
+            </label>
+            <Show when=move || is_paste.get() fallback=move || view! { <EndpointFields form keeps_key stall_seconds /> }>
+                <p>"The page shows each prompt. You copy it into any chat that you already use, and paste the reply back. It needs no key, and the page sends nothing."</p>
+            </Show>
+            <div role="status" hidden=move || form.finding.read().is_none()>{move || form.finding.get().map(finding_view)}</div>
+            <p class="actions">
+                <Show when=move || !is_paste.get()><button type="button" on:click=move |_| form.test()>"Test connection"</button></Show>
+                <button class="primary">"Save"</button>
+            </p>
+        </form>
+    }
+}
+
+#[component]
+fn EndpointFields(form: Form, keeps_key: RwSignal<bool>, stall_seconds: RwSignal<u32>) -> impl IntoView {
+    let field = move |pick: fn(Endpoint) -> String| move || pick(form.endpoint.get());
+    let advice = move || Some(form.endpoint.read().provider().advice).filter(|advice| !advice.is_empty());
+    let set_dialect = move |event| {
+        let dialect =
+            if event_target_value(&event) == "messages" { Dialect::Messages } else { Dialect::Chat };
+        form.edit(|endpoint| endpoint.dialect = Some(dialect));
+    };
+    let is = move |dialect| move || form.endpoint.read().dialect() == dialect;
+    let set_model = move |event| form.edit(|endpoint| endpoint.model = event_target_value(&event));
+    let listed = move || {
+        let option = |name: String| view! { <option>{name}</option> };
+        (!form.models.read().is_empty()).then(|| {
+            view! {
+                <select aria-label="Listed models" on:change=set_model>
+                    <option value="">"Choose from the list…"</option>
+                    {form.models.get().into_iter().map(option).collect_view()}
+                </select>
+            }
+        })
+    };
+    view! {
+        <label>"URL"<input inputmode="url" spellcheck="false" placeholder="http://localhost:8080/v1" prop:value=field(|own| own.url) on:input=move |event| form.enter_url(event_target_value(&event)) /></label>
+        {move || advice().map(|advice| view! { <p class="aside">{advice}</p> })}
+        <label>"API key, if it needs one"<input type="password" autocomplete="off" prop:value=field(|own| own.key) on:input=move |event| form.enter_key(event_target_value(&event)) /></label>
+        <label class="check"><input type="checkbox" bind:checked=keeps_key />"Keep the key in this browser after the tab closes"</label>
+        <p class="aside">{move || match keeps_key.get() {
+            true => "Anyone who uses this browser, and any page on this site, could then read it. It goes to this server alone.",
+            false => "The key is kept for this tab only, goes to this server alone, and is never put in a link.",
+        }}</p>
+        <div class="with-button">
+            <label>"Model name"<input spellcheck="false" placeholder="as the server knows it" prop:value=field(|own| own.model) on:input=set_model /></label>
+            <button type="button" on:click=move |_| form.list_models()>"List models"</button>
+        </div>
+        {listed}
+        <div class="columns">
+            <label>
+                "Dialect"
+                <select on:change=set_dialect>
+                    <option value="chat" prop:selected=is(Dialect::Chat)>"Chat Completions"</option>
+                    <option value="messages" prop:selected=is(Dialect::Messages)>"Anthropic Messages"</option>
+                </select>
+            </label>
+            <NumberField label="Time-out, in silent seconds" value=stall_seconds most=86_400 />
+        </div>
+    }
+}
+
+fn finding_view(finding: Finding) -> AnyView {
+    let (tone, glyph, text) = match finding {
+        Finding::Working(activity) => return view! { <p class="aside working">{activity}</p> }.into_any(),
+        Finding::Good(text) => ("passed", Glyph::Tick, text),
+        Finding::Bad(text) => ("failed", Glyph::Warning, text),
+    };
+    view! { <div class=format!("outcome-box {tone}")><Icon glyph /><p>{text}</p></div> }.into_any()
+}

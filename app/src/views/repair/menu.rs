@@ -1,0 +1,57 @@
+//! The menu beside Repair: which method it uses.
+
+use blockwise_core::methods::Method;
+use blockwise_core::text::count;
+use blockwise_core::trace::Granularity;
+use leptos::prelude::*;
+
+use crate::state::{Dialog, State};
+use crate::widgets::Menu;
+
+const METHODS: [(Method, &str); 4] = [
+    (Method::Ldb, "Judges a failing run block by block, then fixes it."),
+    (Method::PyCapsule, "Works from the error alone, in short requests."),
+    (Method::Next, "Reads values beside the code. The tests pick among its samples."),
+    (Method::Plain, "Sees the failing test and no trace: the baseline."),
+];
+const GRANULARITIES: [(Granularity, &str); 3] =
+    [(Granularity::Block, "Block"), (Granularity::Line, "Line"), (Granularity::Function, "Function")];
+
+/// `method` is the one to name: the one at work, or else the one chosen.
+#[component]
+pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
+    let State { settings, dialog, .. } = State::get();
+    let chosen = Memo::new(move |_| settings.saved.read().repair);
+    let method_choice = move |(own, summary): (Method, &'static str)| {
+        view! {
+            <label class="choice">
+                <input type="radio" name="method" prop:checked=move || chosen.get().method == own on:change=move |_| settings.saved.write().repair.method = own />
+                {own.title()}
+                <span class="aside">{summary}</span>
+            </label>
+        }
+    };
+    let granularity_choice = move |(own, name): (Granularity, &'static str)| {
+        view! {
+            <label class="choice">
+                <input type="radio" name="granularity" prop:checked=move || chosen.get().granularity == own on:change=move |_| settings.saved.write().repair.granularity = own />
+                {name}
+            </label>
+        }
+    };
+    let calls = move || format!("up to {}", count(chosen.get().plan().most_calls() as usize, "call"));
+    view! {
+        <Menu id="methods" title=Signal::derive(move || method.get().title().to_owned()) label="Method">
+            <fieldset aria-label="Method">{METHODS.map(method_choice)}</fieldset>
+            <Show when=move || chosen.get().method == Method::Ldb>
+                <hr />
+                <fieldset>
+                    <legend class="aside">"The model judges each"</legend>
+                    <div class="choices-in-a-row">{GRANULARITIES.map(granularity_choice)}</div>
+                </fieldset>
+            </Show>
+            <hr />
+            <button on:click=move |_| dialog.set(Some(Dialog::Method))>"Settings…"<span class="aside">{calls}</span></button>
+        </Menu>
+    }
+}

@@ -1,0 +1,39 @@
+//! Above the code: where the program is to come from, and the inline trace.
+
+use blockwise_core::methods::{Method, Settings};
+use blockwise_core::task::TaskKind;
+use blockwise_core::trace::InlineTrace;
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::widgets::CopyButton;
+
+const KINDS: [(TaskKind, &str); 3] = [
+    (TaskKind::Repair, "My own program"),
+    (TaskKind::Write, "The model writes it"),
+    (TaskKind::Translate, "The model translates C++"),
+];
+
+#[component]
+pub fn CodeBar() -> impl IntoView {
+    let State { workspace, runs, settings, shows_inline_trace, .. } = State::get();
+    let choose = move |event| {
+        let chosen = KINDS.iter().find(|(_, name)| *name == event_target_value(&event));
+        chosen.into_iter().for_each(|&(kind, _)| workspace.edit(|task| task.kind = kind));
+    };
+    let option = move |(kind, name): (TaskKind, &'static str)| view! { <option prop:selected=move || workspace.task.read().kind == kind>{name}</option> };
+    let trace = Signal::derive(move || {
+        let Some(shown) = runs.shown.get() else { return String::new() };
+        let longest = Settings { method: Method::Next, ..settings.saved.read().repair }.plan().value_length;
+        InlineTrace::new(&shown.recording, shown.test(), longest)
+            .render(shown.suite.program_lines(&shown.task.code))
+    });
+    view! {
+        <div class="code-bar">
+            <select aria-label="Kind of task" on:change=choose>{KINDS.map(option)}</select>
+            <span class="spacer"></span>
+            <Show when=move || shows_inline_trace.get() && runs.is_current.get()><CopyButton label="Copy trace" text=trace small=true /></Show>
+            <label title="What each line changed, as NExT shows it to a model"><input type="checkbox" bind:checked=shows_inline_trace />"Inline trace"</label>
+        </div>
+    }
+}

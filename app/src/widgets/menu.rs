@@ -1,0 +1,50 @@
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use super::{Glyph, Icon};
+
+const GAP: f64 = 4.0;
+/// As in static/styles/menu.css.
+const WIDTH: f64 = 320.0;
+
+/// A button that opens a panel. The browser closes it on Esc or a click outside, and so does any button in it.
+#[component]
+pub fn Menu(
+    id: &'static str,
+    #[prop(into)] title: Signal<String>,
+    /// Read out before the title.
+    #[prop(optional)]
+    label: &'static str,
+    children: Children,
+) -> impl IntoView {
+    let (button, panel) = (NodeRef::<html::Button>::new(), NodeRef::<html::Div>::new());
+    let place = RwSignal::new(String::new());
+    let note_place = move |_| {
+        let Some(own) = button.get_untracked().map(|button| button.get_bounding_client_rect()) else {
+            return;
+        };
+        let page =
+            document().document_element().map_or((0, 0), |page| (page.client_width(), page.client_height()));
+        let (width, height) = (f64::from(page.0), f64::from(page.1));
+        let left = own.left().min(width - WIDTH - 2.0 * GAP).max(2.0 * GAP);
+        let (side, offset) =
+            if own.top() < height / 2.0 { ("top", own.bottom()) } else { ("bottom", height - own.top()) };
+        place.set(format!(
+            "left: {left}px; {side}: {}px; max-height: {}px",
+            offset + GAP,
+            height - offset - 3.0 * GAP
+        ));
+    };
+    let close_after_button = move |event: leptos::ev::MouseEvent| {
+        let pressed = event
+            .target()
+            .and_then(|target| target.dyn_into::<web_sys::Element>().ok()?.closest("button").ok()?);
+        pressed.and(panel.get_untracked()).map(|panel| panel.hide_popover());
+    };
+    let name = move || (!label.is_empty()).then(|| format!("{label}: {}", title.get()));
+    view! {
+        <button class="quiet" node_ref=button popovertarget=id aria-label=name on:click=note_place>{title}<Icon glyph=Glyph::Down /></button>
+        <div class="menu" id=id popover="auto" node_ref=panel style=place on:click=close_after_button>{children()}</div>
+    }
+}
