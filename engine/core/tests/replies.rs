@@ -45,6 +45,9 @@ fn code_is_found_and_the_rest_of_the_program_kept() {
         ),
         format!("```python\n{FUNCTION}").replace('\n', "\r\n"),
         "```python\n    return sum(xs)\n```".to_owned(),
+        format!(
+            "```python\n### Reasoning\nIt must add.\n\n### Code\n```python\n{FUNCTION}```\n\nThat is all."
+        ),
     ];
     for reply in replies {
         assert_eq!(merged(BUGGY, &reply, false).as_ref(), Ok(&fixed), "{reply}");

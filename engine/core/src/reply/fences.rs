@@ -24,7 +24,15 @@ pub fn find(text: &str) -> Vec<Fence> {
     let mut open: Option<(&str, usize)> = None;
     for line in text.lines() {
         let margin = crate::text::indentation(line).len();
-        match (open, fences.last_mut()) {
+        // A small model may put its whole reply in a fence, and its code in another inside that.
+        let reopens = |&(marker, own_margin): &(&str, usize)| {
+            margin <= own_margin
+                && line
+                    .trim_start()
+                    .strip_prefix(marker)
+                    .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+        };
+        match (open.filter(|own| !reopens(own)), fences.last_mut()) {
             (Some((marker, own_margin)), Some(fence)) => {
                 // One indented far deeper is inside a docstring.
                 let is_alone = line.trim_start().starts_with(marker);
