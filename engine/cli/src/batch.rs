@@ -53,7 +53,7 @@ pub async fn run(
     let name = arguments.program.file.display();
     for row in &dataset.bad_rows {
         bar.suspend(|| {
-            eprintln!("{} {name}, {}", style("skipped:").yellow().for_stderr(), terminal::plain(row))
+            eprintln!("{} {name}, {}", style("skipped:").yellow().for_stderr(), terminal::plain(row));
         });
     }
     ensure!(!dataset.problems.is_empty(), "{name} has no task that can be read");

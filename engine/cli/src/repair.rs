@@ -152,7 +152,7 @@ impl Journal for Narrator<'_> {
         let tell = |line: String| {
             if self.told.borrow_mut().insert((call, line.clone())) {
                 self.bar.suspend(|| {
-                    eprintln!("{}", terminal::plain(&format!("{}  {}: {line}", self.name, round.stage)))
+                    eprintln!("{}", terminal::plain(&format!("{}  {}: {line}", self.name, round.stage)));
                 });
             }
         };

@@ -41,3 +41,11 @@ pub fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
     let groups = diff.grouped_ops(CONTEXT_LINES);
     groups.iter().map(|group| group.iter().flat_map(|op| diff.iter_changes(op)).map(line).collect()).collect()
 }
+
+/// Where a line of `old`, from 1, is in `new`. None if it was taken out.
+pub fn follow_line(old: &str, new: &str, line: u32) -> Option<u32> {
+    let at = (line as usize).checked_sub(1)?;
+    let diff = TextDiff::from_lines(old, new);
+    let op = diff.ops().iter().find(|op| op.old_range().contains(&at))?;
+    op.new_range().nth(at - op.old_range().start).map(|at| at as u32 + 1)
+}

@@ -1,7 +1,9 @@
 //! Tasks, recordings, prompts, replies, repair methods and links. No I/O, no Leptos, no RustPython.
 
+pub mod analysis;
 pub mod dataset;
 pub mod diff;
+pub mod drawing;
 pub mod ending;
 pub mod explain;
 pub mod limits;
@@ -11,11 +13,14 @@ pub mod methods;
 pub mod model;
 pub mod paste;
 pub mod program;
+pub mod question;
 pub mod recording;
 pub mod reply;
 pub mod runner;
 mod scan;
 mod splice;
+mod spreadsheet;
+pub mod steps;
 pub mod stored;
 pub mod suite;
 pub mod task;

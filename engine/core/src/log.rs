@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ending::Ending;
 use crate::program::{Program, ScopeId, SiteId};
+use crate::question::Answer;
 
 /// Texts, objects, frames and variables are numbered from 0 in the order of their declaring events.
 pub type TextId = u32;
@@ -113,6 +114,7 @@ pub enum Event<'a> {
     },
     Operand(Operand, Value),
     Output(Stream, #[serde(borrow)] Cow<'a, str>),
+    Answer(Answer),
     // Each of the next seven is a step.
     Call(FrameId),
     Resume(FrameId),

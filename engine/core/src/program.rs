@@ -94,13 +94,13 @@ pub struct Edge {
     pub to: Target,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Target {
     Block(BlockId),
     Exit,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum EdgeKind {
     Next,
     /// A condition held, a loop had another item, or a `case` or `except` matched.
@@ -120,6 +120,51 @@ pub struct Site {
     pub kind: SiteKind,
     pub span: Span,
     pub block: BlockId,
+    /// For a loop's header, the byte at which its body ends.
+    pub loop_end: Option<u32>,
+    pub reads: Vec<Read>,
+    pub writes: Vec<Term>,
+    /// Whether the result of one call in it is an argument of another.
+    pub nests_calls: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Read {
+    pub term: Term,
+    /// It is an argument of a call, or the object whose method is called.
+    pub is_passed: bool,
+}
+
+/// An expression simple enough to work out from a recording: a place such as `grid[i - 1][j]`, or an index.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Term {
+    Name(String),
+    Field(Box<Term>, String),
+    Item(Box<Term>, Box<Term>),
+    Int(i64),
+    /// A string, as its `repr`.
+    Text(String),
+    Tuple(Vec<Term>),
+    Length(Box<Term>),
+    Arithmetic(Box<Term>, Operator, Box<Term>),
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    FloorDivide,
+    Modulo,
+}
+
+impl Site {
+    /// Whether this is a loop that holds `other`, or is it.
+    pub fn loops_over(&self, other: &Self) -> bool {
+        self.span.source == other.span.source
+            && self.loop_end.is_some_and(|end| (self.span.start..end).contains(&other.span.start))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -154,6 +199,10 @@ impl Program {
 
     pub fn scope(&self, scope: ScopeId) -> &Scope {
         &self.scopes[scope as usize]
+    }
+
+    pub fn sites_in<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = SiteId> + 'a {
+        scope.blocks.iter().flat_map(|&block| self.block(block).sites.iter().copied())
     }
 
     pub fn text(&self, span: Span) -> &str {

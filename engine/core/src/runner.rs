@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ending::{Ending, PythonError};
 use crate::limits::{Limit, Limits};
+use crate::question::Question;
 use crate::recording::Recording;
 use crate::suite::{Suite, TestResult};
 use crate::task::Task;
@@ -24,6 +25,8 @@ pub struct Job {
     pub task: Task,
     pub entry: Entry,
     pub limits: Limits,
+    /// With one, the run stops once it is answered, and logs nothing else.
+    pub question: Option<Question>,
 }
 
 /// Whether probes are inserted. Without them a run logs only its output and ending.
@@ -45,6 +48,10 @@ pub enum Abort {
 }
 
 impl Job {
+    pub fn new(task: &Task, entry: Entry, limits: Limits) -> Self {
+        Self { task: task.clone(), entry, limits, question: None }
+    }
+
     /// The recording of this job's log. `abort` is why the log stops short, if it does.
     pub fn recording(&self, log: &[u8], abort: Option<(Abort, String)>) -> Recording {
         let cut_short = match abort.unwrap_or((Abort::Crash, "the run had no ending".to_owned())) {
@@ -76,7 +83,7 @@ pub trait Runner {
     async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError>;
 
     async fn run(&self, task: &Task, entry: Entry) -> Result<Recording, EngineError> {
-        self.execute(Job { task: task.clone(), entry, limits: self.limits() }, Tracing::On).await
+        self.execute(Job::new(task, entry, self.limits()), Tracing::On).await
     }
 }
 
@@ -118,7 +125,7 @@ impl Report {
         index: usize,
         is_grading: bool,
     ) -> Result<TestResult, EngineError> {
-        let job = Job { task: task.clone(), entry: self.entry(index), limits: runner.limits() };
+        let job = Job::new(task, self.entry(index), runner.limits());
         let mut recording = runner.execute(job.clone(), Tracing::On).await?;
         let is_too_long = matches!(recording.ending(), Ending::Limit(Limit::Steps(_) | Limit::RecordingSize));
         if is_grading && is_too_long {

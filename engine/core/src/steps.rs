@@ -1,11 +1,15 @@
 //! What a step did, in few words, for the Blocks view and the editor alike.
 
-use blockwise_core::log::{Stream, Value};
-use blockwise_core::program::{ScopeKind, SiteKind};
-use blockwise_core::recording::{Change, Recording, StepKind};
-use blockwise_core::text::{clip_middle, one_line};
+use std::ops::Range;
+
+use crate::log::{FrameId, Stream, Value};
+use crate::program::{ScopeKind, SiteKind};
+use crate::recording::{Change, Output, Recording, StepKind, VariableState};
+use crate::text::{clip_middle, one_line};
 
 pub const LONGEST_VALUE: usize = 40;
+const LONGEST_CODE: usize = 400;
+const FRAMES_SHOWN: usize = 8;
 
 /// The changes that a statement made to its frame's variables, by the time it was over.
 pub fn changes(recording: &Recording, step: usize) -> Vec<Change> {
@@ -41,15 +45,44 @@ pub fn outcome(recording: &Recording, step: usize) -> Option<(bool, &'static str
     Some((outcome?, word))
 }
 
+/// What a statement printed itself.
 pub fn printed(recording: &Recording, step: usize) -> Option<String> {
+    output_text(recording, step..recording.completion(step), |output| output.step as usize == step)
+}
+
+pub fn printed_during(recording: &Recording, during: Range<usize>) -> Option<String> {
+    output_text(recording, during, |_| true)
+}
+
+fn output_text(
+    recording: &Recording,
+    during: Range<usize>,
+    is_wanted: impl Fn(&Output) -> bool,
+) -> Option<String> {
     let outputs = recording.outputs();
-    let (from, to) = (step, recording.completion(step));
-    let during = outputs[outputs.partition_point(|output| output.time as usize <= from)..]
-        .iter()
-        .take_while(|output| output.time as usize <= to);
-    let own = during.filter(|output| output.step as usize == step && output.stream != Stream::Stdin).take(20);
+    let first = outputs.partition_point(|output| output.time as usize <= during.start);
+    let written = outputs[first..].iter().take_while(|output| output.time as usize <= during.end);
+    let own = written.filter(|output| output.stream != Stream::Stdin && is_wanted(output)).take(20);
     let text: String = own.map(|output| recording.output_text(output)).collect();
     (!text.is_empty()).then(|| clip_middle(&one_line(&text), LONGEST_VALUE))
+}
+
+/// The frames whose variables are shown at a step, innermost first and last the globals, and how many calls are left out.
+pub fn frames_shown(recording: &Recording, step: usize) -> (Vec<FrameId>, usize) {
+    let mut frames: Vec<FrameId> = recording.stack(step).map(|activation| activation.frame).collect();
+    frames.retain(|&frame| recording.scope_of(frame).kind != ScopeKind::Module);
+    let left_out = frames.len().saturating_sub(FRAMES_SHOWN);
+    frames.truncate(FRAMES_SHOWN);
+    frames.push(0);
+    (frames, left_out)
+}
+
+/// The code that a step is about, on one line. For a call, that is the call with its arguments.
+pub fn code(recording: &Recording, step: usize) -> String {
+    match recording.steps()[step].kind {
+        StepKind::Call | StepKind::Resume => call(recording, step),
+        _ => clip_middle(&one_line(recording.program().text(recording.span(step))), LONGEST_CODE),
+    }
 }
 
 /// How a step leaves its frame, or raises.
@@ -96,4 +129,38 @@ pub fn summary(recording: &Recording, step: usize) -> String {
         .into_iter()
         .chain(changes.iter().map(change_text));
     parts.chain(exit(recording, step)).collect::<Vec<_>>().join("   ")
+}
+
+/// The variables that a step's block names, as they are after the step, each with whether the step changed it.
+/// For a step that leaves or raises, only that, in lines of so many columns.
+pub fn block_values(recording: &Recording, step: usize, columns: usize) -> Vec<(String, bool)> {
+    let (program, own) = (recording.program(), recording.steps()[step]);
+    let sites = recording.site_at(step).map(|site| &program.block(program.site(site).block).sites);
+    let is_named = |name: &str| {
+        sites.is_none_or(|sites| {
+            sites.iter().any(|&site| {
+                crate::scan::names(program.text(program.site(site).span)).any(|word| word == name)
+            })
+        })
+    };
+    let mut states = recording.states(own.frame, step..step + 1);
+    states.retain(|state| {
+        is_named(&state.name)
+            && state.after != Value::Unbound
+            && !recording.is_definition(state.after, step + 1)
+    });
+    let value = |state: VariableState| {
+        // A collection's `...` and its last entry come on top of the room that it is given.
+        let room = columns.saturating_sub(state.name.len() + 7);
+        (format!("{}={}", state.name, recording.repr(state.after, step + 1, room)), state.changed)
+    };
+    let Some(exit) = exit(recording, step) else { return states.into_iter().map(value).collect() };
+    let mut lines: Vec<(String, bool)> = Vec::new();
+    for word in exit.split(' ') {
+        match lines.last_mut() {
+            Some((line, _)) if line.len() + word.len() < columns => *line += &format!(" {word}"),
+            _ => lines.push((word.to_owned(), true)),
+        }
+    }
+    lines
 }

@@ -44,6 +44,15 @@ pub fn utf16_offset(text: &str, byte_offset: usize) -> usize {
     text[..text.floor_char_boundary(byte_offset)].encode_utf16().count()
 }
 
+pub fn byte_offset(text: &str, utf16_offset: usize) -> usize {
+    let mut units = 0;
+    let is_past = |(_, character): &(usize, char)| {
+        units += character.len_utf16();
+        units > utf16_offset
+    };
+    text.char_indices().find(is_past).map_or(text.len(), |(at, _)| at)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -62,5 +71,6 @@ mod tests {
     #[test]
     fn an_emoji_is_two_editor_units() {
         assert_eq!(utf16_offset("🐍日x", "🐍日".len()), 3);
+        assert_eq!(byte_offset("🐍日x", 3), "🐍日".len());
     }
 }

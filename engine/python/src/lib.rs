@@ -53,7 +53,9 @@ impl Engine {
 
     /// Writes the run's log to `host`.
     pub fn run(&self, job: &Job, tracing: Tracing, host: Box<dyn Host>) {
-        let writer = Rc::new(recorder::Writer::new(host, job.limits));
+        let mut writer = recorder::Writer::new(host, job.limits);
+        writer.is_quiet = job.question.is_some();
+        let writer = Rc::new(writer);
         self.0.enter(|vm| writer.end(run::run(job, tracing, &writer, vm)));
     }
 }

@@ -37,6 +37,8 @@ pub enum Probe {
     /// Gives the callable itself, or one that also looks at what the call changed.
     Callee,
     Operand(Operand),
+    /// The value of this stretch of a statement that the run is being asked about.
+    Part(u32, u32),
     /// Makes a set from a list.
     Set(SetDisplay),
     /// A function of the Python-side test driver.
@@ -88,9 +90,11 @@ impl Probe {
             }
             Self::Callee => return Ok(effects::watch(value, vm)),
             Self::Operand(operand) => _ = recorder::with(|recorder| recorder.operand(operand, &value, vm)),
+            Self::Part(start, end) => recorder::question::note_part(start..end, &value, vm),
             Self::Set(display) => return sets::from_display(display, &value, vm),
             Self::Helper(_) => {}
         }
+        recorder::question::answer_if_due(vm)?;
         Ok(value)
     }
 }

@@ -6,6 +6,7 @@ use blockwise_core::ending::Ending;
 use blockwise_core::limits::{Limit, MAX_SOURCE_BYTES};
 use blockwise_core::log::Event;
 use blockwise_core::program::{Source, Sources};
+use blockwise_core::question::Question;
 use blockwise_core::runner::{Entry, Job};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode, PyDictRef};
 use rustpython_vm::scope::Scope;
@@ -81,6 +82,13 @@ impl<'a> Run<'a> {
                 Tracing::On => syntax::instrument(&mut unit, scope, &graph, &names, &extras, &mut assertions),
                 Tracing::Off => syntax::order_sets(&mut unit.module),
             };
+            if let Some(Question::Parts { span, .. }) =
+                self.job.question.as_ref().filter(|own| own.is_about(unit.source))
+            {
+                syntax::watch_parts(&mut unit.module, *span, &probes)
+                    .into_iter()
+                    .for_each(|part| writer.write(&Event::Answer(part)));
+            }
             // It compiled as written, so only the depth that probes add can be at fault.
             let module =
                 compile::with_probes(unit.module, &probes, unit.text, syntax::file_name(unit.source), vm);
@@ -89,8 +97,9 @@ impl<'a> Run<'a> {
         let files = self.job.task.files.iter().filter_map(|file| file.name.strip_suffix(".py"));
         let user_modules =
             files.map(|module| module.replace('/', ".")).chain(["__main__".to_owned()]).collect();
-        let recorder =
+        let mut recorder =
             Recorder::new(Rc::clone(writer), &graph, globals.clone(), user_modules, names.has_finalizers, vm);
+        recorder.question.clone_from(&self.job.question);
         if let Some(Plan::Statement { check: Some((parameter, argument)), .. }) = &self.plan {
             for assertion in &mut assertions {
                 assertion.subject =
@@ -107,6 +116,7 @@ impl<'a> Run<'a> {
         recorder::with(|recorder| {
             recorder.unwind(result.as_ref().err().filter(is_failure).map(|error| &**error), vm);
         });
+        recorder::question::answer_if_due(vm)?;
         let result = self.drive_test(result.and(syntax_error.map_or(Ok(()), Err)), globals);
         if !writer.has_ended() {
             machine::function("_vm_boot", "finish", vm)?.call((result.clone().err(),), vm)?;

@@ -48,7 +48,7 @@ fn answer(engine: &Engine, request: &Request) -> ! {
     heap::start_counting();
     match request {
         Request::Discover(task) => {
-            outbox::write(serde_json::json!(blockwise_python::discover(task)).to_string().as_bytes())
+            outbox::write(serde_json::json!(blockwise_python::discover(task)).to_string().as_bytes());
         }
         Request::Run(job, tracing) => engine.run(job, *tracing, Box::new(Parent)),
     }

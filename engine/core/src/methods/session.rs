@@ -213,7 +213,7 @@ fn note_progress(exchanges: &mut Vec<Exchange>, progress: Progress, blank: &Exch
         Progress::Text(more) => exchange.reply += &more,
         Progress::Note(note) => exchange.notes.push(note),
         Progress::Retrying(reason, seconds) => {
-            exchange.waiting = Some(format!("{reason} Next try after {seconds} s."))
+            exchange.waiting = Some(format!("{reason} Next try after {seconds} s."));
         }
     }
 }

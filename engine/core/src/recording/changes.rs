@@ -7,7 +7,7 @@ use super::Recording;
 use crate::log::{FrameId, ObjectId, ObjectKind, Value};
 
 /// How many objects one variable is searched through for a change.
-const SEARCHED_OBJECTS: usize = 20_000;
+pub(super) const SEARCHED_OBJECTS: usize = 20_000;
 /// A large value reports at most this many changed parts; with more, it is shown whole.
 const PARTS_NAMED: usize = 3;
 
@@ -111,7 +111,7 @@ impl Recording {
         parts
     }
 
-    fn is_same(&self, a: Value, b: Value) -> bool {
+    pub fn is_same(&self, a: Value, b: Value) -> bool {
         match (a, b) {
             (Value::Text(a), Value::Text(b)) => a == b || self.text(a) == self.text(b),
             (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),

@@ -8,6 +8,7 @@ use super::{Activation, Binding, Output, Recording, SeenOperand, Step, StepKind,
 use crate::ending::Ending;
 use crate::log::{Assertion, Event, FrameId, Stream, Value};
 use crate::program::{Program, ScopeId};
+use crate::question::Answer;
 
 impl Recording {
     /// `cut_short` is why the log stops, should it lack an ending of its own.
@@ -16,7 +17,7 @@ impl Recording {
         for event in Event::decode_all(log) {
             decoder.take(event);
         }
-        decoder.finish(cut_short)
+        decoder.finish(cut_short, log.len())
     }
 }
 
@@ -39,6 +40,7 @@ struct Decoder {
     operands: Vec<SeenOperand>,
     outputs: Vec<Output>,
     output_text: String,
+    answers: Vec<Answer>,
 }
 
 impl Decoder {
@@ -63,6 +65,7 @@ impl Decoder {
                 self.operands.push(SeenOperand { step: self.statement_step(), time, operand, value });
             }
             Event::Output(stream, text) => self.output(stream, &text),
+            Event::Answer(answer) => self.answers.push(answer),
             Event::Call(frame) => self.enter(frame, StepKind::Call),
             Event::Resume(frame) => self.enter(frame, StepKind::Resume),
             Event::Site(site) => self.step(StepKind::Site { site, outcome: None }),
@@ -142,7 +145,7 @@ impl Decoder {
         }
     }
 
-    fn finish(self, cut_short: Ending) -> Recording {
+    fn finish(self, cut_short: Ending, log_bytes: usize) -> Recording {
         Recording {
             variables_by_frame: Grouped::new(self.frame_scopes.len(), self.variables.iter().map(|v| v.frame)),
             bindings_by_variable: Grouped::new(
@@ -163,7 +166,11 @@ impl Decoder {
             operands: self.operands,
             outputs: self.outputs,
             output_text: self.output_text,
+            answers: self.answers,
+            log_bytes,
             rows: OnceLock::new(),
+            steps_by_frame: OnceLock::new(),
+            steps_by_site: OnceLock::new(),
         }
     }
 }

@@ -109,8 +109,47 @@ impl Heap {
     }
 
     pub fn any_edited(&self, during: &Range<usize>) -> bool {
-        let seen = |time| self.log.edits.partition_point(|edit| edit.time as usize <= time);
-        seen(during.start) != seen(during.end)
+        self.all_edits_by(during.start) != self.all_edits_by(during.end)
+    }
+
+    /// How many edits there have been, of all objects.
+    pub fn all_edits_by(&self, time: usize) -> usize {
+        self.log.edits.partition_point(|edit| edit.time as usize <= time)
+    }
+
+    /// The times of an object's last edit up to `time`, and of its first after.
+    pub fn edits_around(&self, object: ObjectId, time: usize) -> [Option<usize>; 2] {
+        let (before, after) = self.edits_by_object.get(object).split_at(self.edit_count(object, time));
+        [before.last(), after.first()]
+            .map(|edit| edit.map(|&edit| self.log.edits[edit as usize].time as usize))
+    }
+
+    /// When the item that is at `at` at `time` was put in, and when it came to be at that position.
+    pub fn placed_at(&self, object: ObjectId, mut at: usize, time: usize) -> Option<(usize, usize)> {
+        let mut moved = None;
+        for &edit in self.edits_by_object.get(object)[..self.edit_count(object, time)].iter().rev() {
+            let edit = &self.log.edits[edit as usize];
+            if at >= edit.at as usize + edit.items.len() {
+                at = at - edit.items.len() + edit.removed as usize;
+                moved = moved.or((edit.items.len() != edit.removed as usize).then_some(edit.time));
+            } else if at >= edit.at as usize {
+                return Some((edit.time as usize, moved.unwrap_or(edit.time) as usize));
+            }
+        }
+        None
+    }
+
+    /// Whether at most `most` items have ever been put in it by `time`, so that it is quick to rebuild.
+    pub fn is_small(&self, object: ObjectId, time: usize, most: usize) -> bool {
+        let edits = &self.edits_by_object.get(object)[..self.edit_count(object, time)];
+        edits.len() <= most
+            && edits.iter().map(|&edit| self.log.edits[edit as usize].items.len()).sum::<usize>() <= most
+    }
+
+    /// Every edit in order: its time, where it starts, how many items it removes, and those that it puts in.
+    pub fn edits(&self) -> impl Iterator<Item = (usize, u32, u32, &[Value])> {
+        let items = |edit: &Edit| &self.log.items[edit.items.start as usize..edit.items.end as usize];
+        self.log.edits.iter().map(move |edit| (edit.time as usize, edit.at, edit.removed, items(edit)))
     }
 
     fn edit_count(&self, object: ObjectId, time: usize) -> usize {

@@ -5,20 +5,26 @@
 
 mod changes;
 mod decode;
+mod fingerprints;
 mod grouped;
 mod heap;
+mod history;
+mod places;
 mod repr;
 mod rows;
+mod walk;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use changes::{Change, VariableState};
+pub use places::{Key, Place, Resolved};
 pub use rows::{Row, RowKind};
 
 use crate::ending::Ending;
 use crate::log::{Assertion, FrameId, Operand, Stream, TextId, Value, VariableId};
 use crate::program::{Program, Scope, ScopeId, ScopeKind, SiteId, SiteKind, Span};
+use crate::question::Answer;
 use grouped::Grouped;
 use heap::Heap;
 
@@ -119,7 +125,11 @@ pub struct Recording {
     operands: Vec<SeenOperand>,
     outputs: Vec<Output>,
     output_text: String,
+    answers: Vec<Answer>,
+    log_bytes: usize,
     rows: OnceLock<rows::Rows>,
+    steps_by_frame: OnceLock<Grouped>,
+    steps_by_site: OnceLock<Grouped>,
 }
 
 impl Recording {
@@ -143,6 +153,32 @@ impl Recording {
         self.program.scope(self.frame_scopes[frame as usize])
     }
 
+    pub fn activations(&self) -> &[Activation] {
+        &self.activations
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.frame_scopes.len()
+    }
+
+    pub fn scope_id(&self, frame: FrameId) -> ScopeId {
+        self.frame_scopes[frame as usize]
+    }
+
+    /// A measure of how much memory it takes, which is some ten times this.
+    pub fn log_bytes(&self) -> usize {
+        self.log_bytes
+    }
+
+    pub fn answers(&self) -> &[Answer] {
+        &self.answers
+    }
+
+    /// A step's activation, as its place in [`Self::activations`].
+    pub fn activation_index(&self, step: usize) -> usize {
+        self.activation_of_step[step] as usize
+    }
+
     pub fn activation(&self, step: usize) -> &Activation {
         &self.activations[self.activation_of_step[step] as usize]
     }
@@ -162,18 +198,10 @@ impl Recording {
     /// The code that a step is about: its statement, or for a call the function's header.
     pub fn span(&self, step: usize) -> Span {
         let frame = self.steps[step].frame;
-        match self.last_site_step(step).map(|at| self.steps[at].kind) {
+        match self.statement_of(step).map(|at| self.steps[at].kind) {
             Some(StepKind::Site { site, .. }) => self.program.site(site).span,
             _ => self.scope_of(frame).span,
         }
-    }
-
-    /// The latest statement of the same frame that had started by `step`.
-    fn last_site_step(&self, step: usize) -> Option<usize> {
-        let frame = self.steps[step].frame;
-        let own = (0..=step).rev().filter(|&at| self.steps[at].frame == frame);
-        own.take_while(|&at| self.steps[at].kind != StepKind::Call)
-            .find(|&at| matches!(self.steps[at].kind, StepKind::Site { .. }))
     }
 
     /// The time at which the statement that starts at `step` is over, with all that it called.
@@ -191,6 +219,16 @@ impl Recording {
         self.variable_ids(frame)
             .map(move |variable| (self.variable_name(variable), self.value_at(variable, time)))
             .filter(|(_, value)| *value != Value::Unbound)
+    }
+
+    /// Every variable that a frame ever binds, but for those that only name a definition.
+    pub fn variable_names(&self, frame: FrameId) -> Vec<&str> {
+        let is_data = |&variable: &VariableId| {
+            let mut history =
+                self.bindings_by_variable.get(variable).iter().map(|&index| self.bindings[index as usize]);
+            history.any(|binding| !self.is_definition(binding.value, self.steps.len()))
+        };
+        self.variable_ids(frame).filter(is_data).map(|variable| self.variable_name(variable)).collect()
     }
 
     fn variable_ids(&self, frame: FrameId) -> impl Iterator<Item = VariableId> {
@@ -253,7 +291,7 @@ impl Recording {
     /// Both sides of the assertion whose failure ended the run.
     pub fn mismatch(&self, longest: usize) -> Option<Mismatch> {
         let Ending::Raised(error) = &self.ending else { return None };
-        let step = self.last_site_step(self.fatal_step().filter(|_| error.class == "AssertionError")?)?;
+        let step = self.statement_of(self.fatal_step().filter(|_| error.class == "AssertionError")?)?;
         let StepKind::Site { site, .. } = self.steps[step].kind else { return None };
         let assertion = self.assertions.iter().find(|assertion| assertion.site == site)?;
         let shown = |operand| {

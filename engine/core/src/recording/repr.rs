@@ -14,6 +14,25 @@ impl Recording {
         Writer { recording: self, time, enclosing: Vec::new() }.value(value, longest)
     }
 
+    /// An object's kind and the name of its class.
+    pub fn class_of(&self, object: ObjectId) -> (ObjectKind, &str) {
+        (self.heap.object(object).kind, self.text(self.heap.object(object).class))
+    }
+
+    /// Whether an object ever holds another.
+    pub fn holds_objects(&self, object: ObjectId) -> bool {
+        self.heap.object(object).holds_objects
+    }
+
+    pub fn was_edited(&self, object: ObjectId, during: &std::ops::Range<usize>) -> bool {
+        self.heap.was_edited(object, during)
+    }
+
+    /// What is recorded of an object's contents, in the layout of its kind.
+    pub fn items(&self, object: ObjectId, time: usize) -> VecDeque<Value> {
+        self.heap.items(object, time)
+    }
+
     /// A collection's or instance's number of entries.
     pub fn length(&self, object: ObjectId, time: usize) -> usize {
         self.heap.items(object, time).len() / self.heap.object(object).kind.stride()

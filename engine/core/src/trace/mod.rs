@@ -12,7 +12,7 @@ use crate::suite::{TestCase, TestKind, is_marked_hidden};
 
 /// The part of a run that is worth showing: the user's code, and of that, what the test itself set off.
 #[derive(Clone, Copy)]
-struct Focus<'a> {
+pub(crate) struct Focus<'a> {
     recording: &'a Recording,
     /// Functions that ran before this step may have been called by a hidden test.
     first_step: usize,
@@ -20,7 +20,7 @@ struct Focus<'a> {
 }
 
 impl<'a> Focus<'a> {
-    fn new(recording: &'a Recording, test: Option<&TestCase>) -> Self {
+    pub fn new(recording: &'a Recording, test: Option<&TestCase>) -> Self {
         let steps = recording.steps().len();
         let first_step = match test.map(|test| test.kind) {
             Some(TestKind::Written(span)) => test_start(recording, span),
@@ -37,11 +37,17 @@ impl<'a> Focus<'a> {
         Self { has_top_level: !(first_step..steps).any(|step| tested.includes(step)), ..tested }
     }
 
-    fn includes(&self, step: usize) -> bool {
+    pub fn includes(&self, step: usize) -> bool {
         let scope = self.recording.scope_of(self.recording.steps()[step].frame);
         scope.span.source == Source::Code
             && if scope.kind == ScopeKind::Function { step >= self.first_step } else { self.has_top_level }
     }
+}
+
+/// The first statement that is worth showing.
+pub fn first_work(recording: &Recording, test: Option<&TestCase>) -> Option<usize> {
+    let focus = Focus::new(recording, test);
+    (0..recording.steps().len()).find(|&step| focus.includes(step) && working_site(recording, step).is_some())
 }
 
 /// The statement or header that a step runs, unless it only declares something.
@@ -59,7 +65,7 @@ fn replays_hidden_test(recording: &Recording, test_start: usize) -> bool {
         !is_definition && rest.lines().take(program.text(span).lines().count()).any(is_marked_hidden)
     };
     let hidden: Vec<bool> = program.sites.iter().map(|site| is_hidden(site.span)).collect();
-    let before = &recording.steps()[..test_start];
+    let before = if hidden.contains(&true) { &recording.steps()[..test_start] } else { &[] };
     before.iter().any(|step| matches!(step.kind, StepKind::Site { site, .. } if hidden[site as usize]))
 }
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use blockwise_core::log::{Event, FrameId, Operand, TextId, Value, VariableId};
 use blockwise_core::program::{ScopeId, ScopeKind, SiteId};
+use blockwise_core::question::Question;
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyDictRef};
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
@@ -52,10 +53,13 @@ struct Frame {
     raised: Option<TextId>,
     escaping: bool,
     deferred: Option<SiteId>,
+    /// The step at which its current statement started.
+    started: u32,
 }
 
 pub struct Recorder {
     pub(super) shadow: Shadow,
+    pub question: Option<Question>,
     sites: Vec<SitePlan>,
     scopes: Vec<ScopePlan>,
     globals: Namespace,
@@ -97,6 +101,7 @@ impl Recorder {
         });
         Self {
             shadow: Shadow::new(writer, Inspector::new(user_modules), !has_finalizers),
+            question: None,
             sites: sites.collect(),
             scopes: scopes.collect(),
             globals: Namespace::new(globals),
@@ -131,10 +136,11 @@ impl Recorder {
             raised: None,
             escaping: false,
             deferred: None,
+            started: u32::MAX,
         });
         self.shadow.writer.write(&Event::Frame(scope));
         self.log_changes(Some(live), vm);
-        self.shadow.writer.step(&Event::Call(self.frames));
+        self.log_step(&Event::Call(self.frames));
         self.frames += 1;
     }
 
@@ -159,8 +165,9 @@ impl Recorder {
         let (Some(_), Some(frame)) = (self.align(vm), self.stack.last_mut()) else { return };
         (frame.site, frame.raised) = (Some(site), None);
         frame.deferred.take_if(|header| *header == site);
+        frame.started = self.shadow.writer.time();
         self.last_yield = Value::Unbound;
-        self.shadow.writer.step(&Event::Site(site));
+        self.log_step(&Event::Site(site));
     }
 
     pub fn defer(&mut self, header: Option<SiteId>) {
@@ -212,7 +219,7 @@ impl Recorder {
             (error.to_owned(), writer.unshared_text(&label::exception_summary(error, vm)))
         });
         if frame.raised.replace(text) != Some(text) {
-            writer.step(&Event::Raise(text));
+            self.log_step(&Event::Raise(text));
         }
     }
 
@@ -232,12 +239,32 @@ impl Recorder {
     }
 
     fn pop(&mut self, vm: &VirtualMachine) {
-        let Some(frame) = self.stack.pop() else { return };
-        self.shadow.writer.step(&match frame.raised {
+        let Some(frame) = self.stack.last() else { return };
+        self.log_step(&match frame.raised {
             Some(text) if frame.escaping => Event::Unwind(text),
             _ => Event::Return(frame.result.unwrap_or(Value::None)),
         });
-        self.discard(frame, vm);
+        if let Some(frame) = self.stack.pop() {
+            self.discard(frame, vm);
+        }
+    }
+
+    fn log_step(&self, event: &Event<'_>) {
+        if let Some(question) = &self.question {
+            let variables = |id: FrameId| {
+                let frame = self.stack.iter().find(|frame| frame.id == id)?;
+                let all = frame.locals.iter().chain(frame.class_body.iter().flat_map(|body| &body.variables));
+                Some(all.filter_map(|variable| Some((variable.name, variable.held.clone()?))).collect())
+            };
+            super::question::before_step(question, &self.shadow.writer, &self.globals.dict, variables);
+        }
+        self.shadow.writer.step(event);
+    }
+
+    /// Whether the statement that started at `step` is the one running, and whether it is still under way.
+    pub(super) fn progress_of(&self, step: u32) -> (bool, bool) {
+        let is_it = |frame: &Frame| frame.started == step;
+        (self.stack.last().is_some_and(is_it), self.stack.iter().chain(self.suspended.values()).any(is_it))
     }
 
     fn discard(&mut self, frame: Frame, vm: &VirtualMachine) {
@@ -249,8 +276,10 @@ impl Recorder {
     }
 
     fn suspend(&mut self) {
+        if !self.stack.is_empty() {
+            self.log_step(&Event::Suspend(self.last_yield));
+        }
         if let Some(frame) = self.stack.pop() {
-            self.shadow.writer.step(&Event::Suspend(self.last_yield));
             self.suspended.insert(frame.address, frame);
         }
     }
@@ -292,7 +321,7 @@ impl Recorder {
             self.close_top(error, vm);
         }
         for frame in resumed.into_iter().rev() {
-            self.shadow.writer.step(&Event::Resume(frame.id));
+            self.log_step(&Event::Resume(frame.id));
             self.stack.push(frame);
         }
         is_on_top(&self.stack)

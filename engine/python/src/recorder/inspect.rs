@@ -126,11 +126,13 @@ fn builtin_base(class: &Py<PyType>) -> &Py<PyType> {
         .unwrap_or(class)
 }
 
+#[derive(Clone)]
 pub struct Inspector {
     user_modules: Vec<String>,
     classes: FxHashMap<usize, KnownClass>,
 }
 
+#[derive(Clone)]
 struct KnownClass {
     /// Held so that its address is not reused.
     _class: PyTypeRef,

@@ -9,6 +9,7 @@ mod frames;
 pub mod inspect;
 mod label;
 mod live_frame;
+pub mod question;
 mod shadow;
 mod store;
 mod touch;

@@ -16,6 +16,8 @@ const SHARED_TEXTS: usize = 100_000;
 pub struct Writer {
     pub host: Box<dyn Host>,
     limits: Limits,
+    /// A run that is asked a question logs nothing but its answers.
+    pub is_quiet: bool,
     scratch: RefCell<Vec<u8>>,
     bytes: Cell<usize>,
     steps: Cell<u32>,
@@ -30,6 +32,7 @@ impl Writer {
         Self {
             host,
             limits,
+            is_quiet: false,
             scratch: RefCell::default(),
             bytes: Cell::new(0),
             steps: Cell::new(0),
@@ -44,10 +47,13 @@ impl Writer {
         if self.ended.get() {
             return;
         }
+        self.bytes.set(self.bytes.get() + event.decoded_bytes());
+        if self.is_quiet && !matches!(event, Event::Answer(_) | Event::End(_)) {
+            return;
+        }
         let mut scratch = self.scratch.borrow_mut();
         scratch.clear();
         event.encode(&mut scratch);
-        self.bytes.set(self.bytes.get() + event.decoded_bytes());
         self.host.write(&scratch);
     }
 
@@ -94,6 +100,11 @@ impl Writer {
     pub fn end(&self, ending: Ending) {
         self.write(&Event::End(Box::new(ending)));
         self.ended.set(true);
+    }
+
+    /// How many steps have been logged.
+    pub fn time(&self) -> u32 {
+        self.steps.get()
     }
 
     pub fn has_ended(&self) -> bool {

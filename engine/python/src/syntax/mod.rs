@@ -6,6 +6,7 @@ mod expressions;
 pub mod graph;
 pub mod names;
 mod nodes;
+mod parts;
 mod statements;
 
 use blockwise_core::program::{Source, Span};
@@ -14,6 +15,7 @@ use ruff_source_file::LineIndex;
 use ruff_text_size::{Ranged, TextRange};
 
 pub use expressions::order_sets;
+pub use parts::watch_parts;
 pub use statements::{Extras, instrument};
 
 /// One parsed source.

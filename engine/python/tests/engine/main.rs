@@ -1,6 +1,8 @@
 //! The engine, run natively. One binary, since each takes seconds to link.
 
+mod analysis;
 mod discovery;
+mod drawing;
 mod errors;
 mod generated;
 mod graph;
@@ -10,6 +12,7 @@ mod methods;
 mod next;
 mod properties;
 mod pycapsule;
+mod questions;
 mod recording;
 mod scripted;
 mod sets;

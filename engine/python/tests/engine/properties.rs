@@ -3,9 +3,15 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
+use blockwise_core::analysis::alignment::Alignment;
+use blockwise_core::analysis::moves::Move;
+use blockwise_core::analysis::slice::Slice;
 use blockwise_core::ending::Ending;
+use blockwise_core::log::Value;
 use blockwise_core::program::{EdgeKind, SiteId, Target};
+use blockwise_core::question::{self, Question};
 use blockwise_core::recording::{Recording, StepKind};
+use blockwise_core::runner::Job;
 use blockwise_python::Tracing;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
@@ -91,6 +97,49 @@ fn tracing_changes_nothing_and_every_step_follows_an_edge() {
             (20..380).contains(&raised.get()) && steps.get() > 10_000,
             "{raised:?} raised, in {steps:?} steps"
         );
+    });
+}
+
+#[test]
+fn every_view_of_a_run_is_sound() {
+    with_engine(|run| {
+        check(150, (generated::program(), any::<prop::sample::Index>()), |(code, pick)| {
+            let job = job(task(&code, ""));
+            let recording = decode(&run(&job, Tracing::On));
+            let step = pick.index(recording.steps().len());
+            crate::drawing::assert_graphs_are_sound(&recording);
+            // A slice holds nothing that started after its first step was over.
+            let end = recording.statement_of(step).map_or(step, |own| recording.completion(own));
+            let mut slice =
+                recording.statement_of(step).into_iter().flat_map(|own| Slice::from_step(&recording, own));
+            prop_assert!(slice.all(|link| link.step < end));
+            for way in [Move::Into, Move::Over, Move::Out, Move::Block] {
+                prop_assert!(way.from(&recording, step, true).is_none_or(|next| next > step));
+                prop_assert!(way.from(&recording, step, false).is_none_or(|next| next < step));
+            }
+            let itself = Alignment::new([(&recording, None); 2], true);
+            prop_assert!(
+                itself.parting.is_none()
+                    && itself.pairs.iter().all(|pair| pair.steps()[0] == pair.steps()[1])
+            );
+            // Running again finds the values that were recorded.
+            let frame = recording.steps()[step].frame;
+            let Question::Value { time, .. } = Question::value_at(&recording, step, "") else {
+                unreachable!()
+            };
+            for (name, value) in recording
+                .variables(frame, time as usize)
+                .filter(|(_, value)| matches!(value, Value::Int(_)))
+                .take(1)
+            {
+                let asked = Job { question: Some(Question::value_at(&recording, step, name)), ..job.clone() };
+                prop_assert_eq!(
+                    question::value_in(&decode(&run(&asked, Tracing::On))),
+                    Ok(recording.repr(value, 0, 99))
+                );
+            }
+            Ok(())
+        });
     });
 }
 

@@ -38,7 +38,7 @@ pub fn run_job(job: Job, tracing: Tracing) -> Recording {
 }
 
 pub fn job(task: Task) -> Job {
-    Job { task, entry: Entry::Script, limits: Limits::default() }
+    Job::new(&task, Entry::Script, Limits::default())
 }
 
 pub fn task(code: &str, tests: &str) -> Task {

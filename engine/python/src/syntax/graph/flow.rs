@@ -386,7 +386,15 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn site(&mut self, kind: SiteKind, key: TextSize, range: TextRange, names: &Names) -> SiteId {
         let site = self.graph.program.sites.len() as SiteId;
-        self.graph.program.sites.push(Site { kind, span: self.unit.span(range), block: 0 });
+        self.graph.program.sites.push(Site {
+            kind,
+            span: self.unit.span(range),
+            block: 0,
+            loop_end: None,
+            reads: Vec::new(),
+            writes: Vec::new(),
+            nests_calls: false,
+        });
         self.graph.sites.insert((self.unit.source, key), site);
         let facts = self.facts(names);
         self.graph.site_facts.push(facts);

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod flow;
+mod places;
 
 use std::collections::VecDeque;
 
@@ -59,12 +60,14 @@ impl Graph {
             entry: Target::Exit,
             blocks: Vec::new(),
         });
+        let first_site = self.program.sites.len();
         let mut pending = VecDeque::from([Pending { scope: module, body: &unit.module.body, class: None }]);
         while let Some(next) = pending.pop_front() {
             let scope = next.scope;
             let flow = flow::Builder::new(self, unit, all_names, next, &mut pending).build();
             blocks::merge(&mut self.program, scope, &flow);
         }
+        places::note(&mut self.program.sites[first_site..], &unit.module.body);
         module
     }
 

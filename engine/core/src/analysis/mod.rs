@@ -1,0 +1,11 @@
+//! What can be worked out from recordings alone. None of it needs a model, or knows how it is drawn.
+
+pub mod alignment;
+pub mod calls;
+mod control;
+pub mod flow;
+pub mod loops;
+pub mod moves;
+pub mod slice;
+pub mod suspects;
+pub mod table;

@@ -1,0 +1,132 @@
+//! Which step wrote a value, and when a variable changes.
+
+use std::collections::HashSet;
+
+use super::changes::SEARCHED_OBJECTS;
+use super::{Key, Place, Recording, StepKind};
+use crate::log::{FrameId, ObjectId, ObjectKind, Value};
+use crate::program::{SiteKind, Term};
+
+/// A store of the value that was there already is not in the log, and is looked for this far back.
+const STEPS_SEARCHED: usize = 1000;
+
+impl Recording {
+    /// The step that gave a place the value that it has at `time`: a statement, or for a parameter the call.
+    pub fn writer(&self, place: &Place, time: usize) -> Option<usize> {
+        match place {
+            Place::Variable(frame, name) => self.variable_writer(*frame, name, time),
+            Place::Entry(object, key) => self.entry_writer(*object, key, time),
+        }
+    }
+
+    /// The statement that last changed anything inside an object, and the time of that change.
+    pub fn last_change(&self, object: ObjectId, time: usize) -> Option<(usize, usize)> {
+        let times = self
+            .reachable(object, time)
+            .into_iter()
+            .filter_map(|inner| self.heap.edits_around(inner, time)[0]);
+        let changed = times.max()?;
+        Some((self.author(changed)?, changed))
+    }
+
+    /// The nearest step after `step`, or before it, across which a variable is rebound or changed inside.
+    pub fn change_near(&self, frame: FrameId, name: &str, step: usize, is_forward: bool) -> Option<usize> {
+        let (variable, time) = (self.variable(frame, name)?, step + usize::from(is_forward));
+        let history = self.bindings_by_variable.get(variable);
+        let binding = |at: usize| self.bindings[history[at] as usize];
+        let is_news = |&at: &usize| at == 0 || !self.is_same(binding(at - 1).value, binding(at).value);
+        let seen = history.partition_point(|&index| self.bindings[index as usize].time as usize <= time);
+        let rebound = if is_forward { (seen..history.len()).find(is_news) } else { (0..seen).rfind(is_news) };
+        let held = match seen.checked_sub(1).map(|at| binding(at).value) {
+            Some(Value::Object(object)) => self.reachable(object, time),
+            _ => HashSet::new(),
+        };
+        let edited = held
+            .into_iter()
+            .filter_map(|object| self.heap.edits_around(object, time)[usize::from(is_forward)]);
+        let times = edited.chain(rebound.map(|at| binding(at).time as usize));
+        let changed = if is_forward { times.min() } else { times.max() }?;
+        // A parameter is bound just before its call.
+        Some(if self.is_call_of(frame, changed) { changed } else { changed - 1 })
+            .filter(|&found| found != step)
+    }
+
+    fn is_call_of(&self, frame: FrameId, step: usize) -> bool {
+        self.steps.get(step).is_some_and(|own| own.kind == StepKind::Call && own.frame == frame)
+    }
+
+    /// The statement whose changes are logged at `time`.
+    fn author(&self, time: usize) -> Option<usize> {
+        let last = time.checked_sub(1)?;
+        if self.steps[last].kind.leaves() { self.calling_statement(last) } else { self.statement_of(last) }
+    }
+
+    fn variable_writer(&self, frame: FrameId, name: &str, time: usize) -> Option<usize> {
+        let history = self.bindings_by_variable.get(self.variable(frame, name)?);
+        let seen = history.partition_point(|&index| self.bindings[index as usize].time as usize <= time);
+        let binding = self.bindings[*history[..seen].last()? as usize];
+        let changed = match binding.value {
+            Value::Object(cell) if self.heap.object(cell).kind == ObjectKind::Cell => {
+                self.heap.edits_around(cell, time)[0]?
+            }
+            _ => binding.time as usize,
+        };
+        let assigns = |term: &Term| matches!(term, Term::Name(own) if own == name);
+        let sites = self
+            .program
+            .sites_in(self.scope_of(frame))
+            .filter(|&site| self.program.site(site).writes.iter().any(assigns));
+        let has_stored = |site, step: usize| {
+            let is_exhausted =
+                self.program.site(site).kind == SiteKind::For && self.outcome(step) != Some(true);
+            !is_exhausted && self.has_completed(step, time)
+        };
+        let silent = sites.filter_map(|site| {
+            self.runs_before(site, frame, time)
+                .take_while(|&step| step >= changed)
+                .find(|&step| has_stored(site, step))
+        });
+        silent
+            .max()
+            .or_else(|| if self.is_call_of(frame, changed) { Some(changed) } else { self.author(changed) })
+    }
+
+    fn entry_writer(&self, object: ObjectId, key: &Key, time: usize) -> Option<usize> {
+        let items = self.heap.items(object, time);
+        let at = self.position(object, key, &items, time)?;
+        let (changed, settled) = self.heap.placed_at(object, at, time)?;
+        let is_this =
+            |term: &Term, step: usize| match (self.owner_and_key(term, self.steps[step].frame, step), key) {
+                (Some((owner, Some(stored))), &Key::Value(own)) => {
+                    owner.value == Value::Object(object) && self.is_key(&stored, own, time)
+                }
+                _ => false,
+            };
+        let stores_here = |&step: &usize| {
+            self.site_at(step)
+                .is_some_and(|site| self.program.site(site).writes.iter().any(|term| is_this(term, step)))
+                && self.has_completed(step, time)
+        };
+        (settled.max(time.saturating_sub(STEPS_SEARCHED))..time)
+            .rfind(stores_here)
+            .or_else(|| self.author(changed))
+    }
+
+    fn has_completed(&self, statement: usize, time: usize) -> bool {
+        let end = self.completion(statement);
+        end <= time && self.steps.get(end).is_some_and(|next| !matches!(next.kind, StepKind::Raise(_)))
+    }
+
+    fn reachable(&self, root: ObjectId, time: usize) -> HashSet<ObjectId> {
+        let (mut seen, mut waiting) = (HashSet::new(), vec![root]);
+        while let Some(object) = waiting.pop().filter(|_| seen.len() < SEARCHED_OBJECTS) {
+            if seen.insert(object) && self.heap.object(object).holds_objects {
+                let items = self.heap.items(object, time).into_iter();
+                waiting.extend(
+                    items.filter_map(|item| if let Value::Object(inner) = item { Some(inner) } else { None }),
+                );
+            }
+        }
+        seen
+    }
+}

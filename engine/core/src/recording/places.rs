@@ -1,0 +1,185 @@
+//! Works out from the recording which variable or entry a statement's `grid[i - 1][j]` was.
+
+use std::collections::VecDeque;
+
+use super::Recording;
+use crate::log::{FrameId, ObjectId, ObjectKind, Value, VariableId};
+use crate::program::{Operator, Term};
+
+/// Somewhere that holds a value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Variable(FrameId, String),
+    Entry(ObjectId, Key),
+}
+
+/// A position, a dict's key, or a field's name.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Key {
+    Value(Value),
+    Text(String),
+    Tuple(Vec<Key>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Resolved {
+    /// With its indexes as they were: `grid[2][3]`.
+    pub label: String,
+    pub place: Place,
+    pub value: Value,
+    /// False if this is only as far along the term as the recording could follow.
+    is_whole: bool,
+}
+
+impl Recording {
+    pub(super) fn variable(&self, frame: FrameId, name: &str) -> Option<VariableId> {
+        self.variable_ids(frame).find(|&variable| self.variable_name(variable) == name)
+    }
+
+    pub fn value_of(&self, frame: FrameId, name: &str, time: usize) -> Value {
+        self.variable(frame, name).map_or(Value::Unbound, |variable| self.value_at(variable, time))
+    }
+
+    pub fn resolve(&self, term: &Term, frame: FrameId, time: usize) -> Option<Resolved> {
+        let (owner, key) = match term {
+            Term::Name(name) => {
+                let frame = if self.variable(frame, name).is_some() { frame } else { 0 };
+                let value =
+                    Some(self.value_of(frame, name, time)).filter(|value| *value != Value::Unbound)?;
+                return Some(Resolved {
+                    label: name.clone(),
+                    place: Place::Variable(frame, name.clone()),
+                    value,
+                    is_whole: true,
+                });
+            }
+            _ => self.owner_and_key(term, frame, time)?,
+        };
+        let entry = || {
+            let (Value::Object(object), key) = (owner.value, key.filter(|_| owner.is_whole)?) else {
+                return None;
+            };
+            let items = self.heap.items(object, time);
+            let at = self.position(object, &key, &items, time)?;
+            let label = match term {
+                Term::Field(_, name) => format!("{}.{name}", owner.label),
+                _ => format!("{}[{}]", owner.label, self.key_text(&key, time)),
+            };
+            Some(Resolved { label, place: self.entry(object, at, &items), value: items[at], is_whole: true })
+        };
+        Some(entry().unwrap_or(Resolved { is_whole: false, ..owner }))
+    }
+
+    /// The place of the value at `at` among an object's items.
+    pub fn entry(&self, object: ObjectId, at: usize, items: &VecDeque<Value>) -> Place {
+        let is_keyed = self.heap.object(object).kind.stride() == 2;
+        Place::Entry(object, Key::Value(if is_keyed { items[at - 1] } else { Value::Int(at as i64) }))
+    }
+
+    pub(super) fn owner_and_key(
+        &self,
+        term: &Term,
+        frame: FrameId,
+        time: usize,
+    ) -> Option<(Resolved, Option<Key>)> {
+        match term {
+            Term::Field(owner, name) => {
+                Some((self.resolve(owner, frame, time)?, Some(Key::Text(name.clone()))))
+            }
+            Term::Item(owner, index) => {
+                Some((self.resolve(owner, frame, time)?, self.key(index, frame, time)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Where the value under `key` is among an object's items.
+    pub(super) fn position(
+        &self,
+        object: ObjectId,
+        key: &Key,
+        items: &VecDeque<Value>,
+        time: usize,
+    ) -> Option<usize> {
+        match (self.heap.object(object).kind, key) {
+            (ObjectKind::List | ObjectKind::Tuple | ObjectKind::Set, &Key::Value(Value::Int(index))) => {
+                let at = if index < 0 { index + items.len() as i64 } else { index };
+                usize::try_from(at).ok().filter(|&at| at < items.len())
+            }
+            (kind, _) if kind.stride() == 2 => {
+                (0..items.len()).step_by(2).find(|&at| self.is_key(key, items[at], time)).map(|at| at + 1)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_key(&self, key: &Key, value: Value, time: usize) -> bool {
+        match (key, value) {
+            (Key::Text(own), Value::Text(text)) => self.text(text) == own,
+            (Key::Tuple(own), Value::Object(tuple)) => {
+                let items = self.heap.items(tuple, time);
+                items.len() == own.len()
+                    && own.iter().zip(items).all(|(key, item)| self.is_key(key, item, time))
+            }
+            (&Key::Value(Value::Object(own)), Value::Object(other)) if own != other => {
+                let parts = || self.heap.items(own, time).into_iter().map(Key::Value).collect();
+                self.heap.object(own).kind == ObjectKind::Tuple
+                    && self.is_key(&Key::Tuple(parts()), value, time)
+            }
+            (&Key::Value(own), _) => self.is_same(own, value),
+            _ => false,
+        }
+    }
+
+    fn key(&self, term: &Term, frame: FrameId, time: usize) -> Option<Key> {
+        let value = |term| self.resolve(term, frame, time).filter(|own| own.is_whole).map(|own| own.value);
+        let number = |term| {
+            if let Key::Value(Value::Int(number)) = self.key(term, frame, time)? {
+                Some(number)
+            } else {
+                None
+            }
+        };
+        let int = match term {
+            Term::Text(text) => return Some(Key::Text(text.clone())),
+            Term::Tuple(items) => {
+                return items
+                    .iter()
+                    .map(|item| self.key(item, frame, time))
+                    .collect::<Option<_>>()
+                    .map(Key::Tuple);
+            }
+            Term::Int(number) => *number,
+            Term::Length(of) => {
+                if let Value::Object(object) = value(of)? {
+                    self.length(object, time) as i64
+                } else {
+                    return None;
+                }
+            }
+            Term::Arithmetic(left, operator, right) => {
+                let (left, right) = (number(left)?, number(right)?);
+                match operator {
+                    Operator::Add => left.checked_add(right),
+                    Operator::Subtract => left.checked_sub(right),
+                    Operator::Multiply => left.checked_mul(right),
+                    // These agree with Python's for a positive divisor.
+                    Operator::FloorDivide => (right > 0).then(|| left.div_euclid(right)),
+                    Operator::Modulo => (right > 0).then(|| left.rem_euclid(right)),
+                }?
+            }
+            _ => return value(term).map(Key::Value),
+        };
+        Some(Key::Value(Value::Int(int)))
+    }
+
+    fn key_text(&self, key: &Key, time: usize) -> String {
+        match key {
+            Key::Value(value) => self.repr(*value, time, 24),
+            Key::Text(text) => text.clone(),
+            Key::Tuple(keys) => {
+                keys.iter().map(|key| self.key_text(key, time)).collect::<Vec<_>>().join(", ")
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Answers a question about one step, in a run that is made for that alone and ends with the answer.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use blockwise_core::ending::Ending;
+use blockwise_core::limits::Limits;
+use blockwise_core::log::{Event, FrameId};
+use blockwise_core::question::{Answer, LONGEST_ANSWER, Question, VALUES_OF_A_PART};
+use blockwise_core::recording::Recording;
+use rustc_hash::FxHashMap;
+use rustpython_vm::builtins::PyDictRef;
+use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
+
+use super::inspect::{self, Shape};
+use super::shadow::Shadow;
+use super::variables::Name;
+use super::{Writer, label};
+use crate::MemoryHost;
+
+type Variables = Vec<(Name, PyObjectRef)>;
+
+thread_local! {
+    /// The variables to evaluate in, from when their time has come until the recorder is free.
+    static DUE: RefCell<Option<(PyDictRef, Variables)>> = const { RefCell::new(None) };
+    static IS_ASKED: Cell<bool> = const { Cell::new(false) };
+    /// How often each part has been worked out, which in a comprehension may be a million times.
+    static PARTS: RefCell<FxHashMap<Range<u32>, usize>> = RefCell::default();
+}
+
+pub fn before_step(
+    question: &Question,
+    writer: &Writer,
+    globals: &PyDictRef,
+    variables: impl Fn(FrameId) -> Option<Variables>,
+) {
+    IS_ASKED.set(true);
+    match question {
+        Question::Value { time, frame, .. } if *time == writer.time() => {
+            DUE.set(Some((globals.clone(), variables(*frame).unwrap_or_default())));
+        }
+        Question::Parts { step, .. } if *step == writer.time() => PARTS.set(FxHashMap::default()),
+        _ => {}
+    }
+}
+
+pub fn note_part(span: Range<u32>, value: &PyObject, vm: &VirtualMachine) {
+    super::with(|recorder| {
+        let Some(Question::Parts { step, .. }) = recorder.question else { return };
+        let is_wanted = |counts: &mut FxHashMap<Range<u32>, usize>| {
+            *counts.entry(span.clone()).and_modify(|count| *count += 1).or_default() <= VALUES_OF_A_PART
+        };
+        if recorder.progress_of(step).0 && PARTS.with_borrow_mut(is_wanted) {
+            recorder
+                .shadow
+                .writer
+                .write(&Event::Answer(Answer::Part(span, describe(value, &recorder.shadow, vm))));
+        }
+    });
+}
+
+#[inline]
+pub fn answer_if_due(vm: &VirtualMachine) -> PyResult<()> {
+    if IS_ASKED.get() { answer(vm) } else { Ok(()) }
+}
+
+fn answer(vm: &VirtualMachine) -> PyResult<()> {
+    if let Some((globals, variables)) = DUE.take() {
+        // Nothing that the expression calls is a step of the run.
+        let Some(recorder) = super::stop() else { return Ok(()) };
+        let Some(Question::Value { expression, .. }) = &recorder.question else { return Ok(()) };
+        let answer = match evaluate(expression, &globals, variables, vm) {
+            Ok(value) => Answer::Value(describe(&value, &recorder.shadow, vm)),
+            Err(error) => {
+                crate::machine::wording::reword(&error, vm);
+                let is_unparsed = error.fast_isinstance(vm.ctx.exceptions.syntax_error);
+                Answer::Error(if is_unparsed {
+                    "SyntaxError: this is not an expression".to_owned()
+                } else {
+                    label::exception_summary(&error, vm)
+                })
+            }
+        };
+        recorder.shadow.writer.write(&Event::Answer(answer));
+        recorder.shadow.writer.end(Ending::Stopped);
+    }
+    let is_asked = super::with(|recorder| match recorder.question {
+        Some(Question::Parts { step, .. })
+            if recorder.shadow.writer.time() > step && !recorder.progress_of(step).1 =>
+        {
+            recorder.shadow.writer.end(Ending::Stopped);
+            false
+        }
+        _ => recorder.question.is_some(),
+    });
+    IS_ASKED.set(is_asked == Some(true));
+    super::check_running(vm)
+}
+
+/// In one namespace, so that a comprehension sees the locals too.
+fn evaluate(expression: &str, globals: &PyDictRef, variables: Variables, vm: &VirtualMachine) -> PyResult {
+    let names = vm.call_method(globals.as_object(), "copy", ())?;
+    for (name, held) in variables {
+        let is_cell = held.class().is(vm.ctx.types.cell_type);
+        let value = if is_cell {
+            inspect::items(&held, Shape::Cell, 1, vm).and_then(|mut items| items.pop())
+        } else {
+            Some(held)
+        };
+        value.map(|value| names.set_item(name, value, vm)).transpose()?;
+    }
+    vm.builtins.get_attr("eval", vm)?.call((expression.trim(), names), vm)
+}
+
+/// As every view would show it at this instant, so with none of the user's code run.
+fn describe(object: &PyObject, like: &Shadow, vm: &VirtualMachine) -> String {
+    let log = MemoryHost::default();
+    let value =
+        like.fresh(Rc::new(Writer::new(Box::new(log.clone()), Limits::default()))).glimpse(object, vm);
+    Recording::decode(&log.0.take(), Ending::Finished).repr(value, 0, LONGEST_ANSWER)
+}
