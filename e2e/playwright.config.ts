@@ -3,7 +3,11 @@ import { defineConfig } from "@playwright/test";
 const PORT = 8731;
 
 export default defineConfig({
-  testDir: "tests",
+  projects: [
+    { name: "tests", testDir: "tests" },
+    { name: "bench", testDir: "bench", workers: 1 },
+    { name: "pictures", testDir: "pictures" },
+  ],
   // Time-outs here only catch hangs. Nothing is asserted about speed.
   timeout: 120_000,
   expect: { timeout: 40_000 },

@@ -2,77 +2,17 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { Annotation, EditorState, type Range, StateEffect, StateField, Transaction } from "@codemirror/state";
-import {
-  Decoration,
-  type DecorationSet,
-  EditorView,
-  highlightSpecialChars,
-  keymap,
-  lineNumbers,
-  placeholder,
-  WidgetType,
-} from "@codemirror/view";
+import { Annotation, type StateEffect, Transaction } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
-
-type Span = [from: number, to: number];
-
-interface Marks {
-  current?: Span;
-  note: string;
-  error?: Span;
-  comments: [line: number, text: string][];
-}
+import { type Describe, type Marks, marking, setMarks, valuesOnHover } from "./marks";
 
 const fromPage = Annotation.define<true>();
-const setMarks = StateEffect.define<DecorationSet>();
-const marksField = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (marks, change) =>
-    change.effects.find((effect) => effect.is(setMarks))?.value ?? marks.map(change.changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
-
-class Comment extends WidgetType {
-  constructor(private readonly text: string) {
-    super();
-  }
-
-  override eq(other: Comment): boolean {
-    return other.text === this.text;
-  }
-
-  toDOM(): HTMLElement {
-    return Object.assign(document.createElement("span"), {
-      className: "inline-trace",
-      textContent: ` # ${this.text}`,
-    });
-  }
-}
-
-function decorations({ doc }: EditorState, { current, note, error, comments }: Marks): DecorationSet {
-  const ranges: Range<Decoration>[] = [];
-  const inside = (offset: number): number => Math.min(offset, doc.length);
-  if (current) {
-    const [first, last] = [doc.lineAt(inside(current[0])).number, doc.lineAt(inside(current[1])).number];
-    for (let line = first; line <= last; line += 1) {
-      const attributes = line === last && note ? { "data-note": note } : undefined;
-      ranges.push(Decoration.line({ class: "current-step", attributes }).range(doc.line(line).from));
-    }
-  }
-  if (error && doc.length > 0) {
-    // Something missing is marked on the character before the gap.
-    const to = inside(Math.max(error[1], 1));
-    ranges.push(Decoration.mark({ class: "error-mark" }).range(Math.min(error[0], to - 1), to));
-  }
-  for (const [line, text] of comments.filter(([line]) => line <= doc.lines)) {
-    ranges.push(Decoration.widget({ widget: new Comment(text), side: 1 }).range(doc.line(line).to));
-  }
-  return Decoration.set(ranges, true);
-}
 
 export class CodeEditor {
   private readonly view: EditorView;
+  private onGutter?: (line: number) => void;
+  private describe?: Describe;
   private isBlank = true;
   private shownFrom: number | undefined;
 
@@ -85,7 +25,15 @@ export class CodeEditor {
     tidy: (text: string) => string,
   ) {
     const extensions = [
-      lineNumbers(),
+      lineNumbers({
+        domEventHandlers: {
+          // Handled on the press, so that the editor does not take the keyboard.
+          mousedown: ({ state }, { from }) => {
+            this.onGutter?.(state.doc.lineAt(from).number);
+            return true;
+          },
+        },
+      }),
       history(),
       highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
       indentOnInput(),
@@ -94,7 +42,8 @@ export class CodeEditor {
       pythonLanguage,
       syntaxHighlighting(classHighlighter),
       placeholder(hint),
-      marksField,
+      marking,
+      valuesOnHover((offset) => this.describe?.(offset) ?? Promise.resolve([])),
       // The page runs the code on Mod-Enter, so the editor must not add a line.
       keymap.of([{ key: "Mod-Enter", run: () => true }, indentWithTab, ...defaultKeymap, ...historyKeymap]),
       EditorView.contentAttributes.of({ "aria-label": label }),
@@ -117,6 +66,11 @@ export class CodeEditor {
     this.view = new EditorView({ parent, extensions });
   }
 
+  listen(onGutter: (line: number) => void, describe: Describe): void {
+    this.onGutter = onGutter;
+    this.describe = describe;
+  }
+
   /** As one step of the undo history. */
   setText(text: string): void {
     const { state } = this.view;
@@ -132,7 +86,7 @@ export class CodeEditor {
 
   setMarks(marks: Marks): void {
     const { state } = this.view;
-    const effects: StateEffect<unknown>[] = [setMarks.of(decorations(state, marks))];
+    const effects: StateEffect<unknown>[] = [setMarks.of(marks)];
     const from = (marks.current ?? marks.error)?.[0];
     if (from !== undefined && from !== this.shownFrom && !this.view.dom.closest(".tests")) {
       effects.push(

@@ -41,6 +41,8 @@ export class App {
   timeline = () => this.page.getByRole("slider", { name: "Timeline" });
   modelPane = () => this.page.getByRole("region", { name: "Model" });
   currentLine = () => this.editor().locator(".current-step");
+  /** The text of a cell in the picture of the variables. */
+  cell = (place: string) => this.variables().locator(`[data-place="${place}"] > text:not(.note)`);
 
   async tab(name: string): Promise<Locator> {
     await this.page.getByRole("tab", { name }).click();
@@ -65,6 +67,37 @@ export class App {
       await changed;
     }, task);
     await this.settled();
+  }
+
+  async openAsDraft(task: Task) {
+    const draft = JSON.stringify({ version: 1, data: task });
+    await this.page.addInitScript((draft) => localStorage.setItem("blockwise.draft", draft), draft);
+    await this.visit();
+  }
+
+  async toggleBreakpoint(line: number) {
+    await this.page
+      .locator(".code-area .cm-lineNumbers")
+      .getByText(String(line), { exact: true })
+      .filter({ visible: true })
+      .click();
+  }
+
+  /** To the first time that a line of the code runs. */
+  async runTo(line: number) {
+    await this.toggleBreakpoint(line);
+    await this.page.keyboard.press("Home");
+    await this.page.keyboard.press("n");
+    await this.toggleBreakpoint(line);
+  }
+
+  /** Presses a copy button, and gives what it copied. */
+  async copy(button: string): Promise<string> {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.button(button).click();
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(read).not.toBe("");
+    return read();
   }
 
   async paste(text: string, into = "Code") {

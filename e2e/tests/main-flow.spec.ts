@@ -115,6 +115,7 @@ test("a click in any view moves the one cursor", async ({ app, page }) => {
 
 test("aliases and fields are shown", async ({ app }) => {
   await app.open({ code: "class Box:\n    pass\nbox = Box()\nbox.items = a = [1]\nb = a\nb.append(2)\n" });
+  await app.button("List").click();
   await expect(app.variables()).toContainText("boxBox(items=[1, 2])a[1, 2]b[1, 2]same object as a");
 });
 

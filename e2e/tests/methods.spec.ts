@@ -147,9 +147,7 @@ for (const method of METHODS) {
     await app.button("Save").click();
     await app.button("Repair").click();
     for (const reply of repairing(method)) {
-      await app.button("Copy the prompt").click();
-      await expect(app.button("Copied")).toBeVisible();
-      const prompt = await page.evaluate(() => navigator.clipboard.readText());
+      const prompt = await app.copy("Copy the prompt");
       expect([prompt.includes(TOTAL), prompt.includes("777")]).toEqual([true, false]);
       await page.getByLabel("Paste the reply").fill(reply);
       await app.button("Use this reply").click();
@@ -165,9 +163,7 @@ test("the inline trace shows in the editor, follows the test, and is copied", as
   await expect(app.editor().locator(".cm-line").nth(3)).toHaveText("t = x # (3) t=2; (5) t=3;");
   await page.getByRole("button", { name: "assert total([]) == 0" }).click();
   await expect(app.editor().locator(".inline-trace")).toHaveCount(3);
-  await app.button("Copy trace").click();
-  await expect(app.button("Copied")).toBeVisible();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+  expect(await app.copy("Copy")).toBe(
     "def total(xs): # (0) xs=[];\n    t = 0 # (1) t=0;\n    for x in xs:\n        t = x\n    return t # (2) __return__=0;\n\nassert total([]) == 0",
   );
   await page.getByLabel("Inline trace").uncheck();

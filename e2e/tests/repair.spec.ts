@@ -35,7 +35,7 @@ test("a second round judges the first round's candidate", async ({ app, endpoint
     "1 of 2 tests pass: total([2, 3]) gave -5",
   );
   await app.modelPane().getByRole("button", { name: "t -= x" }).click();
-  await expect(app.panel("Blocks")).toContainText("the model's version from round 1");
+  await expect(app.panel("Blocks")).toContainText("the model's version (round 1)");
   await expect(app.panel("Blocks").getByRole("listitem").filter({ hasText: "It subtracts." })).toContainText(
     "t: 0 → -2",
   );

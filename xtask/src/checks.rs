@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
-use crate::{site, tools};
+use crate::{browser, site, tools};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Stage {
@@ -20,7 +20,7 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
     let wants = |stage| only.is_empty() || only.contains(&stage);
     // What cannot be installed is named first, not after a long build.
     let npm = tools::npm(shell)?;
-    let chromium = wants(Stage::Browser).then(tools::chromium).transpose()?;
+    wants(Stage::Browser).then(tools::chromium).transpose()?;
     let python_linters = wants(Stage::Lint).then(|| tools::python_linters(shell)).transpose()?;
     if wants(Stage::Lint) || wants(Stage::Browser) {
         // The scripts' types include the generated bindings.
@@ -40,8 +40,8 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
     if wants(Stage::Rust) {
         tools::cargo(shell, "test").args(tools::NATIVE_PACKAGES).run()?;
     }
-    if let Some(chromium) = chromium {
-        cmd!(shell, "{npm} test --workspace e2e").env("CHROMIUM", chromium).run()?;
+    if wants(Stage::Browser) {
+        browser::run(shell, "tests")?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Builds, serves and tests Blockwise, fetching what it can and naming what it cannot.
 
+mod browser;
 mod checks;
 mod cli;
 mod serve;
@@ -30,6 +31,10 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<std::ffi::OsString>,
     },
+    /// Time the views in a browser
+    Bench,
+    /// Make the README's picture, and one of every view in e2e/screenshots/
+    Screenshots,
     /// Run every check and test, or only those named
     Test { only: Vec<checks::Stage> },
 }
@@ -46,6 +51,8 @@ fn main() -> Result<()> {
         }
         Command::Build => site::build(&shell),
         Command::Cli { arguments } => cli::run(&shell, &arguments),
+        Command::Bench => browser::build_and_run(&shell, "bench"),
+        Command::Screenshots => browser::build_and_run(&shell, "pictures"),
         Command::Test { only } => checks::run(&shell, &only),
     }
 }

@@ -1,8 +1,10 @@
 //! The page's state, as signals, with the actions that change it. Nothing here draws.
 
+pub mod exploring;
 pub mod files;
 pub mod model;
 pub mod notices;
+pub mod questions;
 pub mod repair;
 pub mod runs;
 pub mod settings;
@@ -47,7 +49,7 @@ pub struct State {
     pub runs: runs::Runs,
     pub repair: repair::Repair,
     pub model: model::ChosenModel,
-    pub shows_inline_trace: RwSignal<bool>,
+    pub exploring: exploring::Exploring,
     pub task_tab: RwSignal<TaskTab>,
     pub pane: RwSignal<Pane>,
     pub dialog: RwSignal<Option<Dialog>>,
@@ -58,16 +60,17 @@ impl State {
         let notices = notices::Notices::default();
         let settings = settings::Settings::load(notices);
         let workspace = workspace::Workspace::load(notices);
+        let runs = runs::Runs::new(workspace.task);
         let repair = repair::Repair::default();
         let state = Self {
             notices,
             settings,
             workspace,
             python: Python::new(Signal::derive(move || settings.saved.read().limits)),
-            runs: runs::Runs::new(workspace.task),
+            runs,
             repair,
             model: model::ChosenModel::new(settings, repair),
-            shows_inline_trace: RwSignal::new(false),
+            exploring: exploring::Exploring::new(runs, workspace.task),
             task_tab: RwSignal::new(TaskTab::Tests),
             pane: RwSignal::new(Pane::Task),
             dialog: RwSignal::new(None),
@@ -88,6 +91,7 @@ impl State {
     /// For when the task has been replaced by another.
     pub fn start_afresh(self) {
         self.repair.clear();
+        self.exploring.breakpoints.set(Default::default());
         self.runs.shown.set(None);
         self.task_tab.set(TaskTab::Tests);
         self.run();

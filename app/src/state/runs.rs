@@ -1,13 +1,16 @@
-//! Running the task: each test's result, and the one recording on show with its cursor.
+//! Running the task: each test's result, and the recording on show with its cursor.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use blockwise_core::analysis::suspects;
 use blockwise_core::ending::Ending;
-use blockwise_core::program::{ScopeKind, Source};
+use blockwise_core::program::Source;
 use blockwise_core::recording::{Recording, StepKind};
 use blockwise_core::runner::{EngineError, Entry, Runner};
 use blockwise_core::suite::{Suite, TestCase, TestResult};
 use blockwise_core::task::Task;
+use blockwise_core::trace;
 use blockwise_core::transcript::Stage;
 use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
@@ -39,6 +42,27 @@ pub struct Tested {
     pub task: Task,
     pub suite: Suite,
     pub results: Vec<TestResult>,
+    /// The lines that each test ran.
+    pub coverage: Vec<BTreeSet<u32>>,
+    /// As many of their runs as there is room for, so that comparing two need not run one again.
+    kept: Vec<Arc<Shown>>,
+}
+
+const KEPT_LOG_BYTES: usize = 24 << 20;
+
+impl Tested {
+    fn add(&mut self, run: &Arc<Shown>) {
+        self.results.push(run.result.clone());
+        self.coverage.push(suspects::coverage(&run.recording));
+        if self.kept.iter().chain([run]).map(|own| own.recording.log_bytes()).sum::<usize>() <= KEPT_LOG_BYTES
+        {
+            self.kept.push(Arc::clone(run));
+        }
+    }
+
+    pub fn kept_run(&self, task: &Task, entry: Entry) -> Option<Arc<Shown>> {
+        self.kept.iter().find(|own| own.entry == entry && runs_alike(&own.task, task)).cloned()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -82,8 +106,9 @@ impl Runs {
         self.cursor.set(step.min(untrack(|| self.step_count()).saturating_sub(1)));
     }
 
-    pub fn step_by(self, steps: isize) {
-        self.go_to(self.cursor.get_untracked().saturating_add_signed(steps));
+    /// The cursor, which for an instant may belong to a longer recording than this one.
+    pub fn step_in(self, shown: &Shown) -> usize {
+        self.cursor.get().min(shown.recording.steps().len().saturating_sub(1))
     }
 
     /// The recording and the step under the cursor, if there is one.
@@ -110,9 +135,10 @@ impl Runs {
         }
     }
 
-    fn show(self, shown: Shown) {
+    fn show(self, shown: impl Into<Arc<Shown>>) {
+        let shown = shown.into();
         self.cursor.set(opening_step(&shown));
-        self.shown.set(Some(Arc::new(shown)));
+        self.shown.set(Some(shown));
     }
 
     /// Only one job runs at a time; a new one replaces the last.
@@ -133,18 +159,12 @@ impl Runs {
 /// Where a reader would start: at the error or the end if the run broke off, else where the program's work begins.
 fn opening_step(shown: &Shown) -> usize {
     let recording = &shown.recording;
-    let is_work = |&step: &usize| {
-        let scope = recording.scope_of(recording.steps()[step].frame);
-        scope.span.source == Source::Code
-            && scope.kind == ScopeKind::Function
-            && matches!(recording.steps()[step].kind, StepKind::Site { .. })
-    };
     let last = recording.steps().len().saturating_sub(1);
     match (&shown.result, shown.entry) {
         (TestResult::Raised(_) | TestResult::Unavailable(_) | TestResult::Unfinished(_), _) => {
             recording.fatal_step().unwrap_or(last)
         }
-        (_, Entry::Test(_)) => (0..last).find(is_work).unwrap_or(0),
+        (_, Entry::Test(_)) => trace::first_work(recording, shown.test()).unwrap_or(0),
         _ => last,
     }
 }
@@ -157,14 +177,14 @@ impl State {
         let watched = runs.shown.read_untracked().as_ref().map(|shown| shown.title.clone());
         runs.start(async move {
             let suite = self.python.discover(&task).await?;
-            runs.tested.set(Tested { task: task.clone(), suite: suite.clone(), results: Vec::new() });
+            runs.tested.set(Tested { task: task.clone(), suite: suite.clone(), ..Tested::default() });
             if suite.tests.is_empty() {
                 return self.show_script(task, &suite).await;
             }
             let mut best_interest = None;
             for index in 0..suite.tests.len() {
-                let shown = self.record(task.clone(), Entry::Test(index), &suite).await?;
-                runs.tested.write().results.push(shown.result.clone());
+                let shown = Arc::new(self.record(task.clone(), Entry::Test(index), &suite).await?);
+                runs.tested.write().add(&shown);
                 let was_stopped = *shown.recording.ending() == Ending::Stopped;
                 let interest =
                     Some((was_stopped, !shown.result.is_ok(), watched.as_ref() == Some(&shown.title)));
@@ -189,7 +209,7 @@ impl State {
         Ok(())
     }
 
-    async fn record(self, task: Task, entry: Entry, suite: &Suite) -> Result<Shown, EngineError> {
+    pub async fn record(self, task: Task, entry: Entry, suite: &Suite) -> Result<Shown, EngineError> {
         let recording = self.python.run(&task, entry).await?;
         let test = if let Entry::Test(index) = entry { suite.tests.get(index) } else { None };
         let title = test.map_or_else(|| "The whole program".to_owned(), |test| test.name.clone());
@@ -204,7 +224,7 @@ impl State {
         })
     }
 
-    /// Shows one run, recording it again: runs are deterministic, so only one is ever held.
+    /// Shows one run, recording it again: runs are deterministic, so none needs to be held.
     pub fn inspect(self, task: Task, entry: Entry, candidate_of_round: Option<Stage>, step: Option<usize>) {
         let runs = self.runs;
         let is_shown = |shown: &Arc<Shown>| shown.entry == entry && runs_alike(&shown.task, &task);

@@ -1,5 +1,6 @@
 //! The small signs that several views share. Colour never stands alone in them.
 
+use blockwise_core::drawing::Point;
 use blockwise_core::reply::verdicts::Verdict;
 use blockwise_core::suite::TestResult;
 use leptos::prelude::*;
@@ -32,4 +33,14 @@ pub fn verdict_view(verdict: &Verdict) -> impl IntoView + use<> {
     };
     let explanation = verdict.explanation.clone();
     view! { <p class=format!("verdict {tone}") title=explanation.clone()><strong>{word}</strong>" "{explanation.clone()}</p> }
+}
+
+/// The head at the end of a line. It is a shape of its own and not a marker, so that it takes the line's colour everywhere.
+pub fn arrowhead(points: &[Point]) -> Option<impl IntoView + use<>> {
+    let &(x, y) = points.last()?;
+    let from = points.iter().rfind(|point| **point != (x, y))?;
+    let angle = (y - from.1).atan2(x - from.0).to_degrees();
+    Some(
+        view! { <polygon points="0,0 -7,-3.5 -7,3.5" transform=format!("translate({x} {y}) rotate({angle})") /> },
+    )
 }

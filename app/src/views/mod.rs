@@ -1,15 +1,21 @@
 //! What the page shows. Every view is a function of the state.
 
 mod blocks;
+mod calls;
+mod compare;
 mod dialogs;
+mod graph;
 mod header;
 mod keys;
 mod marks;
+mod move_menu;
 mod repair;
-mod steps;
+mod table;
 mod task;
 mod timeline;
+mod trace;
 mod variables;
+mod why;
 
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
@@ -24,7 +30,7 @@ const PANES: [(Pane, &str); 3] = [(Pane::Task, "Program"), (Pane::Trace, "Trace"
 pub fn Page() -> impl IntoView {
     let state = State::get();
     keys::listen(state);
-    let [left, right, variables] = [36.0, 25.0, 26.0].map(RwSignal::new);
+    let [left, right, variables] = [33.0, 24.0, 34.0].map(RwSignal::new);
     let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
     let is_away = move |pane| move || state.pane.get() != pane;
     let is_dropping = RwSignal::new(false);
@@ -58,7 +64,7 @@ pub fn Page() -> impl IntoView {
                 </section>
                 <Splitter label="Width of the program" edge=Edge::Left share=left />
                 <section class="pane trace-pane" aria-label="Trace" class:away=is_away(Pane::Trace)>
-                    <blocks::Blocks />
+                    <trace::TraceViews />
                     <Splitter label="Height of the values" edge=Edge::Bottom share=variables />
                     <variables::Variables style:flex-basis=percent(variables) />
                 </section>

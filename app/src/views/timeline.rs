@@ -1,13 +1,15 @@
+use blockwise_core::analysis::moves::Move;
 use blockwise_core::text::thousands;
 use leptos::prelude::*;
 
+use super::move_menu::MoveMenu;
 use crate::state::State;
 use crate::widgets::{Glyph, Icon, IconButton};
 
 #[component]
 pub fn Timeline() -> impl IntoView {
     let state = State::get();
-    let runs = state.runs;
+    let (runs, exploring) = (state.runs, state.exploring);
     let last = move || runs.step_count().saturating_sub(1);
     let (at_start, at_end) = (move || runs.cursor.get() == 0, move || runs.cursor.get() >= last());
     let position = move || match runs.step_count() {
@@ -23,6 +25,8 @@ pub fn Timeline() -> impl IntoView {
             slider.set_value(&cursor.to_string());
         }
     });
+    let play =
+        move || if exploring.is_playing.get() { (Glyph::Pause, "Pause") } else { (Glyph::Play, "Play") };
     let is_stoppable = move || runs.is_running.get() && state.python.loading.read().is_none();
     view! {
         <footer>
@@ -34,9 +38,15 @@ pub fn Timeline() -> impl IntoView {
             </button>
             <div class="steppers" role="group" aria-label="Steps">
                 <IconButton glyph=Glyph::First label="First step" attr:disabled=at_start on:click=move |_| runs.go_to(0) />
-                <IconButton glyph=Glyph::Back label="Previous step" attr:disabled=at_start on:click=move |_| runs.step_by(-1) />
-                <IconButton glyph=Glyph::Forward label="Next step" attr:disabled=at_end on:click=move |_| runs.step_by(1) />
+                <IconButton glyph=Glyph::Back label="Previous step" attr:disabled=at_start on:click=move |_| exploring.step(false) />
+                <IconButton glyph=Glyph::Forward label="Next step" attr:disabled=at_end on:click=move |_| exploring.step(true) />
                 <IconButton glyph=Glyph::Last label="Last step" attr:disabled=at_end on:click=move |_| runs.go_to(usize::MAX) />
+                <IconButton glyph=Glyph::Over label="Step over" attr:data-wide-only="" attr:disabled=at_end on:click=move |_| exploring.go(&Move::Over, true) />
+                <IconButton glyph=Glyph::Out label="Step out" attr:data-wide-only="" attr:disabled=at_end on:click=move |_| exploring.go(&Move::Out, true) />
+                <button class="icon-button" aria-label=move || play().1 title=move || play().1 on:click=move |_| exploring.toggle_playing()>
+                    {move || view! { <Icon glyph=play().0 /> }}
+                </button>
+                <MoveMenu />
             </div>
             <input
                 type="range"

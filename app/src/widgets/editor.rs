@@ -19,6 +19,9 @@ extern "C" {
         tidy: &JsValue,
     ) -> CodeEditor;
 
+    #[wasm_bindgen(method)]
+    fn listen(this: &CodeEditor, on_gutter: &JsValue, describe: &JsValue);
+
     #[wasm_bindgen(method, js_name = setText)]
     fn set_text(this: &CodeEditor, text: &str);
 
@@ -35,10 +38,13 @@ pub struct Marks {
     pub error: Option<(usize, usize)>,
     /// Text to show after the end of a line, from 1.
     pub comments: Vec<(u32, String)>,
+    pub breakpoints: Vec<u32>,
+    /// Lines, each with a score from 0 to 1.
+    pub heat: Vec<(u32, f64)>,
 }
 
 #[component]
-pub fn Editor(
+pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
     label: &'static str,
     /// Shown while it is empty.
     hint: &'static str,
@@ -47,6 +53,10 @@ pub fn Editor(
     on_change: impl Fn(String) + Copy + 'static,
     /// A line, from 1, was clicked.
     on_line: impl Fn(u32) + Copy + 'static,
+    /// A line's number was clicked.
+    on_gutter: impl Fn(u32) + Copy + 'static,
+    /// The expressions to show, with their values, for the pointer at this offset.
+    describe: impl Fn(usize) -> F + Copy + 'static,
 ) -> impl IntoView {
     let parent = NodeRef::<html::Div>::new();
     Effect::new(move |made: Option<Option<CodeEditor>>| {
@@ -56,7 +66,15 @@ pub fn Editor(
             let on_line = Closure::<dyn Fn(u32)>::new(on_line).into_js_value();
             let tidy =
                 Closure::<dyn Fn(String) -> String>::new(|text: String| blockwise_core::paste::tidy(&text));
-            Some(CodeEditor::new(&*parent.get()?, label, hint, &on_change, &on_line, &tidy.into_js_value()))
+            let describe = Closure::<dyn Fn(usize) -> js_sys::Promise>::new(move |offset| {
+                wasm_bindgen_futures::future_to_promise(async move {
+                    Ok(serde_wasm_bindgen::to_value(&describe(offset).await)?)
+                })
+            });
+            let editor =
+                CodeEditor::new(&*parent.get()?, label, hint, &on_change, &on_line, &tidy.into_js_value());
+            editor.listen(&Closure::<dyn Fn(u32)>::new(on_gutter).into_js_value(), &describe.into_js_value());
+            Some(editor)
         })?;
         editor.set_text(&text);
         editor.set_marks(&serde_wasm_bindgen::to_value(&marks).unwrap_throw());

@@ -13,6 +13,11 @@ pub enum Glyph {
     Forward,
     Last,
     Down,
+    Pause,
+    Over,
+    Out,
+    Plus,
+    Plot,
     Eye,
     EyeShut,
     Sliders,
@@ -33,6 +38,11 @@ impl Glyph {
             Self::Back => "M10 3.5L5.5 8l4.5 4.5",
             Self::Forward => "M6 3.5L10.5 8 6 12.5",
             Self::Down => "M4 6l4 4 4-4",
+            Self::Pause => "M5.5 3.5v9M10.5 3.5v9",
+            Self::Over => "M2.5 9a5.5 5.5 0 0110.6-1.5M13.5 4v3.8H9.8M8 12.3v.1",
+            Self::Out => "M8 10V2.8M4.8 6L8 2.8 11.2 6M8 13.2v.1",
+            Self::Plus => "M4 8h8M8 4v8",
+            Self::Plot => "M2.5 11.5L6 6.5l3.5 3L13.5 4",
             Self::Last => "M12 3.5v9M4 3.5L8.5 8 4 12.5",
             Self::Eye => {
                 "M1.5 8C3 5 5.3 3.7 8 3.7S13 5 14.5 8C13 11 10.7 12.3 8 12.3S3 11 1.5 8zM8 6.5a1.5 1.5 0 100 3 1.5 1.5 0 000-3z"

@@ -8,7 +8,7 @@ const GAP: f64 = 4.0;
 /// As in static/styles/menu.css.
 const WIDTH: f64 = 320.0;
 
-/// A button that opens a panel. The browser closes it on Esc or a click outside, and so does any button in it.
+/// A button that opens a panel. The browser closes it on Esc or a click outside, and so does a button that is a row of it.
 #[component]
 pub fn Menu(
     id: &'static str,
@@ -16,9 +16,11 @@ pub fn Menu(
     /// Read out before the title.
     #[prop(optional)]
     label: &'static str,
-    children: Children,
+    /// They are there only while it is open.
+    children: ChildrenFn,
 ) -> impl IntoView {
     let (button, panel) = (NodeRef::<html::Button>::new(), NodeRef::<html::Div>::new());
+    let is_open = RwSignal::new(false);
     let place = RwSignal::new(String::new());
     let note_place = move |_| {
         let Some(own) = button.get_untracked().map(|button| button.get_bounding_client_rect()) else {
@@ -39,12 +41,16 @@ pub fn Menu(
     let close_after_button = move |event: leptos::ev::MouseEvent| {
         let pressed = event
             .target()
-            .and_then(|target| target.dyn_into::<web_sys::Element>().ok()?.closest("button").ok()?);
+            .and_then(|target| target.dyn_into::<web_sys::Element>().ok()?.closest(".menu > button").ok()?);
         pressed.and(panel.get_untracked()).map(|panel| panel.hide_popover());
     };
     let name = move || (!label.is_empty()).then(|| format!("{label}: {}", title.get()));
     view! {
         <button class="quiet" node_ref=button popovertarget=id aria-label=name on:click=note_place>{title}<Icon glyph=Glyph::Down /></button>
-        <div class="menu" id=id popover="auto" node_ref=panel style=place on:click=close_after_button>{children()}</div>
+        <div class="menu" id=id popover="auto" node_ref=panel style=place on:click=close_after_button
+            on:toggle=move |_| is_open.set(panel.get_untracked().is_some_and(|own| own.matches(":popover-open") == Ok(true)))
+        >
+            {move || is_open.get().then(|| children())}
+        </div>
     }
 }

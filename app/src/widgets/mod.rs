@@ -2,24 +2,29 @@
 
 mod copy_button;
 mod dialog;
+mod download;
 mod editor;
 mod file_button;
 mod icon;
 mod menu;
 mod number_field;
+mod pan_zoom;
 mod scroll;
+mod size;
 mod splitter;
 mod tabs;
 mod virtual_list;
 
 pub use copy_button::CopyButton;
 pub use dialog::Modal;
+pub use download::download_svg;
 pub use editor::{Editor, Marks};
 pub use file_button::FileButton;
 pub use icon::{Glyph, Icon, IconButton};
 pub use menu::Menu;
 pub use number_field::{NumberField, OptionalNumber};
+pub use pan_zoom::{Camera, PanZoom};
 pub use scroll::scroll_to_end;
 pub use splitter::{Edge, Splitter};
 pub use tabs::{TabList, TabPanel};
-pub use virtual_list::VirtualList;
+pub use virtual_list::{EvenList, VirtualList};

@@ -34,7 +34,13 @@ pub fn TabList<T: Copy + PartialEq + Send + Sync + 'static>(
                 id=tab_id(name)
                 aria-selected=move || is_selected().to_string()
                 tabindex=move || if is_selected() { 0 } else { -1 }
-                on:click=move |_| selected.set(tab)
+                on:click=move |event| {
+                    selected.set(tab);
+                    // After a click the arrow keys should step through the run, not through the tabs.
+                    if event.detail() > 0 {
+                        _ = event_target::<web_sys::HtmlElement>(&event).blur();
+                    }
+                }
             >
                 {name}
             </button>

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use leptos::html;
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
+
+use super::size::observe_size;
 
 /// Browsers cannot lay out anything much taller, so a longer list scrolls at a scale.
 const TALLEST: f64 = 8_000_000.0;
 /// Drawn beyond each edge, so that fast scrolling shows no gap.
-const OVERSCAN: f64 = 400.0;
+const OVERSCAN: f64 = 120.0;
 const MARGIN: f64 = 40.0;
 
 #[component]
@@ -72,23 +73,21 @@ pub fn VirtualList<V: IntoView + 'static>(
     }
 }
 
-fn observe_size(node: NodeRef<html::Div>, width: RwSignal<f64>, height: RwSignal<f64>) {
-    let observing = StoredValue::new_local(None::<(web_sys::ResizeObserver, Closure<dyn Fn()>)>);
-    node.on_load(move |element| {
-        let measured = element.clone();
-        let measure = Closure::<dyn Fn()>::new(move || {
-            // A hidden pane has no size, and keeps the last that it had.
-            if measured.client_height() > 0 {
-                width.try_set(f64::from(measured.client_width()));
-                height.try_set(f64::from(measured.client_height()));
-            }
-        });
-        if let Ok(observer) = web_sys::ResizeObserver::new(measure.as_ref().unchecked_ref()) {
-            observer.observe(&element);
-            observing.set_value(Some((observer, measure)));
-        }
-    });
-    on_cleanup(move || {
-        _ = observing.try_with_value(|own| own.iter().for_each(|(observer, _)| observer.disconnect()));
-    });
+/// A [`VirtualList`] whose rows are all of one height.
+#[component]
+pub fn EvenList<V: IntoView + 'static>(
+    label: &'static str,
+    height: u32,
+    #[prop(into)] count: Signal<usize>,
+    /// The row to keep in sight.
+    #[prop(into)]
+    current: Signal<usize>,
+    row: impl Fn(usize) -> V + Clone + Send + 'static,
+) -> impl IntoView {
+    let tops = Memo::new_with_compare(
+        move |_| Arc::new((0..=count.get() as u32).map(|row| row * height).collect::<Vec<_>>()),
+        |_, _| true,
+    );
+    let focus = Memo::new(move |_| (current.get() as u32 * height, (current.get() as u32 + 1) * height));
+    view! { <VirtualList label tops focus width=RwSignal::new(0.0) row /> }
 }

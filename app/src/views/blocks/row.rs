@@ -3,16 +3,15 @@
 use blockwise_core::program::{BlockId, ScopeKind};
 use blockwise_core::recording::{Change, Recording, Row, RowKind, StepKind};
 use blockwise_core::reply::verdicts::Verdict;
-use blockwise_core::text::{clip_middle, one_line};
+use blockwise_core::steps;
 use leptos::prelude::*;
 
 use super::layout;
 use crate::state::runs::Runs;
-use crate::views::{marks, steps};
+use crate::views::marks;
 
 /// Deeper calls are indented no further, and show their depth as a number.
 const DEEPEST_INDENT: u32 = 8;
-const LONGEST_CODE: usize = 400;
 
 pub struct RowView<'a> {
     pub recording: &'a Recording,
@@ -116,7 +115,7 @@ impl RowView<'_> {
         let (recording, program) = (self.recording, self.recording.program());
         let StepKind::Site { site, .. } = recording.steps()[step].kind else { return None };
         let span = program.site(site).span;
-        let code = clip_middle(&one_line(program.text(span)), LONGEST_CODE);
+        let code = steps::code(recording, step);
         let outcome = steps::outcome(recording, step)
             .map(|(held, word)| view! { <span class="outcome" class:held=held>{word}</span> });
         let printed = steps::printed(recording, step)

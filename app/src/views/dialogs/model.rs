@@ -130,7 +130,7 @@ pub fn ModelForm() -> impl IntoView {
         };
         match endpoint.validate() {
             Err(error) if !endpoint.url.is_empty() && !is_paste.get_untracked() => {
-                form.finding.set(Some(Finding::Bad(error.message)))
+                form.finding.set(Some(Finding::Bad(error.message)));
             }
             _ => {
                 settings.set_model(endpoint, keeps_key.get_untracked(), stall_seconds.get_untracked());

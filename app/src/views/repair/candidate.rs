@@ -34,6 +34,7 @@ pub fn CandidateView(round: usize) -> impl IntoView {
         let code = StoredValue::new(candidate.code);
         let editor_has = move |text: &str| state.workspace.task.read().code == text;
         let is_applied = move || editor_has(&code.read_value());
+        let has_runs = !original.trim().is_empty();
         let is_edited = move || {
             !is_applied()
                 && !editor_has(&original)
@@ -51,7 +52,7 @@ pub fn CandidateView(round: usize) -> impl IntoView {
         Some(view! {
             <div class="diff" role="group" aria-label="Proposed change" tabindex="0">{hunks.collect_view()}</div>
             {score}
-            <p class="inline">{action}</p>
+            <p class="inline">{action}{has_runs.then(|| view! { <button on:click=move |_| state.compare_with_candidate(round)>"Compare runs"</button> })}</p>
             <Show when=is_edited><p class="aside">"You have edited the code since. This would replace your edits, and Undo brings them back."</p></Show>
         }.into_any())
     }

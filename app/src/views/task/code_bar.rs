@@ -1,4 +1,4 @@
-//! Above the code: where the program is to come from, and the inline trace.
+//! Above the code: where the program is to come from, and what is shown beside its lines.
 
 use blockwise_core::methods::{Method, Settings};
 use blockwise_core::task::TaskKind;
@@ -16,7 +16,8 @@ const KINDS: [(TaskKind, &str); 3] = [
 
 #[component]
 pub fn CodeBar() -> impl IntoView {
-    let State { workspace, runs, settings, shows_inline_trace, .. } = State::get();
+    let State { workspace, runs, settings, exploring, .. } = State::get();
+    let (shows_inline_trace, shows_suspects) = (exploring.shows_inline_trace, exploring.shows_suspects);
     let choose = move |event| {
         let chosen = KINDS.iter().find(|(_, name)| *name == event_target_value(&event));
         chosen.into_iter().for_each(|&(kind, _)| workspace.edit(|task| task.kind = kind));
@@ -32,7 +33,12 @@ pub fn CodeBar() -> impl IntoView {
         <div class="code-bar">
             <select aria-label="Kind of task" on:change=choose>{KINDS.map(option)}</select>
             <span class="spacer"></span>
-            <Show when=move || shows_inline_trace.get() && runs.is_current.get()><CopyButton label="Copy trace" text=trace small=true /></Show>
+            <Show when=move || shows_inline_trace.get() && runs.is_current.get()><CopyButton label="Copy" text=trace small=true /></Show>
+            <Show when=move || !exploring.suspects.read().is_empty()>
+                <label title="Ochiai score, from 0 to 1: how much a line belongs to the failing tests and not to the passing ones">
+                    <input type="checkbox" bind:checked=shows_suspects />"Suspects"
+                </label>
+            </Show>
             <label title="What each line changed, as NExT shows it to a model"><input type="checkbox" bind:checked=shows_inline_trace />"Inline trace"</label>
         </div>
     }

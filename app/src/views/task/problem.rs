@@ -21,7 +21,11 @@ pub fn Problem() -> impl IntoView {
         view! { <p class="slip"><span>{format!("{} (line {}).", slip.problem, slip.line)}</span><button class="small" on:click=mend>{slip.remedy}</button></p> }
     };
     move || {
-        let shown = state.runs.shown.get().filter(|_| state.runs.is_current.get())?;
+        let shown = state
+            .runs
+            .shown
+            .get()
+            .filter(|shown| state.runs.is_current.get() && !shown.task.code.trim().is_empty())?;
         let (tone, headline, detail) = match &shown.result {
             TestResult::Unavailable(_) => ("warning", shown.result.summary(), None),
             TestResult::Raised(error) => {

@@ -2,13 +2,13 @@
 
 use blockwise_core::ending::Ending;
 use blockwise_core::program::{Source, Span};
+use blockwise_core::steps;
 use blockwise_core::task::Task;
 use blockwise_core::text::utf16_offset;
 use blockwise_core::trace::InlineTrace;
 use leptos::prelude::*;
 
 use crate::state::State;
-use crate::views::steps;
 use crate::widgets::{Editor, Marks};
 
 /// A copy of the trace has its values as long as a model would get them.
@@ -20,15 +20,20 @@ pub fn text_in(task: &mut Task, source: Source) -> &mut String {
 
 #[component]
 pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> impl IntoView {
-    let State { workspace, runs, shows_inline_trace, .. } = State::get();
+    let state @ State { workspace, runs, exploring, .. } = State::get();
     let text = Memo::new(move |_| std::mem::take(text_in(&mut workspace.task.get(), source)));
     let comments = Memo::new(move |_| {
-        let shown = runs.shown.get().filter(|_| source == Source::Code && shows_inline_trace.get());
+        let shown = runs.shown.get().filter(|_| source == Source::Code && exploring.shows_inline_trace.get());
         let trace = shown.map(|shown| InlineTrace::new(&shown.recording, shown.test(), INLINE_VALUE));
         trace.map(|trace| trace.comments.into_iter().collect::<Vec<_>>()).unwrap_or_default()
     });
     let marks = Memo::new(move |_| {
-        let Some(shown) = runs.shown.get().filter(|_| runs.is_current.get()) else { return Marks::default() };
+        let is_code = source == Source::Code;
+        let breakpoints =
+            if is_code { exploring.breakpoints.get().into_iter().collect() } else { Vec::new() };
+        let Some(shown) = runs.shown.get().filter(|_| runs.is_current.get()) else {
+            return Marks { breakpoints, ..Marks::default() };
+        };
         let (recording, text) = (&shown.recording, text.read());
         let offsets = |span: Span| {
             (span.source == source)
@@ -52,6 +57,8 @@ pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> 
                 .unwrap_or_default(),
             error,
             comments: comments.get(),
+            breakpoints,
+            heat: if is_code { exploring.heat().into_iter().collect() } else { Vec::new() },
         }
     });
     view! {
@@ -62,6 +69,8 @@ pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> 
             marks
             on_change=move |text| workspace.edit(|task| *text_in(task, source) = text)
             on_line=move |line| runs.go_to_line(source, line)
+            on_gutter=move |line| if source == Source::Code { exploring.toggle_breakpoint(line) }
+            describe=move |offset| state.values_under(source, offset)
         />
     }
 }

@@ -1,35 +1,30 @@
-//! The variables of every frame on the stack, just after the current step.
+//! The variables as text, which is also what a screen reader gets.
 
 use std::ops::Range;
 
 use blockwise_core::log::{FrameId, ObjectId, Value};
-use blockwise_core::program::ScopeKind;
+use blockwise_core::recording::Place;
 use blockwise_core::recording::{Recording, VariableState};
+use blockwise_core::steps;
 use blockwise_core::text::count;
 use leptos::prelude::*;
 
-use super::steps;
 use crate::state::State;
 
-const FRAMES_SHOWN: usize = 8;
 const FOLDED_LENGTH: usize = 160;
 const UNFOLDED_LENGTH: usize = 20_000;
 
 #[component]
-pub fn Variables() -> impl IntoView {
-    let runs = State::get().runs;
+pub fn VariableList() -> impl IntoView {
+    let state = State::get();
     let unfolded = RwSignal::new(Vec::<String>::new());
-    let frames = move || {
-        let Some((shown, step)) = runs.at_cursor() else {
-            return view! { <p class="empty">"The values at each step show here."</p> }.into_any();
-        };
+    move || {
+        let (shown, step) = state.runs.at_cursor()?;
         let recording = &shown.recording;
-        let mut frames: Vec<FrameId> = recording.stack(step).map(|activation| activation.frame).collect();
-        frames.retain(|&frame| recording.scope_of(frame).kind != ScopeKind::Module);
-        let left_out = frames.len().saturating_sub(FRAMES_SHOWN);
-        frames.truncate(FRAMES_SHOWN);
+        let (mut frames, left_out) = steps::frames_shown(recording, step);
+        frames.pop();
         let is_top_level = frames.is_empty();
-        let mut table = Table { recording, during: step..step + 1, named: Vec::new(), unfolded };
+        let mut table = Table { state, recording, during: step..step + 1, named: Vec::new(), unfolded };
         let calls: Vec<_> = frames
             .into_iter()
             .map(|frame| table.frame(frame, recording.scope_of(frame).name.clone(), true))
@@ -37,17 +32,14 @@ pub fn Variables() -> impl IntoView {
         let more = (left_out > 0).then(
             || view! { <p class="more-frames">{format!("and {} further out", count(left_out, "call"))}</p> },
         );
-        (calls, more, table.frame(0, "Globals".to_owned(), is_top_level)).into_any()
-    };
-    view! {
-        <section class="variables" aria-label="Variables">
-            <h2>"Variables"<span class="aside">"after this step"</span></h2>
-            <div class="scrolls" tabindex="0">{frames}</div>
-        </section>
+        Some(
+            view! { <div class="variable-list">{(calls, more, table.frame(0, "Globals".to_owned(), is_top_level))}</div> },
+        )
     }
 }
 
 struct Table<'a> {
+    state: State,
     recording: &'a Recording,
     during: Range<usize>,
     /// The first name met for each object, so that later ones can point to it.
@@ -93,11 +85,13 @@ impl Table<'_> {
         let alias = self
             .alias(frame, &state)
             .map(|other| view! { <span class="alias">"same object as " {other}</span> });
+        let (page, place, held) = (self.state, Place::Variable(frame, name.clone()), state.after);
+        let ask = move |_| page.ask_why(&state.name, &place, held);
         view! {
             <div class="variable" class:changed=state.changed>
                 <dt>{name}</dt>
                 <dd>
-                    <span class="value">{value}</span>
+                    <button class="value" title="Why is it this?" on:click=ask>{value}</button>
                     {history.into_iter().map(|text| view! { <span class="history">{text}</span> }).collect_view()}
                     {alias}
                     {toggle}

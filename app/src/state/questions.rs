@@ -1,0 +1,61 @@
+//! What takes another run to know: the values inside a line, and that of an expression that the user types.
+
+use blockwise_core::limits::Limits;
+use blockwise_core::program::Source;
+use blockwise_core::question::{self, Question};
+use blockwise_core::recording::Recording;
+use blockwise_core::runner::{EngineError, Job, Runner, Tracing};
+use blockwise_core::text::{byte_offset, clip_middle, one_line};
+use leptos::prelude::*;
+
+use super::State;
+use super::runs::Shown;
+
+const MOST_PARTS: usize = 8;
+const LONGEST_PART: usize = 48;
+
+impl State {
+    async fn answer(self, shown: &Shown, question: Question) -> Result<Recording, EngineError> {
+        // The run must get as far as the one on show did.
+        let limits = self.python.limits();
+        let limits = Limits { steps: limits.steps.max(shown.recording.steps().len() as u32), ..limits };
+        self.python
+            .execute(
+                Job { question: Some(question), ..Job::new(&shown.task, shown.entry, limits) },
+                Tracing::On,
+            )
+            .await
+    }
+
+    pub async fn evaluate(self, shown: &Shown, step: usize, expression: &str) -> Result<String, String> {
+        let answered = self.answer(shown, Question::value_at(&shown.recording, step, expression)).await;
+        question::value_in(&answered.map_err(|error| error.0)?)
+    }
+
+    /// Expressions and their values, for the pointer at an offset in an editor: in the current statement
+    /// those that it worked out, and elsewhere a variable.
+    pub async fn values_under(self, source: Source, utf16_offset: usize) -> Vec<(String, String)> {
+        let Some((shown, step)) = untrack(|| self.runs.at_cursor().filter(|_| self.runs.is_current.get()))
+        else {
+            return Vec::new();
+        };
+        let (recording, text) = (&shown.recording, shown.recording.program().sources.get(source));
+        let (offset, span) = (byte_offset(text, utf16_offset), recording.span(step));
+        let mut parts = Vec::new();
+        if let Some(question) = Question::parts_at(recording, step)
+            .filter(|_| span.source == source && span.range().contains(&offset))
+        {
+            parts = self.answer(&shown, question).await.as_ref().map(question::parts_in).unwrap_or_default();
+        }
+        let row = |part: &question::Part| {
+            let code = one_line(&text[part.range.start as usize..part.range.end as usize]);
+            (clip_middle(&code, LONGEST_PART), part.value.clone().unwrap_or_default())
+        };
+        // A `for` works out its iterable on its first pass only.
+        let rows: Vec<_> =
+            question::parts_around(&parts, offset as u32).into_iter().take(MOST_PARTS).map(row).collect();
+        let variable = question::variable_under(recording, step, source, offset);
+        let is_idle = parts.iter().all(|part| part.value.is_none());
+        if rows.is_empty() || (is_idle && variable.is_some()) { variable.into_iter().collect() } else { rows }
+    }
+}

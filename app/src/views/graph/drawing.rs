@@ -1,0 +1,121 @@
+//! A laid-out graph as SVG. Stepping changes only its marks and the box of values.
+
+use std::sync::Arc;
+
+use blockwise_core::analysis::flow::Passage;
+use blockwise_core::drawing::graph::{Edge, GUTTER, Graph, LINE, Line, Node, PADDING};
+use blockwise_core::drawing::{Rect, clip, rounded_path};
+use blockwise_core::program::{EdgeKind, Source, Target};
+use blockwise_core::steps;
+use blockwise_core::text::count;
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::state::runs::Shown;
+use crate::views::marks::arrowhead;
+
+/// Kept free on the right, for the current block's values.
+pub const VALUES_WIDTH: f64 = 156.0;
+const VALUE_COLUMNS: usize = 19;
+const MOST_VALUES: usize = 8;
+
+#[component]
+pub fn Drawing(
+    shown: StoredValue<Arc<Shown>>,
+    graph: Arc<Graph>,
+    step: Memo<usize>,
+    arrival: Memo<Option<Passage>>,
+    current: Memo<Rect>,
+) -> impl IntoView {
+    let (width, height, left) = (graph.width + VALUES_WIDTH, graph.height, graph.width);
+    let edge = |edge: &Edge| {
+        let (passage, (x, y)) = (edge.passage, edge.label_at);
+        view! {
+            <g class="edge" class:taken={edge.count > 0} class:backward=edge.is_backward class:exception={passage.kind == EdgeKind::Exception} class:current=move || arrival.get() == Some(passage)>
+                <path d=rounded_path(&edge.points) />
+                {arrowhead(&edge.points)}
+                <text x=x y=y>{edge.label.clone()}</text>
+            </g>
+        }
+    };
+    let node = |node: &Node| {
+        let (Rect { x, y, width, height }, target) = (node.rect, node.target);
+        let first_line = y + (height - LINE * node.lines.len() as f64) / 2.0;
+        let is_end = !matches!(target, Some(Target::Block(_)));
+        let lines = node.lines.iter().enumerate().map(|(index, line)| {
+            statement(
+                shown,
+                step,
+                line,
+                Rect { y: first_line + LINE * index as f64, height: LINE, ..node.rect },
+            )
+        });
+        view! {
+            <g class="node" class:end=is_end class:unreached={node.visits == 0} class:current=move || arrival.get().map(|own| own.to) == target>
+                {leptos::svg::title().child(if node.visits == 0 { "Never reached".to_owned() } else { format!("Reached {}", count(node.visits, "time")) })}
+                <rect x=x y=y width=width height=height rx={if is_end { 14 } else { 6 }} />
+                {lines.collect_view()}
+            </g>
+        }
+    };
+    let values = move || {
+        let values = steps::block_values(&shown.read_value().recording, step.get(), VALUE_COLUMNS);
+        let tall = values.len().min(MOST_VALUES) as f64 * LINE + 2.0 * PADDING;
+        let top = current.get().y.min(height - tall - 2.0).max(2.0);
+        let line = |(index, (text, changed)): (usize, (String, bool))| {
+            view! { <text class:changed=changed x={left + 7.0} y={top + PADDING + LINE * index as f64 + 13.0}>{clip(&text, VALUE_COLUMNS)}</text> }
+        };
+        (!values.is_empty()).then(|| {
+            view! {
+                <g class="values">
+                    <rect x=left y=top width={VALUES_WIDTH - 6.0} height=tall rx="6" />
+                    {values.into_iter().take(MOST_VALUES).enumerate().map(line).collect_view()}
+                </g>
+            }
+        })
+    };
+    view! {
+        <svg class="graph" role="img" aria-label="Control-flow graph" width=width height=height viewBox=format!("0 0 {width} {height}")>
+            <rect class="backdrop" width=width height=height />
+            {graph.edges.iter().map(edge).collect_view()}
+            {graph.nodes.iter().map(node).collect_view()}
+            {values}
+        </svg>
+    }
+}
+
+/// One line of a node. A click goes to the next time that it runs.
+fn statement(
+    shown: StoredValue<Arc<Shown>>,
+    step: Memo<usize>,
+    line: &Line,
+    Rect { x, y, width, height }: Rect,
+) -> impl IntoView + use<> {
+    let State { runs, exploring, .. } = State::get();
+    let (site, baseline) = (line.site, y + 13.0);
+    let span = site.map(|site| shown.read_value().recording.program().site(site).span);
+    let is_here = move || site.is_some() && shown.with_value(|own| own.recording.site_at(step.get()) == site);
+    let go = move |_| {
+        let own = shown.get_value();
+        let steps = site.map_or(&[][..], |site| own.recording.site_steps(site));
+        let next = steps
+            .get(steps.partition_point(|&other| other as usize <= step.get_untracked()))
+            .or(steps.first());
+        next.into_iter().for_each(|&next| runs.go_to(next as usize));
+    };
+    let heat = move || {
+        let score = *exploring.heat().get(&span.filter(|span| span.source == Source::Code)?.line)?;
+        Some(view! {
+            <rect class="heat" x={x + width - 34.0} y={y + 2.0} width="30" height={height - 4.0} rx="3" style=format!("--heat: {score}") />
+            <text class="score" x={x + width - 19.0} y={baseline - 0.5}>{format!("{score:.2}")}</text>
+        })
+    };
+    view! {
+        <g class="statement" class:here=is_here on:click=go>
+            <rect x={x + 1.0} y=y width={width - 2.0} height=height />
+            {span.map(|span| view! { <text class="line-number" x={x + GUTTER - 8.0} y=baseline>{span.line}</text> })}
+            <text x={x + if site.is_some() { GUTTER } else { 14.0 }} y=baseline>{line.text.clone()}</text>
+            {heat}
+        </g>
+    }
+}

@@ -1,0 +1,150 @@
+//! The Table view: the current call's variables, pass by pass or statement by statement.
+
+mod plot;
+
+use std::sync::Arc;
+
+use blockwise_core::analysis::table::{self, MOST_ROWS_COPIED, Table};
+use blockwise_core::log::FrameId;
+use blockwise_core::program::{ScopeId, ScopeKind, SiteId, Source};
+use blockwise_core::recording::Recording;
+use blockwise_core::text::{clip_middle, one_line, thousands};
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::state::runs::Shown;
+use crate::widgets::{CopyButton, EvenList, Glyph, Icon};
+
+const ROW: u32 = 24;
+const LONGEST_VALUE: usize = 28;
+/// How many rows are looked at to choose the columns' widths.
+const MEASURED_ROWS: usize = 24;
+
+/// The cursor's call. From a test's own lines, that of the user's code which comes next, or came last.
+fn frame_at(recording: &Recording, step: usize) -> FrameId {
+    let is_code = |frame| recording.scope_of(frame).span.source == Source::Code;
+    let own = recording.steps()[step].frame;
+    let (before, after) = recording.activations().split_at(recording.activation_index(step));
+    let mut calls = after.iter().chain(before.iter().rev()).map(|activation| activation.frame);
+    let called =
+        || calls.find(|&frame| is_code(frame) && recording.scope_of(frame).kind == ScopeKind::Function);
+    Some(own)
+        .filter(|&own| is_code(own) && !recording.variable_names(own).is_empty())
+        .or_else(called)
+        .unwrap_or(own)
+}
+
+#[component]
+pub fn TableView(shown: Arc<Shown>) -> impl IntoView {
+    let (runs, shown) = (State::get().runs, StoredValue::new(shown));
+    let frame = Memo::new(move |_| shown.with_value(|own| frame_at(&own.recording, runs.step_in(own))));
+    let scope = move || shown.read_value().recording.scope_id(frame.get());
+    let loops = Memo::new(move |_| table::loops_of(&shown.read_value().recording, frame.get()));
+    // The loop whose passes are the rows, or None for statements, as chosen for one function.
+    let chosen = RwSignal::new(None::<(ScopeId, Option<SiteId>)>);
+    let header = Memo::new(move |_| match chosen.get() {
+        Some((own, header))
+            if own == scope() && header.is_none_or(|header| loops.read().contains(&header)) =>
+        {
+            header
+        }
+        _ => loops.read().first().copied(),
+    });
+    let table = Memo::new_with_compare(
+        move |_| Arc::new(Table::new(&shown.read_value().recording, frame.get(), header.get())),
+        |_, _| true,
+    );
+    let option = move |site: SiteId| {
+        let text = shown.with_value(|own| {
+            one_line(own.recording.program().text(own.recording.program().site(site).span))
+        });
+        view! { <option value=site prop:selected=move || header.get() == Some(site)>{format!("Each pass of {}", clip_middle(text.trim_end_matches(':'), 36))}</option> }
+    };
+    let copied = move |write: fn(&Table, &Recording) -> String| {
+        Signal::derive(move || write(&table.read(), &shown.read_value().recording))
+    };
+    let plotted = RwSignal::new(None::<String>);
+    view! {
+        <div class="tools">
+            <select aria-label="Rows" on:change=move |event| chosen.set(Some((untrack(scope), event_target_value(&event).parse().ok())))>
+                {move || loops.get().into_iter().map(option).collect_view()}
+                <option value="" prop:selected=move || header.get().is_none()>"Each statement"</option>
+            </select>
+            <span class="spacer"></span>
+            <CopyButton label="Copy Markdown" text=copied(Table::markdown) small=true />
+            <CopyButton label="Copy CSV" text=copied(Table::csv) small=true />
+        </div>
+        <Show when=move || { table.read().row_count() > MOST_ROWS_COPIED }>
+            <p class="aside table-note">{move || format!("{} rows. A copy has the first {}.", thousands(table.read().row_count()), thousands(MOST_ROWS_COPIED))}</p>
+        </Show>
+        {move || view! { <Grid shown table=table.get() plotted /> }}
+    }
+}
+
+#[component]
+fn Grid(
+    shown: StoredValue<Arc<Shown>>,
+    table: Arc<Table>,
+    plotted: RwSignal<Option<String>>,
+) -> impl IntoView {
+    let (runs, recording) = (State::get().runs, &shown.get_value().recording);
+    let mut widths: Vec<usize> = [table.first_title().len()]
+        .into_iter()
+        .chain(table.columns.iter().map(|name| name.len() + 3))
+        .chain([6])
+        .collect();
+    for row in table.sample(MEASURED_ROWS).chain(0..table.row_count().min(MEASURED_ROWS)) {
+        let values = table.cells(recording, row, LONGEST_VALUE).into_iter().map(|cell| cell.text);
+        let texts =
+            [table.heading(recording, row)].into_iter().chain(values).chain([table.remark(recording, row)]);
+        widths
+            .iter_mut()
+            .zip(texts)
+            .for_each(|(width, text)| *width = text.chars().count().min(LONGEST_VALUE + 6).max(*width));
+    }
+    let tracks: Vec<String> = widths.iter().map(|width| format!("calc({width}ch + 17px)")).collect();
+    let style = format!(
+        "--columns: {}; --width: calc({}ch + {}px)",
+        tracks.join(" "),
+        widths.iter().sum::<usize>(),
+        17 * widths.len() + 14
+    );
+    let title = |(column, name): (usize, &String)| {
+        let (own, label) = (StoredValue::new(name.clone()), format!("Plot {name}"));
+        let is_plotted = move || plotted.get() == Some(own.get_value());
+        let toggle = move |_| plotted.set((!untrack(is_plotted)).then(|| own.get_value()));
+        let button = (table.numbers(recording, column, MEASURED_ROWS).len() > 1).then(|| view! {
+            <button class="icon-button" aria-label=label.clone() title=label.clone() aria-pressed=move || is_plotted().to_string() on:click=toggle><Icon glyph=Glyph::Plot /></button>
+        });
+        view! { <span>{name.clone()}{button}</span> }
+    };
+    let titles = table.columns.iter().enumerate().map(title).collect_view();
+    let (first_title, count, table) =
+        (table.first_title(), table.row_count(), StoredValue::new(Arc::clone(&table)));
+    let current = Memo::new(move |_| table.read_value().row_at(runs.step_in(&shown.read_value())));
+    let row = move |index: usize| {
+        let (shown, own) = (shown.get_value(), table.get_value());
+        let cell = |cell: table::Cell| view! { <span title=cell.text.clone()>{if cell.changed { view! { <mark>{cell.text.clone()}</mark> }.into_any() } else { cell.text.clone().into_any() }}</span> };
+        let (heading, remark, step) =
+            (own.heading(&shown.recording, index), own.remark(&shown.recording, index), own.step_of(index));
+        view! {
+            <div role="listitem" class="table-row" aria-current=move || (current.get() == index).then_some("step") on:click=move |_| runs.go_to(step)>
+                <span title=heading.clone()>{heading.clone()}</span>
+                {own.cells(&shown.recording, index, LONGEST_VALUE).into_iter().map(cell).collect_view()}
+                <span title=remark.clone()>{remark.clone()}</span>
+            </div>
+        }
+    };
+    let plot = move || {
+        let column =
+            table.read_value().columns.iter().position(|name| plotted.read().as_ref() == Some(name))?;
+        Some(view! { <plot::Plot shown table column current /> })
+    };
+    view! {
+        <div class="trace-table" style=style>
+            <div class="table-row titles"><span>{first_title}</span>{titles}<span>"result"</span></div>
+            <EvenList label="Rows of the table" height=ROW count=Signal::stored(count) current row />
+        </div>
+        {plot}
+    }
+}

@@ -1,0 +1,129 @@
+//! The middle pane's upper part: one view of the recording at a time, under what it is a run of.
+
+use std::sync::Arc;
+
+use blockwise_core::ending::Ending;
+use blockwise_core::runner::Entry;
+use blockwise_core::suite::TestResult;
+use blockwise_core::task::TaskKind;
+use leptos::prelude::*;
+
+use super::{blocks, calls, compare, graph, marks, table, why};
+use crate::state::State;
+use crate::state::exploring::View;
+use crate::state::runs::Shown;
+use crate::widgets::{TabList, TabPanel};
+
+const VIEWS: [(View, &str); 6] = [
+    (View::Blocks, "Blocks"),
+    (View::Graph, "Graph"),
+    (View::Table, "Table"),
+    (View::Calls, "Calls"),
+    (View::Why, "Why"),
+    (View::Compare, "Compare"),
+];
+
+#[component]
+pub fn TraceViews() -> impl IntoView {
+    let state = State::get();
+    let (runs, view) = (state.runs, state.exploring.view);
+    let is_loading = Memo::new(move |_| state.python.loading.read().is_some() && runs.shown.read().is_none());
+    let content = move |own: View| {
+        match (runs.failure.get(), runs.shown.get()) {
+        (Some(failure), _) => view! {
+            <div class="empty" role="alert">
+                <p>{failure.0}</p>
+                <p>"Check your connection. Your code is safe."</p>
+                <button on:click=move |_| state.run()>"Try again"</button>
+            </div>
+        }.into_any(),
+        _ if is_loading.get() => view! { <Loading /> }.into_any(),
+        (_, None) => view! { <p class="empty">{move || if runs.is_running.get() { "Running…" } else { "Press Run to see the program block by block." }}</p> }.into_any(),
+        (_, Some(shown)) if shown.task.code.trim().is_empty() && state.workspace.task.read().kind != TaskKind::Repair => view! { <p class="empty">"There is no program yet. Press Repair, and the model writes one."</p> }.into_any(),
+        (_, Some(shown)) if shown.task.code.trim().is_empty() => view! { <p class="empty">"Paste some Python into the editor, then press Run."</p> }.into_any(),
+        (_, Some(shown)) if shown.recording.steps().is_empty() => view! { <Caption shown /><p class="empty">"Nothing ran, so there are no blocks to show."</p> }.into_any(),
+        (_, Some(shown)) => {
+            let caption = (own != View::Compare).then(|| view! { <Caption shown=Arc::clone(&shown) /> });
+            (caption, body(own, shown)).into_any()
+        }
+    }
+    };
+    let is_stale = move || {
+        !runs.is_current.get()
+            && runs.shown.read().as_ref().is_some_and(|shown| shown.candidate_of_round.is_none())
+    };
+    let note = move || {
+        match (runs.is_running.get() && !is_loading.get(), is_stale()) {
+        (true, _) => Some(view! { <span class="aside working">"Running"</span> }.into_any()),
+        (_, true) => {
+            Some(view! { <span class="tag warning" title="The task has changed since this run">"Out of date"</span> }.into_any())
+        }
+        _ => None,
+    }
+    };
+    // A view that is not in sight costs nothing.
+    let panel = move |tab: (View, &'static str)| {
+        let is_open = Memo::new(move |_| view.get() == tab.0);
+        view! { <TabPanel tab selected=view>{move || is_open.get().then(|| content(tab.0))}</TabPanel> }
+    };
+    view! {
+        <div class="trace-views" class:stale=is_stale>
+            <div class="bar"><TabList label="View" tabs=&VIEWS selected=view /><span class="spacer"></span><span role="status">{note}</span></div>
+            {VIEWS.map(panel)}
+        </div>
+    }
+}
+
+fn body(view: View, shown: Arc<Shown>) -> AnyView {
+    match view {
+        View::Blocks => view! { <blocks::Blocks shown /> }.into_any(),
+        View::Graph => view! { <graph::GraphView shown /> }.into_any(),
+        View::Table => view! { <table::TableView shown /> }.into_any(),
+        View::Calls => view! { <calls::CallsView shown /> }.into_any(),
+        View::Why => view! { <why::WhyView shown /> }.into_any(),
+        View::Compare => view! { <compare::CompareView shown /> }.into_any(),
+    }
+}
+
+#[component]
+fn Loading() -> impl IntoView {
+    let python = State::get().python;
+    let fraction = move || python.loading.get().unwrap_or(1.0);
+    view! {
+        <div class="empty">
+            <p>{move || if fraction() < 1.0 { format!("Loading Python… {:.0}%", 100.0 * fraction()) } else { "Starting Python…".to_owned() }}</p>
+            <progress aria-label="Loading Python" value=fraction></progress>
+            <p>"You can edit meanwhile."</p>
+        </div>
+    }
+}
+
+/// What the recording is a run of, and how that ended.
+#[component]
+fn Caption(shown: Arc<Shown>) -> impl IntoView {
+    let state = State::get();
+    let summary = match (&shown.result, shown.entry) {
+        (TestResult::Passed, Entry::Script | Entry::Interactive) => "Ran to its end".to_owned(),
+        (result, _) => result.summary(),
+    };
+    let can_be_raised = matches!(shown.recording.ending(), Ending::Limit(limit) if limit.is_raisable());
+    let candidate = shown.candidate_of_round.map(|round| view! {
+        <p class="candidate-note">
+            {format!("This is the model's version ({}), not the code in the editor. ", round.to_string().to_lowercase())}
+            <button class="link" on:click=move |_| state.run()>"Show mine"</button>
+        </p>
+    });
+    view! {
+        {candidate}
+        <div class="caption">
+            {marks::result_status(Some(&shown.result))}
+            <div>
+                <p class="caption-title" class:mono=matches!(shown.entry, Entry::Test(_)) title=shown.title.clone()>{shown.title.clone()}</p>
+                <p class="caption-result" title=summary.clone()>
+                    {summary.clone()}" "
+                    {can_be_raised.then(|| view! { <button class="link" on:click=move |_| state.dialog.set(Some(crate::state::Dialog::Limits))>"Raise the limit"</button> })}
+                </p>
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,36 @@
+//! The variables of every frame on the stack, just after the current step.
+
+mod list;
+mod picture;
+mod watches;
+
+use leptos::prelude::*;
+
+use crate::state::State;
+
+#[component]
+pub fn Variables() -> impl IntoView {
+    let (runs, is_picture) = (State::get().runs, RwSignal::new(true));
+    let has_step = Memo::new(move |_| runs.step_count() > 0);
+    let form = move |name: &'static str, own: bool| {
+        view! {
+            <button class="small" aria-pressed=move || (is_picture.get() == own).to_string() on:click=move |_| is_picture.set(own)>{name}</button>
+        }
+    };
+    let content = move || match (has_step.get(), is_picture.get()) {
+        (false, _) => view! { <p class="empty">"The values at each step show here."</p> }.into_any(),
+        (true, true) => view! { <picture::PictureView /> }.into_any(),
+        (true, false) => view! { <div class="scrolls" tabindex="0"><list::VariableList /></div> }.into_any(),
+    };
+    view! {
+        <section class="variables" aria-label="Variables">
+            <div class="variables-head">
+                <h2>"Variables"<span class="aside">"after this step"</span></h2>
+                <span class="spacer"></span>
+                <div class="switch">{form("Picture", true)}{form("List", false)}</div>
+            </div>
+            {content}
+            <watches::Watches />
+        </section>
+    }
+}

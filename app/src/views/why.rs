@@ -1,0 +1,92 @@
+//! The Why view: the steps that a value, or the run's result, depended on, latest first.
+
+use std::sync::Arc;
+
+use blockwise_core::analysis::slice::{self, Input, Link, Slice};
+use blockwise_core::recording::{Recording, StepKind};
+use blockwise_core::steps;
+use blockwise_core::text::{clip_middle, thousands};
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::state::runs::Shown;
+
+const PAGE: usize = 25;
+
+#[component]
+pub fn WhyView(shown: Arc<Shown>) -> impl IntoView {
+    let (asked, shown) = (State::get().exploring.asked, StoredValue::new(shown));
+    move || {
+        let (value, wanted) = (asked.get(), RwSignal::new(PAGE));
+        let title = match &value {
+            Some(value) => {
+                view! { "Why is " <code>{value.label.clone()}" = "{value.value.clone()}</code>"?" }.into_any()
+            }
+            None => "Why this result?".into_any(),
+        };
+        let is_result = value.is_none();
+        let chain = move || {
+            let recording = &shown.get_value().recording;
+            let slice = match &value {
+                Some(value) => Some(Slice::from_value(recording, value)),
+                None => slice::result_step(recording).map(|step| Slice::from_step(recording, step)),
+            };
+            let mut links: Vec<Link> = slice.into_iter().flatten().take(wanted.get() + 1).collect();
+            let foot = match links.len() {
+                0 => view! { <p class="aside">"No recorded step wrote it."</p> }.into_any(),
+                length if length > wanted.get() => view! { <button class="small" on:click=move |_| *wanted.write() *= 2>"Show earlier steps"</button> }.into_any(),
+                _ => view! { <p class="aside">"No other step played a part."</p> }.into_any(),
+            };
+            links.truncate(wanted.get());
+            view! { <ol aria-label="Steps that it depended on">{links.into_iter().map(|link| link_view(recording, link)).collect_view()}</ol>{foot} }
+        };
+        view! {
+            <div class="tools">
+                <span class="tools-title">{title}</span>
+                <span class="spacer"></span>
+                {if is_result {
+                    view! { <span class="aside tools-title">"Click any value to ask about it"</span> }.into_any()
+                } else {
+                    view! { <button class="small quiet" on:click=move |_| asked.set(None)>"Back to the result"</button> }.into_any()
+                }}
+            </div>
+            <div class="scrolls chain" tabindex="0">{chain}</div>
+        }
+    }
+}
+
+fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> impl IntoView + use<> {
+    let state = State::get();
+    let (code, is_call) = (steps::code(recording, step), recording.steps()[step].kind == StepKind::Call);
+    let end = Some(recording.completion(step)).filter(|&end| !is_call && end < recording.steps().len());
+    let effect = if is_call { String::new() } else { steps::summary(recording, step) };
+    let effect = Some(effect).filter(|effect| !effect.is_empty()).or_else(|| steps::exit(recording, end?));
+    let input = move |input: Input| {
+        let (text, title) = (
+            format!("{} = {}", input.label, input.value),
+            input.origin.map(|origin| format!("From step {}", thousands(origin + 1))),
+        );
+        view! { <button class="chip" title=title on:click=move |_| state.explain(input.clone())>{text}</button> }
+    };
+    let because = condition.map(|condition| {
+        let way = match (steps::outcome(recording, condition), recording.outcome(condition)) {
+            (Some((_, word)), _) => word,
+            (None, Some(_)) => "had an item",
+            (None, None) => "raised",
+        };
+        let text = clip_middle(&steps::code(recording, condition), 48);
+        view! { <p><span class="aside">"because"</span><button class="chip" on:click=move |_| state.runs.go_to(condition)>{text}" "<b>{way}</b></button></p> }
+    });
+    view! {
+        <li aria-current=move || (state.runs.cursor.get() == step).then_some("step")>
+            <button class="link-head" title=code.clone() on:click=move |_| state.runs.go_to(step)>
+                <span class="number">{recording.span(step).line}</span>
+                <span class="code">{code.clone()}</span>
+                {effect.map(|effect| view! { <mark>{effect}</mark> })}
+                <span class="aside">{format!("step {}", thousands(step + 1))}</span>
+            </button>
+            {(!inputs.is_empty()).then(|| view! { <p><span class="aside">"from"</span>{inputs.into_iter().map(input).collect_view()}</p> })}
+            {because}
+        </li>
+    }
+}

@@ -1,0 +1,42 @@
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, HtmlAnchorElement};
+
+/// What the page's style sheets give a drawing, and a file of it must carry for itself.
+const PAINT: [&str; 11] = [
+    "fill",
+    "stroke",
+    "stroke-width",
+    "stroke-dasharray",
+    "opacity",
+    "font-family",
+    "font-size",
+    "font-weight",
+    "text-anchor",
+    "white-space",
+    "paint-order",
+];
+
+/// Saves a drawing as it looks now, whole and on its own background.
+pub fn download_svg(drawing: &Element, name: &str) -> Result<(), JsValue> {
+    let copy: Element = drawing.clone_node_with_deep(true)?.unchecked_into();
+    let (originals, copies) = (drawing.query_selector_all("*")?, copy.query_selector_all("*")?);
+    for (original, own) in (0..originals.length()).filter_map(|at| originals.item(at).zip(copies.item(at))) {
+        let Some(style) = window().get_computed_style(original.unchecked_ref())? else { continue };
+        let paint =
+            PAINT.map(|name| format!("{name}:{}", style.get_property_value(name).unwrap_or_default()));
+        own.unchecked_ref::<Element>().set_attribute("style", &paint.join(";"))?;
+    }
+    copy.remove_attribute("style")?;
+    let markup = web_sys::XmlSerializer::new()?.serialize_to_string(&copy)?;
+    let url = ObjectUrl::from(Blob::new_with_options(markup.as_str(), Some("image/svg+xml")));
+    let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    // The browser reads the URL after the click is over.
+    Timeout::new(60_000, move || drop(url)).forget();
+    Ok(())
+}

@@ -1,0 +1,25 @@
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+
+/// Keeps two signals at an element's inner size.
+pub fn observe_size(node: NodeRef<html::Div>, width: RwSignal<f64>, height: RwSignal<f64>) {
+    let observing = StoredValue::new_local(None::<(web_sys::ResizeObserver, Closure<dyn Fn()>)>);
+    node.on_load(move |element| {
+        let measured = element.clone();
+        let measure = Closure::<dyn Fn()>::new(move || {
+            // A hidden pane has no size, and keeps the last that it had.
+            if measured.client_height() > 0 {
+                width.try_set(f64::from(measured.client_width()));
+                height.try_set(f64::from(measured.client_height()));
+            }
+        });
+        if let Ok(observer) = web_sys::ResizeObserver::new(measure.as_ref().unchecked_ref()) {
+            observer.observe(&element);
+            observing.set_value(Some((observer, measure)));
+        }
+    });
+    on_cleanup(move || {
+        _ = observing.try_with_value(|own| own.iter().for_each(|(observer, _)| observer.disconnect()));
+    });
+}

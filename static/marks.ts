@@ -1,0 +1,159 @@
+// What the page draws in CodeMirror: the current step, comments, breakpoints, scores, and values on hover.
+import {
+  type EditorState,
+  type Extension,
+  type Range,
+  RangeSet,
+  StateEffect,
+  StateField,
+} from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  gutter,
+  gutterLineClass,
+  GutterMarker,
+  hoverTooltip,
+  tooltips,
+  WidgetType,
+} from "@codemirror/view";
+
+type Span = [from: number, to: number];
+
+/** Mirrors `Marks` in app/src/widgets/editor.rs. */
+export interface Marks {
+  current?: Span;
+  note: string;
+  error?: Span;
+  comments: [line: number, text: string][];
+  breakpoints: number[];
+  heat: [line: number, score: number][];
+}
+
+/** An empty value is of an expression that was not worked out. */
+export type Describe = (offset: number) => Promise<[code: string, value: string][]>;
+
+export const setMarks = StateEffect.define<Marks>();
+
+const element = (tag: string, className: string, textContent = ""): HTMLElement =>
+  Object.assign(document.createElement(tag), { className, textContent });
+
+class Comment extends WidgetType {
+  constructor(private readonly text: string) {
+    super();
+  }
+
+  override eq(other: Comment): boolean {
+    return other.text === this.text;
+  }
+
+  toDOM(): HTMLElement {
+    return element("span", "inline-trace", ` # ${this.text}`);
+  }
+}
+
+function decorations({ doc }: EditorState, { current, note, error, comments }: Marks): DecorationSet {
+  const ranges: Range<Decoration>[] = [];
+  const inside = (offset: number): number => Math.min(offset, doc.length);
+  if (current) {
+    const [first, last] = [doc.lineAt(inside(current[0])).number, doc.lineAt(inside(current[1])).number];
+    for (let line = first; line <= last; line += 1) {
+      const attributes = line === last && note ? { "data-note": note } : undefined;
+      ranges.push(Decoration.line({ class: "current-step", attributes }).range(doc.line(line).from));
+    }
+  }
+  if (error && doc.length > 0) {
+    // Something missing is marked on the character before the gap.
+    const to = inside(Math.max(error[1], 1));
+    ranges.push(Decoration.mark({ class: "error-mark" }).range(Math.min(error[0], to - 1), to));
+  }
+  for (const [line, text] of comments.filter(([line]) => line <= doc.lines)) {
+    ranges.push(Decoration.widget({ widget: new Comment(text), side: 1 }).range(doc.line(line).to));
+  }
+  return Decoration.set(ranges, true);
+}
+
+class Score extends GutterMarker {
+  constructor(private readonly score: number) {
+    super();
+  }
+
+  override eq(other: Score): boolean {
+    return other.score === this.score;
+  }
+
+  override toDOM(): HTMLElement {
+    const marker = element("span", "heat", this.score.toFixed(2));
+    marker.style.setProperty("--heat", String(this.score));
+    marker.title = "Ochiai score: 1 is a line that every failing test runs, and no passing one";
+    return marker;
+  }
+}
+
+const breakpoint = new (class extends GutterMarker {
+  override elementClass = "breakpoint";
+})();
+
+function byLine(
+  { doc }: EditorState,
+  markers: [line: number, marker: GutterMarker][],
+): RangeSet<GutterMarker> {
+  const inside = markers.filter(([line]) => line <= doc.lines);
+  return RangeSet.of(
+    inside.map(([line, marker]) => marker.range(doc.line(line).from)),
+    true,
+  );
+}
+
+/** Ranges that follow the user's edits until the page sets new marks. */
+function field<T extends Decoration | GutterMarker>(
+  make: (state: EditorState, marks: Marks) => RangeSet<T>,
+): StateField<RangeSet<T>> {
+  return StateField.define<RangeSet<T>>({
+    create: () => RangeSet.empty,
+    update(ranges, change) {
+      const marks = change.effects.find((effect) => effect.is(setMarks))?.value as Marks | undefined;
+      return marks ? make(change.state, marks) : ranges.map(change.changes);
+    },
+  });
+}
+
+const inText = field(decorations);
+const breakpoints = field((state, marks) =>
+  byLine(
+    state,
+    marks.breakpoints.map((line) => [line, breakpoint]),
+  ),
+);
+const scores = field((state, marks) =>
+  byLine(
+    state,
+    marks.heat.map(([line, score]) => [line, new Score(score)]),
+  ),
+);
+
+export const marking: Extension = [
+  inText,
+  breakpoints,
+  scores,
+  EditorView.decorations.from(inText),
+  gutterLineClass.from(breakpoints),
+  gutter({ class: "scores", markers: (view) => view.state.field(scores) }),
+];
+
+export function valuesOnHover(describe: Describe): Extension {
+  const tooltip = hoverTooltip(
+    async (_, pos, side) => {
+      const rows = await describe(side < 0 ? Math.max(pos - 1, 0) : pos);
+      const dom = element("dl", "hover-values");
+      dom.setAttribute("role", "tooltip");
+      for (const [code, value] of rows)
+        dom.append(element("dt", "", code), element("dd", value ? "" : "aside", value || "not worked out"));
+      return rows.length > 0 ? { pos, create: () => ({ dom }) } : null;
+    },
+    { hoverTime: 200, hideOn: (change) => change.effects.some((effect) => effect.is(setMarks)) },
+  );
+  // The pane would clip it.
+  return [tooltip, tooltips({ parent: document.body })];
+}

@@ -1,0 +1,18 @@
+//! The Playwright projects in e2e/, which drive the built site.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::{site, tools};
+
+pub fn run(shell: &Shell, project: &str) -> Result<()> {
+    let (npm, chromium) = (tools::npm(shell)?, tools::chromium()?);
+    Ok(cmd!(shell, "{npm} test --workspace e2e -- --project {project}").env("CHROMIUM", chromium).run()?)
+}
+
+pub fn build_and_run(shell: &Shell, project: &str) -> Result<()> {
+    // A missing browser is named first, not after a long build.
+    tools::chromium()?;
+    site::build(shell)?;
+    run(shell, project)
+}
