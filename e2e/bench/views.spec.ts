@@ -28,9 +28,24 @@ for (const [name, size, steps] of CASES) {
     test.setTimeout(600_000);
     await app.visit();
     await app.setLimit("Recorded steps", 1_100_000);
+    // The page builds its indexes in pieces just after a run. They are timed apart from the views.
+    const indexing = page.evaluate(async () => {
+      const pause = () => new Promise((resolve) => setTimeout(resolve, 5));
+      const slider = document.querySelector<HTMLInputElement>("input[type=range]")!;
+      while (Number(slider.max) < 1000 || document.querySelector(".trace-views .working")) await pause();
+      const pieces: number[] = [];
+      for (let last = performance.now(), quiet = 0; quiet < 300;) {
+        await pause();
+        const gap = performance.now() - last;
+        [last, quiet] = [last + gap, gap > 20 ? 0 : quiet + gap];
+        if (gap > 20) pieces.push(Math.round(gap));
+      }
+      return pieces;
+    });
     await app.open(LOADS[name](size));
     const recorded = Number(await app.timeline().getAttribute("max")) + 1;
     expect(Math.abs(recorded / steps - 1)).toBeLessThan(0.15);
+    const busy = await indexing;
     const rows = await page.evaluate(
       async ([views, jumps]) => {
         const paint = () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
@@ -69,7 +84,9 @@ for (const [name, size, steps] of CASES) {
       },
       [VIEWS, JUMPS] as const,
     );
-    console.log(`${name}: ${recorded.toLocaleString("en")} steps, in ms`);
+    console.log(
+      `${name}: ${recorded.toLocaleString("en")} steps, in ms. Busy after the run: ${busy.join(", ")}`,
+    );
     console.table(
       Object.fromEntries(
         rows.map(({ view, ...times }) => [

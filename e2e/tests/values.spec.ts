@@ -42,6 +42,7 @@ test("a list is cells, with its index variables under theirs and its changes mar
   await app.open(PROGRAMS.bubble);
   await app.runTo(6);
   await expect(app.variables().locator(".cell.changed")).toHaveText(["1", "5"]);
+  await expect(app.variables().locator(".object .cell.centred")).toHaveCount(4);
 });
 
 test("a list of lists is a grid, unless its rows are one list", async ({ app }) => {

@@ -79,7 +79,7 @@ test("the table has a row for each pass or statement, plots, and copies", async 
     "0.00,100.00 33.33,33.33 66.67,0.00 100.00,0.00",
   );
   expect(await app.copy("Copy CSV")).toBe(
-    'pass,xs,t,x,result\nstart,"[2, 3]",0,,\n1,"[2, 3]",2,2,\n2,"[2, 3]",3,3,\nend,"[2, 3]",3,3,returns 3\n',
+    'pass,xs,t,x,what happened\nstart,"[2, 3]",0,,\n1,"[2, 3]",2,2,\n2,"[2, 3]",3,3,\nend,"[2, 3]",3,3,returns 3\n',
   );
   expect(await app.copy("Copy Markdown")).toContain("| 2 | \\[2, 3\\] | **3** | **3** |  |");
   await page.getByLabel("Rows", { exact: true }).selectOption("Each statement");

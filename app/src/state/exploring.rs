@@ -43,6 +43,8 @@ pub struct Exploring {
     pub asked: RwSignal<Option<Input>>,
     /// The code and entry of the run to compare with, if the user has chosen one.
     pub rival: RwSignal<Option<(String, Entry)>>,
+    /// As last measured, so that opening Blocks again lays its rows out only once.
+    pub blocks_width: RwSignal<f64>,
     runs: Runs,
 }
 
@@ -59,6 +61,7 @@ impl Exploring {
             steps_a_second: RwSignal::new(2),
             asked: RwSignal::new(None),
             rival: RwSignal::new(None),
+            blocks_width: RwSignal::new(500.0),
             runs,
         };
         Effect::new(move || {

@@ -2,6 +2,7 @@
 
 pub mod exploring;
 pub mod files;
+mod indexing;
 pub mod model;
 pub mod notices;
 pub mod questions;
@@ -75,6 +76,7 @@ impl State {
             pane: RwSignal::new(Pane::Task),
             dialog: RwSignal::new(None),
         };
+        indexing::keep_ahead(runs);
         state.run();
         window_event_listener(leptos::ev::hashchange, move |_| {
             if workspace.follow_address() {

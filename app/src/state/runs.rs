@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use blockwise_core::analysis::calls::CallTree;
+use blockwise_core::analysis::indexes::Indexes;
 use blockwise_core::analysis::suspects;
 use blockwise_core::ending::Ending;
 use blockwise_core::program::Source;
@@ -26,11 +28,16 @@ pub struct Shown {
     pub title: String,
     pub result: TestResult,
     pub recording: Recording,
+    pub indexes: Indexes,
     /// Set when the code is a model's candidate and not the editor's.
     pub candidate_of_round: Option<Stage>,
 }
 
 impl Shown {
+    pub fn calls(&self) -> &CallTree {
+        self.indexes.calls(&self.recording)
+    }
+
     pub fn test(&self) -> Option<&TestCase> {
         if let Entry::Test(index) = self.entry { self.suite.tests.get(index) } else { None }
     }
@@ -45,7 +52,7 @@ pub struct Tested {
     /// The lines that each test ran.
     pub coverage: Vec<BTreeSet<u32>>,
     /// As many of their runs as there is room for, so that comparing two need not run one again.
-    kept: Vec<Arc<Shown>>,
+    pub kept: Vec<Arc<Shown>>,
 }
 
 const KEPT_LOG_BYTES: usize = 24 << 20;
@@ -220,6 +227,7 @@ impl State {
             suite: suite.clone(),
             title,
             recording,
+            indexes: Indexes::default(),
             candidate_of_round: None,
         })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::calls::{CallTree, FoldRule, Folding};
+use blockwise_core::analysis::calls::{FoldRule, Folding};
 use blockwise_core::recording::StepKind;
 use blockwise_core::steps;
 use blockwise_core::text::{count, thousands};
@@ -20,17 +20,17 @@ const RULES: [(FoldRule, &str); 3] =
 
 #[component]
 pub fn CallsView(shown: Arc<Shown>) -> impl IntoView {
-    let (runs, tree) = (State::get().runs, CallTree::of(&shown.recording));
+    let (runs, tree) = (State::get().runs, shown.calls());
     if tree.calls.is_empty() {
         return view! { <p class="empty">"This run calls none of the program's own functions."</p> }
             .into_any();
     }
     let (calls, repeats) = (count(tree.calls.len(), "call"), tree.repeats());
-    let (shown, tree, folding) =
-        (StoredValue::new(shown), StoredValue::new(tree), RwSignal::new(Folding::default()));
-    let listed = Memo::new_with_compare(move |_| tree.read_value().unfolded(&folding.read()), |_, _| true);
+    let (shown, folding) = (StoredValue::new(shown), RwSignal::new(Folding::default()));
+    let listed =
+        Memo::new_with_compare(move |_| shown.read_value().calls().unfolded(&folding.read()), |_, _| true);
     let running =
-        Memo::new(move |_| shown.with_value(|own| tree.read_value().at(&own.recording, runs.step_in(own))));
+        Memo::new(move |_| shown.with_value(|own| own.calls().at(&own.recording, runs.step_in(own))));
     // A call that is folded away is stood for by the nearest above it in the list, which holds it.
     let row_of = move |call: u32| listed.read().partition_point(|&other| other <= call).saturating_sub(1);
     let focus = Memo::new(move |before: Option<&usize>| {
@@ -39,7 +39,7 @@ pub fn CallsView(shown: Arc<Shown>) -> impl IntoView {
     let row = move |row: usize| {
         let index = Memo::new(move |_| listed.read().get(row).copied());
         let is_current = Signal::derive(move || running.get().is_some_and(|call| row_of(call) == row));
-        move || index.get().map(|index| view! { <CallRow shown tree index folding running is_current /> })
+        move || index.get().map(|index| view! { <CallRow shown index folding running is_current /> })
     };
     let rule = move |(rule, name): (FoldRule, &'static str)| {
         (rule != FoldRule::Repeats || repeats > 0).then(|| view! { <button class="small quiet" on:click=move |_| folding.set(Folding { rule, ..Folding::default() })>{name}</button> })
@@ -58,18 +58,17 @@ pub fn CallsView(shown: Arc<Shown>) -> impl IntoView {
 #[component]
 fn CallRow(
     shown: StoredValue<Arc<Shown>>,
-    tree: StoredValue<CallTree>,
     index: u32,
     folding: RwSignal<Folding>,
     running: Memo<Option<u32>>,
     is_current: Signal<bool>,
 ) -> impl IntoView {
     let (runs, recording, call) =
-        (State::get().runs, &shown.get_value().recording, tree.read_value().calls[index as usize]);
+        (State::get().runs, &shown.get_value().recording, shown.read_value().calls().calls[index as usize]);
     let (step, inner, same) = (
         call.step as usize,
         (call.end - index - 1) as usize,
-        tree.read_value().group_sizes[call.group as usize],
+        shown.read_value().calls().group_sizes[call.group as usize],
     );
     let last = recording.activation(step).last.map(|last| last as usize);
     let raises = last.is_some_and(|last| matches!(recording.steps()[last].kind, StepKind::Unwind(_)));
@@ -77,16 +76,16 @@ fn CallRow(
         steps::call(recording, step),
         last.and_then(|last| steps::exit(recording, last)).unwrap_or_else(|| "never ends".to_owned()),
     );
-    let is_folded = move || tree.read_value().is_folded(index, &folding.read());
+    let is_folded = move || shown.read_value().calls().is_folded(index, &folding.read());
     let toggle = move |event: leptos::ev::MouseEvent| {
         event.stop_propagation();
         folding.update(|own| _ = own.toggled.remove(&index) || own.toggled.insert(index));
     };
     let is_on_stack = move || running.get().is_some_and(|now| (index..call.end).contains(&now));
     let is_twin = move || {
-        running
-            .get()
-            .is_some_and(|now| now != index && tree.read_value().calls[now as usize].group == call.group)
+        running.get().is_some_and(|now| {
+            now != index && shown.read_value().calls().calls[now as usize].group == call.group
+        })
     };
     let go_to_end = move |event: leptos::ev::MouseEvent| {
         event.stop_propagation();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::alignment::{self, Alignment, Parting};
+use blockwise_core::analysis::alignment::{self, Alignment, Parting, Track};
 use blockwise_core::runner::{EngineError, Entry, Runner};
 use blockwise_core::steps;
 use blockwise_core::suite::TestResult;
@@ -132,11 +132,15 @@ pub fn CompareView(shown: Arc<Shown>) -> impl IntoView {
 #[component]
 fn SideBySide(sides: [Arc<Shown>; 2]) -> impl IntoView {
     let runs = State::get().runs;
-    let aligned = Alignment::new(
-        sides.each_ref().map(|own| (&own.recording, own.test())),
-        sides[0].entry == sides[1].entry,
+    let versions = (sides[0].task.code != sides[1].task.code)
+        .then(|| Track::of_versions(sides.each_ref().map(|own| (&own.recording, own.test()))));
+    let tracks = versions.as_ref().map_or_else(
+        || sides.each_ref().map(|own| own.indexes.track(&own.recording, own.test())),
+        <[Track; 2]>::each_ref,
     );
-    let (count, parting) = (aligned.pairs.len(), aligned.parting);
+    let aligned =
+        Alignment::new(sides.each_ref().map(|own| &own.recording), tracks, sides[0].entry == sides[1].entry);
+    let (count, parting) = (aligned.row_count, aligned.parting);
     let heads = sides.each_ref().map(|own| view! {
         <div>{marks::result_status(Some(&own.result))}<p title=own.result.summary()><code>{own.title.clone()}</code><span class="aside">{own.result.summary()}</span></p></div>
     });
@@ -154,7 +158,7 @@ fn SideBySide(sides: [Arc<Shown>; 2]) -> impl IntoView {
         _ => aligned.read_value().row_of(runs.cursor.get()),
     });
     let row = move |row: usize| {
-        let (sides, steps) = (sides.get_value(), aligned.read_value().pairs[row].steps());
+        let (sides, steps) = (sides.get_value(), aligned.read_value().pair(row));
         let texts = [0, 1].map(|side| {
             steps[side].map(|step| {
                 (steps::code(&sides[side].recording, step), alignment::effect(&sides[side].recording, step))
@@ -182,7 +186,7 @@ fn SideBySide(sides: [Arc<Shown>; 2]) -> impl IntoView {
         }
     };
     let line = move |row: usize| {
-        let steps = aligned.read_value().pairs[row].steps();
+        let steps = aligned.read_value().pair(row);
         (0..2).find_map(|side| Some(sides.read_value()[side].recording.span(steps[side]?).line)).unwrap_or(1)
     };
     let verdict = match parting {

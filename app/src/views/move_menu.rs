@@ -84,7 +84,7 @@ fn Change() -> impl IntoView {
     };
     Some(view! {
         <Way name="Change" way=Signal::derive(move || Move::Change(chosen.get().0, chosen.get().1))>
-            "of"<select aria-label="Variable to follow" on:change=choose>{options}</select>
+            <span>"of"</span><select aria-label="Variable to follow" on:change=choose>{options}</select>
         </Way>
     })
 }

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use crate::state::State;
 use crate::state::runs::Shown;
 
-const PAGE: usize = 25;
+const PAGE: usize = 12;
 
 #[component]
 pub fn WhyView(shown: Arc<Shown>) -> impl IntoView {
@@ -62,11 +62,10 @@ fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> i
     let effect = if is_call { String::new() } else { steps::summary(recording, step) };
     let effect = Some(effect).filter(|effect| !effect.is_empty()).or_else(|| steps::exit(recording, end?));
     let input = move |input: Input| {
-        let (text, title) = (
-            format!("{} = {}", input.label, input.value),
-            input.origin.map(|origin| format!("From step {}", thousands(origin + 1))),
-        );
-        view! { <button class="chip" title=title on:click=move |_| state.explain(input.clone())>{text}</button> }
+        let source = input.origin.map(|origin| format!(", from step {}", thousands(origin + 1)));
+        let (label, value) = (input.label.clone(), format!(" = {}", input.value));
+        let title = format!("{label}{value}{}", source.unwrap_or_default());
+        view! { <button class="chip" title=title on:click=move |_| state.explain(input.clone())><span class="code">{label}</span><span class="kept">{value}</span></button> }
     };
     let because = condition.map(|condition| {
         let way = match (steps::outcome(recording, condition), recording.outcome(condition)) {
@@ -75,7 +74,7 @@ fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> i
             (None, None) => "raised",
         };
         let text = clip_middle(&steps::code(recording, condition), 48);
-        view! { <p><span class="aside">"because"</span><button class="chip" on:click=move |_| state.runs.go_to(condition)>{text}" "<b>{way}</b></button></p> }
+        view! { <p><span class="aside">"because"</span><button class="chip" on:click=move |_| state.runs.go_to(condition)><span class="code">{text}</span><b class="kept">" "{way}</b></button></p> }
     });
     view! {
         <li aria-current=move || (state.runs.cursor.get() == step).then_some("step")>

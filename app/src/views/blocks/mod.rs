@@ -17,7 +17,7 @@ use crate::widgets::VirtualList;
 #[component]
 pub fn Blocks(shown: Arc<Shown>) -> impl IntoView {
     let state = State::get();
-    let (runs, shown, width) = (state.runs, StoredValue::new(shown), RwSignal::new(500.0));
+    let (runs, shown, width) = (state.runs, StoredValue::new(shown), state.exploring.blocks_width);
     let columns = Memo::new(move |_| layout::columns(width.get()));
     let verdicts = Memo::new(move |_| {
         let (task, transcript) = (state.repair.task.read(), state.repair.transcript.read());

@@ -23,7 +23,11 @@ pub fn GraphView(shown: Arc<Shown>) -> impl IntoView {
     let scope = Memo::new(move |_| {
         shown.with_value(|own| own.recording.scope_id(own.recording.steps()[step.get()].frame))
     });
-    let graph = Memo::new(move |_| Arc::new(Graph::of(&shown.read_value().recording, scope.get())));
+    let graph = Memo::new(move |_| {
+        shown.with_value(|own| {
+            Arc::new(Graph::of(&own.recording, scope.get(), own.indexes.flow(&own.recording, scope.get())))
+        })
+    });
     let arrival = Memo::new(move |_| flow::arrival(&shown.read_value().recording, step.get()));
     let current = Memo::new(move |_| {
         graph

@@ -4,7 +4,7 @@ mod plot;
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::table::{self, MOST_ROWS_COPIED, Table};
+use blockwise_core::analysis::table::{self, LAST_TITLE, MOST_ROWS_COPIED, Table};
 use blockwise_core::log::FrameId;
 use blockwise_core::program::{ScopeId, ScopeKind, SiteId, Source};
 use blockwise_core::recording::Recording;
@@ -18,7 +18,7 @@ use crate::widgets::{CopyButton, EvenList, Glyph, Icon};
 const ROW: u32 = 24;
 const LONGEST_VALUE: usize = 28;
 /// How many rows are looked at to choose the columns' widths.
-const MEASURED_ROWS: usize = 24;
+const MEASURED_ROWS: usize = 12;
 
 /// The cursor's call. From a test's own lines, that of the user's code which comes next, or came last.
 fn frame_at(recording: &Recording, step: usize) -> FrameId {
@@ -91,7 +91,7 @@ fn Grid(
     let mut widths: Vec<usize> = [table.first_title().len()]
         .into_iter()
         .chain(table.columns.iter().map(|name| name.len() + 3))
-        .chain([6])
+        .chain([LAST_TITLE.len()])
         .collect();
     for row in table.sample(MEASURED_ROWS).chain(0..table.row_count().min(MEASURED_ROWS)) {
         let values = table.cells(recording, row, LONGEST_VALUE).into_iter().map(|cell| cell.text);
@@ -142,7 +142,7 @@ fn Grid(
     };
     view! {
         <div class="trace-table" style=style>
-            <div class="table-row titles"><span>{first_title}</span>{titles}<span>"result"</span></div>
+            <div class="table-row titles"><span>{first_title}</span>{titles}<span>{LAST_TITLE}</span></div>
             <EvenList label="Rows of the table" height=ROW count=Signal::stored(count) current row />
         </div>
         {plot}

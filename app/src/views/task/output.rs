@@ -79,7 +79,7 @@ fn Terminal(shown: Arc<Shown>) -> impl IntoView {
                 Stream::Stdin => "piece typed",
             };
             let text = clip_middle(shown.recording.output_text(output), LONGEST_PIECE);
-            view! { <span class=class class:future=move || { time > runs.cursor.get() + 1 } on:click=move |_| runs.go_to(step)>{text}</span> }
+            view! { <span class=move || format!("{class}{}", if time > runs.cursor.get() + 1 { " future" } else { "" }) on:click=move |_| runs.go_to(step)>{text}</span> }
         });
         let elided = |pieces: usize, side: &str| {
             (pieces > 0).then(|| view! { <span class="ending aside">{format!("{} {side}: move along the timeline to see more.", count(pieces, "write"))}</span> })

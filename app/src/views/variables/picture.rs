@@ -84,6 +84,9 @@ fn item_view(state: State, folds: RwSignal<Folds>, item: Item) -> impl IntoView 
         Style::Value | Style::Reference => ("cell", true),
         Style::More => ("cell more", true),
     };
+    // In one attribute: the element is used again for another item, and setting `class` drops any `class:`.
+    let flag = |name, is_set| if is_set { name } else { "" };
+    let classes = format!("{class} {} {}", flag("changed", item.changed), flag("centred", item.is_centred));
     let place = if let Some(Action::Why(name, ..)) = &item.action { Some(name.clone()) } else { None };
     let act = move |_| match &item.action {
         Some(Action::Why(name, place, value)) => state.ask_why(name, place, *value),
@@ -93,7 +96,7 @@ fn item_view(state: State, folds: RwSignal<Folds>, item: Item) -> impl IntoView 
     };
     let (middle, baseline) = (x + width / 2.0, y + height / 2.0 + 4.0);
     view! {
-        <g class=class class:changed=item.changed class:centred=item.is_centred data-place=place on:click=act>
+        <g class=classes data-place=place on:click=act>
             {(!item.detail.is_empty()).then(|| leptos::svg::title().child(item.detail))}
             {has_box.then(|| view! { <rect x=x y=y width=width height=height /> })}
             {(item.style == Style::Reference).then(|| view! { <circle cx=middle cy={y + height / 2.0} r="3" /> })}

@@ -6,6 +6,7 @@
 //! the end of its body on every pass but the first. That takes one look at each step.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use similar::TextDiff;
 
@@ -17,16 +18,17 @@ use crate::trace::Focus;
 
 /// How many steps are written out, in search of one whose values really differ.
 const MOST_CONFIRMATIONS: usize = 200;
-const ALONE: u32 = u32::MAX;
 
 /// A step of each run, or of only one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pair([u32; 2]);
+pub type Pair = [Option<usize>; 2];
 
-impl Pair {
-    pub fn steps(self) -> [Option<usize>; 2] {
-        self.0.map(|step| (step != ALONE).then_some(step as usize))
-    }
+/// Rows in which the same runs go forward.
+struct Stretch {
+    first_row: usize,
+    /// How far along its track each run is at that row.
+    starts: [usize; 2],
+    /// Which of them is further back, if either is.
+    order: Ordering,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,48 +47,106 @@ impl Parting {
 }
 
 pub struct Alignment {
-    pub pairs: Vec<Pair>,
+    pub row_count: usize,
     /// None if the runs are alike throughout.
     pub parting: Option<Parting>,
-    /// For each step of the first run that is shown: that, and its row.
-    rows_of_first: Vec<(u32, u32)>,
+    tracks: [Track; 2],
+    stretches: Vec<Stretch>,
+}
+
+/// Each step worth showing of one run, after its position in the program. A smaller position is further back.
+#[derive(Clone)]
+pub struct Track(Arc<Vec<(u64, u32)>>);
+
+impl Track {
+    pub fn of(recording: &Recording, test: Option<&TestCase>) -> Self {
+        let lines = recording.program().sources.code.lines().count() as u64;
+        Self(positions(recording, test, &Vec::from_iter(0..=lines)).into())
+    }
+
+    /// For two runs of different code, with their lines numbered alike.
+    pub fn of_versions(runs: [(&Recording, Option<&TestCase>); 2]) -> [Self; 2] {
+        let lines = common_lines(runs.map(|(recording, _)| recording.program().sources.code.as_str()));
+        [0, 1].map(|side| Self(positions(runs[side].0, runs[side].1, &lines[side]).into()))
+    }
 }
 
 impl Alignment {
     /// With different inputs the values differ from the start, so the runs part where their paths do.
-    pub fn new(runs: [(&Recording, Option<&TestCase>); 2], has_same_input: bool) -> Self {
-        let lines = common_lines(runs.map(|(recording, _)| recording.program().sources.code.as_str()));
-        let [left, right] = [0, 1].map(|side| positions(runs[side].0, runs[side].1, &lines[side]));
-        let (mut pairs, mut rows_of_first) =
-            (Vec::with_capacity(left.len().max(right.len())), Vec::with_capacity(left.len()));
-        let (mut i, mut j) = (0, 0);
+    pub fn new(runs: [&Recording; 2], tracks: [&Track; 2], has_same_input: bool) -> Self {
+        let [left, right] = tracks.map(|track| &track.0[..]);
+        let (mut stretches, mut row_count, mut i, mut j) = (Vec::<Stretch>::new(), 0, 0, 0);
+        let mut before = None;
         while i < left.len() || j < right.len() {
-            let position = |side: &[(u64, u32)], at: usize| side.get(at).map_or(u64::MAX, |own| own.0);
-            let order = position(&left, i).cmp(&position(&right, j));
-            let mut pair = Pair([ALONE; 2]);
-            if order != Ordering::Greater {
-                rows_of_first.push((left[i].1, pairs.len() as u32));
-                (pair.0[0], i) = (left[i].1, i + 1);
+            let order =
+                left.get(i).map_or(u64::MAX, |own| own.0).cmp(&right.get(j).map_or(u64::MAX, |own| own.0));
+            if before.replace(order) != Some(order) {
+                stretches.push(Stretch { first_row: row_count, starts: [i, j], order });
             }
-            if order != Ordering::Less {
-                (pair.0[1], j) = (right[j].1, j + 1);
-            }
-            pairs.push(pair);
+            (row_count, i, j) =
+                (row_count + 1, i + usize::from(order.is_le()), j + usize::from(order.is_ge()));
         }
-        let parting = parting(runs.map(|(recording, _)| recording), &pairs, has_same_input);
-        Self { pairs, parting, rows_of_first }
+        let mut own = Self { row_count, parting: None, tracks: tracks.map(Track::clone), stretches };
+        own.parting = own.find_parting(runs, has_same_input);
+        own
+    }
+
+    /// How far along its track each run is at a row, and whether it has a step in that row.
+    fn places(&self, row: usize) -> [(usize, bool); 2] {
+        let own = &self.stretches[self.stretches.partition_point(|stretch| stretch.first_row <= row) - 1];
+        let place = |start: usize, moves: bool| (start + if moves { row - own.first_row } else { 0 }, moves);
+        [place(own.starts[0], own.order.is_le()), place(own.starts[1], own.order.is_ge())]
+    }
+
+    pub fn pair(&self, row: usize) -> Pair {
+        let places = self.places(row);
+        [0, 1].map(|side| places[side].1.then(|| self.tracks[side].0[places[side].0].1 as usize))
     }
 
     /// The row of the first run's step, or of the last before it that has one.
     pub fn row_of(&self, step: usize) -> usize {
-        let seen = self.rows_of_first.partition_point(|&(own, _)| own as usize <= step);
-        self.rows_of_first[..seen].last().map_or(0, |&(_, row)| row as usize)
+        let Some(at) = self.tracks[0].0.partition_point(|own| own.1 as usize <= step).checked_sub(1) else {
+            return 0;
+        };
+        let own = &self.stretches[self.stretches.partition_point(|stretch| stretch.starts[0] <= at) - 1];
+        own.first_row + at - own.starts[0]
     }
 
     /// The first run's step in a row, or its last before that row.
     pub fn step_at(&self, row: usize) -> Option<usize> {
-        let seen = self.rows_of_first.partition_point(|&(_, own)| own as usize <= row);
-        self.rows_of_first.get(seen.saturating_sub(1)).map(|&(step, _)| step as usize)
+        let (at, is_there) = self.places(row)[0];
+        self.tracks[0].0.get(at.saturating_sub(usize::from(!is_there))).map(|own| own.1 as usize)
+    }
+
+    fn find_parting(&self, [left, right]: [&Recording; 2], has_same_input: bool) -> Option<Parting> {
+        let together = match &self.stretches[..] {
+            [first, ..] if first.order.is_ne() => 0,
+            [_, second, ..] => second.first_row,
+            _ => self.row_count,
+        };
+        let steps =
+            || self.tracks[0].0.iter().zip(&*self.tracks[1].0).map(|(a, b)| (a.1 as usize, b.1 as usize));
+        // A condition that makes a call may owe its outcome to a parting inside that call.
+        let is_split = |(a, b)| left.outcome(a) != right.outcome(b) && left.completion(a) == a + 1;
+        let path =
+            steps().take(together).position(is_split).or((together < self.row_count).then_some(together));
+        if let Some(row) = path.filter(|_| !has_same_input) {
+            return Some(Parting::Path(row));
+        }
+        let (effects, end) = ([left, right].map(Recording::effect_fingerprints), path.unwrap_or(together));
+        let suspects = steps().take(end).enumerate().filter(|&(_, (a, b))| effects[0][a] != effects[1][b]);
+        // What a statement passes to a call is logged with the statement, and shown with the call.
+        let words = |recording: &Recording, step: usize| match recording.steps()[step].kind {
+            StepKind::Call => steps::summary(recording, step),
+            _ if recording.completion(step) > step + 1 => String::new(),
+            _ => effect(recording, step),
+        };
+        let differs = |&row: &usize| {
+            row < end && matches!(self.pair(row), [Some(a), Some(b)] if words(left, a) != words(right, b))
+        };
+        let mut rows =
+            [0].into_iter().chain(suspects.take(MOST_CONFIRMATIONS).flat_map(|(row, _)| [row, row + 1]));
+        rows.find(differs).map(Parting::Value).or(path.map(Parting::Path))
     }
 }
 
@@ -97,37 +157,6 @@ pub fn effect(recording: &Recording, step: usize) -> String {
     }
     let printed = steps::printed(recording, step).map(|text| format!("   prints {text}"));
     (steps::summary(recording, step) + &printed.unwrap_or_default()).trim_start().to_owned()
-}
-
-fn parting([left, right]: [&Recording; 2], pairs: &[Pair], has_same_input: bool) -> Option<Parting> {
-    let is_split = |pair: &Pair| match pair.steps() {
-        [Some(a), Some(b)] => left.outcome(a) != right.outcome(b),
-        _ => true,
-    };
-    let path = pairs.iter().position(is_split);
-    if let Some(row) = path.filter(|_| !has_same_input) {
-        return Some(Parting::Path(row));
-    }
-    let effects = [left, right].map(Recording::effect_fingerprints);
-    let together =
-        pairs[..path.unwrap_or(pairs.len())].iter().map(|pair| pair.0.map(|step| step as usize)).enumerate();
-    let mut suspects =
-        together.filter(|&(_, [a, b])| effects[0][a] != effects[1][b]).take(MOST_CONFIRMATIONS);
-    // What a statement passes to a call is logged with the statement, and shown with the call.
-    let words = |recording: &Recording, step: usize| match recording.steps()[step].kind {
-        StepKind::Call => steps::summary(recording, step),
-        _ if recording.completion(step) > step + 1 => String::new(),
-        _ => effect(recording, step),
-    };
-    let differs = |row: usize| {
-        pairs.get(row).is_some_and(
-            |pair| matches!(pair.steps(), [Some(a), Some(b)] if words(left, a) != words(right, b)),
-        )
-    };
-    let value = differs(0)
-        .then_some(0)
-        .or_else(|| suspects.find_map(|(row, _)| [row, row + 1].into_iter().find(|&row| differs(row))));
-    value.filter(|&row| path.is_none_or(|path| row < path)).map(Parting::Value).or(path.map(Parting::Path))
 }
 
 /// For each line of each text, from 1, its number in a listing of both where changed lines stand side by side.
@@ -142,7 +171,6 @@ fn common_lines([old, new]: [&str; 2]) -> [Vec<u64>; 2] {
     lines
 }
 
-/// Each step worth showing, after its position in the program. A smaller position is further back.
 fn positions(recording: &Recording, test: Option<&TestCase>, lines: &[u64]) -> Vec<(u64, u32)> {
     const LEAVING: u64 = (1 << 47) - 1;
     let (program, focus) = (recording.program(), Focus::new(recording, test));

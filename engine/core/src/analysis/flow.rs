@@ -1,8 +1,8 @@
-//! How often a run took each edge of one scope's graph, over all its calls.
+//! How often a run took each edge of each scope's graph, over all its calls.
 
 use rustc_hash::FxHashMap;
 
-use crate::program::{BlockId, EdgeKind, ScopeId, Target};
+use crate::program::{BlockId, EdgeKind, Target};
 use crate::recording::{Recording, Row, RowKind, StepKind};
 
 /// An edge as it was taken. `from` is None for the way in.
@@ -13,6 +13,8 @@ pub struct Passage {
     pub to: Target,
 }
 
+pub type Counts = FxHashMap<Passage, usize>;
+
 /// The passages from one block that end alike, with the first of them to stand for the rest.
 struct Tally<'a> {
     likeness: (Target, Option<bool>, bool),
@@ -20,17 +22,15 @@ struct Tally<'a> {
     count: usize,
 }
 
-pub fn counts(recording: &Recording, scope: ScopeId) -> FxHashMap<Passage, usize> {
-    let steps = recording.steps();
-    // By the block that they leave, and last those that come in. Naming each passage would be too slow.
+/// By scope.
+pub fn counts(recording: &Recording) -> Vec<Counts> {
+    let (steps, program) = (recording.steps(), recording.program());
+    // By the block that they leave, and last by the scope that they come into. Naming each passage would be too slow.
     let mut tallies: Vec<Vec<Tally<'_>>> =
-        (0..=recording.program().blocks.len()).map(|_| Vec::new()).collect();
+        (0..program.blocks.len() + program.scopes.len()).map(|_| Vec::new()).collect();
     let mut latest: Vec<Option<&Row>> = vec![None; recording.frame_count()];
     for row in recording.rows() {
         let frame = steps[row.first_step as usize].frame;
-        if recording.scope_id(frame) != scope {
-            continue;
-        }
         let before = &mut latest[frame as usize];
         let entered = if let RowKind::Block(block) = row.kind {
             Some((row.first_step, Target::Block(block)))
@@ -41,7 +41,7 @@ pub fn counts(recording: &Recording, scope: ScopeId) -> FxHashMap<Passage, usize
         for (arrived, to) in [entered, exits.then_some((row.last_step, Target::Exit))].into_iter().flatten() {
             let (from, left) = match *before {
                 Some(&Row { kind: RowKind::Block(block), last_step, .. }) => (block as usize, last_step),
-                _ => (tallies.len() - 1, arrived),
+                _ => (program.blocks.len() + recording.scope_id(frame) as usize, arrived),
             };
             let likeness = (
                 to,
@@ -55,9 +55,10 @@ pub fn counts(recording: &Recording, scope: ScopeId) -> FxHashMap<Passage, usize
             *before = Some(row);
         }
     }
-    let mut counts = FxHashMap::default();
+    let mut counts = vec![Counts::default(); program.scopes.len()];
     for Tally { likeness, first, count } in tallies.into_iter().flatten() {
-        *counts.entry(passage(recording, first.0, first.1, likeness.0)).or_default() += count;
+        let scope = recording.scope_id(steps[first.1].frame) as usize;
+        *counts[scope].entry(passage(recording, first.0, first.1, likeness.0)).or_default() += count;
     }
     counts
 }

@@ -5,12 +5,14 @@ use std::ops::Range;
 
 use crate::log::{FrameId, Value};
 use crate::program::{SiteId, SiteKind};
-use crate::recording::Recording;
+use crate::recording::{Change, Recording, VariableState};
 use crate::steps;
 use crate::text::one_line;
 
 /// More rows than this are of no use on a clipboard.
 pub const MOST_ROWS_COPIED: usize = 10_000;
+/// No variable can be called this.
+pub const LAST_TITLE: &str = "what happened";
 const LONGEST_COPIED_VALUE: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +53,25 @@ pub fn loops_of(recording: &Recording, frame: FrameId) -> Vec<SiteId> {
     let loops =
         program.sites_in(recording.scope_of(frame)).filter(|&site| program.site(site).loop_end.is_some());
     loops.filter(|&site| recording.runs_before(site, frame, end).next().is_some()).collect()
+}
+
+/// A value that is too long to show whole, and changed in a few places, is shown by those.
+fn value_text(recording: &Recording, state: &VariableState, during: &Range<usize>, longest: usize) -> String {
+    let whole = recording.repr(state.after, during.end, longest);
+    let changes = if state.changed && whole.contains("...") {
+        recording.describe(state, during, longest)
+    } else {
+        Vec::new()
+    };
+    let part = |change: &Change| {
+        Some(format!(
+            "{}={}",
+            change.place.strip_prefix(&state.name).filter(|rest| !rest.is_empty())?,
+            change.after.as_ref()?
+        ))
+    };
+    let parts: Option<Vec<String>> = changes.iter().map(part).collect();
+    parts.filter(|parts| !parts.is_empty()).map_or(whole, |parts| parts.join(", "))
 }
 
 impl Table {
@@ -163,7 +184,7 @@ impl Table {
         let states = recording.states(self.frame, during.clone());
         let cell = |name: &String| match states.iter().find(|state| state.name == *name) {
             Some(state) => {
-                Cell { text: recording.repr(state.after, during.end, longest), changed: state.changed }
+                Cell { text: value_text(recording, state, &during, longest), changed: state.changed }
             }
             None => Cell { text: String::new(), changed: false },
         };
@@ -196,8 +217,10 @@ impl Table {
 
     /// The titles, and then the rows. `write` gets each text, and whether it is a value that changed.
     fn records(&self, recording: &Recording, write: impl Fn(&str, bool) -> String) -> Vec<Vec<String>> {
-        let titles =
-            [self.first_title()].into_iter().chain(self.columns.iter().map(String::as_str)).chain(["result"]);
+        let titles = [self.first_title()]
+            .into_iter()
+            .chain(self.columns.iter().map(String::as_str))
+            .chain([LAST_TITLE]);
         let record = |row: usize| {
             let values = self
                 .cells(recording, row, LONGEST_COPIED_VALUE)

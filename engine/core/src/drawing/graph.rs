@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{Point, Rect, clip, width_of};
-use crate::analysis::flow::{self, Passage};
+use crate::analysis::flow::{Counts, Passage};
 use crate::program::{EdgeKind, ScopeId, ScopeKind, SiteId, Target};
 use crate::recording::Recording;
 use crate::text::{one_line, thousands};
@@ -78,10 +78,9 @@ struct Route {
 }
 
 impl Graph {
-    pub fn of(recording: &Recording, scope: ScopeId) -> Self {
-        let counts = flow::counts(recording, scope);
-        let mut nodes = nodes(recording, scope, &counts);
-        let mut routes = routes(recording, scope, &counts);
+    pub fn of(recording: &Recording, scope: ScopeId, counts: &Counts) -> Self {
+        let mut nodes = nodes(recording, scope, counts);
+        let mut routes = routes(recording, scope, counts);
         // An edge that leaves by a side does so below the place where the edges on that side arrive.
         let ports = |row: usize, side: Side, routes: &[Route]| {
             let on_side = routes.iter().filter(|route| route.side == side);
@@ -127,7 +126,7 @@ impl Graph {
     }
 }
 
-fn nodes(recording: &Recording, id: ScopeId, counts: &FxHashMap<Passage, usize>) -> Vec<Node> {
+fn nodes(recording: &Recording, id: ScopeId, counts: &Counts) -> Vec<Node> {
     let (program, scope) = (recording.program(), recording.program().scope(id));
     let code = |span| clip(&one_line(program.text(span)), LONGEST_CODE);
     let margin = |block| program.indentation(program.site(program.block(block).sites[0]).span).len();
@@ -166,7 +165,7 @@ impl Node {
     }
 }
 
-fn routes(recording: &Recording, id: ScopeId, counts: &FxHashMap<Passage, usize>) -> Vec<Route> {
+fn routes(recording: &Recording, id: ScopeId, counts: &Counts) -> Vec<Route> {
     let (program, scope) = (recording.program(), recording.program().scope(id));
     let mut passages = vec![Passage { from: None, kind: EdgeKind::Next, to: scope.entry }];
     for &block in &scope.blocks {

@@ -157,6 +157,13 @@ impl Heap {
         edits.partition_point(|&edit| self.log.edits[edit as usize].time as usize <= time)
     }
 
+    /// Makes now the copies that would take long to make at first look.
+    pub fn prepare(&self) {
+        let is_busy =
+            |&object: &ObjectId| self.edits_by_object.get(object).len() > 100 * EDITS_BETWEEN_COPIES;
+        (0..self.log.objects.len() as ObjectId).filter(is_busy).for_each(|object| drop(self.copies(object)));
+    }
+
     fn copies(&self, object: ObjectId) -> Arc<[Snapshot]> {
         let mut cache = self.copies.lock().unwrap_or_else(PoisonError::into_inner);
         let copies = cache.entry(object).or_insert_with(|| {

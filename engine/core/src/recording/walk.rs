@@ -6,6 +6,15 @@ use crate::log::FrameId;
 use crate::program::SiteId;
 
 impl Recording {
+    /// Builds now the indexes that are otherwise built when first needed.
+    pub fn prepare(&self) {
+        if !self.steps.is_empty() {
+            self.frame_steps(0);
+            self.site_steps(0);
+            self.heap.prepare();
+        }
+    }
+
     pub fn site_at(&self, step: usize) -> Option<SiteId> {
         if let StepKind::Site { site, .. } = self.steps[step].kind { Some(site) } else { None }
     }

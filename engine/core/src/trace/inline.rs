@@ -86,7 +86,9 @@ impl InlineTrace {
                 None => test.push(format!("# {comment}")),
             }
         }
-        format!("{}\n\n{}", code.join("\n").trim_matches('\n'), test.join("\n")).trim_end().to_owned()
+        format!("{}\n\n{}", code.join("\n").trim_start_matches('\n').trim_end(), test.join("\n"))
+            .trim_end()
+            .to_owned()
     }
 }
 

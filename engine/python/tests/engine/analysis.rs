@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use blockwise_core::analysis::alignment::{Alignment, Parting};
+use blockwise_core::analysis::alignment::{Alignment, Parting, Track};
 use blockwise_core::analysis::calls::CallTree;
 use blockwise_core::analysis::slice::{self, Slice};
 use blockwise_core::analysis::suspects;
@@ -107,12 +107,19 @@ fn ochiai_is_as_its_formula_says() {
 /// Each row as its two line numbers, with `-` for a side that has no step.
 fn aligned(codes: [&str; 2], has_same_input: bool) -> (String, Option<Parting>) {
     let runs: [Recording; 2] = codes.map(record);
-    let alignment = Alignment::new(runs.each_ref().map(|own| (own, None)), has_same_input);
+    let alignment = Alignment::new(
+        runs.each_ref(),
+        Track::of_versions(runs.each_ref().map(|own| (own, None))).each_ref(),
+        has_same_input,
+    );
     let line = |side: usize, step: Option<usize>| {
         step.map_or("-".to_owned(), |step| runs[side].span(step).line.to_string())
     };
-    let rows: Vec<String> =
-        alignment.pairs.iter().map(|pair| line(0, pair.steps()[0]) + &line(1, pair.steps()[1])).collect();
+    let pairs = (0..alignment.row_count).map(|row| alignment.pair(row));
+    for (row, step) in pairs.clone().enumerate().filter_map(|(row, pair)| Some((row, pair[0]?))) {
+        assert_eq!((alignment.row_of(step), alignment.step_at(row)), (row, Some(step)));
+    }
+    let rows: Vec<String> = pairs.map(|pair| line(0, pair[0]) + &line(1, pair[1])).collect();
     (rows.join(" "), alignment.parting)
 }
 
@@ -127,6 +134,14 @@ fn runs_meet_again_after_a_branch_a_longer_loop_or_a_deeper_call() {
     let [shallow, deep] =
         ["0", "1"].map(|n| format!("def f(n):\n    if n:\n        f(n - 1)\n    return n\nf({n})"));
     assert_eq!(aligned([&shallow, &deep], false).0, "55 11 22 -3 -1 -2 -4 -4 44 44");
+}
+
+#[test]
+fn a_condition_that_calls_parts_inside_its_call() {
+    let [one, other] =
+        ["0", "1"].map(|n| format!("def f(n):\n    if n:\n        return 1\nif f({n}):\n    pass"));
+    let (rows, parting) = aligned([&one, &other], false);
+    assert_eq!((&rows[..8], parting), ("44 11 22", Some(Parting::Path(2))));
 }
 
 #[test]
@@ -159,6 +174,12 @@ fn a_table_of_an_inner_loop_counts_each_run_of_it_afresh() {
     let table = Table::new(&recording, 0, Some(table::loops_of(&recording, 0)[1]));
     assert_eq!(
         table.csv(&recording),
-        "pass,i,j,k,result\nstart,0,,,\n1,0,0,,prints 0\n1,1,0,0,prints 0\n2,1,1,0,prints 1\nend,1,1,-1,\n"
+        "pass,i,j,k,what happened\nstart,0,,,\n1,0,0,,prints 0\n1,1,0,0,prints 0\n2,1,1,0,prints 1\nend,1,1,-1,\n"
     );
+}
+
+#[test]
+fn a_long_value_is_shown_by_what_changed_in_it() {
+    let recording = record("xs = [0] * 99\nxs[50] = 7");
+    assert_eq!(Table::new(&recording, 0, None).cells(&recording, 2, 20)[0].text, "[50]=7");
 }

@@ -26,8 +26,8 @@ fn crosses(points: &[Point], rect: Rect) -> bool {
 /// Every scope's graph is clear, and its counts add up to what the run did.
 pub fn assert_graphs_are_sound(recording: &Recording) {
     let code = &recording.program().sources.code;
-    for scope in 0..recording.program().scopes.len() as u32 {
-        let graph = Graph::of(recording, scope);
+    for (scope, counts) in (0..).zip(flow::counts(recording)) {
+        let graph = Graph::of(recording, scope, &counts);
         for node in &graph.nodes {
             assert!(
                 graph.edges.iter().all(|edge| !crosses(&edge.points, node.rect)),
@@ -44,7 +44,7 @@ pub fn assert_graphs_are_sound(recording: &Recording) {
                 );
             }
         }
-        for (passage, count) in flow::counts(recording, scope) {
+        for (passage, count) in counts {
             assert!(
                 graph.edges.iter().any(|edge| (edge.passage, edge.count) == (passage, count)),
                 "{passage:?} is not drawn in\n{code}"

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use blockwise_core::analysis::alignment::Alignment;
+use blockwise_core::analysis::alignment::{Alignment, Track};
 use blockwise_core::analysis::moves::Move;
 use blockwise_core::analysis::slice::Slice;
 use blockwise_core::ending::Ending;
@@ -117,10 +117,10 @@ fn every_view_of_a_run_is_sound() {
                 prop_assert!(way.from(&recording, step, true).is_none_or(|next| next > step));
                 prop_assert!(way.from(&recording, step, false).is_none_or(|next| next < step));
             }
-            let itself = Alignment::new([(&recording, None); 2], true);
+            let itself = Alignment::new([&recording; 2], [&Track::of(&recording, None); 2], true);
             prop_assert!(
                 itself.parting.is_none()
-                    && itself.pairs.iter().all(|pair| pair.steps()[0] == pair.steps()[1])
+                    && (0..itself.row_count).all(|row| itself.pair(row)[0] == itself.pair(row)[1])
             );
             // Running again finds the values that were recorded.
             let frame = recording.steps()[step].frame;

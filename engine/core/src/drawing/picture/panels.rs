@@ -133,6 +133,9 @@ impl<'a> Painter<'a> {
         let (kind, class) = self.recording.class_of(object);
         match is_whole {
             _ if kind == ObjectKind::Class => format!("class {class}"),
+            true if kind != ObjectKind::Fields && self.recording.length(object, self.during.end) == 0 => {
+                format!("empty {class}")
+            }
             true => class.to_owned(),
             false => format!("{class} of {}", thousands(self.recording.length(object, self.during.end))),
         }

@@ -56,7 +56,7 @@ pub fn find(recording: &Recording, frame: FrameId, time: usize) -> HashMap<Axis,
 fn variable_in(term: &Term) -> Option<&str> {
     match term {
         Term::Name(name) => Some(name),
-        Term::Arithmetic(left, _, right) if matches!(**right, Term::Int(_)) => variable_in(left),
+        Term::Arithmetic(left, _, right) if matches!(**right, Term::Int(0..=2)) => variable_in(left),
         _ => None,
     }
 }

@@ -70,11 +70,7 @@ impl Painter<'_> {
         let cells = self.cells(object, name, shown.clone(), items, before);
         let columns = self.columns((object, false), shown.clone(), items.len(), INSET, cells.iter());
         let is_whole = shown.len() == items.len();
-        let title = if items.is_empty() {
-            format!("empty {}", self.title(object, true))
-        } else {
-            self.title(object, is_whole)
-        };
+        let title = self.title(object, is_whole);
         let mut all = placed(cells, &columns, TITLE);
         all.extend(columns.turns(object, TITLE, |column| (column, 0)));
         if !is_set {
@@ -161,10 +157,12 @@ impl Painter<'_> {
                 .filter(|(_, at)| *at == index as i64);
             let label = format!("← {}", names.map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "));
             let beside = Rect {
-                width: width_of(&label) + 4.0,
+                width: width_of(&label) + 2.0 * INSET,
                 ..columns.rect((across.end + usize::from(across.end < length)) as i64, y(index), ROW)
             };
-            all.extend((label != "← ").then(|| text(Style::Pointer, &label, beside)));
+            all.extend(
+                (label != "← ").then(|| Item { is_centred: false, ..text(Style::Pointer, &label, beside) }),
+            );
         }
         all.extend(columns.turns(object, top, |column| (shown.start, column)));
         let turn = |row: usize, y: f64| Item {
