@@ -129,6 +129,8 @@ test("huge, deep and cyclic values are shown in brief", async ({ app }) => {
     code: `${DEEP_LIST}big = list(range(3_000_000))\ntext = 'ab' * 10**7\npower = 7**100_000\nloop = [1]\nloop.append({'k': loop})`,
   });
   await expect(app.panel("Blocks")).toContainText("Ran to its end");
+  await expect(app.variables()).toContainText("list of 3,000,000");
+  await app.button("List").click();
   for (const shown of [
     "[[[[...]]]]",
     "more (3,000,000 items)",

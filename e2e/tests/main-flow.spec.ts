@@ -5,7 +5,7 @@ test("the first visit shows a failing test and its blocks", async ({ app, page }
   const origins = new Set<string>();
   page.on("request", (request) => origins.add(new URL(request.url()).origin));
   await app.visit();
-  await expect(page.getByRole("button", { pressed: true })).toContainText("expected 5, got 3");
+  await expect(app.panel("Tests").getByRole("button", { pressed: true })).toContainText("expected 5, got 3");
   await expect(app.panel("Blocks")).toContainText("result: 0 → 2");
   expect([...origins]).toEqual([new URL(page.url()).origin]);
 });

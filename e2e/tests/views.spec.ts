@@ -108,7 +108,7 @@ test("Why goes down from the wrong result, and from any value that is clicked", 
   await app.open({ code: TOTAL.replace("t = 0", "t = 0\n    unused = 9"), tests: TOTAL_TASK.tests });
   const why = await app.tab("Why");
   const links = why.getByRole("listitem");
-  await expect(links.locator(".code")).toHaveText([
+  await expect(links.locator(".link-head .code")).toHaveText([
     "assert total([2, 3]) == 5",
     "return t",
     "t = x",
