@@ -36,6 +36,10 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
         tools::cargo(shell, "clippy")
             .args(["--workspace", "--all-targets", "--", "--deny", "warnings"])
             .run()?;
+        // The client's browser side is compiled for this target only.
+        tools::cargo(shell, "clippy")
+            .args(["--package", "blockwise-llm", "--target", tools::WASM, "--", "--deny", "warnings"])
+            .run()?;
     }
     if wants(Stage::Rust) {
         tools::cargo(shell, "test").args(tools::NATIVE_PACKAGES).run()?;
