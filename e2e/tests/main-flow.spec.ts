@@ -31,6 +31,7 @@ test("paste, run, step, repair, apply, undo, share and reopen", async ({ app, pa
 
   endpoint.answers = [verdict(0, true, "Fine.") + verdict(4, false, "t should grow to 5."), fenced(FIXED)];
   await app.chooseModel(endpoint.url, { key: "sk-secret" });
+  await app.chooseMethod(["LDB"]);
   expect(endpoint.received).toEqual([]);
   await app.button("Repair").click();
   await expect(app.modelPane()).toContainText("2 of 2 tests pass");

@@ -10,6 +10,8 @@ pub mod repair;
 pub mod runs;
 pub mod settings;
 mod storage;
+pub mod talk;
+pub mod thread;
 pub mod workspace;
 
 use leptos::prelude::*;
@@ -48,7 +50,11 @@ pub struct State {
     pub workspace: workspace::Workspace,
     pub python: Python,
     pub runs: runs::Runs,
-    pub repair: repair::Repair,
+    pub repair: thread::Thread,
+    pub talk: thread::Thread,
+    /// Which of those two was started last, and so stands lower in the pane.
+    pub is_talk_latest: RwSignal<bool>,
+    pub applied: RwSignal<Option<repair::Applied>>,
     pub model: model::ChosenModel,
     pub exploring: exploring::Exploring,
     pub task_tab: RwSignal<TaskTab>,
@@ -62,7 +68,7 @@ impl State {
         let settings = settings::Settings::load(notices);
         let workspace = workspace::Workspace::load(notices);
         let runs = runs::Runs::new(workspace.task);
-        let repair = repair::Repair::default();
+        let (repair, talk) = Default::default();
         let state = Self {
             notices,
             settings,
@@ -70,7 +76,10 @@ impl State {
             python: Python::new(Signal::derive(move || settings.saved.read().limits)),
             runs,
             repair,
-            model: model::ChosenModel::new(settings, repair),
+            talk,
+            is_talk_latest: RwSignal::new(false),
+            applied: RwSignal::new(None),
+            model: model::ChosenModel::new(settings, [repair, talk]),
             exploring: exploring::Exploring::new(runs, workspace.task),
             task_tab: RwSignal::new(TaskTab::Tests),
             pane: RwSignal::new(Pane::Task),
@@ -93,6 +102,7 @@ impl State {
     /// For when the task has been replaced by another.
     pub fn start_afresh(self) {
         self.repair.clear();
+        self.talk.clear();
         self.exploring.breakpoints.set(Default::default());
         self.runs.shown.set(None);
         self.task_tab.set(TaskTab::Tests);
@@ -100,6 +110,10 @@ impl State {
     }
 
     pub fn stop(self) {
-        if self.runs.is_running.get_untracked() { self.stop_running() } else { self.repair.stop() }
+        if self.runs.is_running.get_untracked() {
+            return self.stop_running();
+        }
+        self.repair.stop();
+        self.talk.stop();
     }
 }

@@ -8,8 +8,8 @@ use blockwise_llm::Client;
 use futures::channel::oneshot;
 use leptos::prelude::*;
 
-use super::repair::Repair;
 use super::settings::Settings;
+use super::thread::Thread;
 
 /// What a call is waiting for the user to do.
 #[derive(Clone, PartialEq)]
@@ -24,7 +24,8 @@ pub enum Wait {
 pub struct ChosenModel {
     pub wait: RwSignal<Option<Wait>>,
     settings: Settings,
-    repair: Repair,
+    /// At most one of them is at work.
+    threads: [Thread; 2],
     resume: StoredValue<Option<oneshot::Sender<Option<String>>>>,
     client: StoredValue<Option<Rc<Client>>, LocalStorage>,
 }
@@ -39,11 +40,11 @@ impl Drop for Waiting {
 }
 
 impl ChosenModel {
-    pub fn new(settings: Settings, repair: Repair) -> Self {
+    pub fn new(settings: Settings, threads: [Thread; 2]) -> Self {
         Self {
             wait: RwSignal::new(None),
             settings,
-            repair,
+            threads,
             resume: StoredValue::new(None),
             client: StoredValue::new_local(None),
         }
@@ -73,6 +74,10 @@ impl ChosenModel {
 }
 
 impl Model for ChosenModel {
+    fn is_chosen(&self) -> bool {
+        untrack(|| self.settings.has_model())
+    }
+
     /// A call that fails waits for the user to put things right, so that no finished round is lost to it.
     async fn complete(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
         loop {
@@ -84,7 +89,9 @@ impl Model for ChosenModel {
                     Err(error) if error.kind != ModelErrorKind::PromptTooLong => error,
                     result => return result,
                 };
-                self.repair.edit_exchange(|exchange| exchange.problem = Some(error.message.clone()));
+                if let Some(thread) = self.threads.iter().find(|own| untrack(|| own.is_running())) {
+                    thread.edit_exchange(|exchange| exchange.problem = Some(error.message.clone()));
+                }
                 Wait::Retry(error)
             };
             if let Some(text) = self.wait_for_user(wait).await {

@@ -242,9 +242,10 @@ impl State {
         let job = async move {
             let suite = self.python.discover(&task).await?;
             if entry == Entry::Interactive {
-                return self.show_script(task, &suite).await;
+                self.show_script(task, &suite).await?;
+            } else {
+                runs.show(Shown { candidate_of_round, ..self.record(task, entry, &suite).await? });
             }
-            runs.show(Shown { candidate_of_round, ..self.record(task, entry, &suite).await? });
             step.into_iter().for_each(|step| runs.go_to(step));
             Ok(())
         };

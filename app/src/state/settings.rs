@@ -22,6 +22,8 @@ pub struct Saved {
     pub stall_seconds: u32,
     #[serde(flatten)]
     pub repair: methods::Settings,
+    #[serde(skip_serializing_if = "methods::Reader::is_default")]
+    pub reader: methods::Reader,
     pub limits: Limits,
 }
 
@@ -34,6 +36,7 @@ impl Default for Saved {
             dialect: None,
             stall_seconds: DEFAULT_STALL_SECONDS,
             repair: methods::Settings::default(),
+            reader: methods::Reader::default(),
             limits: Limits::default(),
         }
     }
@@ -95,6 +98,7 @@ impl Settings {
         }
         self.key.set_value(key);
         let Endpoint { url, model, provider, dialect, .. } = endpoint;
-        self.saved.update(|saved| *saved = Saved { url, model, provider, dialect, stall_seconds, ..*saved });
+        self.saved
+            .update(|saved| *saved = Saved { url, model, provider, dialect, stall_seconds, ..saved.clone() });
     }
 }

@@ -18,7 +18,7 @@ pub const KEYS: [(&str, &str); 13] = [
     ("B", "Set or clear a breakpoint on this line"),
     ("P", "Play or pause"),
     ("Home  End", "First or last step"),
-    ("Esc", "Stop a run or a repair"),
+    ("Esc", "Stop a run, or the model"),
     ("Esc, then Tab", "Leave an editor"),
     ("?", "This list"),
 ];

@@ -33,6 +33,7 @@ const REPAIR_EXAMPLES: &str = "\
 Examples:
   blockwise repair total.py --tests tests.py --endpoint ollama --model qwen2.5-coder > fix.diff
   blockwise repair total.py --tests tests.py --endpoint paste
+  blockwise repair total.py --tests tests.py --endpoint none
   blockwise repair gcd.cpp --tests tests.py --endpoint http://localhost:8080/v1
   BLOCKWISE_API_KEY=... blockwise repair humaneval.jsonl --method pycapsule \\
       --endpoint openai --model NAME --out results.jsonl
@@ -52,6 +53,9 @@ pub enum Command {
     /// Have a model repair, write or translate a program, or each of a data set
     #[command(after_help = REPAIR_EXAMPLES)]
     Repair(Repair),
+    /// Measure, with no model, how well bugs with known fixes are located, and repaired by search
+    #[command(after_help = "Example:\n  blockwise measure humanevalfix.jsonl")]
+    Measure(Batch),
     /// The child process that runs Python
     #[command(hide = true)]
     Engine,
@@ -144,7 +148,7 @@ pub enum DialectArgument {
 #[derive(Args)]
 pub struct Repair {
     /// A URL; a preset (openai, anthropic, gemini, openrouter, groq, deepseek, ollama, lmstudio,
-    /// llama.cpp, vllm); or `paste`, to carry each prompt to any chat yourself
+    /// llama.cpp, vllm); `paste`, to carry each prompt to any chat yourself; or `none`, for the search alone
     #[arg(long, value_name = "URL")]
     pub endpoint: String,
     /// As the endpoint knows it
@@ -169,29 +173,33 @@ pub struct Repair {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Method (a number that is not given is the paper's)")]
+#[command(next_help_heading = "Method (a number that is not given is the method's own)")]
 pub struct MethodArguments {
-    #[arg(long, default_value = <&str>::from(Method::default()), ignore_case = true, value_parser = one_of::<Method>())]
-    method: Method,
-    /// Rounds of repair; 0 grades the first program as it is [ldb, plain: 10; pycapsule: 5; next: 1]
+    /// [default: grounded, or ldb with --granularity]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Method>())]
+    method: Option<Method>,
+    /// Go straight to the model, without grounded's search of small edits
+    #[arg(long)]
+    no_search: bool,
+    /// Rounds of repair; 0 grades the first program as it is [grounded: 6; ldb, plain: 10; pycapsule: 5; next: 1]
     #[arg(long, value_name = "N")]
     rounds: Option<u32>,
     /// NExT's tries in a round [32]
     #[arg(long, value_name = "N", value_parser = up_to(1000))]
     samples: Option<u32>,
-    /// [ldb, plain: 0; pycapsule: 0.7; next: 0.8]
+    /// [grounded: 0, and 0.7 after a fresh start; ldb, plain: 0; pycapsule: 0.7; next: 0.8]
     #[arg(long, value_name = "T", value_parser = temperature)]
     temperature: Option<f64>,
-    /// What LDB's model judges as one block
-    #[arg(long, default_value = "block", value_parser = one_of::<Granularity>())]
-    granularity: Granularity,
-    /// How many blocks or lines LDB keeps of a trace [block: 10; line, function: 50]
+    /// What LDB's model judges as one block [block]
+    #[arg(long, value_parser = one_of::<Granularity>())]
+    granularity: Option<Granularity>,
+    /// How many blocks or lines of a trace are shown [grounded: 16; ldb: 10, or 50 lines]
     #[arg(long, value_name = "N", value_parser = up_to(1000))]
     blocks: Option<u32>,
-    /// Characters to a value [ldb: 100; next: 10000]
+    /// Characters to a value [grounded, ldb: 100; next: 10000]
     #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
     value_length: Option<u32>,
-    /// Tokens that a request is fitted into [ldb, plain: 3097; others: 7000]
+    /// Tokens that a request is fitted into [grounded, ldb, plain: 3097; others: 7000]
     #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
     prompt_tokens: Option<u32>,
     /// The most tokens in a reply [no cap]
@@ -236,6 +244,7 @@ impl MethodArguments {
     pub fn settings(&self) -> Settings {
         let Self {
             method,
+            no_search,
             granularity,
             rounds,
             samples,
@@ -247,8 +256,9 @@ impl MethodArguments {
             token_budget,
         } = *self;
         Settings {
-            method,
-            granularity,
+            method: method.or(granularity.map(|_| Method::Ldb)).unwrap_or_default(),
+            skips_search: no_search,
+            granularity: granularity.unwrap_or_default(),
             rounds,
             samples,
             temperature,

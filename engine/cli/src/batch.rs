@@ -97,7 +97,7 @@ pub async fn run(
     })
 }
 
-fn create_results(Batch { out, program, .. }: &Batch) -> Result<Option<File>> {
+pub fn create_results(Batch { out, program, .. }: &Batch) -> Result<Option<File>> {
     let Some(path) = out else { return Ok(None) };
     let inputs =
         [&program.file].into_iter().chain(&program.tests).chain(&program.stdin).chain(&program.files);

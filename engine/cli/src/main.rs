@@ -5,6 +5,8 @@ mod batch;
 mod engine;
 mod input;
 mod json_trace;
+mod measure;
+mod no_model;
 mod paste_model;
 mod repair;
 mod terminal;
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
         Command::Trace(arguments) => block_on(trace::run(&arguments)),
         Command::Test(arguments) => block_on(test::run(&arguments)),
         Command::Repair(arguments) => block_on(repair::run(&arguments)),
+        Command::Measure(arguments) => block_on(measure::run(&arguments)),
         Command::Engine => engine::serve(),
     };
     let status = result.unwrap_or_else(|error| {

@@ -4,11 +4,13 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
+use blockwise_core::checking::Finding;
 use blockwise_core::dataset::{Dataset, Problem};
+use blockwise_core::distrust::Doubt;
 use blockwise_core::model::Model;
 use blockwise_core::task::TaskKind;
 use blockwise_core::text::count;
-use blockwise_core::transcript::{Journal, Outcome, Transcript};
+use blockwise_core::transcript::{Journal, Outcome, Stage, Transcript};
 use blockwise_core::{diff, methods};
 use blockwise_llm::{Client, Endpoint, Provider};
 use indicatif::ProgressBar;
@@ -17,6 +19,7 @@ use serde_json::json;
 use crate::arguments::Repair;
 use crate::batch::{self, Graded};
 use crate::engine::Python;
+use crate::no_model::NoModel;
 use crate::paste_model::PasteModel;
 use crate::{Status, input, terminal};
 
@@ -33,6 +36,14 @@ pub async fn run(arguments: &Repair) -> Result<Status> {
     }
     if arguments.endpoint == "paste" {
         return repair_all(arguments, &dataset, &PasteModel, 1, &ProgressBar::hidden()).await;
+    }
+    if arguments.endpoint == "none" {
+        ensure!(
+            arguments.method.settings().plan().searches,
+            "--endpoint none needs the search of --method grounded"
+        );
+        let jobs = arguments.batch.jobs.unwrap_or(1) as usize;
+        return repair_all(arguments, &dataset, &NoModel, jobs, &batch::progress_bar(&dataset)).await;
     }
     let preset = Provider::named(&arguments.endpoint);
     let endpoint = Endpoint {
@@ -71,7 +82,14 @@ async fn repair_all(
         let outcome = transcript.outcome.clone().unwrap_or_else(no_test);
         let code = transcript.program.clone().unwrap_or_else(|| problem.task.code.clone());
         let failure = problem.failure_of(&python, &code).await?;
-        let spent = format!("{}, {}.", count(transcript.calls(), "call"), transcript.tokens());
+        let spent = match transcript.rounds.last() {
+            Some(last) if last.stage == Stage::Search && last.candidate.is_some() => {
+                "Found by search.".to_owned()
+            }
+            _ => format!("{}, {}.", count(transcript.calls(), "call"), transcript.tokens()),
+        };
+        let spent = doubts(&transcript)
+            .fold(spent, |text, doubt| format!("{text} Check {}: it {}.", doubt.call, doubt.fix));
         let (error, fatal) = match &outcome {
             Outcome::ModelFailed(error) => (Some(error.to_string()), error.is_lasting()),
             Outcome::EngineFailed(error) => (Some(error.to_string()), true),
@@ -86,6 +104,8 @@ async fn repair_all(
                 "tokens": transcript.tokens().count,
                 "outcome": <&str>::from(&outcome),
                 "error": error,
+                "claims": claims(&transcript),
+                "doubts": doubts(&transcript).map(|doubt| &doubt.call).collect::<Vec<_>>(),
             }),
             remark: match &outcome {
                 Outcome::Repaired if failure.is_some() => {
@@ -111,6 +131,20 @@ async fn repair_all(
         })
     };
     batch::run(&arguments.batch, dataset, jobs, bar, repair).await
+}
+
+fn claims(transcript: &Transcript) -> serde_json::Value {
+    let total =
+        |is_it: fn(&Finding) -> bool| transcript.citations().filter(|own| is_it(&own.finding)).count();
+    json!({
+        "confirmed": total(|own| *own == Finding::Confirmed),
+        "contradicted": total(|own| matches!(own, Finding::Contradicted(_))),
+        "unchecked": total(|own| matches!(own, Finding::Unchecked(_))),
+    })
+}
+
+fn doubts(transcript: &Transcript) -> impl Iterator<Item = &Doubt> {
+    transcript.rounds.last().into_iter().flat_map(|round| &round.candidate).flat_map(|own| &own.doubts)
 }
 
 fn change(problem: &Problem, code: &str, arguments: &Repair) -> Result<String> {

@@ -21,7 +21,7 @@ pub async fn run(arguments: &Trace) -> Result<Status> {
     let task = input::task(&arguments.program)?;
     ensure!(task.kind == TaskKind::Repair, "{name} is C++, which is never run");
     let python = Python::new(arguments.program.limits.get());
-    let report = Report { suite: python.discover(&task).await?, results: Vec::new() };
+    let report = Report { suite: python.discover(&task).await?, ..Report::default() };
     let tests = &report.suite.tests;
     let candidates = match arguments.test.map(|number| number as usize) {
         Some(number) => {

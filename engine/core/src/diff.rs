@@ -1,6 +1,8 @@
 //! A repair as the lines that it changes.
 
-use similar::{ChangeTag, TextDiff};
+use std::collections::BTreeSet;
+
+use similar::{ChangeTag, DiffTag, TextDiff};
 
 const CONTEXT_LINES: usize = 2;
 
@@ -48,4 +50,72 @@ pub fn follow_line(old: &str, new: &str, line: u32) -> Option<u32> {
     let diff = TextDiff::from_lines(old, new);
     let op = diff.ops().iter().find(|op| op.old_range().contains(&at))?;
     op.new_range().nth(at - op.old_range().start).map(|at| at as u32 + 1)
+}
+
+/// A change as hunks that can be taken or left one by one. Lines that are replaced one for one are a hunk each.
+pub struct Patch {
+    /// Each stretch before and after. They are equal in one that is no hunk.
+    stretches: Vec<[String; 2]>,
+}
+
+impl Patch {
+    pub fn new(old: &str, new: &str) -> Self {
+        let lines = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let mut stretches = Vec::new();
+        for op in TextDiff::from_slices(&lines[0], &lines[1]).ops() {
+            let (before, after) = (&lines[0][op.old_range()], &lines[1][op.new_range()]);
+            match before.len() == after.len() {
+                true => {
+                    stretches.extend(before.iter().zip(after).map(|(&a, &b)| [a.to_owned(), b.to_owned()]));
+                }
+                false => stretches.push([before.concat(), after.concat()]),
+            }
+        }
+        Self { stretches }
+    }
+
+    pub fn hunk_count(&self) -> usize {
+        self.stretches.iter().filter(|[before, after]| before != after).count()
+    }
+
+    /// The old text with only these hunks applied.
+    pub fn with(&self, hunks: &[usize]) -> String {
+        let (mut text, mut numbers) = (String::new(), 0..);
+        for [before, after] in &self.stretches {
+            let is_taken = before != after && numbers.next().is_some_and(|number| hunks.contains(&number));
+            let own = if is_taken { after } else { before };
+            // Either text's last line may have no end.
+            text += if own.is_empty() || text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+            text += own;
+        }
+        text
+    }
+}
+
+/// The places in `old` that the change touches, blank lines aside: each changed line, from 1, and for
+/// lines that are only added, the lines on either side.
+pub fn changed_places(old: &str, new: &str) -> Vec<BTreeSet<u32>> {
+    let written = |text| {
+        (1..)
+            .zip(str::lines(text))
+            .filter(|(_, line)| !line.trim().is_empty())
+            .map(|(number, line)| (number, line.trim_end()))
+            .unzip()
+    };
+    let [(numbers, old), (_, new)]: [(Vec<u32>, Vec<&str>); 2] = [old, new].map(written);
+    let mut places = Vec::new();
+    for (tag, lines, _) in TextDiff::from_slices(&old, &new).ops().iter().map(similar::DiffOp::as_tag_tuple) {
+        match tag {
+            DiffTag::Equal => {}
+            DiffTag::Insert => places.push(
+                (lines.start.saturating_sub(1)..=lines.start)
+                    .filter_map(|at| numbers.get(at).copied())
+                    .collect(),
+            ),
+            DiffTag::Delete | DiffTag::Replace => {
+                places.extend(lines.map(|at| BTreeSet::from([numbers[at]])));
+            }
+        }
+    }
+    places
 }

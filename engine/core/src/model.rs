@@ -21,10 +21,14 @@ impl Message {
         Self { role, content: content.into() }
     }
 
-    /// An estimate: every model has its own tokenizer, and code runs at about three bytes a token.
     pub fn tokens(&self) -> usize {
-        self.content.len().div_ceil(3) + 4
+        estimate_tokens(&self.content) + 4
     }
+}
+
+/// Every model has its own tokenizer, and code runs at about three bytes a token.
+pub fn estimate_tokens(text: &str) -> usize {
+    text.len().div_ceil(3)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,6 +126,11 @@ impl ModelError {
 
 #[allow(async_fn_in_trait, reason = "browser futures are not Send")]
 pub trait Model {
+    /// False if the user has chosen none, so that only what needs no call can be done.
+    fn is_chosen(&self) -> bool {
+        true
+    }
+
     /// Dropping the future abandons the call.
     async fn complete(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError>;
 }

@@ -1,7 +1,10 @@
 //! The seam between the methods and whatever runs Python.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::suspects;
 use crate::ending::{Ending, PythonError};
 use crate::limits::{Limit, Limits};
 use crate::question::Question;
@@ -88,27 +91,39 @@ pub trait Runner {
 }
 
 /// A task's tests with their results. A task with no tests has one result: its run as a script.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     pub suite: Suite,
     pub results: Vec<TestResult>,
+    pub footprints: Vec<Footprint>,
+}
+
+/// What is kept of a test's run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Footprint {
+    pub steps: usize,
+    pub lines: BTreeSet<u32>,
 }
 
 impl Report {
     pub async fn of(runner: &impl Runner, task: &Task) -> Result<Self, EngineError> {
-        let mut report = Self { suite: runner.discover(task).await?, results: Vec::new() };
+        let mut report = Self { suite: runner.discover(task).await?, ..Self::default() };
         for index in 0..report.suite.tests.len().max(1) {
             let is_grading = report.is_hidden(index) && report.results.iter().all(TestResult::is_ok);
-            report.results.push(report.try_test(runner, task, index, is_grading).await?);
+            let (result, recording) = report.try_test(runner, task, index, is_grading).await?;
+            report.results.push(result);
+            report
+                .footprints
+                .push(Footprint { steps: recording.steps().len(), lines: suspects::coverage(&recording) });
         }
         Ok(report)
     }
 
     /// The first test, hidden or not, that does not pass.
     pub async fn first_failure(runner: &impl Runner, task: &Task) -> Result<Option<TestResult>, EngineError> {
-        let report = Self { suite: runner.discover(task).await?, results: Vec::new() };
+        let report = Self { suite: runner.discover(task).await?, ..Self::default() };
         for index in 0..report.suite.tests.len().max(1) {
-            let result = report.try_test(runner, task, index, true).await?;
+            let (result, _) = report.try_test(runner, task, index, true).await?;
             if !result.is_ok() {
                 return Ok(Some(result));
             }
@@ -124,14 +139,14 @@ impl Report {
         task: &Task,
         index: usize,
         is_grading: bool,
-    ) -> Result<TestResult, EngineError> {
+    ) -> Result<(TestResult, Recording), EngineError> {
         let job = Job::new(task, self.entry(index), runner.limits());
         let mut recording = runner.execute(job.clone(), Tracing::On).await?;
         let is_too_long = matches!(recording.ending(), Ending::Limit(Limit::Steps(_) | Limit::RecordingSize));
         if is_grading && is_too_long {
             recording = runner.execute(job, Tracing::Off).await?;
         }
-        Ok(TestResult::judge(task, self.suite.tests.get(index), &recording))
+        Ok((TestResult::judge(task, self.suite.tests.get(index), &recording), recording))
     }
 
     pub fn entry(&self, index: usize) -> Entry {
@@ -142,10 +157,12 @@ impl Report {
         self.suite.tests.get(index).is_some_and(|test| test.hidden)
     }
 
+    pub fn visible(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.results.len()).filter(|&index| !self.is_hidden(index))
+    }
+
     pub fn visible_failures(&self) -> Vec<usize> {
-        (0..self.results.len())
-            .filter(|&index| !self.results[index].is_ok() && !self.is_hidden(index))
-            .collect()
+        self.visible().filter(|&index| !self.results[index].is_ok()).collect()
     }
 
     /// How many of the hidden, or of the visible, tests pass, and of how many.

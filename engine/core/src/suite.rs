@@ -18,6 +18,8 @@ pub struct Suite {
     pub tests: Vec<TestCase>,
     /// The top-level statements of the code that are tests and not program.
     pub test_code: Vec<Span>,
+    /// A hash of the code's syntax tree without its docstrings, if it parses.
+    pub syntax_tree: Option<u64>,
 }
 
 impl Suite {

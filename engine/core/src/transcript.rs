@@ -1,10 +1,14 @@
 //! Everything that a repair did, in the order in which it happened.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
-use crate::methods::Method;
+use crate::checking::{Answered, Citation};
+use crate::distrust::Doubt;
+use crate::methods::{Method, Topic};
 use crate::model::{Message, ModelError};
 use crate::reply::verdicts::Verdict;
+use crate::reply::{self, hint, queries};
 use crate::runner::{EngineError, Entry, Report};
 use crate::task::TaskKind;
 use crate::text::thousands;
@@ -24,7 +28,13 @@ pub struct Transcript {
 pub enum Stage {
     /// The first program of a task that has none.
     Draft(TaskKind),
+    /// Small edits, tried with no model.
+    Search,
     Repair(u32),
+    /// A round that starts afresh.
+    Restart(u32),
+    /// No part of a repair: an explanation, a hint or an answer.
+    Talk(Topic),
     Sample {
         round: u32,
         number: u32,
@@ -36,7 +46,9 @@ impl std::fmt::Display for Stage {
         match self {
             Self::Draft(TaskKind::Translate) => write!(formatter, "Translation"),
             Self::Draft(_) => write!(formatter, "First draft"),
-            Self::Repair(round) => write!(formatter, "Round {round}"),
+            Self::Search => write!(formatter, "Search"),
+            Self::Repair(round) | Self::Restart(round) => write!(formatter, "Round {round}"),
+            Self::Talk(topic) => write!(formatter, "{topic}"),
             Self::Sample { round: 1, number } => write!(formatter, "Sample {number}"),
             Self::Sample { round, number } => write!(formatter, "Round {round}, sample {number}"),
         }
@@ -48,6 +60,9 @@ impl std::fmt::Display for Stage {
 pub enum Evidence {
     Feedback(String),
     InlineTraces(String),
+    Excerpt(String),
+    /// A search shows a model nothing. It tried this many.
+    EditsTried(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +72,8 @@ pub struct Round {
     pub code: String,
     pub entry: Entry,
     pub failure: String,
+    /// The user's own, if they asked one.
+    pub question: String,
     pub blocks: Vec<ShownBlock>,
     pub evidence: Option<Evidence>,
     pub exchanges: Vec<Exchange>,
@@ -68,9 +85,12 @@ pub struct Round {
 pub struct ShownBlock {
     /// A step in its last row.
     pub step: usize,
+    /// From its first step to its last.
+    pub steps: Range<usize>,
     pub line: u32,
     pub code: String,
     pub verdict: Option<Verdict>,
+    pub citations: Vec<Citation>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +98,9 @@ pub enum Purpose {
     Draft,
     Diagnosis,
     Fix,
+    Explanation,
+    Hint,
+    Tests,
 }
 
 impl Purpose {
@@ -86,6 +109,22 @@ impl Purpose {
             Self::Draft => "a program",
             Self::Diagnosis => "verdicts",
             Self::Fix => "a fix",
+            Self::Explanation => "an explanation",
+            Self::Hint => "a hint",
+            Self::Tests => "tests",
+        }
+    }
+
+    /// What the user is shown of a reply, as Markdown. A hint may quote only the code that is `known`.
+    pub fn remark(self, reply: &str, known: &str) -> String {
+        match self {
+            Self::Diagnosis => String::new(),
+            Self::Draft | Self::Fix | Self::Tests => reply::prose(reply),
+            Self::Hint => hint::without_new_code(reply, known),
+            Self::Explanation => {
+                let lines = reply::without_reasoning(reply).lines().filter(|line| !queries::is_query(line));
+                lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+            }
         }
     }
 }
@@ -97,6 +136,12 @@ pub struct Exchange {
     pub sent: String,
     pub reasoning: String,
     pub reply: String,
+    /// See [`Purpose::remark`].
+    pub remark: String,
+    pub citations: Vec<Citation>,
+    pub answered: Vec<Answered>,
+    /// They count for nothing until the user adds them to the task.
+    pub suggested_tests: Vec<String>,
     /// Set once the reply is whole.
     pub tokens: Option<Tokens>,
     /// Why the reply was of no use, or never came.
@@ -115,8 +160,44 @@ pub struct Tokens {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     pub code: String,
-    /// None while its tests run.
+    /// None while its tests run, and for a repeat.
     pub report: Option<Report>,
+    pub standing: Standing,
+    /// The model's whole change, if `code` has only the part of it that the tests need.
+    pub uncut: Option<String>,
+    pub doubts: Vec<Doubt>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Standing {
+    #[default]
+    Offered,
+    /// It is the program of this round, or with none, the one that the repair began with.
+    Repeat(Option<Stage>),
+    /// Each with the reason, in sentences.
+    Refused(String),
+    SpecialCased(String),
+}
+
+impl Standing {
+    /// Why a repair does not go on from such a candidate.
+    pub fn objection(&self) -> Option<String> {
+        Some(match self {
+            Self::Offered => return None,
+            Self::Repeat(None) => "It is the same program, unchanged.".to_owned(),
+            Self::Repeat(Some(stage)) => {
+                format!("It is the same program as in {}.", stage.to_string().to_lowercase())
+            }
+            Self::Refused(reason) => reason.clone(),
+            Self::SpecialCased(reason) => format!("It seems to special-case the tests. {reason}"),
+        })
+    }
+}
+
+impl Candidate {
+    pub fn new(code: &str, report: Option<Report>) -> Self {
+        Self { code: code.to_owned(), report, standing: Standing::Offered, uncut: None, doubts: Vec::new() }
+    }
 }
 
 /// Result files hold the variants' names, so one is never renamed.
@@ -131,6 +212,12 @@ pub enum Outcome {
     Unchecked,
     #[error("The rounds are used up, and no change passed every test.")]
     OutOfRounds,
+    #[error("The rounds are used up. The only change that passes every test seems to special-case them.")]
+    SpecialCased,
+    #[error("No small edit repairs this. A model can try larger changes.")]
+    NoModel,
+    #[error("Answered.")]
+    Answered,
     #[error("Stopped before the next call, which would pass the budget of {} tokens.", thousands(*.0))]
     OutOfTokens(usize),
     #[error("The model wrote no program that could be used.")]
@@ -151,6 +238,10 @@ impl Transcript {
         self.rounds.iter().flat_map(|round| &round.exchanges)
     }
 
+    pub fn citations(&self) -> impl Iterator<Item = &Citation> {
+        self.rounds.iter().flat_map(Round::citations)
+    }
+
     /// The calls that the model answered.
     pub fn calls(&self) -> usize {
         self.exchanges().filter(|exchange| exchange.tokens.is_some()).count()
@@ -168,6 +259,7 @@ impl Round {
             code: code.to_owned(),
             entry,
             failure: failure.to_owned(),
+            question: String::new(),
             blocks: Vec::new(),
             evidence: None,
             exchanges: Vec::new(),
@@ -179,10 +271,16 @@ impl Round {
         Tokens::of(&self.exchanges)
     }
 
-    /// What the model said beside its code, in the latest reply that was asked for some.
-    pub fn rationale(&self) -> String {
-        let asked = self.exchanges.last().filter(|exchange| exchange.purpose != Purpose::Diagnosis);
-        asked.map(|exchange| crate::reply::prose(&exchange.reply)).unwrap_or_default()
+    pub fn citations(&self) -> impl Iterator<Item = &Citation> {
+        let of_blocks = self.blocks.iter().flat_map(|block| &block.citations);
+        of_blocks.chain(self.exchanges.iter().flat_map(|exchange| &exchange.citations))
+    }
+
+    /// Brings the latest exchange's remark up to its reply. See [`Purpose::remark`] for `known`.
+    pub fn show_remark(&mut self, known: &str) {
+        if let Some(exchange) = self.exchanges.last_mut() {
+            exchange.remark = exchange.purpose.remark(&exchange.reply, known);
+        }
     }
 }
 
@@ -194,6 +292,10 @@ impl Exchange {
             sent: String::new(),
             reasoning: String::new(),
             reply: String::new(),
+            remark: String::new(),
+            citations: Vec::new(),
+            answered: Vec::new(),
+            suggested_tests: Vec::new(),
             tokens: None,
             problem: None,
             notes: Vec::new(),
@@ -208,7 +310,7 @@ impl Exchange {
 
     /// The model's reasoning, whether it came apart or in tags in the reply.
     pub fn all_reasoning(&self) -> String {
-        format!("{}{}", self.reasoning, crate::reply::split_reasoning(&self.reply).0).trim().to_owned()
+        format!("{}{}", self.reasoning, reply::split_reasoning(&self.reply).0).trim().to_owned()
     }
 }
 

@@ -65,6 +65,6 @@ pub fn discover(task: &Task) -> Suite {
     if task.code.len() + task.tests.len() > MAX_SOURCE_BYTES {
         Suite::default()
     } else {
-        discovery::find(task).1
+        Suite { syntax_tree: syntax::tree_hash(&task.code), ..discovery::find(task).1 }
     }
 }

@@ -29,7 +29,7 @@ pub fn MethodForm() -> impl IntoView {
         state.settings.saved.write().repair = edited.get_value();
         state.dialog.set(None);
     };
-    let kept = if defaults.granularity == Granularity::Block {
+    let kept = if defaults.granularity == Granularity::Block || method == Method::Grounded {
         "Blocks kept of a trace"
     } else {
         "Lines kept of a trace"
@@ -39,8 +39,9 @@ pub fn MethodForm() -> impl IntoView {
         (method == Method::Next).then(|| {
             whole("Samples in a round", |own| &mut own.samples, Some(defaults.samples as usize), 1..=1000)
         }),
-        (method == Method::Ldb).then(|| whole(kept, |own| &mut own.blocks, Some(defaults.blocks), 1..=1000)),
-        matches!(method, Method::Ldb | Method::Next).then(|| {
+        matches!(method, Method::Grounded | Method::Ldb)
+            .then(|| whole(kept, |own| &mut own.blocks, Some(defaults.blocks), 1..=1000)),
+        matches!(method, Method::Grounded | Method::Ldb | Method::Next).then(|| {
             whole(
                 "Characters to a value",
                 |own| &mut own.value_length,

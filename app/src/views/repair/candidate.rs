@@ -1,61 +1,122 @@
-//! A proposed program: its diff, its test results, and Apply.
+//! A proposed program: its diff, its test results, what speaks against it, and Apply.
 
 use blockwise_core::diff::{self, Line, Mark};
+use blockwise_core::methods::Method;
 use blockwise_core::runner::Report;
+use blockwise_core::transcript::{Candidate, Stage, Standing};
 use leptos::prelude::*;
 
+use super::doubts::DoubtView;
 use super::round::part;
 use crate::state::State;
-use crate::views::marks;
+use crate::state::thread::Thread;
+use crate::views::marks::{self, Status};
+use crate::widgets::Glyph;
 
 #[component]
-pub fn CandidateView(round: usize) -> impl IntoView {
+pub fn CandidateView(thread: Thread, round: usize) -> impl IntoView {
     let state = State::get();
-    let repair = state.repair;
-    let candidate = part(repair.transcript, round, |own| own.candidate.clone());
+    let candidate = part(thread.transcript, round, |own| own.candidate.clone());
+    let is_searched = part(thread.transcript, round, |own| own.stage == Stage::Search);
     move || {
-        let (candidate, original) = (candidate.get()?, repair.task.read().as_ref()?.code.clone());
-        let hunks = diff::hunks(&original, &candidate.code);
-        if hunks.is_empty() {
-            return Some(
-                view! { <p class="exchange-problem">"The model gave your program back unchanged."</p> }
-                    .into_any(),
-            );
-        }
-        let hunks = hunks
-            .into_iter()
-            .map(|hunk| view! { <div class="hunk">{hunk.into_iter().map(diff_line).collect_view()}</div> });
-        let passes = candidate.report.as_ref().is_some_and(|report| report.visible_failures().is_empty());
-        let score = match &candidate.report {
-            Some(report) => score(report).into_any(),
-            None => view! { <p class="aside" class:working=move || repair.is_running()>"Not tested yet"</p> }
+        let Candidate { code, report, standing, uncut, doubts } = candidate.get()?;
+        let original = thread.task.read().as_ref()?.code.clone();
+        let is_unchanged = diff::hunks(&original, &code).is_empty();
+        let objection = standing.objection().unwrap_or_default();
+        let (tone, glyph, word, is_offered) = match standing {
+            _ if is_unchanged => {
+                return Some(
+                    view! { <p class="exchange-problem">"The model gave your program back unchanged."</p> }
+                        .into_any(),
+                );
+            }
+            Standing::Repeat(_) => {
+                return Some(
+                    view! { <p class="exchange-problem">{objection}" It was not run again."</p> }.into_any(),
+                );
+            }
+            Standing::Refused(_) => ("failed", Glyph::Cross, "Refused", false),
+            Standing::SpecialCased(_) => ("warning", Glyph::Warning, "Flagged", true),
+            Standing::Offered => ("", Glyph::Tick, "", true),
+        };
+        let passes = standing == Standing::Offered
+            && report.as_ref().is_some_and(|report| report.visible_failures().is_empty());
+        let score = match &report {
+            Some(report) => is_offered.then(|| score(report)).into_any(),
+            None => view! { <p class="aside" class:working=move || thread.is_running()>"Not tested yet"</p> }
                 .into_any(),
         };
-        let code = StoredValue::new(candidate.code);
-        let editor_has = move |text: &str| state.workspace.task.read().code == text;
-        let is_applied = move || editor_has(&code.read_value());
-        let has_runs = !original.trim().is_empty();
-        let is_edited = move || {
-            !is_applied()
-                && !editor_has(&original)
-                && repair.applied.read().as_ref().is_none_or(|applied| !editor_has(&applied.after))
+        let warning = (!word.is_empty()).then(|| view! {
+            <p class="score"><span aria-hidden="true"><Status tone glyph word /></span><span><strong>{word}". "</strong>{objection}</span></p>
+        });
+        let own = code.clone();
+        let is_best = move || {
+            thread.transcript.with(|all| {
+                all.method == Method::Grounded
+                    && !passes
+                    && word.is_empty()
+                    && all.program.as_ref() == Some(&own)
+            })
         };
-        let action = move || {
-            match is_applied() {
-            true => view! {
-                <span class="aside">"This is now your code."</span>
-                <Show when=move || repair.applied.read().is_some()><button on:click=move |_| state.undo_apply()>"Undo"</button></Show>
-            }.into_any(),
-            false => view! { <button class:primary=passes on:click=move |_| state.apply(code.get_value())>"Apply"</button> }.into_any(),
-        }
-        };
-        Some(view! {
-            <div class="diff" role="group" aria-label="Proposed change" tabindex="0">{hunks.collect_view()}</div>
-            {score}
-            <p class="inline">{action}{has_runs.then(|| view! { <button on:click=move |_| state.compare_with_candidate(round)>"Compare runs"</button> })}</p>
-            <Show when=is_edited><p class="aside">"You have edited the code since. This would replace your edits, and Undo brings them back."</p></Show>
-        }.into_any())
+        let uncut = uncut.map(|whole| view! {
+            <details>
+                <summary>"Cut to what the tests need. See all that the model changed"</summary>
+                {diff_view(&original, &whole, "All that the model changed")}
+                <p><button class="small" on:click=move |_| state.apply(whole.clone())>"Use all of it"</button></p>
+            </details>
+        });
+        let searched = is_searched.get().then(|| view! {
+            <p class="aside">
+                "Found by search, with no model. It fits your tests, which does not make it right. "
+                <button class="link" on:click=move |_| state.start_repair_without_search()>"Ask the model instead"</button>
+            </p>
+        });
+        Some(
+            view! {
+                {diff_view(&original, &code, if is_offered { "Proposed change" } else { "Refused change" })}
+                {searched}
+                {score}
+                <Show when=is_best><p class="aside">"This is the best so far."</p></Show>
+                {warning}
+                {is_offered.then(|| view! { <Actions round code original passes /> })}
+                {uncut}
+                {doubts.into_iter().map(|doubt| view! { <DoubtView doubt /> }).collect_view()}
+            }
+            .into_any(),
+        )
     }
+}
+
+#[component]
+fn Actions(round: usize, code: String, original: String, passes: bool) -> impl IntoView {
+    let state = State::get();
+    let code = StoredValue::new(code);
+    let editor_has = move |text: &str| state.workspace.task.read().code == text;
+    let is_applied = move || editor_has(&code.read_value());
+    let has_runs = !original.trim().is_empty();
+    let is_edited = move || {
+        !is_applied()
+            && !editor_has(&original)
+            && state.applied.read().as_ref().is_none_or(|applied| !editor_has(&applied.after))
+    };
+    let action = move || {
+        match is_applied() {
+        true => view! {
+            <span class="aside">"This is now your code."</span>
+            <Show when=move || state.applied.read().is_some()><button on:click=move |_| state.undo_apply()>"Undo"</button></Show>
+        }.into_any(),
+        false => view! { <button class:primary=passes on:click=move |_| state.apply(code.get_value())>"Apply"</button> }.into_any(),
+    }
+    };
+    view! {
+        <p class="inline">{action}{has_runs.then(|| view! { <button on:click=move |_| state.compare_with_candidate(round)>"Compare runs"</button> })}</p>
+        <Show when=is_edited><p class="aside">"You have edited the code since. This would replace your edits, and Undo brings them back."</p></Show>
+    }
+}
+
+fn diff_view(old: &str, new: &str, label: &'static str) -> impl IntoView + use<> {
+    let hunk = |lines: Vec<Line>| view! { <div class="hunk">{lines.into_iter().map(diff_line).collect_view()}</div> };
+    view! { <div class="diff" role="group" aria-label=label tabindex="0">{diff::hunks(old, new).into_iter().map(hunk).collect_view()}</div> }
 }
 
 fn diff_line(line: Line) -> impl IntoView {

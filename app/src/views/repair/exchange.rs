@@ -1,45 +1,75 @@
-//! One call to the model: its reply as it streams, and afterwards the exact request and reply.
+//! One call to the model: its words as they stream, what the recording says to them, and the exact request and reply.
 
+use blockwise_core::methods::Method;
 use blockwise_core::reply::without_reasoning;
 use blockwise_core::transcript::{Exchange, Purpose};
 use leptos::prelude::*;
 
+use super::doubts::suggestions_view;
+use super::remark::{GoTo, answered_view, citations_view, markdown_view};
 use super::round::part;
 use crate::state::State;
 use crate::state::model::Wait;
+use crate::state::thread::Thread;
 use crate::widgets::CopyButton;
 
 const STREAMED_TAIL_LINES: usize = 6;
 
+fn field<T: Default + PartialEq + Send + Sync + 'static>(
+    thread: Thread,
+    round: usize,
+    exchange: usize,
+    pick: fn(&Exchange) -> T,
+) -> Memo<T> {
+    part(thread.transcript, round, move |own| own.exchanges.get(exchange).map(pick).unwrap_or_default())
+}
+
 #[component]
-pub fn ExchangeView(round: usize, exchange: usize) -> impl IntoView {
-    let State { repair, model, .. } = State::get();
-    let text = move |pick: fn(&Exchange) -> String| {
-        part(repair.transcript, round, move |own| own.exchanges.get(exchange).map(pick).unwrap_or_default())
-    };
+pub fn ExchangeView(thread: Thread, round: usize, exchange: usize, go_to: GoTo) -> impl IntoView {
+    let model = State::get().model;
+    let text = move |pick: fn(&Exchange) -> String| field(thread, round, exchange, pick);
     let title = text(|own| {
         match own.purpose {
             Purpose::Draft => "Program",
             Purpose::Diagnosis => "Verdicts",
             Purpose::Fix => "Fix",
+            Purpose::Explanation => "Explanation",
+            Purpose::Hint => "Hint",
+            Purpose::Tests => "Tests",
         }
         .to_owned()
     });
     let (sent, messages) = (text(|own| own.sent.clone()), text(Exchange::request));
-    let (reasoning, reply) =
-        (text(Exchange::all_reasoning), text(|own| without_reasoning(&own.reply).trim().to_owned()));
+    // A hint's own reply and reasoning may hold the code that its remark leaves out.
+    let reasoning =
+        text(|own| if own.purpose == Purpose::Hint { String::new() } else { own.all_reasoning() });
+    let reply = text(|own| {
+        if own.purpose == Purpose::Hint {
+            own.remark.clone()
+        } else {
+            without_reasoning(&own.reply).trim().to_owned()
+        }
+    });
+    let remark = text(|own| own.remark.clone());
+    let shows_stream =
+        field(thread, round, exchange, |own| !matches!(own.purpose, Purpose::Hint | Purpose::Explanation));
+    let (citations, answered) = (
+        field(thread, round, exchange, |own| own.citations.clone()),
+        field(thread, round, exchange, |own| own.answered.clone()),
+    );
+    let suggested = field(thread, round, exchange, |own| own.suggested_tests.clone());
+    // Only our own method numbers steps as the timeline does.
+    let step_links = Some(go_to).filter(|_| thread.transcript.read_untracked().method == Method::Grounded);
     let problem = text(|own| own.problem.clone().unwrap_or_default());
     let waiting = text(|own| own.waiting.clone().unwrap_or_default());
-    let notes = part(repair.transcript, round, move |own| {
-        own.exchanges.get(exchange).map(|own| own.notes.clone()).unwrap_or_default()
-    });
-    let is_open = part(repair.transcript, round, move |own| {
+    let notes = field(thread, round, exchange, |own| own.notes.clone());
+    let is_open = part(thread.transcript, round, move |own| {
         exchange + 1 == own.exchanges.len()
             && own.exchanges[exchange].tokens.is_none()
             && own.exchanges[exchange].problem.is_none()
     });
     let is_streaming =
-        Memo::new(move |_| is_open.get() && repair.is_running() && model.wait.read().is_none());
+        Memo::new(move |_| is_open.get() && thread.is_running() && model.wait.read().is_none());
     let tail = move || {
         let all = reply.read();
         let lines: Vec<&str> = all.lines().collect();
@@ -58,10 +88,14 @@ pub fn ExchangeView(round: usize, exchange: usize) -> impl IntoView {
     };
     view! {
         {move || notes.get().into_iter().map(|note| view! { <p class="exchange-problem">{note}</p> }).collect_view()}
+        <Show when=move || !remark.read().is_empty()><div class="remark">{move || markdown_view(&remark.read(), step_links)}</div></Show>
         <Show when=move || is_streaming.get()>
             <p class="aside working">{activity}</p>
-            <pre class="stream">{tail}</pre>
+            <Show when=move || shows_stream.get()><pre class="stream">{tail}</pre></Show>
         </Show>
+        {move || citations_view(citations.get(), go_to)}
+        {move || answered.get().into_iter().map(|own| answered_view(own, go_to)).collect_view()}
+        {move || suggestions_view(suggested.get())}
         <Show when=move || !reasoning.read().is_empty()>
             <details><summary>"The model's reasoning"</summary><pre tabindex="0">{reasoning}</pre></details>
         </Show>

@@ -8,7 +8,8 @@ use leptos::prelude::*;
 use crate::state::{Dialog, State};
 use crate::widgets::Menu;
 
-const METHODS: [(Method, &str); 4] = [
+const METHODS: [(Method, &str); 5] = [
+    (Method::Grounded, "Shows the steps that matter, and checks what the model says."),
     (Method::Ldb, "Judges a failing run block by block, then fixes it."),
     (Method::PyCapsule, "Works from the error alone, in short requests."),
     (Method::Next, "Reads values beside the code. The tests pick among its samples."),
@@ -43,6 +44,14 @@ pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
     view! {
         <Menu id="methods" title=Signal::derive(move || method.get().title().to_owned()) label="Method">
             <fieldset aria-label="Method">{METHODS.map(method_choice)}</fieldset>
+            <Show when=move || chosen.get().method == Method::Grounded>
+                <hr />
+                <label class="choice">
+                    <input type="checkbox" prop:checked=move || !chosen.get().skips_search on:change=move |event| settings.saved.write().repair.skips_search = !event_target_checked(&event) />
+                    "Try small edits first"
+                    <span class="aside">"About a second, with no model."</span>
+                </label>
+            </Show>
             <Show when=move || chosen.get().method == Method::Ldb>
                 <hr />
                 <fieldset>

@@ -1,9 +1,15 @@
+//! One round: what it is about, what the model was shown, and what came of it.
+
+use blockwise_core::checking::Finding;
+use blockwise_core::methods::Method;
 use blockwise_core::text::count;
 use blockwise_core::transcript::{Evidence, Round, ShownBlock, Stage, Transcript};
 use leptos::prelude::*;
 
 use super::candidate::CandidateView;
 use super::exchange::ExchangeView;
+use super::remark::{GoTo, citations_view, steps_view};
+use crate::state::thread::Thread;
 use crate::state::{Pane, State};
 use crate::views::marks;
 use crate::widgets::CopyButton;
@@ -18,9 +24,9 @@ pub fn part<T: Default + PartialEq + Send + Sync + 'static>(
 }
 
 #[component]
-pub fn RoundView(index: usize) -> impl IntoView {
+pub fn RoundView(thread: Thread, index: usize) -> impl IntoView {
     let state = State::get();
-    let transcript = state.repair.transcript;
+    let transcript = thread.transcript;
     let failure = part(transcript, index, |round| round.failure.clone());
     let blocks = part(transcript, index, |round| round.blocks.clone());
     let exchanges = part(transcript, index, |round| round.exchanges.len());
@@ -29,15 +35,29 @@ pub fn RoundView(index: usize) -> impl IntoView {
     });
     let stage = part(transcript, index, |round| Some(round.stage));
     let title = move || stage.get().map(|stage| stage.to_string());
-    // Every sample of a round is about the same failure.
-    let has_own_failure =
-        move || matches!(stage.get(), Some(Stage::Repair(_) | Stage::Sample { number: 1, .. }));
+    // A failure is not told twice running, as it would be for every sample of a round.
+    let has_own_failure = Memo::new(move |_| {
+        let transcript = transcript.read();
+        let (own, before) =
+            (transcript.rounds.get(index), index.checked_sub(1).and_then(|at| transcript.rounds.get(at)));
+        own.is_some_and(|own| match own.stage {
+            Stage::Repair(_) if transcript.method == Method::Grounded => {
+                before.is_none_or(|before| before.code != own.code)
+            }
+            stage => matches!(stage, Stage::Search | Stage::Repair(_) | Stage::Sample { number: 1, .. }),
+        })
+    });
     let evidence = part(transcript, index, |round| round.evidence.clone());
-    let rationale = part(transcript, index, Round::rationale);
-    let show = move |step| {
-        state.inspect_round(index, step);
+    let question = part(transcript, index, |round| round.question.clone());
+    let has_confirmed =
+        part(transcript, index, |round| round.citations().any(|own| own.finding == Finding::Confirmed));
+    let is_searching =
+        move || stage.get() == Some(Stage::Search) && evidence.read().is_none() && thread.is_running();
+    let go_to: GoTo = Callback::new(move |(entry, step)| {
+        state.inspect_round(thread, index, entry, step);
         state.pane.set(Pane::Trace);
-    };
+    });
+    let show = move |step| go_to.run((None, step));
     let judged = move |wanted: fn(Option<bool>) -> bool| {
         let is_wanted =
             move |block: &ShownBlock| block.verdict.as_ref().is_some_and(|verdict| wanted(verdict.correct));
@@ -48,6 +68,7 @@ pub fn RoundView(index: usize) -> impl IntoView {
                         <span class="judged-code"><span class="number">{block.line}</span><code>{block.code}</code></span>
                     </button>
                     {block.verdict.as_ref().map(marks::verdict_view)}
+                    {citations_view(block.citations, go_to)}
                 </li>
             }
         };
@@ -70,10 +91,15 @@ pub fn RoundView(index: usize) -> impl IntoView {
     view! {
         <article class="round" aria-label=title>
             <h3>{title}<span class="aside">{tokens}</span></h3>
-            <Show when=has_own_failure>
+            <Show when=move || !question.read().is_empty()><p class="question">{question}</p></Show>
+            <Show when=move || matches!(stage.get(), Some(Stage::Restart(_)))>
+                <p class="aside">"A fresh start: the model is told what has been ruled out, and plans anew."</p>
+            </Show>
+            <Show when=move || has_own_failure.get()>
                 <p class="round-failure">{failure}" "<button class="link" on:click=move |_| show(None)>"Show its blocks"</button></p>
             </Show>
-            {move || evidence.get().map(evidence_view)}
+            <Show when=is_searching><p class="aside working">"Trying small edits"</p></Show>
+            {move || evidence.get().map(|evidence| evidence_view(evidence, go_to))}
             <ul class="verdicts">{move || judged(|correct| correct == Some(false))}</ul>
             <Show when=move || { others.get() > 0 }>
                 <details>
@@ -82,15 +108,17 @@ pub fn RoundView(index: usize) -> impl IntoView {
                 </details>
             </Show>
             <Show when=move || is_unread.get()><p class="aside">"The model's reply has no verdict that could be read."</p></Show>
-            <Show when=move || !rationale.read().is_empty()><p class="rationale" tabindex="0">{rationale}</p></Show>
-            <For each=move || 0..exchanges.get() key=|exchange| *exchange children=move |exchange| view! { <ExchangeView round=index exchange /> } />
-            <CandidateView round=index />
+            <For each=move || 0..exchanges.get() key=|exchange| *exchange children=move |exchange| view! { <ExchangeView thread round=index exchange go_to /> } />
+            <Show when=move || has_confirmed.get()><p class="aside">"A confirmed value is in the recording. It does not prove the reasoning."</p></Show>
+            <CandidateView thread round=index />
         </article>
     }
 }
 
-fn evidence_view(evidence: Evidence) -> AnyView {
+fn evidence_view(evidence: Evidence, go_to: GoTo) -> AnyView {
     match evidence {
+        Evidence::EditsTried(tried) => view! { <p class="aside">{format!("Tried {} at the most suspect lines.", count(tried, "small edit"))}</p> }.into_any(),
+        Evidence::Excerpt(text) => view! { <details><summary>"The evidence that the model reads"</summary>{steps_view(&text, go_to)}</details> }.into_any(),
         Evidence::Feedback(text) => {
             let lines: Vec<&str> =
                 text.lines().filter(|line| !line.is_empty() && !line.starts_with("```")).collect();

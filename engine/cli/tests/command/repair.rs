@@ -89,8 +89,10 @@ fn a_bad_key_stops_a_batch_and_a_passing_fault_does_not() {
 fn a_redirect_takes_the_key_nowhere() {
     let other = Endpoint::giving(vec![says(FIXED)]);
     let endpoint = Endpoint::giving(vec![refuses(307, &format!("location: {}/messages", other.url), "")]);
-    let ran = Folder::total()
-        .run(&format!("repair total.py --tests tests.py --dialect messages --endpoint {}", endpoint.url));
+    let ran = Folder::total().run(&format!(
+        "repair total.py --tests tests.py --no-search --dialect messages --endpoint {}",
+        endpoint.url
+    ));
     assert!(ran.status == 2 && ran.stderr.contains("redirects") && other.received().is_empty(), "{ran:?}");
 }
 
@@ -101,4 +103,34 @@ fn replies_can_be_pasted() {
         Folder::total().run_typing("repair total.py --tests tests.py --method ldb --endpoint paste", &typed);
     assert_eq!((ran.status, ran.stdout.as_str()), (0, DIFF));
     assert!(ran.stderr.contains("[BLOCK-4]") && ran.stderr.contains("[You, earlier]\nBlock 4 is wrong."));
+}
+
+#[test]
+fn the_search_repairs_with_no_model_and_says_when_it_cannot() {
+    let folder = Folder::total();
+    let ran = folder.run("repair total.py --tests tests.py --endpoint none --out out.jsonl");
+    assert!(
+        (ran.status, ran.stdout.as_str()) == (0, DIFF) && ran.stderr.contains("Found by search."),
+        "{ran:?}"
+    );
+    assert_eq!(
+        (&folder.results()[0]["method"], &folder.results()[0]["calls"]),
+        (&json!("grounded"), &json!(0))
+    );
+    let folder = Folder::with(&[("total.py", "def total(xs):\n    return None\n"), ("tests.py", TESTS)]);
+    let ran = folder.run("repair total.py --tests tests.py --endpoint none --out out.jsonl");
+    assert_eq!((ran.status, &folder.results()[0]["outcome"]), (1, &json!("no_model")));
+    assert_eq!(folder.run("repair total.py --tests tests.py --endpoint none --method ldb").status, 2);
+}
+
+#[test]
+fn a_granularity_alone_still_means_ldb() {
+    let (folder, endpoint) =
+        (Folder::total(), Endpoint::giving(vec![says("BLOCK-4 is wrong: t is 9."), says(FIXED)]));
+    folder.run(&format!(
+        "repair total.py --tests tests.py --granularity line --endpoint {} --out out.jsonl",
+        endpoint.url
+    ));
+    assert_eq!(folder.results()[0]["method"], "ldb");
+    assert_eq!(folder.results()[0]["claims"], json!({"confirmed": 0, "contradicted": 1, "unchecked": 0}));
 }

@@ -7,6 +7,7 @@ pub mod flow;
 pub mod indexes;
 pub mod loops;
 pub mod moves;
+pub(crate) mod ranking;
 pub mod slice;
 pub mod suspects;
 pub mod table;

@@ -1,14 +1,16 @@
 //! A version of the program with its test results, and what of it a model may be shown.
 
 use super::prompts::{self, fenced, fill};
+use crate::checking::Witness;
 use crate::ending::{ErrorFrame, PythonError};
 use crate::program::Source;
 use crate::recording::Recording;
 use crate::reply::program::entry_of;
-use crate::runner::{Entry, Report};
+use crate::runner::{EngineError, Entry, Report, Runner};
 use crate::suite::{TestCase, TestKind, TestResult, is_marked_hidden};
 use crate::task::{Task, TaskKind};
 use crate::text::clip_middle;
+use crate::trace::Focus;
 use crate::transcript::Outcome;
 
 const LONGEST_QUOTE: usize = 600;
@@ -22,18 +24,44 @@ pub struct Attempt {
     pub reply: String,
 }
 
-/// One way in which an attempt is wrong, with the run that shows it.
+/// One way in which an attempt is wrong, with the run that shows it. Only a run that is to be explained may be ok.
 pub struct Failure {
     pub entry: Entry,
     pub test: Option<TestCase>,
     /// What happened, for the model and the user alike.
     pub summary: String,
+    pub is_ok: bool,
     pub recording: Recording,
 }
 
 impl Attempt {
     pub fn new(task: Task, report: Report) -> Self {
         Self { task, report, reply: String::new() }
+    }
+
+    pub async fn of(runner: &impl Runner, task: Task) -> Result<Self, EngineError> {
+        let report = Report::of(runner, &task).await?;
+        Ok(Self::new(task, report))
+    }
+
+    pub async fn record(&self, runner: &impl Runner, test: usize) -> Result<Failure, EngineError> {
+        let entry = self.report.entry(test);
+        Ok(Failure {
+            entry,
+            test: self.report.suite.tests.get(test).cloned(),
+            summary: self.summary(test),
+            is_ok: false,
+            recording: runner.run(&self.task, entry).await?,
+        })
+    }
+
+    /// In code that does not parse no test is found, so none can be cut out.
+    pub fn shows_hidden_test(&self) -> bool {
+        let is_hidden_test = |line: &str| {
+            is_marked_hidden(line)
+                && ["assert", ">>>", "def test", "@"].iter().any(|start| line.trim_start().starts_with(start))
+        };
+        self.visible_code().lines().any(is_hidden_test)
     }
 
     /// The code without the hidden tests that stand in it. Nothing else of the code may reach a model.
@@ -122,11 +150,6 @@ impl Attempt {
         if let Some(limit) = failures.iter().find(|result| matches!(result, TestResult::Unavailable(_))) {
             return Some(limit.summary());
         }
-        // In code that does not parse no test is found, so none can be cut out.
-        let is_hidden_test = |line: &str| {
-            is_marked_hidden(line)
-                && ["assert", ">>>", "def test", "@"].iter().any(|start| line.trim_start().starts_with(start))
-        };
         let is_unparsed_tests = |error: &PythonError| {
             error.is_syntax_error() && error.span().is_some_and(|span| span.source == Source::Tests)
         };
@@ -136,7 +159,7 @@ impl Attempt {
             [TestResult::Raised(error)] if is_unparsed_tests(error) => {
                 "The tests have a syntax error, and the model may not change them. Mend it first."
             }
-            _ if self.visible_code().lines().any(is_hidden_test) => {
+            _ if self.shows_hidden_test() => {
                 "A hidden test in the code could not be kept from the model. Move it to the Tests tab, or mend the syntax error."
             }
             _ if job == TaskKind::Translate && self.task.cpp.trim().is_empty() => {
@@ -171,10 +194,19 @@ impl Attempt {
 }
 
 impl Failure {
+    pub fn focus(&self) -> Focus<'_> {
+        Focus::new(&self.recording, self.test.as_ref())
+    }
+
+    pub fn witness<'a>(&'a self, task: &'a Task) -> Witness<'a> {
+        Witness::new(task, self.entry, self.test.as_ref(), &self.recording)
+    }
+
     /// The test and its result.
     pub fn describe(&self, task: &Task) -> String {
         if let Some(test) = &self.test {
-            return fill(prompts::FAILED_TEST, &[("test", &fenced(&test.text)), ("result", &self.summary)]);
+            let template = if self.is_ok { prompts::PASSED_TEST } else { prompts::FAILED_TEST };
+            return fill(template, &[("test", &fenced(&test.text)), ("result", &self.summary)]);
         }
         let quoted = |lead: &str, text: &str| match text.trim_end() {
             "" => String::new(),
@@ -182,6 +214,7 @@ impl Failure {
         };
         let (input, output) =
             (quoted(" with the input ", &task.stdin), quoted("\nIt printed ", &self.recording.stdout()));
-        fill(prompts::FAILED_SCRIPT, &[("input", &input), ("result", &self.summary), ("output", &output)])
+        let template = if self.is_ok { prompts::PASSED_SCRIPT } else { prompts::FAILED_SCRIPT };
+        fill(template, &[("input", &input), ("result", &self.summary), ("output", &output)])
     }
 }

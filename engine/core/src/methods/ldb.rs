@@ -1,6 +1,7 @@
 //! LDB (Zhong, Wang and Shang, 2024): show the model a failing run block by block, have it judge
-//! each block, then ask for the corrected program.
+//! each block, then ask for the corrected program. The baseline, `plain`, is the same without the blocks.
 
+use super::Method;
 use super::attempt::{Attempt, Failure};
 use super::conversation::Conversation;
 use super::prompts::{self, fill};
@@ -22,7 +23,10 @@ pub async fn repair(
         let entry = attempt.entry(failure.test.as_ref());
         let debug = async |budget| {
             talk.rewind();
-            judge_blocks(session, &mut talk, budget, &attempt, &failure).await?;
+            match session.plan.method {
+                Method::Plain => talk.say(Role::User, failure.describe(&attempt.task)),
+                _ => judge_blocks(session, &mut talk, budget, &attempt, &failure).await?,
+            }
             talk.say(Role::User, fill(prompts::FIX, &[]));
             session.ask_for_program(Purpose::Fix, talk.within(budget), &attempt, entry.as_deref()).await
         };
@@ -72,6 +76,13 @@ async fn judge_blocks(
     talk.say(Role::User, request.content);
     session.journal.edit_round(|round| round.blocks = blocks);
     let reply = session.ask(Purpose::Diagnosis, talk.within(budget), show_verdicts).await?;
+    let witness = failure.witness(&attempt.task);
+    session.journal.edit_round(|round| {
+        for block in &mut round.blocks {
+            let said = block.verdict.as_ref().map_or("", |verdict| &verdict.explanation);
+            block.citations = witness.check_within(said, block.steps.clone());
+        }
+    });
     // A model that rambled to its length limit must not crowd out the request that follows.
     talk.say(Role::Assistant, quote(&reply, budget));
     Ok(())

@@ -4,17 +4,22 @@
 mod attempt;
 mod conversation;
 mod draft;
+mod grounded;
+mod inquiry;
 mod ldb;
+pub mod measure;
 mod next;
-mod plain;
 mod prompts;
 mod pycapsule;
 mod session;
 mod settings;
 mod signature;
+mod study;
+mod tutor;
 
 pub use settings::{Method, Plan, Settings};
 pub use signature::signature_in;
+pub use tutor::{Lesson, Reader, Rung, Topic, explain};
 
 use crate::model::Model;
 use crate::runner::Runner;
@@ -48,8 +53,8 @@ async fn solve(
         }
     }
     match session.plan.method {
-        Method::Plain => plain::repair(session, attempt).await,
-        Method::Ldb => ldb::repair(session, attempt).await,
+        Method::Grounded => grounded::repair(session, attempt).await,
+        Method::Ldb | Method::Plain => ldb::repair(session, attempt).await,
         Method::PyCapsule => pycapsule::repair(session, attempt).await,
         Method::Next => next::repair(session, attempt).await,
     }

@@ -4,9 +4,10 @@
 use super::attempt::{Attempt, Failure};
 use super::prompts::{self, fenced, fill, must_pass, paragraphs};
 use super::session::Session;
+use crate::checking::Citation;
 use crate::model::{Message, Model, Role, tokens_in};
-use crate::reply::fences;
-use crate::runner::{Report, Runner};
+use crate::reply::{claims, fences};
+use crate::runner::Runner;
 use crate::task::Task;
 use crate::trace::InlineTrace;
 use crate::transcript::{Evidence, Journal, Outcome, Purpose, Stage};
@@ -38,7 +39,9 @@ pub async fn repair(
             let is_better = |next: &Attempt| {
                 next.success().is_some() || next.report.score(false).0 > best.report.score(false).0
             };
-            let Some(next) = session.fitting(sample).await?.filter(is_better) else { continue };
+            let next = session.fitting(sample).await?;
+            check_rationale(session, &attempt, &traces).await?;
+            let Some(next) = next.filter(is_better) else { continue };
             if let Some(outcome) = session.adopt(&next) {
                 return Ok(outcome);
             }
@@ -47,6 +50,25 @@ pub async fn repair(
         attempt = best;
     }
     Ok(Outcome::OutOfRounds)
+}
+
+/// For display only. The model saw several runs, so a value is false only if none of them has it.
+async fn check_rationale(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    attempt: &Attempt,
+    traces: &[Traced],
+) -> Result<(), Outcome> {
+    let (mut rationale, mut citations) = (String::new(), Vec::<Citation>::new());
+    session.journal.edit_exchange(|exchange| rationale.clone_from(&exchange.remark));
+    for trace in traces.iter().filter(|_| !claims::find(&rationale).is_empty()) {
+        let run = session.record(attempt, trace.test).await?;
+        Citation::merge(
+            &mut citations,
+            run.witness(&attempt.task).check_within(&rationale, 0..run.recording.steps().len()),
+        );
+    }
+    session.journal.edit_exchange(|exchange| exchange.citations = citations);
+    Ok(())
 }
 
 /// One test's annotated copy of the program, with its values at three lengths, longest first.
@@ -62,7 +84,7 @@ async fn trace_tests(
     attempt: &Attempt,
 ) -> Result<Vec<Traced>, Outcome> {
     let report = &attempt.report;
-    let mut tests: Vec<usize> = (0..report.results.len()).filter(|&test| !report.is_hidden(test)).collect();
+    let mut tests: Vec<usize> = report.visible().collect();
     tests.sort_by_key(|&test| report.results[test].is_ok());
     let mut traces = Vec::new();
     for test in tests.into_iter().take(MOST_TRACES) {
@@ -149,7 +171,7 @@ async fn worked_examples(
             tests: sources.next().unwrap_or_default(),
             ..Task::default()
         };
-        let example = Attempt::new(task.clone(), Report::of(session.runner, &task).await?);
+        let example = Attempt::of(session.runner, task).await?;
         messages.push(request(&example, None, &trace_tests(session, &example).await?, 0).0);
         messages.push(Message::new(Role::Assistant, answer.trim()));
     }

@@ -20,6 +20,8 @@ templates! {
     TRANSLATE = "translate";
     FAILED_TEST = "failed-test";
     FAILED_SCRIPT = "failed-script";
+    PASSED_TEST = "passed-test";
+    PASSED_SCRIPT = "passed-script";
     FIX = "fix";
     NO_CODE = "no-code";
     LDB_JUDGE = "ldb/judge";
@@ -38,6 +40,32 @@ templates! {
     PYCAPSULE_TIMEOUT = "pycapsule/error-timeout";
     PYCAPSULE_OTHER = "pycapsule/error-other";
     PYCAPSULE_MODULES = "pycapsule/error-modules";
+    GROUNDED_ANSWERS = "grounded/answers";
+    GROUNDED_ASK = "grounded/ask";
+    GROUNDED_BLANKED = "grounded/blanked";
+    GROUNDED_CORRECTIONS = "grounded/corrections";
+    GROUNDED_GO_ON = "grounded/go-on";
+    GROUNDED_HELPERS = "grounded/helpers";
+    GROUNDED_PARTING = "grounded/parting";
+    GROUNDED_PROGRAM = "grounded/program";
+    GROUNDED_REFUSAL = "grounded/refusal";
+    GROUNDED_RESTART = "grounded/restart";
+    GROUNDED_RULED_OUT = "grounded/ruled-out";
+    GROUNDED_STEPS = "grounded/steps";
+    TUTOR_AGAIN = "tutor/again";
+    TUTOR_BEGINNER = "tutor/beginner";
+    TUTOR_BLOCK = "tutor/block";
+    TUTOR_ERROR = "tutor/error";
+    TUTOR_EXPERT = "tutor/expert";
+    TUTOR_OUTSIDE = "tutor/outside";
+    TUTOR_PLACE = "tutor/place";
+    TUTOR_QUESTION = "tutor/question";
+    TUTOR_RUN = "tutor/run";
+    TUTOR_SYSTEM = "tutor/system";
+    TUTOR_TESTS = "tutor/tests";
+    TUTOR_WHAT = "tutor/what";
+    TUTOR_WHERE = "tutor/where";
+    TUTOR_WHY = "tutor/why";
 }
 
 /// Fills each `<<name>>` in one pass, so that nothing in a value is ever taken for a blank.

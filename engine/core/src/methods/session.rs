@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::attempt::{Attempt, Failure};
 use super::prompts::{self, fill};
 use super::settings::Plan;
+use super::study::Room;
 use crate::model::{Message, Model, ModelError, ModelErrorKind, Progress, Prompt, Reply, Role, tokens_in};
 use crate::reply::program::{self, Subject};
 use crate::reply::without_reasoning;
@@ -27,6 +28,8 @@ pub struct Session<'a, R, M, J> {
     pub plan: Plan,
     model: &'a M,
     spent: Cell<usize>,
+    /// The temperature and the seed.
+    sampling: Cell<(f64, Option<u32>)>,
     prompt_tokens: Cell<usize>,
     /// The shortest request that the model found too long, in tokens, and what it said.
     refused: RefCell<Option<(usize, ModelError)>>,
@@ -34,23 +37,42 @@ pub struct Session<'a, R, M, J> {
 
 impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
     pub fn new(runner: &'a R, model: &'a M, journal: &'a J, plan: Plan) -> Self {
-        let prompt_tokens = Cell::new(plan.prompt_tokens);
-        Self { runner, journal, plan, model, spent: Cell::new(0), prompt_tokens, refused: RefCell::new(None) }
+        let (prompt_tokens, sampling) =
+            (Cell::new(plan.prompt_tokens), Cell::new((plan.temperature, plan.seed)));
+        Self {
+            runner,
+            journal,
+            plan,
+            model,
+            spent: Cell::new(0),
+            sampling,
+            prompt_tokens,
+            refused: RefCell::new(None),
+        }
     }
 
     pub async fn begin(&self, task: &Task) -> Result<Attempt, Outcome> {
-        let attempt = Attempt::new(task.clone(), Report::of(self.runner, task).await?);
+        let attempt = Attempt::of(self.runner, task.clone()).await?;
         attempt.nothing_to_repair().map_or(Ok(attempt), |reason| Err(Outcome::NothingToRepair(reason)))
     }
 
     pub async fn record(&self, attempt: &Attempt, test: usize) -> Result<Failure, Outcome> {
-        let entry = attempt.report.entry(test);
-        Ok(Failure {
-            entry,
-            test: attempt.report.suite.tests.get(test).cloned(),
-            summary: attempt.summary(test),
-            recording: self.runner.run(&attempt.task, entry).await?,
-        })
+        Ok(attempt.record(self.runner, test).await?)
+    }
+
+    pub fn require_model(&self) -> Result<(), Outcome> {
+        if self.model.is_chosen() { Ok(()) } else { Err(Outcome::NoModel) }
+    }
+
+    /// From now on, samples with this seed, and at this temperature unless the user has set one.
+    pub fn vary(&self, temperature: f64, seed: u32) {
+        let temperature = if self.plan.is_temperature_set { self.plan.temperature } else { temperature };
+        self.sampling.set((temperature, Some(seed)));
+    }
+
+    pub fn room(&self, tokens: usize) -> Room {
+        let Plan { blocks, value_length, .. } = self.plan;
+        Room { tokens, blocks, value_length, is_strict: self.has_refused_a_prompt() }
     }
 
     pub fn open_round(&self, stage: Stage, attempt: &Attempt, failure: &Failure) {
@@ -96,6 +118,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
         messages: Vec<Message>,
         on_text: impl Fn(&mut Round),
     ) -> Result<Reply, Outcome> {
+        self.require_model()?;
         let (size, prompt) = (tokens_in(&messages), self.prompt(messages)?);
         let blank = Exchange::new(purpose, prompt.messages.clone());
         self.journal.edit_round(|round| round.exchanges.push(blank.clone()));
@@ -136,7 +159,8 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
         }
         let reply_tokens =
             self.plan.reply_tokens.or((left < UNCAPPED_REPLY).then_some(left)).map(|cap| cap.min(left));
-        Ok(Prompt { messages, temperature: self.plan.temperature, seed: self.plan.seed, reply_tokens })
+        let (temperature, seed) = self.sampling.get();
+        Ok(Prompt { messages, temperature, seed, reply_tokens })
     }
 
     /// Asks for a program to follow `before`, and tests it. None if no reply held a usable one.
@@ -154,7 +178,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
             broke_at: before.broke_at(),
         };
         for _ in 0..ASKS_FOR_CODE {
-            let reply = self.ask(purpose, messages.clone(), |_| {}).await?;
+            let reply = self.ask(purpose, messages.clone(), |round| round.show_remark("")).await?;
             let problem = match program::candidate(&reply.text, reply.is_truncated, &subject) {
                 Ok(code) => match self.try_candidate(before, code).await? {
                     Some(next) => return Ok(Some(Attempt { reply: reply.text, ..next })),
@@ -172,8 +196,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
     /// Runs a candidate against the tests. None if it no longer has the same tests to run.
     async fn try_candidate(&self, before: &Attempt, code: String) -> Result<Option<Attempt>, Outcome> {
         let task = before.task.with_code(code.clone());
-        self.journal
-            .edit_round(|round| round.candidate = Some(Candidate { code: code.clone(), report: None }));
+        self.journal.edit_round(|round| round.candidate = Some(Candidate::new(&code, None)));
         let report = if code == before.task.code {
             before.report.clone()
         } else {
@@ -181,7 +204,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
         };
         let report = Some(report).filter(|report| before.keeps_tests_in(report));
         self.journal.edit_round(|round| {
-            round.candidate = report.clone().map(|report| Candidate { code, report: Some(report) });
+            round.candidate = report.clone().map(|report| Candidate::new(&code, Some(report)));
         });
         Ok(report.map(|report| Attempt::new(task, report)))
     }

@@ -22,6 +22,7 @@ use crate::trace::Granularity;
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Method {
     #[default]
+    Grounded,
     Ldb,
     PyCapsule,
     Next,
@@ -31,6 +32,7 @@ pub enum Method {
 impl Method {
     pub fn title(self) -> &'static str {
         match self {
+            Self::Grounded => "Grounded",
             Self::Ldb => "LDB",
             Self::PyCapsule => "PyCapsule",
             Self::Next => "NExT",
@@ -53,6 +55,8 @@ pub struct Settings {
     pub prompt_tokens: Option<u32>,
     pub reply_tokens: Option<u32>,
     pub token_budget: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skips_search: bool,
 }
 
 /// Settings with every number filled in.
@@ -64,8 +68,9 @@ pub struct Plan {
     /// Tries at one request, for NExT.
     pub samples: u32,
     pub temperature: f64,
+    pub is_temperature_set: bool,
     pub seed: Option<u32>,
-    /// How many of a trace's blocks or lines LDB keeps.
+    /// How many of a trace's blocks or lines are shown.
     pub blocks: usize,
     pub value_length: usize,
     /// What a request is fitted into. The task and the program are sent even if they alone are longer.
@@ -73,6 +78,8 @@ pub struct Plan {
     pub reply_tokens: Option<usize>,
     /// For the whole repair, requests and replies together.
     pub token_budget: usize,
+    /// Whether `grounded` tries small edits before any call.
+    pub searches: bool,
 }
 
 impl Settings {
@@ -84,14 +91,17 @@ impl Settings {
             rounds: 10,
             samples: 1,
             temperature: 0.0,
+            is_temperature_set: self.temperature.is_some(),
             seed: None,
             blocks: if self.granularity == Granularity::Block { 10 } else { 50 },
             value_length: 100,
             prompt_tokens: 3097,
             reply_tokens: None,
             token_budget: 200_000,
+            searches: self.method == Method::Grounded && !self.skips_search,
         };
         match self.method {
+            Method::Grounded => Plan { rounds: 6, blocks: 16, ..ldb },
             Method::Ldb | Method::Plain => ldb,
             Method::PyCapsule => {
                 Plan { rounds: 5, temperature: 0.7, seed: Some(42), prompt_tokens: 7000, ..ldb }
@@ -129,7 +139,7 @@ impl Settings {
 }
 
 impl Plan {
-    /// For a repair, not counting a first draft or asking again for code.
+    /// For a repair, not counting a first draft, asking again for code, or answering the model's questions.
     pub fn most_calls(&self) -> u32 {
         self.rounds.saturating_mul(self.samples).saturating_mul(if self.method == Method::Ldb {
             2

@@ -28,7 +28,7 @@ pub struct Resolved {
     pub place: Place,
     pub value: Value,
     /// False if this is only as far along the term as the recording could follow.
-    is_whole: bool,
+    pub is_whole: bool,
 }
 
 impl Recording {

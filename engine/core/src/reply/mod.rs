@@ -1,10 +1,15 @@
-//! Reads what models write: verdicts on blocks, and code.
+//! Reads what models write: verdicts, claims, questions, prose and code.
 
 mod chunks;
+pub mod claims;
 mod example_calls;
 pub mod fences;
+pub mod hint;
+pub mod layout;
 mod leftovers;
+pub mod markdown;
 pub mod program;
+pub mod queries;
 pub mod verdicts;
 
 pub(crate) use chunks::looks_like_code;
@@ -31,7 +36,7 @@ pub fn without_reasoning(reply: &str) -> &str {
     split_reasoning(reply).1
 }
 
-/// What a reply says in words: no code, no headings, and no list of requirements.
+/// What a reply says in words: no code, headings, questions or list of requirements.
 pub fn prose(reply: &str) -> String {
     let answer = without_reasoning(reply);
     let has_fence = answer.contains("```") || answer.lines().any(fences::is_marker);
@@ -44,7 +49,7 @@ pub fn prose(reply: &str) -> String {
         } else if let Some((title, rest)) = heading(line).filter(|_| !is_code) {
             is_listing = title == "requirements";
             lines.extend((!is_listing).then_some(rest));
-        } else if !is_code && !is_listing {
+        } else if !is_code && !is_listing && !queries::is_query(line) {
             lines.push(line);
         }
     }

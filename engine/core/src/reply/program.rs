@@ -87,6 +87,7 @@ fn code_in(
     old: &[Chunk],
 ) -> Result<String, Unusable> {
     let mut fences = fences::find(reply);
+    fences.retain(|fence| !fence.code.lines().filter(|line| !line.is_empty()).all(super::queries::is_query));
     if fences.is_empty() {
         fences.push(Fence { language: String::new(), code: unfenced(reply), is_closed: false });
     }

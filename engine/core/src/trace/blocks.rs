@@ -120,9 +120,11 @@ impl<'a> BlockTrace<'a> {
         let code: Vec<String> = spans.iter().map(|span| one_line(recording.program().text(*span))).collect();
         ShownBlock {
             step,
+            steps: unit.first..unit.last + 1,
             line: spans.first().map_or(1, |span| span.line),
             code: code.join("\n"),
             verdict: None,
+            citations: Vec::new(),
         }
     }
 

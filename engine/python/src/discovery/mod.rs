@@ -92,6 +92,7 @@ pub fn find(task: &Task) -> (Vec<Found>, Suite) {
     } else {
         found.clear();
     }
-    let suite = Suite { tests: found.iter().map(|found| found.case.clone()).collect(), test_code };
+    let suite =
+        Suite { tests: found.iter().map(|found| found.case.clone()).collect(), test_code, syntax_tree: None };
     (found, suite)
 }

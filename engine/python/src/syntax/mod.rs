@@ -4,6 +4,7 @@ mod assertion;
 pub mod compile;
 mod expressions;
 pub mod graph;
+mod identity;
 pub mod names;
 mod nodes;
 mod parts;
@@ -15,6 +16,7 @@ use ruff_source_file::LineIndex;
 use ruff_text_size::{Ranged, TextRange};
 
 pub use expressions::order_sets;
+pub use identity::tree_hash;
 pub use parts::watch_parts;
 pub use statements::{Extras, instrument};
 

@@ -1,11 +1,13 @@
 //! The engine, run natively. One binary, since each takes seconds to link.
 
 mod analysis;
+mod checking;
 mod discovery;
 mod drawing;
 mod errors;
 mod generated;
 mod graph;
+mod grounded;
 mod ldb;
 mod machine;
 mod methods;
@@ -17,3 +19,4 @@ mod recording;
 mod scripted;
 mod sets;
 mod support;
+mod tutor;

@@ -124,7 +124,7 @@ fn one_request_has_three_examples_and_a_trace_of_each_visible_test() {
         &[&format!("It overwrites.\n```python\n{FIXED}```")],
     );
     insta::assert_snapshot!(as_text(requests(&transcript)[0]));
-    assert_eq!(transcript.rounds[0].rationale(), "It overwrites.");
+    assert_eq!(transcript.rounds[0].exchanges[0].remark, "It overwrites.");
 }
 
 #[test]

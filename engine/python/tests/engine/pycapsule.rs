@@ -38,7 +38,7 @@ fn generation_describes_the_call_and_a_fix_remembers_one_exchange() {
     assert!(requests.iter().all(|request| request.len() == 2 && !as_text(request).contains("thought hard")));
     assert!(as_text(requests[2]).contains("NameError") && !as_text(requests[3]).contains("NameError"));
     assert_eq!(
-        (transcript.rounds[3].rationale().as_str(), transcript.program.as_deref()),
+        (transcript.rounds[3].exchanges[0].remark.as_str(), transcript.program.as_deref()),
         ("I thought hard.", Some(FIXED))
     );
 }

@@ -8,14 +8,14 @@ use blockwise_core::model::{Message, Model, ModelError, ModelErrorKind, Progress
 use blockwise_core::task::Task;
 use blockwise_core::transcript::Transcript;
 
-use crate::support::Native;
+use crate::support::{Native, Shared, with_engine};
 
 pub const TOTAL: &str = "def total(xs):\n    t = 0\n    for x in xs:\n        t = x\n    return t\n";
 pub const FIXED: &str = "def total(xs):\n    t = 0\n    for x in xs:\n        t += x\n    return t\n";
 pub const VERDICT: &str = r#"{"block": "BLOCK-4", "correct": "False", "explanation": "t should grow."}"#;
 pub const TOO_LONG: &str = "too long";
 
-struct Scripted(RefCell<VecDeque<String>>);
+pub struct Scripted(RefCell<VecDeque<String>>);
 
 impl Model for Scripted {
     async fn complete(&self, _: &Prompt, _: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
@@ -32,12 +32,28 @@ pub fn by(method: Method, rounds: u32) -> Settings {
     Settings { method, rounds: Some(rounds), ..Settings::default() }
 }
 
-pub fn repair_with(settings: Settings, task: &Task, replies: &[&str]) -> Transcript {
+pub fn fenced(code: &str) -> String {
+    format!("```python\n{code}```\n")
+}
+
+pub fn scripted(replies: &[&str], act: impl AsyncFnOnce(&Scripted, &RefCell<Transcript>)) -> Transcript {
     let model = Scripted(RefCell::new(replies.iter().map(|&reply| reply.to_owned()).collect()));
     let journal = RefCell::new(Transcript::default());
-    futures::executor::block_on(methods::repair(&Native, &model, &journal, task, &settings));
+    futures::executor::block_on(act(&model, &journal));
     assert_eq!(model.0.take(), [""; 0], "replies were left over");
     journal.take()
+}
+
+pub fn repair_with(settings: Settings, task: &Task, replies: &[&str]) -> Transcript {
+    scripted(replies, async |model, journal| methods::repair(&Native, model, journal, task, &settings).await)
+}
+
+pub fn repair_quickly(settings: Settings, task: &Task, replies: &[&str]) -> Transcript {
+    with_engine(|run| {
+        scripted(replies, async |model, journal| {
+            methods::repair(&Shared(run), model, journal, task, &settings).await
+        })
+    })
 }
 
 pub fn requests(transcript: &Transcript) -> Vec<&[Message]> {

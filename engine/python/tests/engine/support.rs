@@ -91,6 +91,23 @@ impl Runner for Native {
     }
 }
 
+/// Makes all its runs in one interpreter, which is far quicker than [`Native`] and less clean.
+pub struct Shared<'a>(pub &'a dyn Fn(&Job, Tracing) -> Vec<u8>);
+
+impl Runner for Shared<'_> {
+    async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
+        Native.discover(task).await
+    }
+
+    fn limits(&self) -> Limits {
+        Limits { steps: 50_000, ..Limits::default() }
+    }
+
+    async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
+        Ok(decode(&self.0(&job, tracing)))
+    }
+}
+
 pub fn report(task: &Task) -> Report {
     futures::executor::block_on(Report::of(&Native, task)).unwrap()
 }

@@ -1,0 +1,52 @@
+//! One turn of a model that may question the recording, and whose claims the recording checks.
+
+use super::prompts::{self, fill, paragraphs};
+use super::session::Session;
+use super::study::Study;
+use crate::checking::Citation;
+use crate::distrust;
+use crate::model::{Message, Model, Reply};
+use crate::runner::Runner;
+use crate::transcript::{Journal, Outcome, Purpose};
+
+/// How often one round may go back to the model with answers.
+pub const MOST_FOLLOW_UPS: usize = 2;
+
+pub struct Examined {
+    pub reply: Reply,
+    /// For the model, and empty if there are none.
+    pub answers: String,
+    pub corrections: String,
+}
+
+/// Makes one call, and writes what the recording says of the reply to its exchange.
+pub async fn ask(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    study: &Study,
+    purpose: Purpose,
+    messages: Vec<Message>,
+) -> Result<Examined, Outcome> {
+    let attempt = &study.attempt;
+    let known = paragraphs(
+        [attempt.visible_code()].into_iter().chain(attempt.visible_tests().map(|test| test.text.clone())),
+    );
+    let reply = session.ask(purpose, messages, |round| round.show_remark(&known)).await?;
+    let witness = study.witness();
+    let citations =
+        witness.check(session.runner, &crate::reply::prose(&purpose.remark(&reply.text, &known))).await;
+    let answered = witness.answer(session.runner, &reply.text).await;
+    let answers = paragraphs(answered.iter().map(|own| format!("{}\n{}", own.question, own.answer)));
+    let corrections: Vec<String> = citations.iter().filter_map(Citation::correction).collect();
+    let suggested = distrust::suggested_tests(&reply.text, &attempt.task, &attempt.report.suite);
+    session.journal.edit_exchange(|exchange| {
+        (exchange.citations, exchange.answered, exchange.suggested_tests) = (citations, answered, suggested);
+    });
+    let told = |template, text: &str| {
+        if text.is_empty() { String::new() } else { fill(template, &[("lines", text)]) }
+    };
+    Ok(Examined {
+        reply,
+        answers: told(prompts::GROUNDED_ANSWERS, &answers),
+        corrections: told(prompts::GROUNDED_CORRECTIONS, &corrections.join("\n")),
+    })
+}
