@@ -24,7 +24,7 @@ use super::{State, TaskTab};
 pub struct Shown {
     pub task: Task,
     pub entry: Entry,
-    pub suite: Suite,
+    pub suite: Arc<Suite>,
     pub title: String,
     pub result: TestResult,
     pub recording: Recording,
@@ -47,12 +47,13 @@ impl Shown {
 #[derive(Clone, Default)]
 pub struct Tested {
     pub task: Task,
-    pub suite: Suite,
+    pub suite: Arc<Suite>,
     pub results: Vec<TestResult>,
     /// The lines that each test ran.
     pub coverage: Vec<BTreeSet<u32>>,
     /// As many of their runs as there is room for, so that comparing two need not run one again.
     pub kept: Vec<Arc<Shown>>,
+    kept_bytes: usize,
 }
 
 const KEPT_LOG_BYTES: usize = 24 << 20;
@@ -61,8 +62,8 @@ impl Tested {
     fn add(&mut self, run: &Arc<Shown>) {
         self.results.push(run.result.clone());
         self.coverage.push(suspects::coverage(&run.recording));
-        if self.kept.iter().chain([run]).map(|own| own.recording.log_bytes()).sum::<usize>() <= KEPT_LOG_BYTES
-        {
+        if self.kept_bytes + run.recording.log_bytes() <= KEPT_LOG_BYTES {
+            self.kept_bytes += run.recording.log_bytes();
             self.kept.push(Arc::clone(run));
         }
     }
@@ -183,8 +184,8 @@ impl State {
         let (runs, task) = (self.runs, self.workspace.task.get_untracked());
         let watched = runs.shown.read_untracked().as_ref().map(|shown| shown.title.clone());
         runs.start(async move {
-            let suite = self.python.discover(&task).await?;
-            runs.tested.set(Tested { task: task.clone(), suite: suite.clone(), ..Tested::default() });
+            let suite = Arc::new(self.python.discover(&task).await?);
+            runs.tested.set(Tested { task: task.clone(), suite: Arc::clone(&suite), ..Tested::default() });
             if suite.tests.is_empty() {
                 return self.show_script(task, &suite).await;
             }
@@ -207,7 +208,7 @@ impl State {
         });
     }
 
-    async fn show_script(self, task: Task, suite: &Suite) -> Result<(), EngineError> {
+    async fn show_script(self, task: Task, suite: &Arc<Suite>) -> Result<(), EngineError> {
         let shown = self.record(task, Entry::Interactive, suite).await?;
         if !shown.recording.outputs().is_empty() || *shown.recording.ending() != Ending::Finished {
             self.task_tab.set(TaskTab::Output);
@@ -216,7 +217,7 @@ impl State {
         Ok(())
     }
 
-    pub async fn record(self, task: Task, entry: Entry, suite: &Suite) -> Result<Shown, EngineError> {
+    pub async fn record(self, task: Task, entry: Entry, suite: &Arc<Suite>) -> Result<Shown, EngineError> {
         let recording = self.python.run(&task, entry).await?;
         let test = if let Entry::Test(index) = entry { suite.tests.get(index) } else { None };
         let title = test.map_or_else(|| "The whole program".to_owned(), |test| test.name.clone());
@@ -224,7 +225,7 @@ impl State {
             result: TestResult::judge(&task, test, &recording),
             task,
             entry,
-            suite: suite.clone(),
+            suite: Arc::clone(suite),
             title,
             recording,
             indexes: Indexes::default(),
@@ -232,15 +233,20 @@ impl State {
         })
     }
 
-    /// Shows one run, recording it again: runs are deterministic, so none needs to be held.
+    /// Shows one run, recording it again unless it was kept: runs are deterministic, so none needs to be held.
     pub fn inspect(self, task: Task, entry: Entry, candidate_of_round: Option<Stage>, step: Option<usize>) {
         let runs = self.runs;
         let is_shown = |shown: &Arc<Shown>| shown.entry == entry && runs_alike(&shown.task, &task);
         if runs.shown.read_untracked().as_ref().is_some_and(is_shown) {
             return step.into_iter().for_each(|step| runs.go_to(step));
         }
+        let kept = runs.tested.read_untracked().kept_run(&task, entry);
+        if let Some(kept) = kept.filter(|_| candidate_of_round.is_none()) {
+            runs.show(kept);
+            return step.into_iter().for_each(|step| runs.go_to(step));
+        }
         let job = async move {
-            let suite = self.python.discover(&task).await?;
+            let suite = Arc::new(self.python.discover(&task).await?);
             if entry == Entry::Interactive {
                 self.show_script(task, &suite).await?;
             } else {

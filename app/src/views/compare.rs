@@ -89,7 +89,7 @@ pub fn CompareView(shown: Arc<Shown>) -> impl IntoView {
         }
         spawn_local(async move {
             let run = async {
-                state.record(task.clone(), wanted.entry, &state.python.discover(&task).await?).await
+                state.record(task.clone(), wanted.entry, &state.python.discover(&task).await?.into()).await
             }
             .await;
             if rival.try_get_untracked().flatten() == Some(wanted) {

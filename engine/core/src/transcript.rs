@@ -212,7 +212,7 @@ pub enum Outcome {
     Unchecked,
     #[error("The rounds are used up, and no change passed every test.")]
     OutOfRounds,
-    #[error("The rounds are used up. The only change that passes every test seems to special-case them.")]
+    #[error("The only change that passes every test seems to special-case them.")]
     SpecialCased,
     #[error("No small edit repairs this. A model can try larger changes.")]
     NoModel,

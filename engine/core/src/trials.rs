@@ -55,9 +55,10 @@ impl<'a, R: Runner> Trials<'a, R> {
         Ok(true)
     }
 
-    /// What a call comes to in the code: [`TestResult::Wrong`] with its value, if it has one.
+    /// What a call comes to in the code. A value is [`TestResult::Wrong`], in a list so that no `__eq__` of its own runs.
     pub async fn call(&self, code: &str, call: &str) -> Result<TestResult, EngineError> {
-        let task = Task { tests: format!("assert {call} == NotImplemented\n"), ..self.task.with_code(code) };
+        let task =
+            Task { tests: format!("assert [{call}] == NotImplemented\n"), ..self.task.with_code(code) };
         self.run(&task, 0, &Report::default()).await
     }
 

@@ -133,6 +133,9 @@ impl Witness<'_> {
         for step in steps.by_ref().take(MOST_STEPS) {
             seen.extend(self.sightings(claim, step, false).into_iter().rev());
             seen.dedup_by(|later, earlier| later.1 == earlier.1);
+            if seen.last().is_some_and(|(_, truth)| truth.len() >= LONGEST_COMPARED) {
+                break;
+            }
         }
         self.judge(claim, &seen, steps.next().is_none())
     }

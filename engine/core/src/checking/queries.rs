@@ -1,8 +1,7 @@
 //! Answers a model's questions from a recording.
 
 use super::Witness;
-use crate::log::Value;
-use crate::program::ScopeKind;
+use crate::program::{ScopeKind, Term};
 use crate::reply::queries::{self, Query};
 use crate::runner::Runner;
 use crate::text::count;
@@ -51,19 +50,20 @@ impl Witness<'_> {
     }
 
     fn history(&self, name: &str) -> Result<String, String> {
-        let recording = self.recording;
+        let (recording, term) = (self.recording, Term::Name(name.to_owned()));
         let mut steps = self.steps();
         let mut values: Vec<(usize, String)> = Vec::new();
         for step in steps.by_ref().take(MOST_STEPS) {
             let (frame, [after, _]) = (recording.steps()[step].frame, self.times(step));
-            let value = recording.value_of(frame, name, after);
-            if value != Value::Unbound {
-                let text = recording.repr(value, after, LONGEST_VALUE);
-                let is_news = after == step
-                    || text != recording.repr(recording.value_of(frame, name, step), step, LONGEST_VALUE);
-                values.extend(
-                    (is_news && values.last().is_none_or(|last| last.1 != text)).then_some((step, text)),
-                );
+            let at = |time| {
+                Some(recording.repr(recording.resolve(&term, frame, time)?.value, time, LONGEST_VALUE))
+            };
+            let Some(text) = at(after).filter(|text| values.last().is_none_or(|last| last.1 != *text)) else {
+                continue;
+            };
+            // A caller's own variable of that name is no news when a call returns to it.
+            if values.is_empty() || after == step || at(step).as_ref() != Some(&text) {
+                values.push((step, text));
             }
         }
         let mut lines: Vec<String> =

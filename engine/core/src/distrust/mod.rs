@@ -16,6 +16,8 @@ use crate::{scan, tokens};
 /// In the units of [`Trials::work`].
 const BUDGET: usize = 70;
 const MOST_DOUBTS: usize = 3;
+/// A longer value may have been shortened, and nobody would check it by eye.
+const LONGEST_ANSWER: usize = 200;
 const MOST_SUGGESTIONS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +51,8 @@ impl Behaviour {
     fn of(result: TestResult) -> Option<Self> {
         match result {
             TestResult::Wrong(mismatch) if mismatch.expected == "NotImplemented" => {
-                Some(Self::Gives(mismatch.actual))
+                let value = mismatch.actual.strip_prefix('[')?.strip_suffix(']')?;
+                (value.len() <= LONGEST_ANSWER).then(|| Self::Gives(value.to_owned()))
             }
             TestResult::Raised(error) => {
                 let word = scan::leading_name(error.frames.last()?.line_text.trim_start());

@@ -14,17 +14,20 @@ pub const MOST_FOLLOW_UPS: usize = 2;
 
 pub struct Examined {
     pub reply: Reply,
+    pub remark: String,
     /// For the model, and empty if there are none.
     pub answers: String,
     pub corrections: String,
 }
 
-/// Makes one call, and writes what the recording says of the reply to its exchange.
+/// Makes one call, and writes what the recording says of the reply to its exchange. A model that has
+/// not been shown the run is not speaking of it.
 pub async fn ask(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     study: &Study,
     purpose: Purpose,
     messages: Vec<Message>,
+    has_seen_run: bool,
 ) -> Result<Examined, Outcome> {
     let attempt = &study.attempt;
     let known = paragraphs(
@@ -32,8 +35,13 @@ pub async fn ask(
     );
     let reply = session.ask(purpose, messages, |round| round.show_remark(&known)).await?;
     let witness = study.witness();
-    let citations =
-        witness.check(session.runner, &crate::reply::prose(&purpose.remark(&reply.text, &known))).await;
+    let remark = purpose.remark(&reply.text, &known);
+    let claimed = match purpose {
+        _ if !has_seen_run => String::new(),
+        Purpose::Fix => crate::reply::diagnosis(&reply.text),
+        _ => crate::reply::prose(&remark),
+    };
+    let citations = witness.check(session.runner, &claimed).await;
     let answered = witness.answer(session.runner, &reply.text).await;
     let answers = paragraphs(answered.iter().map(|own| format!("{}\n{}", own.question, own.answer)));
     let corrections: Vec<String> = citations.iter().filter_map(Citation::correction).collect();
@@ -46,6 +54,7 @@ pub async fn ask(
     };
     Ok(Examined {
         reply,
+        remark,
         answers: told(prompts::GROUNDED_ANSWERS, &answers),
         corrections: told(prompts::GROUNDED_CORRECTIONS, &corrections.join("\n")),
     })

@@ -48,8 +48,12 @@ async fn solve(
     let mut attempt = session.begin(task).await?;
     if task.first_job() != TaskKind::Repair {
         attempt = draft::write(session, &attempt).await?;
-        if let Some(outcome) = session.adopt(&attempt) {
-            return Ok(outcome);
+        match session.adopt(&attempt) {
+            Some(Outcome::Repaired) if session.plan.method == Method::Grounded => {
+                return grounded::distrust_draft(session, task, &attempt).await;
+            }
+            Some(outcome) => return Ok(outcome),
+            None => {}
         }
     }
     match session.plan.method {

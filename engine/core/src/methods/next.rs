@@ -59,7 +59,7 @@ async fn check_rationale(
     traces: &[Traced],
 ) -> Result<(), Outcome> {
     let (mut rationale, mut citations) = (String::new(), Vec::<Citation>::new());
-    session.journal.edit_exchange(|exchange| rationale.clone_from(&exchange.remark));
+    session.journal.edit_exchange(|exchange| rationale = crate::reply::diagnosis(&exchange.reply));
     for trace in traces.iter().filter(|_| !claims::find(&rationale).is_empty()) {
         let run = session.record(attempt, trace.test).await?;
         Citation::merge(

@@ -72,7 +72,12 @@ impl Study {
         let is_cut_short = matches!(recording.ending(), crate::ending::Ending::Limit(_));
         let last = (0..recording.steps().len()).rfind(|&step| recording.site_at(step).is_some());
         let target = target.or(if is_cut_short { last } else { slice::result_step(recording) });
-        let suspects = ranking::rank(recording, focus, target, &ochiai(attempt));
+        let mut suspects = ranking::rank(recording, focus, target, &ochiai(attempt));
+        // A test that stands in the code is not to be repaired.
+        suspects.retain(|suspect| {
+            let start = recording.program().site(suspect.site).span.range().start;
+            !attempt.report.suite.test_code.iter().any(|test| test.range().contains(&start))
+        });
         let parting = parting(runner, attempt, &failure).await?;
         Ok(Self { attempt: attempt.clone(), failure, suspects, target, parting })
     }

@@ -8,7 +8,7 @@ use super::prompts::{self, fill, paragraphs};
 use super::session::{Session, quote};
 use super::study::{Study, listing};
 use super::{Method, Settings};
-use crate::model::{Message, Model, Role, tokens_in};
+use crate::model::{Message, Model, Reply, Role, tokens_in};
 use crate::runner::{Entry, Runner};
 use crate::steps;
 use crate::suite::TestResult;
@@ -80,7 +80,7 @@ impl Rung {
     /// The rung after those that the rounds have answered.
     pub fn after(rounds: &[Round]) -> Option<Self> {
         let is_given = |rung| {
-            rounds.iter().any(|own| own.stage == Stage::Talk(Topic::Hint(rung)) && own.tokens().count > 0)
+            rounds.iter().any(|own| own.stage == Stage::Talk(Topic::Hint(rung)) && turns_of(own).is_some())
         };
         [Self::Where, Self::Why, Self::What].into_iter().find(|&rung| !is_given(rung))
     }
@@ -107,7 +107,7 @@ pub async fn explain(
 
 fn turns_of(round: &Round) -> Option<[Message; 2]> {
     let said =
-        round.exchanges.iter().rfind(|exchange| exchange.tokens.is_some() && !exchange.remark.is_empty())?;
+        round.exchanges.last().filter(|exchange| exchange.tokens.is_some() && !exchange.remark.is_empty())?;
     let asked = format!("{}. {}", round.stage, round.question);
     Some([
         Message::new(Role::User, asked.trim_end()),
@@ -131,18 +131,25 @@ async fn answer(
     let converse = async |budget| {
         let (mut talk, mut is_corrected) = (request(session, lesson, &study, earlier, budget), false);
         for _ in 0..=MOST_FOLLOW_UPS {
-            let examined = inquiry::ask(session, &study, purpose, talk.clone()).await?;
+            let examined = inquiry::ask(session, &study, purpose, talk.clone(), true).await?;
             let is_wrong = !examined.corrections.is_empty() && !is_corrected;
             if !is_wrong && examined.answers.is_empty() {
                 break;
             }
             is_corrected |= is_wrong;
             let told = paragraphs([examined.answers, examined.corrections, fill(prompts::TUTOR_AGAIN, &[])]);
+            // The user can read the request, so it must not hold what a hint left out.
+            let text = if purpose == Purpose::Hint { examined.remark } else { examined.reply.text };
             talk.extend([
-                Message::new(Role::Assistant, quote(&examined.reply, LONGEST_QUOTE)),
+                Message::new(Role::Assistant, quote(&Reply { text, ..Reply::default() }, LONGEST_QUOTE)),
                 Message::new(Role::User, told),
             ]);
         }
+        session.journal.edit_exchange(|own| {
+            let is_blank = own.remark.is_empty() && own.suggested_tests.is_empty();
+            own.problem =
+                is_blank.then(|| "The reply has nothing that can be shown here. Ask again.".to_owned());
+        });
         Ok(Outcome::Answered)
     };
     session.fitting(converse).await

@@ -57,6 +57,16 @@ pub fn prose(reply: &str) -> String {
     lines.join("\n").trim().to_owned()
 }
 
+/// The words before a reply's last code block. Those after it are about the new program, unless they name a step.
+pub fn diagnosis(reply: &str) -> String {
+    let answer = without_reasoning(reply);
+    let marks: Vec<usize> = answer.match_indices("```").map(|(at, _)| at).step_by(2).collect();
+    let (before, after) = answer.split_at(marks.last().copied().unwrap_or(answer.len()));
+    let after = prose(after);
+    let cited = after.lines().filter(|line| !claims::mentions(line, "step").is_empty());
+    [&*prose(before)].into_iter().chain(cited).collect::<Vec<_>>().join("\n")
+}
+
 /// The modules that a reply lists under its `Requirements` heading.
 pub fn requirements(reply: &str) -> Vec<String> {
     let mut lines = without_reasoning(reply).lines();

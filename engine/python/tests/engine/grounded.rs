@@ -248,3 +248,37 @@ fn verdicts_and_rationales_are_checked_and_the_model_is_not_told() {
     assert_eq!(found(&next), [("t = 7".to_owned(), true), ("t = 6".to_owned(), false)]);
     assert!(!last_said(&ldb, 1).contains("recording"));
 }
+
+#[test]
+fn the_search_does_not_edit_a_test_that_stands_in_the_code() {
+    let code =
+        "def f(n):\n    return str(n)\n\ndef test_f():\n    got = f(2)\n    assert got == '3'\n";
+    assert_eq!(repair_quickly(by(Method::Grounded, 1), &task(code, ""), &["?"]).program, None);
+}
+
+#[test]
+fn words_about_the_new_program_are_no_claims() {
+    let reply = format!("At the end t is 3.\n{}Now t is 5.", fenced(FIXED));
+    let transcript = repair(TOTAL, TESTS, 1, &[&reply]);
+    assert_eq!(Vec::from_iter(transcript.citations().map(|own| &*own.claim)), ["t = 3"]);
+    let planned =
+        repair(TOTAL, TESTS, 2, &[&fenced(TOTAL), &format!("Add them, so t is 5.\n{}", fenced(FIXED))]);
+    assert_eq!(planned.citations().count(), 0);
+}
+
+#[test]
+fn a_global_has_a_history() {
+    let code = "count = 0\ndef f():\n    global count\n    count += 2\n    return count\n";
+    let transcript = repair(code, "assert f() == 1", 1, &["ASK history count", "?"]);
+    assert_eq!(
+        transcript.rounds[0].exchanges[0].answered[0].answer,
+        "[step 7] count = 0\n[step 9] count = 2"
+    );
+}
+
+#[test]
+fn a_first_draft_that_passes_is_distrusted_too() {
+    let draft = |code| repair("", "assert top([4, 9]) == 9", 1, &[&fenced(code)]);
+    assert_eq!(draft("def top(xs):\n    return 9\n").outcome, Some(Outcome::SpecialCased));
+    assert_eq!(candidate(&draft("def top(xs):\n    return max(xs)\n"), 0).doubts[0].call, "top([])");
+}

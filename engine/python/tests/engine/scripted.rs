@@ -51,7 +51,7 @@ pub fn repair_with(settings: Settings, task: &Task, replies: &[&str]) -> Transcr
 pub fn repair_quickly(settings: Settings, task: &Task, replies: &[&str]) -> Transcript {
     with_engine(|run| {
         scripted(replies, async |model, journal| {
-            methods::repair(&Shared(run), model, journal, task, &settings).await
+            methods::repair(&Shared(run), model, journal, task, &settings).await;
         })
     })
 }

@@ -82,3 +82,12 @@ fn a_script_that_works_and_one_that_does_not_parse_are_explained() {
     assert!(works.contains("ran to its end") && works.contains("print(n * 3)  # prints 6"), "{works}");
     assert!(said("if x\n", Topic::Error).contains("SyntaxError"));
 }
+
+#[test]
+fn a_hint_that_is_only_code_is_no_rung_and_its_code_is_in_no_request() {
+    let replies = [&*format!("[step 11: t = 9]\n{}", fenced(FIXED)), &fenced(FIXED)];
+    let transcript = talk(&task(TOTAL, TESTS), Entry::Test(0), &[(Topic::Hint(Rung::Where), "")], &replies);
+    assert!(!as_text(requests(&transcript)[1]).contains("+="));
+    assert!(transcript.rounds[0].exchanges[1].problem.is_some());
+    assert_eq!(Rung::after(&transcript.rounds), Some(Rung::Where));
+}

@@ -17,7 +17,7 @@ use crate::reply::program::{self, Subject};
 use crate::runner::Runner;
 use crate::transcript::{Evidence, Journal, Outcome, Purpose, Stage, Standing};
 
-pub use offer::search;
+pub use offer::{distrust_draft, search};
 
 /// After so many rounds that pass no more tests than the best, the next is a fresh start.
 const MOST_STALLS: u32 = 2;
@@ -50,6 +50,7 @@ pub async fn repair(
         return Ok(outcome);
     }
     let (mut opening, mut notes, mut restarts) = (Opening::Diagnosis, String::new(), 0);
+    let mut has_seen_run = true;
     for number in 1..=session.plan.rounds {
         session.require_model()?;
         let stage = if matches!(opening, Opening::Restart(_)) {
@@ -59,7 +60,8 @@ pub async fn repair(
         };
         session.open_round(stage, &study.attempt, &study.failure);
         let ask = async |budget| {
-            propose(session, &study, request(session, &study, &ledger, &opening, &notes, budget)).await
+            let talk = request(session, &study, &ledger, &opening, &notes, budget);
+            propose(session, &study, talk, has_seen_run).await
         };
         let proposal = session.fitting(ask).await?;
         let (standing, candidate) = match proposal.code {
@@ -84,10 +86,12 @@ pub async fn repair(
                 if study.attempt.task != ledger.base().task {
                     study = Study::of_failure(session.runner, ledger.base()).await?;
                 }
+                has_seen_run = false;
                 Opening::Restart(restarts)
             }
             (None, Some(candidate)) => {
                 study = Study::of_failure(session.runner, &candidate).await?;
+                has_seen_run = true;
                 Opening::Diagnosis
             }
             (objection, _) => {
@@ -136,6 +140,7 @@ async fn propose(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     study: &Study,
     mut talk: Vec<Message>,
+    has_seen_run: bool,
 ) -> Result<Proposal, Outcome> {
     let (attempt, mut follow_ups) = (&study.attempt, 0);
     let entry = attempt.entry(study.failure.test.as_ref());
@@ -146,7 +151,7 @@ async fn propose(
         broke_at: attempt.broke_at(),
     };
     loop {
-        let examined = inquiry::ask(session, study, Purpose::Fix, talk.clone()).await?;
+        let examined = inquiry::ask(session, study, Purpose::Fix, talk.clone(), has_seen_run).await?;
         talk.push(Message::new(Role::Assistant, quote(&examined.reply, LONGEST_QUOTE)));
         let code = program::candidate(&examined.reply.text, examined.reply.is_truncated, &subject);
         let is_asking = code.is_err() && !examined.answers.is_empty() && follow_ups < MOST_FOLLOW_UPS;

@@ -94,11 +94,36 @@ pub async fn weigh(
         session.adopt(&next);
     }
     if is_tested_fix && standing == Standing::Offered {
-        let trials = Trials::new(session.runner, &next.task, &next.report);
-        let doubts = distrust::doubts(&trials, &next.report.suite, &next.task.code, uncut.as_slice()).await?;
-        session.journal.edit_round(|round| _ = round.candidate.as_mut().map(|own| own.doubts = doubts));
+        raise_doubts(session, &next, uncut.as_slice()).await?;
     }
     Ok((standing, Some(next)))
+}
+
+/// A first draft that passes is doubted as a fix is.
+pub async fn distrust_draft(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    start: &Task,
+    draft: &Attempt,
+) -> Result<Outcome, Outcome> {
+    let special = distrust::special_cases(&start.code, &draft.task.code, &draft.report.suite);
+    if special.is_empty() {
+        raise_doubts(session, draft, &[]).await?;
+        return Ok(Outcome::Repaired);
+    }
+    let flagged = Candidate { standing: Standing::SpecialCased(special.join(" ")), ..shown(draft) };
+    session.journal.edit_round(|round| round.candidate = Some(flagged));
+    Ok(Outcome::SpecialCased)
+}
+
+async fn raise_doubts(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    fix: &Attempt,
+    rivals: &[String],
+) -> Result<(), EngineError> {
+    let trials = Trials::new(session.runner, &fix.task, &fix.report);
+    let doubts = distrust::doubts(&trials, &fix.report.suite, &fix.task.code, rivals).await?;
+    session.journal.edit_round(|round| _ = round.candidate.as_mut().map(|own| own.doubts = doubts));
+    Ok(())
 }
 
 fn shown(attempt: &Attempt) -> Candidate {
