@@ -1,13 +1,9 @@
 // Pictures to look at, not checks: `cargo xtask screenshots`.
 import { type App, expect, type Task, test } from "../support/app";
 import { PROGRAMS } from "../support/programs";
+import { SIZES } from "../support/sizes";
 
 const VIEWS = ["Blocks", "Graph", "Table", "Calls", "Why", "Compare"];
-const SIZES = {
-  wide: { width: 1440, height: 900 },
-  laptop: { width: 1280, height: 720 },
-  narrow: { width: 390, height: 844 },
-};
 /** The line to stop at in each program, and how often. */
 const STOPS = {
   search: [8, 2],

@@ -61,15 +61,20 @@ test("version 1 links, drafts and settings open whole", async ({ app, page }) =>
   await expect(page.getByLabel("Most rounds")).toHaveValue("3");
 });
 
-test("version 1 settings of a method are written back whole", async ({ app, page }) => {
-  const settings = fixture("settings-v1-method.json");
-  await page.addInitScript((settings) => localStorage.setItem("blockwise.settings", settings), settings);
-  await app.visit();
-  await expect(app.button("Method: NExT")).toBeVisible();
-  await app.setLimit("Seconds", 21);
-  const saved = await page.evaluate(() => localStorage.getItem("blockwise.settings") ?? "");
-  expect(JSON.parse(saved)).toEqual(JSON.parse(settings.replace('"seconds": 20', '"seconds": 21')));
-});
+for (const [name, method] of [
+  ["method", "NExT"],
+  ["grounded", "Grounded"],
+]) {
+  test(`version 1 settings of ${method} are written back whole`, async ({ app, page }) => {
+    const settings = fixture(`settings-v1-${name}.json`);
+    await page.addInitScript((settings) => localStorage.setItem("blockwise.settings", settings), settings);
+    await app.visit();
+    await expect(app.button(`Method: ${method}`)).toBeVisible();
+    await app.setLimit("Seconds", 21);
+    const saved = await page.evaluate(() => localStorage.getItem("blockwise.settings") ?? "");
+    expect(JSON.parse(saved)).toEqual(JSON.parse(settings.replace('"seconds": 20', '"seconds": 21')));
+  });
+}
 
 test("a draft that cannot be read is set aside, and one that cannot be saved is reported", async ({
   app,

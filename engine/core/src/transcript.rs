@@ -239,7 +239,8 @@ impl Transcript {
     }
 
     pub fn citations(&self) -> impl Iterator<Item = &Citation> {
-        self.rounds.iter().flat_map(Round::citations)
+        let of_blocks = self.rounds.iter().flat_map(|round| &round.blocks).flat_map(|block| &block.citations);
+        of_blocks.chain(self.exchanges().flat_map(|exchange| &exchange.citations))
     }
 
     /// The calls that the model answered.
@@ -269,11 +270,6 @@ impl Round {
 
     pub fn tokens(&self) -> Tokens {
         Tokens::of(&self.exchanges)
-    }
-
-    pub fn citations(&self) -> impl Iterator<Item = &Citation> {
-        let of_blocks = self.blocks.iter().flat_map(|block| &block.citations);
-        of_blocks.chain(self.exchanges.iter().flat_map(|exchange| &exchange.citations))
     }
 
     /// Brings the latest exchange's remark up to its reply. See [`Purpose::remark`] for `known`.

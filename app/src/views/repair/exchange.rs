@@ -6,7 +6,7 @@ use blockwise_core::transcript::{Exchange, Purpose};
 use leptos::prelude::*;
 
 use super::doubts::suggestions_view;
-use super::remark::{GoTo, answered_view, citations_view, markdown_view};
+use super::remark::{GoTo, answered_view, caveat_view, citations_view, markdown_view};
 use super::round::part;
 use crate::state::State;
 use crate::state::model::Wait;
@@ -94,6 +94,7 @@ pub fn ExchangeView(thread: Thread, round: usize, exchange: usize, go_to: GoTo) 
             <Show when=move || shows_stream.get()><pre class="stream">{tail}</pre></Show>
         </Show>
         {move || citations_view(citations.get(), go_to)}
+        {move || caveat_view(citations.read().iter())}
         {move || answered.get().into_iter().map(|own| answered_view(own, go_to)).collect_view()}
         {move || suggestions_view(suggested.get())}
         <Show when=move || !reasoning.read().is_empty()>

@@ -43,8 +43,15 @@ fn text_view(text: &str, go_to: Option<GoTo>) -> AnyView {
     let Some(go_to) = go_to else { return text.to_owned().into_any() };
     let (mut parts, mut done) = (Vec::new(), 0);
     for (range, number) in mentions(text, "step") {
-        let link = view! { <button class="link" on:click=move |_| go_to.run((None, Some(number - 1)))>{text[range.clone()].to_owned()}</button> };
-        parts.push((text[done..range.start].to_owned(), link));
+        // A line may break before a button, which would strand a citation's bracket.
+        let start = range.start - usize::from(text[..range.start].ends_with('['));
+        let link = view! {
+            <span class="unbroken">
+                {text[start..range.start].to_owned()}
+                <button class="link" on:click=move |_| go_to.run((None, Some(number - 1)))>{text[range.clone()].to_owned()}</button>
+            </span>
+        };
+        parts.push((text[done..start].to_owned(), link));
         done = range.end;
     }
     (parts, text[done..].to_owned()).into_any()
@@ -66,6 +73,11 @@ pub fn citations_view(citations: Vec<Citation>, go_to: GoTo) -> Option<impl Into
         }
     };
     (!citations.is_empty()).then(|| view! { <div class="citations" role="group" aria-label="Values checked">{citations.into_iter().map(item).collect_view()}</div> })
+}
+
+pub fn caveat_view<'a>(citations: impl IntoIterator<Item = &'a Citation>) -> Option<AnyView> {
+    let has_confirmed = citations.into_iter().any(|own| own.finding == Finding::Confirmed);
+    has_confirmed.then(|| view! { <p class="aside">"A confirmed value is in the recording. It does not prove the reasoning."</p> }.into_any())
 }
 
 pub fn answered_view(Answered { question, answer }: Answered, go_to: GoTo) -> impl IntoView {

@@ -1,6 +1,5 @@
 //! One round: what it is about, what the model was shown, and what came of it.
 
-use blockwise_core::checking::Finding;
 use blockwise_core::methods::Method;
 use blockwise_core::text::count;
 use blockwise_core::transcript::{Evidence, Round, ShownBlock, Stage, Transcript};
@@ -8,7 +7,7 @@ use leptos::prelude::*;
 
 use super::candidate::CandidateView;
 use super::exchange::ExchangeView;
-use super::remark::{GoTo, citations_view, steps_view};
+use super::remark::{GoTo, caveat_view, citations_view, steps_view};
 use crate::state::thread::Thread;
 use crate::state::{Pane, State};
 use crate::views::marks;
@@ -49,8 +48,6 @@ pub fn RoundView(thread: Thread, index: usize) -> impl IntoView {
     });
     let evidence = part(transcript, index, |round| round.evidence.clone());
     let question = part(transcript, index, |round| round.question.clone());
-    let has_confirmed =
-        part(transcript, index, |round| round.citations().any(|own| own.finding == Finding::Confirmed));
     let is_searching =
         move || stage.get() == Some(Stage::Search) && evidence.read().is_none() && thread.is_running();
     let go_to: GoTo = Callback::new(move |(entry, step)| {
@@ -107,9 +104,9 @@ pub fn RoundView(thread: Thread, index: usize) -> impl IntoView {
                     <ul class="verdicts">{move || judged(is_other)}</ul>
                 </details>
             </Show>
+            {move || caveat_view(blocks.read().iter().flat_map(|block| &block.citations))}
             <Show when=move || is_unread.get()><p class="aside">"The model's reply has no verdict that could be read."</p></Show>
             <For each=move || 0..exchanges.get() key=|exchange| *exchange children=move |exchange| view! { <ExchangeView thread round=index exchange go_to /> } />
-            <Show when=move || has_confirmed.get()><p class="aside">"A confirmed value is in the recording. It does not prove the reasoning."</p></Show>
             <CandidateView thread round=index />
         </article>
     }

@@ -15,7 +15,7 @@ use crate::{scan, tokens};
 
 /// In the units of [`Trials::work`].
 const BUDGET: usize = 70;
-const MOST_DOUBTS: usize = 3;
+const MOST_DOUBTS: usize = 2;
 /// A longer value may have been shortened, and nobody would check it by eye.
 const LONGEST_ANSWER: usize = 200;
 const MOST_SUGGESTIONS: usize = 6;

@@ -1,0 +1,5 @@
+export const SIZES = {
+  wide: { width: 1440, height: 900 },
+  laptop: { width: 1280, height: 720 },
+  narrow: { width: 390, height: 844 },
+};
