@@ -18,7 +18,12 @@ impl State {
         self.repair_by(self.settings.saved.read_untracked().repair);
     }
 
+    /// Takes the search's change back first, if that has been applied.
     pub fn start_repair_without_search(self) {
+        let code = Some(self.workspace.task.read_untracked().code.clone());
+        if code == self.repair.transcript.read_untracked().program && untrack(|| self.settings.has_model()) {
+            self.undo_apply();
+        }
         self.repair_by(methods::Settings {
             skips_search: true,
             ..self.settings.saved.read_untracked().repair
@@ -59,7 +64,7 @@ impl State {
     }
 
     pub fn has_test(self, test: &str) -> bool {
-        self.workspace.task.read().tests.contains(test)
+        distrust::has_test(&self.workspace.task.read().tests, test)
     }
 
     pub fn add_test(self, test: &str) {

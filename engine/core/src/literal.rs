@@ -35,9 +35,12 @@ impl Literal {
     pub fn describes(&self, truth: &Self) -> bool {
         match (self, truth) {
             (Self::Float(own, decimals), Self::Float(other, _)) => {
-                let last_digit = decimals.map_or(0.0, |decimals| 10f64.powi(-(decimals as i32)));
-                let is_whole = own.fract() == 0.0;
-                own == other || (!is_whole && (own - other).abs() < last_digit)
+                let scale =
+                    decimals.filter(|_| own.fract() != 0.0).map(|decimals| 10f64.powi(decimals as i32));
+                let is_shortened = |scale: f64| {
+                    [f64::round, f64::trunc].iter().any(|cut| cut(other * scale) == (own * scale).round())
+                };
+                own == other || scale.is_some_and(is_shortened)
             }
             (Self::Int(whole), Self::Float(other, _)) | (Self::Float(other, _), Self::Int(whole)) => {
                 *whole as f64 == *other

@@ -11,6 +11,8 @@ use crate::task::Task;
 /// A variant may take this many times the steps of the longest test that came to an end.
 const SLACK: usize = 20;
 const FEWEST_STEPS: usize = 10_000;
+/// A run that crashed says nothing of how long a right one would be.
+const FEWEST_AFTER_A_CRASH: usize = 50_000;
 /// So many steps take about as long as starting a run, which is the unit of work.
 const STEPS_A_UNIT: usize = 5000;
 const UNITS_A_SECOND: usize = 100;
@@ -32,8 +34,9 @@ impl<'a, R: Runner> Trials<'a, R> {
         order.sort_by_key(|&test| (report.results[test].is_ok(), report.footprints[test].steps));
         let ended = order.iter().filter(|&&test| !matches!(report.results[test], TestResult::Unfinished(_)));
         let longest = ended.map(|&test| report.footprints[test].steps).max().unwrap_or(0);
-        let most = runner.limits();
-        let steps = (SLACK * longest).max(FEWEST_STEPS).min(most.steps as usize) as u32;
+        let has_crashed = order.iter().any(|&test| matches!(report.results[test], TestResult::Raised(_)));
+        let (most, fewest) = (runner.limits(), if has_crashed { FEWEST_AFTER_A_CRASH } else { FEWEST_STEPS });
+        let steps = (SLACK * longest).max(fewest).min(most.steps as usize) as u32;
         let limits = Limits { steps, seconds: 1, ..most };
         Self { runner, task, report, limits, order: RefCell::new(order), work: Cell::new(0) }
     }

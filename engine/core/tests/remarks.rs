@@ -44,6 +44,8 @@ fn a_hint_loses_only_code_that_the_program_lacks() {
         ("Use `+=`, not `t += x`.", "Use `+=`, not …."),
         ("Write t = t + x there, in place of t = x.", "Write … there, in place of t = x."),
         ("Try range(n+1) - it is off-by-one.", "Try … - it is off-by-one."),
+        ("Make it range(n - 1), or xs[-1], or n - 1.", "Make it … or … or …"),
+        ("See [step 4: use t += x] (it is short).", "See … (it is short)."),
         ("Line 2 - the last one - is wrong.", "Line 2 - the last one - is wrong."),
         ("So:\n```python\nt += x\n```\nDone.", "So:\n\nDone."),
     ] {
@@ -59,13 +61,26 @@ fn layout_survives_insertion_deletion_and_a_change_of_depth() {
         layout::keep_layout(old, new),
         "def f(a):  # top\n\ts = 'x'\n\t# why\n\tif a:\n\n\t\tc = [1,\n\t     2]\n\treturn b\n# end"
     );
+    let table =
+        layout::keep_layout("d = {1: 2,  # one\n  3: 4}\nn += 1  # why\nf()\n", "d = {1: 2, 3: 5}\nf()\n");
+    assert_eq!(table, "# one\nd = {1: 2, 3: 5}\n# why\nf()\n");
+    let unclosed = "n = len(xs\n# next\nprint( n )  # show\n";
+    assert_eq!(layout::keep_layout(unclosed, "n = len(xs)\nprint(n)\n"), unclosed.replace("(xs", "(xs)"));
     let inserted = layout::keep_layout("if a:\n  b()\n", "if a:\n    z()\n    b()\n");
     assert_eq!(inserted, "if a:\n  z()\n  b()\n");
 }
 
 #[test]
 fn special_cases_are_told_from_base_cases() {
-    let tests = ["f(0) == 1", "f(12) == 144", "f([3, 1]) == [1, 3]", "f('level') == True", "f(5) == 'Buzz'"];
+    let tests = [
+        "f(0) == 1",
+        "f(12) == 144",
+        "f([3, 1]) == [1, 3]",
+        "f('level') == True",
+        "f(5) == 'Buzz'",
+        "A().f(xs=[7, 8]) == 15",
+        "f('multiply', 2) == 4",
+    ];
     let test = |text| TestCase {
         name: String::new(),
         kind: TestKind::Output(0),
@@ -79,6 +94,7 @@ fn special_cases_are_told_from_base_cases() {
     };
     for line in [
         "if n == 12: return 144",
+        "if n == [7, 8]: pass",
         "if [3, 1] == n: n.reverse()",
         "if n > 11: return 144",
         "n = {12: 144}.get(n, n)",
@@ -90,6 +106,7 @@ fn special_cases_are_told_from_base_cases() {
         "if n == 0: return 1",
         "if n % 5 == 0: return 'Buzz'",
         "n = n % 12",
+        "if n == 'multiply': n *= 3",
         "if not n: return True",
         "n = n[3, 1]",
     ] {

@@ -103,6 +103,13 @@ impl Witness<'_> {
                 claim.is_cited || self.check_among(claim, 0..self.recording.steps().len()).is_some();
             return is_about_run.then(|| self.citation(claim, finding, None));
         }
+        if matches!(claim.subject, Subject::Unreadable(_)) {
+            return Some(self.citation(
+                claim,
+                Finding::Unchecked("it gives no plain value".to_owned()),
+                Some(step),
+            ));
+        }
         let mut seen = self.sightings(claim, step, true);
         let mut reason = "the recording has no such value at that step".to_owned();
         match &claim.subject {
@@ -172,10 +179,10 @@ impl Witness<'_> {
         Some(self.citation(claim, finding, Some(*step)))
     }
 
-    /// "`t = 0` starts the sum" names a statement, and claims nothing.
+    /// "`t = 0` starts the sum" names a statement, and claims nothing. Nor does quoting the test.
     fn is_quoted_code(&self, claim: &Claim) -> bool {
         let Subject::Expression(expression) = &claim.subject else { return false };
-        let code = tokens::words(&self.task.code);
+        let code = tokens::words(&format!("{}\n{}", self.task.code, self.test));
         ["=", "=="]
             .iter()
             .any(|link| tokens::holds(&code, &tokens::words(&format!("{expression} {link} {}", claim.value))))
@@ -187,6 +194,7 @@ impl Witness<'_> {
         let expression = match &claim.subject {
             Subject::Result(call) => return self.results(call.as_deref(), step, is_named),
             Subject::Expression(expression) => expression,
+            Subject::Unreadable(_) => return Vec::new(),
         };
         if let Some(outcome) =
             self.outcome_of(expression, step).filter(|_| matches!(claim.value, Literal::Bool(_)))
@@ -221,7 +229,13 @@ impl Witness<'_> {
         let ends = related.take(MOST_STEPS).chain([step]).filter_map(|own| recording.activation(own).last);
         let is_return = |&last: &usize| {
             let own = recording.steps()[last];
-            own.kind == StepKind::Return && recording.scope_of(own.frame).kind == ScopeKind::Function
+            let (program, scope) = (recording.program(), recording.scope_of(own.frame));
+            // A generator gives what it yields, and not the None that it ends with.
+            let yields =
+                |site| scan::names(program.text(program.site(site).span)).any(|word| word == "yield");
+            own.kind == StepKind::Return
+                && scope.kind == ScopeKind::Function
+                && !program.sites_in(scope).any(yields)
         };
         ends.map(|last| last as usize)
             .filter(|&last| (is_named || last == step) && is_return(&last))
@@ -272,6 +286,7 @@ impl Witness<'_> {
                 format!("{call} returns {value}")
             }
             Subject::Result(_) => format!("returns {value}"),
+            Subject::Unreadable(words) => clip_middle(words, LONGEST_SHOWN),
         };
         Citation { claim, finding, entry: self.entry, step }
     }

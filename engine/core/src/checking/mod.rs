@@ -25,13 +25,21 @@ const PRYING: [&str; 8] = ["open", "eval", "exec", "globals", "vars", "getattr",
 pub struct Witness<'a> {
     task: &'a Task,
     entry: Entry,
+    /// Its text.
+    test: &'a str,
     recording: &'a Recording,
     focus: Focus<'a>,
 }
 
 impl<'a> Witness<'a> {
-    pub fn new(task: &'a Task, entry: Entry, test: Option<&TestCase>, recording: &'a Recording) -> Self {
-        Self { task, entry, recording, focus: Focus::new(recording, test) }
+    pub fn new(task: &'a Task, entry: Entry, test: Option<&'a TestCase>, recording: &'a Recording) -> Self {
+        Self {
+            task,
+            entry,
+            test: test.map_or("", |own| &own.text),
+            recording,
+            focus: Focus::new(recording, test),
+        }
     }
 
     fn steps(&self) -> impl Iterator<Item = usize> + Clone {

@@ -11,9 +11,7 @@ const LONGEST_CALL: usize = 120;
 #[derive(Clone, PartialEq)]
 pub struct Call<'a> {
     name: &'a str,
-    pub arguments: Vec<Literal>,
-    /// The literal that it is compared with.
-    pub expected: Option<Literal>,
+    arguments: Vec<Literal>,
 }
 
 impl Call<'_> {
@@ -31,13 +29,9 @@ pub fn calls_in<'a>(test: &'a str, code: &str) -> Vec<Call<'a>> {
     let call = |token: tokens::Token<'a>| {
         let rest = Some(&test[token.range().end..])
             .filter(|rest| token.kind == Kind::Name && rest.starts_with('('))?;
-        let (written, after) = scan::bracketed(rest).filter(|_| is_defined(token.text))?;
+        let (written, _) = scan::bracketed(rest).filter(|_| is_defined(token.text))?;
         let arguments = written.into_iter().map(Literal::parse).collect::<Option<_>>()?;
-        // As in an assertion, in `assertEqual`, and in a doctest.
-        let after = after.trim_start_matches(' ');
-        let expected =
-            ["==", ",", "is", "\n"].iter().find_map(|link| Literal::leading(after.strip_prefix(link)?));
-        Some(Call { name: token.text, arguments, expected: expected.map(|(value, _)| value) })
+        Some(Call { name: token.text, arguments })
     };
     tokens::of(test).into_iter().filter_map(call).collect()
 }

@@ -85,10 +85,15 @@ impl Doubt {
             Behaviour::Gives(value) => {
                 Literal::parse(value).map(|_| format!("assert {} == {}", self.call, value.trim()))
             }
-            Behaviour::Raises { class, .. } => Some(format!(
-                "try:\n    {}\nexcept {class}:\n    pass\nelse:\n    assert False, \"it should raise {class}\"",
-                self.call
-            )),
+            Behaviour::Raises { class, .. } => {
+                // By its name, since the tests may not have imported it.
+                let handler =
+                    format!("except Exception as error:\n    assert type(error).__name__ == \"{class}\"");
+                Some(format!(
+                    "try:\n    {}\n{handler}\nelse:\n    assert False, \"it should raise {class}\"",
+                    self.call
+                ))
+            }
             Behaviour::NeverEnds => None,
         }
     }
@@ -154,6 +159,11 @@ pub fn suggested_tests(reply: &str, task: &Task, suite: &Suite) -> Vec<String> {
     }
     tests.truncate(MOST_SUGGESTIONS);
     tests
+}
+
+/// Whether the tests have this one's lines, whole and together.
+pub fn has_test(tests: &str, test: &str) -> bool {
+    format!("\n{tests}\n").contains(&format!("\n{test}\n"))
 }
 
 /// The tests with one more at their end.

@@ -1,6 +1,5 @@
 //! Finds where a change answers a test by its literals, in place of working the answer out.
 
-use super::inputs::calls_in;
 use crate::diff::{self, Mark};
 use crate::literal::Literal;
 use crate::suite::Suite;
@@ -11,9 +10,15 @@ struct Use<'a> {
     value: Literal,
     before: &'a str,
     after: &'a str,
+    /// It is an item of another literal.
+    is_nested: bool,
 }
 
 impl Use<'_> {
+    fn is_returned(&self) -> bool {
+        self.before == "return" && ["", "if"].contains(&self.after)
+    }
+
     /// A dict's key and a `case` are compared too.
     fn is_compared(&self) -> bool {
         ["==", "!=", "case"].contains(&self.before)
@@ -28,45 +33,54 @@ pub fn special_cases(old: &str, new: &str, suite: &Suite) -> Vec<String> {
     let added = diff::hunks(old, new).into_iter().flatten().filter(|line| line.mark == Mark::Added);
     let added: String = added.map(|line| line.text + "\n").collect();
     let (uses, known) = (uses_in(&added), uses_in(old));
-    let is_new = |value: &Literal| known.iter().all(|own| own.value != *value || !own.is_compared());
+    let is_newly = |value: &Literal, how: fn(&Use<'_>) -> bool| {
+        let is_it = |own: &Use<'_>| own.value == *value && how(own);
+        uses.iter().any(is_it) && !known.iter().any(is_it)
+    };
+    let is_text = |value: &Literal| matches!(value, Literal::Text(_));
     let mut found: Vec<String> = Vec::new();
-    for call in suite.tests.iter().filter(|test| !test.hidden).flat_map(|test| calls_in(&test.text, new)) {
-        let expected = call
-            .expected
-            .as_ref()
-            .filter(|value| uses.iter().any(|own| own.value == **value && !own.is_compared()));
-        let whole = Literal::Tuple(call.arguments.clone());
-        let is_named = |input: &&Literal| {
-            is_new(input) && uses.iter().any(|own| own.value == **input && own.is_compared())
-        };
-        let input = call.arguments.iter().chain([&whole]).filter(is_named).max_by_key(|input| rarity(input));
-        let is_returned = |value: &Literal| {
-            let returns = |own: &Use<'_>| {
-                own.value == *value && own.before == "return" && ["", "if"].contains(&own.after)
-            };
-            uses.iter().any(returns) && !known.iter().any(returns) && !matches!(value, Literal::Text(_))
-        };
-        found.extend(
-            match (input, expected) {
-                (Some(input), Some(expected))
-                    if rarity(input) + rarity(expected) >= 2 && rarity(input) > 0 =>
-                {
-                    Some(format!(
-                        "It looks for {input}, a test's input, and gives {expected}, that test's answer."
-                    ))
-                }
-                (Some(input), _) if rarity(input) == 2 => {
-                    Some(format!("It looks for {input}, which is a test's input."))
-                }
-                (_, Some(expected)) if rarity(expected) > 0 && is_returned(expected) => {
-                    Some(format!("It returns {expected}, a test's answer, as a constant."))
-                }
-                _ => None,
+    for (inputs, answer) in
+        suite.tests.iter().filter(|test| !test.hidden).flat_map(|test| cases_in(&test.text))
+    {
+        let answer =
+            Some(&answer).filter(|value| uses.iter().any(|own| own.value == **value && !own.is_compared()));
+        let whole = Literal::Tuple(inputs.clone());
+        let sought = inputs.iter().chain([&whole]).filter(|input| is_newly(input, |own| own.is_compared()));
+        let finding = match (sought.max_by_key(|input| rarity(input)), answer) {
+            (Some(input), Some(answer)) if rarity(input) + rarity(answer) >= 2 && rarity(input) > 0 => {
+                format!("It looks for {input}, a test's input, and gives {answer}, that test's answer.")
             }
-            .filter(|own| !found.contains(own)),
-        );
+            // A program may well have to know a word, such as a command's name.
+            (Some(input), _) if rarity(input) == 2 && !is_text(input) => {
+                format!("It looks for {input}, which is a test's input.")
+            }
+            (_, Some(answer))
+                if rarity(answer) > 0 && !is_text(answer) && is_newly(answer, |own| own.is_returned()) =>
+            {
+                format!("It returns {answer}, a test's answer, as a constant.")
+            }
+            _ => continue,
+        };
+        found.extend(Some(finding).filter(|own| !found.contains(own)));
     }
     found
+}
+
+/// A test's literals as its inputs and its answer, which is the one compared with, or else the last.
+/// A parametrised test has them in a tuple for each case.
+fn cases_in(test: &str) -> Vec<(Vec<Literal>, Literal)> {
+    let mut uses = uses_in(test);
+    if test.contains("parametrize") {
+        let case = |own: Use<'_>| match own.value {
+            Literal::Tuple(mut items) if own.is_nested => items.pop().map(|answer| (items, answer)),
+            _ => None,
+        };
+        return uses.into_iter().filter_map(case).collect();
+    }
+    uses.retain(|own| !own.is_nested);
+    let at = uses.iter().rposition(Use::is_compared).or(uses.len().checked_sub(1));
+    let answer = at.map(|at| uses.remove(at).value);
+    Vec::from_iter(answer.map(|answer| (uses.into_iter().map(|own| own.value).collect(), answer)))
 }
 
 /// 0 for what any program has, 1 for what one may have, and 2 for what is hardly there by chance.
@@ -87,17 +101,26 @@ fn rarity(value: &Literal) -> u8 {
 }
 
 fn uses_in(code: &str) -> Vec<Use<'_>> {
-    let all = tokens::of(code);
+    let (all, mut outer_end) = (tokens::of(code), 0);
     let found = |(at, token): (usize, &tokens::Token<'_>)| {
-        let before = at.checked_sub(1).map(|at| all[at]);
+        let before = at
+            .checked_sub(1)
+            .map(|at| all[at])
+            .filter(|own| !code[own.start..token.start].contains('\n') || !own.ends_operand());
         // After an operand, a bracket is an index or a call, and a minus subtracts.
-        let continues = before.is_some_and(|own| {
-            own.ends_operand() && own.text != "case" && !code[own.start..token.start].contains('\n')
-        });
+        let continues = before.is_some_and(|own| own.ends_operand() && own.text != "case");
         let (value, rest) = Literal::leading(&code[token.start..]).filter(|_| !continues)?;
-        let next = all[at..].iter().find(|own| own.start >= code.len() - rest.len());
-        let next = next.filter(|own| !code[code.len() - rest.len()..own.start].contains('\n'));
-        Some(Use { value, before: before.map_or("", |own| own.text), after: next.map_or("", |own| own.text) })
+        let (end, is_nested) = (code.len() - rest.len(), token.start < outer_end);
+        outer_end = outer_end.max(end);
+        let next = all
+            .get(all.partition_point(|own| own.start < end))
+            .filter(|own| !code[end..own.start].contains('\n'));
+        Some(Use {
+            value,
+            before: before.map_or("", |own| own.text),
+            after: next.map_or("", |own| own.text),
+            is_nested,
+        })
     };
     all.iter().enumerate().filter_map(found).collect()
 }

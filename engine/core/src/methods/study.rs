@@ -8,12 +8,13 @@ use crate::analysis::alignment::{Alignment, Parting, Track};
 use crate::analysis::ranking::{self, Suspect};
 use crate::analysis::{slice, suspects};
 use crate::checking::Witness;
+use crate::log::Value;
 use crate::model::estimate_tokens;
-use crate::program::ScopeKind;
-use crate::recording::{Recording, StepKind};
+use crate::program::{ScopeKind, Source, Span};
+use crate::recording::{Activation, Recording, StepKind};
 use crate::runner::{EngineError, Runner};
 use crate::steps;
-use crate::suite::TestResult;
+use crate::suite::{Suite, TestResult};
 use crate::text::{clip_middle, one_line};
 use crate::trace::excerpt::{self, Excerpt};
 
@@ -73,11 +74,7 @@ impl Study {
         let last = (0..recording.steps().len()).rfind(|&step| recording.site_at(step).is_some());
         let target = target.or(if is_cut_short { last } else { slice::result_step(recording) });
         let mut suspects = ranking::rank(recording, focus, target, &ochiai(attempt));
-        // A test that stands in the code is not to be repaired.
-        suspects.retain(|suspect| {
-            let start = recording.program().site(suspect.site).span.range().start;
-            !attempt.report.suite.test_code.iter().any(|test| test.range().contains(&start))
-        });
+        drop_test_code(&mut suspects, recording, &attempt.report.suite);
         let parting = parting(runner, attempt, &failure).await?;
         Ok(Self { attempt: attempt.clone(), failure, suspects, target, parting })
     }
@@ -153,6 +150,35 @@ impl Study {
         calls.sort_by_key(|&(depth, scope, step, _)| (std::cmp::Reverse(depth), scope, step));
         calls.into_iter().map(|(_, _, step, words)| format!("[step {}] {words}", step + 1)).collect()
     }
+}
+
+/// A test that stands in the code is not to be repaired. Nor is its data: a function with no
+/// parameters, whose result the test takes before it calls one that has some.
+fn drop_test_code(suspects: &mut Vec<Suspect>, recording: &Recording, suite: &Suite) {
+    let program = recording.program();
+    let is_test = |span: Span| {
+        span.source != Source::Code
+            || suite.test_code.iter().any(|test| test.range().contains(&span.range().start))
+    };
+    let calls = recording.activations().iter().take(CALLS_SEARCHED);
+    let tested = calls.filter(|call| {
+        recording.calling_statement(call.first as usize).is_some_and(|step| is_test(recording.span(step)))
+    });
+    let tested: Vec<_> = tested.filter(|call| !is_test(recording.scope_of(call.frame).span)).collect();
+    let last_subject = tested.iter().rposition(|call| !recording.scope_of(call.frame).parameters.is_empty());
+    let is_data = |call: &&&Activation| {
+        recording.scope_of(call.frame).parameters.is_empty()
+            && recording.result(call.first as usize) != Value::None
+    };
+    let data: Vec<_> = tested[..last_subject.unwrap_or(0)]
+        .iter()
+        .filter(is_data)
+        .map(|call| recording.scope_id(call.frame))
+        .collect();
+    suspects.retain(|suspect| {
+        let site = program.site(suspect.site);
+        !is_test(site.span) && !data.contains(&program.block(site.block).scope)
+    });
 }
 
 /// From the visible tests alone.

@@ -97,11 +97,12 @@ pub async fn explain(
     let mut earlier = Vec::new();
     journal.edit(|transcript| {
         (transcript.method, transcript.outcome) = (Method::Grounded, None);
-        earlier = transcript.rounds.iter().filter_map(turns_of).collect();
+        earlier =
+            transcript.rounds.iter().filter_map(|round| Some((round.entry, turns_of(round)?))).collect();
     });
     let session =
         Session::new(runner, model, journal, Settings { method: Method::Grounded, ..*settings }.plan());
-    let (Ok(outcome) | Err(outcome)) = answer(&session, lesson, &earlier).await;
+    let (Ok(outcome) | Err(outcome)) = answer(&session, lesson, earlier).await;
     journal.edit(|transcript| transcript.outcome = Some(outcome));
 }
 
@@ -118,9 +119,12 @@ fn turns_of(round: &Round) -> Option<[Message; 2]> {
 async fn answer(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     lesson: &Lesson<'_>,
-    earlier: &[[Message; 2]],
+    earlier: Vec<(Entry, [Message; 2])>,
 ) -> Result<Outcome, Outcome> {
     let study = study(session.runner, lesson).await?;
+    // The steps of another test's run have other values.
+    let earlier =
+        Vec::from_iter(earlier.into_iter().filter(|own| own.0 == study.failure.entry).map(|own| own.1));
     session.open_round(Stage::Talk(lesson.topic), &study.attempt, &study.failure);
     session.journal.edit_round(|round| lesson.question.clone_into(&mut round.question));
     let purpose = match lesson.topic {
@@ -129,7 +133,7 @@ async fn answer(
         _ => Purpose::Explanation,
     };
     let converse = async |budget| {
-        let (mut talk, mut is_corrected) = (request(session, lesson, &study, earlier, budget), false);
+        let (mut talk, mut is_corrected) = (request(session, lesson, &study, &earlier, budget), false);
         for _ in 0..=MOST_FOLLOW_UPS {
             let examined = inquiry::ask(session, &study, purpose, talk.clone(), true).await?;
             let is_wrong = !examined.corrections.is_empty() && !is_corrected;

@@ -29,7 +29,7 @@ const LINKS: [&str; 16] = [
 const RETURNS: [&str; 5] = ["returns", "returned", "returning", "gives", "gave"];
 const HEDGES: &str = "should would could must if unless whether when whenever once until while expected expects \
     expect instead rather not never need needs change changing replace replacing fix fixed fixes correct corrected \
-    suppose assume assuming ensure ensures will want wants check checks checking";
+    suppose assume assuming ensure ensures will want wants check checks checking initialize initialise use using try make";
 /// After one of these, a sentence states facts again.
 const TURNS: [&str; 6] = ["but", "however", "because", "whereas", "actually", "yet"];
 /// What may follow a value that is the whole of what is claimed, beside punctuation.
@@ -42,6 +42,8 @@ pub enum Subject {
     Expression(String),
     /// What a function gave back: that of this call or name, if one is given.
     Result(Option<String>),
+    /// The words of a citation in which no value can be made out.
+    Unreadable(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +79,9 @@ pub fn mentions(text: &str, word: &str) -> Vec<(Range<usize>, usize)> {
 /// `prose` has no code blocks in it.
 pub fn find(prose: &str) -> Vec<Claim> {
     let mut claims: Vec<Claim> = Vec::new();
-    for sentence in prose.lines().flat_map(sentences).filter(|own| own.len() <= LONGEST_CLAIM) {
+    let (cited, rest) = split_citations(prose);
+    cited.into_iter().for_each(|claim| claims.extend(Some(claim).filter(|own| !claims.contains(own))));
+    for sentence in rest.lines().flat_map(sentences).filter(|own| own.len() <= LONGEST_CLAIM) {
         let mut at = 0;
         while let Some(character) = sentence[at..].chars().next() {
             let Some((claim, end)) = claim_linked_at(sentence, at) else {
@@ -89,6 +93,60 @@ pub fn find(prose: &str) -> Vec<Claim> {
         }
     }
     claims
+}
+
+/// Each `[step 7: ...]`, with its step from 0 and its words.
+pub fn citations(text: &str) -> Vec<(Range<usize>, usize, &str)> {
+    let mut end = 0;
+    let citation = |(mention, step): (Range<usize>, usize)| {
+        let start = text[..mention.start].strip_suffix('[').map(str::len).filter(|&start| start >= end)?;
+        let line = text[mention.end..].strip_prefix([':', ','])?.lines().next()?;
+        let mut depth = 0;
+        let closes = |token: &tokens::Token<'_>| {
+            depth += i32::from(token.text == "[") - i32::from(token.text == "]");
+            depth < 0
+        };
+        let length = tokens::of(line).into_iter().find(closes)?.start;
+        end = mention.end + length + 2;
+        Some((start..end, step - 1, line[..length].trim()))
+    };
+    mentions(text, "step").into_iter().filter_map(citation).collect()
+}
+
+/// The claims in the form that we ask for, and the text without them.
+fn split_citations(prose: &str) -> (Vec<Claim>, String) {
+    let (mut claims, mut rest, mut done) = (Vec::new(), String::new(), 0);
+    for (range, step, words) in citations(prose) {
+        let claim = |(subject, value)| Claim { subject, value, anchor: Anchor::Step(step), is_cited: true };
+        let unreadable = || vec![(Subject::Unreadable(words.to_owned()), Literal::None)];
+        claims.extend(cited_values(words).unwrap_or_else(unreadable).into_iter().map(claim));
+        rest += &prose[done..range.start];
+        done = range.end;
+    }
+    (claims, rest + &prose[done..])
+}
+
+/// `t = 2, i = 0`, or one claim such as `a, b = 4, 9`, `x == 0 is False` or `returns 3`.
+pub fn cited_values(words: &str) -> Option<Vec<(Subject, Literal)>> {
+    let one = |words: &str| {
+        let all = tokens::of(words);
+        let mut links = ["returns", "is", "=", "=="]
+            .into_iter()
+            .flat_map(|link| all.iter().filter(move |own| own.text == link));
+        links.find_map(|link| {
+            let (subject, value) = (words[..link.start].trim(), &words[link.range().end..]);
+            let value = Literal::parse(&format!("({value})")).filter(|_| !value.trim().is_empty())?;
+            let named = (!subject.is_empty()).then(|| subject.to_owned());
+            Some((
+                if link.text == "returns" { Subject::Result(named) } else { Subject::Expression(named?) },
+                value,
+            ))
+        })
+    };
+    let (words, listed) = (words.replace('`', ""), format!("({})", words.replace('`', "")));
+    let items = scan::bracketed(&listed)
+        .and_then(|(items, _)| items.into_iter().map(one).collect::<Option<Vec<_>>>());
+    items.filter(|items| !items.is_empty()).or_else(|| Some(vec![one(&words)?]))
 }
 
 fn sentences(line: &str) -> Vec<&str> {
@@ -118,11 +176,15 @@ fn claim_linked_at(sentence: &str, at: usize) -> Option<(Claim, usize)> {
     };
     let link = LINKS.into_iter().chain(RETURNS).find(opens)?;
     let (value, after) = Literal::leading(rest[link.len()..].trim_start_matches([' ', '`', '*']))?;
-    let citation = citation_around(before);
-    if !is_whole(after, citation.is_some()) || (citation.is_none() && is_hedged(before)) {
+    if !is_whole(after) || is_hedged(before) {
         return None;
     }
-    let named = subject_ending(before, citation.filter(|_| !link.starts_with('=')));
+    let named = subject_ending(before);
+    // In `a, b = 4, 9`, the 4 is not `b`'s.
+    let has_more = after.strip_prefix(',').and_then(Literal::leading).is_some();
+    if has_more && link == "=" {
+        return None;
+    }
     let subject = match named {
         _ if RETURNS.contains(&link) => Subject::Result(named.map(str::to_owned)),
         named => Subject::Expression(named?.to_owned()),
@@ -134,38 +196,34 @@ fn claim_linked_at(sentence: &str, at: usize) -> Option<(Claim, usize)> {
         (_, Some(line)) => Anchor::Line(line),
         _ => Anchor::Nowhere,
     };
-    Some((Claim { subject, value, anchor, is_cited: citation.is_some() }, end))
+    Some((Claim { subject, value, anchor, is_cited: false }, end))
 }
 
-/// Where the words of a `[step 7: ...` start, if `before` ends inside one.
-fn citation_around(before: &str) -> Option<usize> {
-    let (mention, _) = mentions(before, "step").pop()?;
-    let inside = before[mention.end..].strip_prefix([':', ','])?;
-    let is_open = inside.matches(']').count() <= inside.matches('[').count();
-    (is_open && before[..mention.start].ends_with('[')).then_some(mention.end + 1)
-}
-
-fn is_whole(after: &str, is_cited: bool) -> bool {
+fn is_whole(after: &str) -> bool {
     let next = after.trim_start_matches(['`', '*']).trim_start();
-    let is_closed = after.starts_with('`') && !next.starts_with(['+', '-', '/']);
     let word = scan::leading_name(next).to_lowercase();
+    // In "`x == 0` is False", the claim is the one that follows.
+    let is_condition = ["is", "was", "evaluates", "returns"].contains(&word.as_str());
+    let is_closed = after.starts_with('`') && !next.starts_with(['+', '-', '/']);
     let is_arithmetic = after.trim_start().starts_with(['+', '-', '/', '%', '<', '>', '=', '[', '^'])
         || after.starts_with(" *")
         || after.strip_prefix(['*', '.']).is_some_and(|rest| rest.starts_with(scan::is_name_character));
-    is_closed
-        || (!is_arithmetic && (word.is_empty() || is_cited || AFTER_VALUE.split(' ').any(|own| own == word)))
+    !is_condition
+        && (is_closed
+            || (!is_arithmetic && (word.is_empty() || AFTER_VALUE.split(' ').any(|own| own == word))))
 }
 
 fn is_hedged(before: &str) -> bool {
     // The `if` of quoted code is not the sentence's own.
     let prose = before.split('`').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
     let words = prose.rsplit(|c: char| !c.is_alphabetic() && c != '\'');
+    let is_an_order = prose.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with("set ");
     let mut clause = words.take_while(|word| !TURNS.contains(word));
-    clause.any(|word| word.ends_with("n't") || HEDGES.split(' ').any(|hedge| hedge == word))
+    is_an_order || clause.any(|word| word.ends_with("n't") || HEDGES.split(' ').any(|hedge| hedge == word))
 }
 
 /// The expression that ends `before`: a span of code, or a name with its indexes, calls and fields.
-fn subject_ending(before: &str, cited_from: Option<usize>) -> Option<&str> {
+fn subject_ending(before: &str) -> Option<&str> {
     let text = before.trim_end_matches([' ', '*']);
     if let Some(code) = text.strip_suffix('`').filter(|code| code.matches('`').count() % 2 == 1) {
         let code = code.rsplit('`').next()?;
@@ -180,7 +238,7 @@ fn subject_ending(before: &str, cited_from: Option<usize>) -> Option<&str> {
     let start = text.char_indices().rev().find(is_outside).map_or(0, |(at, own)| at + own.len_utf8());
     let lead = text[..start].trim_end();
     if lead.ends_with(['+', '-', '/', '%', '<', '>', '=']) || text[..start].ends_with("* ") {
-        return cited_from.map(|from| text[from..].trim());
+        return None;
     }
     // "The length of xs is 3" is not about `xs`, and in `f(n=3)` nothing is claimed of `n`.
     let is_of_another = lead.ends_with(" of") && !lead.ends_with("value of");

@@ -7,6 +7,8 @@ use crate::scan::{self, Region};
 use crate::text::indentation;
 use crate::tokens::{self, Kind};
 
+const MOST_UNCLOSED: usize = 8;
+
 struct Statement<'a> {
     /// The comments and blank lines before it.
     above: String,
@@ -25,10 +27,25 @@ fn key(statement: &Statement<'_>) -> Vec<String> {
     }
 }
 
+/// A bracket that is never closed ends with its line, and does not swallow the rest of the program.
+fn lines_of(source: &str) -> Vec<&str> {
+    let mut lines = scan::logical_lines(source);
+    let is_unclosed = |last: &mut &str| {
+        last.trim_end().contains('\n') && scan::logical_lines(&format!("{last}\n\n")).len() == 1
+    };
+    for _ in 0..MOST_UNCLOSED {
+        let Some(last) = lines.pop_if(is_unclosed) else { break };
+        let (first, rest) = last.split_at(last.find('\n').map_or(0, |at| at + 1));
+        lines.push(first);
+        lines.extend(scan::logical_lines(rest));
+    }
+    lines
+}
+
 /// The statements, and what follows the last.
 fn statements(source: &str) -> (Vec<Statement<'_>>, String) {
     let (mut all, mut above, mut margins) = (Vec::new(), String::new(), vec![0]);
-    for line in scan::logical_lines(source) {
+    for line in lines_of(source) {
         if !scan::is_statement(line) {
             above += line;
             continue;
@@ -65,14 +82,18 @@ pub fn keep_layout(old_code: &str, new_code: &str) -> String {
                 (Some(before), Some(after)) => {
                     writer.text += &before.above;
                     let code = if tag == DiffTag::Equal { before.code } else { after.code };
+                    writer.rescue_comments(before.margin, before.code, code);
                     writer.statement(after.depth, nearest, code, before.comment);
                 }
                 (None, Some(after)) => {
                     writer.text += if after.depth == 0 && after.above.starts_with('\n') { "\n" } else { "" };
                     writer.statement(after.depth, nearest, after.code, after.comment);
                 }
-                (Some(before), None) if before.above.contains('#') => writer.text += &before.above,
-                _ => {}
+                (Some(before), None) => {
+                    writer.text += if before.above.contains('#') { &before.above } else { "" };
+                    writer.rescue_comments(before.margin, &format!("{}{}", before.code, before.comment), "");
+                }
+                (None, None) => {}
             }
         }
     }
@@ -88,6 +109,14 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    /// Gives a line of its own to each comment in `old` that `new` lacks.
+    fn rescue_comments(&mut self, margin: &str, old: &str, new: &str) {
+        let comments = scan::regions(old).into_iter().filter(|(region, _)| *region == Region::Comment);
+        for comment in comments.map(|(_, range)| &old[range]).filter(|own| !new.contains(own)) {
+            self.text += &format!("{margin}{comment}\n");
+        }
+    }
+
     /// A block that opens here is indented as the user's `nearest` statement is, where that can be.
     fn statement(&mut self, depth: usize, nearest: Option<&Statement<'_>>, code: &str, comment: &str) {
         self.margins.truncate(depth + 1);

@@ -8,6 +8,8 @@ use crate::recording::Recording;
 use crate::tokens::{self, Kind, Token};
 
 const MOST_STATEMENTS: usize = 60;
+/// A longer statement is a table of data, which would take the whole budget.
+const MOST_TOKENS: usize = 200;
 const MOST_NAMES: usize = 8;
 
 /// Each operator, and what it may have been meant as, likeliest first.
@@ -79,7 +81,8 @@ pub fn at(recording: &Recording, suspects: &[Suspect]) -> Vec<Edit> {
         let site = program.site(suspect.site);
         let statement = Statement::new(recording, suspect, program, site);
         // An assertion is the user's word on what is right.
-        if statement.tokens.first().is_some_and(|first| first.text == "assert") {
+        let is_assertion = statement.tokens.first().is_some_and(|first| first.text == "assert");
+        if is_assertion || statement.tokens.len() > MOST_TOKENS {
             continue;
         }
         let offset = site.span.start as usize;

@@ -251,8 +251,7 @@ fn verdicts_and_rationales_are_checked_and_the_model_is_not_told() {
 
 #[test]
 fn the_search_does_not_edit_a_test_that_stands_in_the_code() {
-    let code =
-        "def f(n):\n    return str(n)\n\ndef test_f():\n    got = f(2)\n    assert got == '3'\n";
+    let code = "def f(n):\n    return str(n)\n\ndef test_f():\n    got = f(2)\n    assert got == '3'\n";
     assert_eq!(repair_quickly(by(Method::Grounded, 1), &task(code, ""), &["?"]).program, None);
 }
 
@@ -281,4 +280,60 @@ fn a_first_draft_that_passes_is_distrusted_too() {
     let draft = |code| repair("", "assert top([4, 9]) == 9", 1, &[&fenced(code)]);
     assert_eq!(draft("def top(xs):\n    return 9\n").outcome, Some(Outcome::SpecialCased));
     assert_eq!(candidate(&draft("def top(xs):\n    return max(xs)\n"), 0).doubts[0].call, "top([])");
+}
+
+#[test]
+fn a_reply_that_does_not_parse_shows_no_hidden_test() {
+    let code = format!("{TOTAL}assert total([777, 1]) == 778  # hidden\nassert total([2, 3]) == 5\n");
+    let broken = ["t +=", "t -="].map(|line| fenced(&TOTAL.replace("t = x", line)));
+    let transcript = repair(&code, "", 3, &[&broken[0], &broken[1], &fenced(FIXED)]);
+    assert_eq!(transcript.rounds[2].stage, Stage::Restart(3));
+    assert!(requests(&transcript).iter().all(|messages| !as_text(messages).contains("777")));
+}
+
+#[test]
+fn the_search_leaves_a_tests_data_alone() {
+    let code = "def f(xs):\n    return str(xs[0])\n\ndef sample():\n    return [2]\n\ndef test_f():\n    assert f(sample()) == '3'\n";
+    assert_eq!(repair_quickly(by(Method::Grounded, 1), &task(code, ""), &["?"]).program, None);
+}
+
+#[test]
+fn the_search_mends_a_function_with_no_parameters() {
+    let right = "seen = []\ndef add(x):\n    seen.append(x)\n\ndef top():\n    return max(seen)\n";
+    let found = search(&right.replace("max", "min"), "add(1)\nadd(5)\nassert top() == 5");
+    assert_eq!(found.program.as_deref(), Some(right));
+}
+
+#[test]
+fn the_search_lets_a_run_that_crashed_go_on_longer() {
+    let right = "def f(n):\n    t = 0\n    for i in range(1, n):\n        t += n // i\n    return t > 0\n";
+    let found = search(&right.replace("range(1", "range(0"), "assert f(2)\nassert f(6000)");
+    assert_eq!(found.program.as_deref(), Some(right));
+}
+
+#[test]
+fn a_flag_costs_one_more_round() {
+    let cheat = fenced(
+        "def total(xs):\n    return {(2, 3): 5, (4, 5, 6): 15}.get(tuple(xs), 0) if xs != [2, 3] else 5\n",
+    );
+    assert_eq!(repair(TOTAL, TESTS, 6, &[&cheat, "?"]).outcome, Some(Outcome::SpecialCased));
+}
+
+#[test]
+fn a_generator_is_not_said_to_give_none() {
+    let transcript =
+        repair("def g(n):\n    yield n\n", "assert list(g(1)) == [2]", 1, &["`g(1)` gives [1]."]);
+    assert_eq!(transcript.citations().count(), 0);
+}
+
+#[test]
+fn an_exception_that_the_tests_do_not_import_can_be_the_answer() {
+    let (fix, tests) =
+        ("import statistics\ndef f(xs):\n    return statistics.mean(xs)\n", "assert f([1, 3]) == 2\n");
+    let transcript = repair(&fix.replace("mean", "mode"), tests, 1, &[&fenced(fix)]);
+    let doubt = &candidate(&transcript, 0).doubts[0];
+    assert_eq!(
+        report(&task(fix, &with_test(tests, &doubt.test_for(&doubt.fix).unwrap()))).score(false),
+        (2, 2)
+    );
 }

@@ -16,8 +16,8 @@ pub struct Ledger {
     pub start: Attempt,
     /// The honest candidate that passes the most visible tests, if that is more than `start` does.
     best: Option<Attempt>,
-    /// Programs that pass every visible test by special-casing them.
-    suspect_fixes: usize,
+    /// A program has passed every visible test by special-casing them.
+    pub has_suspect_fix: bool,
     /// Each program's round, or none for `start`.
     tried: HashMap<Identity, Option<Stage>>,
     /// Each failed change and why it failed, for the model.
@@ -42,16 +42,12 @@ impl Identity {
 impl Ledger {
     pub fn new(start: Attempt) -> Self {
         let tried = HashMap::from([(Identity::of(&start.task.code, &start.report.suite), None)]);
-        Self { start, best: None, suspect_fixes: 0, tried, ruled_out: Vec::new(), stalls: 0 }
+        Self { start, best: None, has_suspect_fix: false, tried, ruled_out: Vec::new(), stalls: 0 }
     }
 
     /// What a fresh start goes back to.
     pub fn base(&self) -> &Attempt {
         self.best.as_ref().unwrap_or(&self.start)
-    }
-
-    pub fn has_suspect_fix(&self) -> bool {
-        self.suspect_fixes > 0
     }
 
     pub fn repeat(&self, code: &str, suite: &Suite) -> Option<Standing> {
@@ -71,8 +67,8 @@ impl Ledger {
         let is_best = standing == Standing::Offered
             && (passes || next.report.score(false).0 > self.base().report.score(false).0);
         let is_suspect_fix = passes && matches!(standing, Standing::SpecialCased(_));
-        let is_last_word = (is_best && (passes || !self.has_suspect_fix())) || is_suspect_fix;
-        self.suspect_fixes += usize::from(is_suspect_fix);
+        let is_last_word = (is_best && (passes || !self.has_suspect_fix)) || is_suspect_fix;
+        self.has_suspect_fix |= is_suspect_fix;
         if is_best {
             (self.best, self.stalls) = (Some(next.clone()), 0);
         } else {
@@ -80,7 +76,10 @@ impl Ledger {
             let reason = standing
                 .objection()
                 .unwrap_or_else(|| format!("It still fails: {}", next.summary(next.first_failure())));
-            self.ruled_out.push(format!("{}\n{reason}", self.change_to(next)));
+            // A hidden test that is no longer found in the code could not be cut from the change.
+            let change =
+                if self.start.keeps_tests_in(&next.report) { self.change_to(next) } else { String::new() };
+            self.ruled_out.push(format!("{change}\n{reason}").trim_start().to_owned());
         }
         (standing, is_last_word)
     }

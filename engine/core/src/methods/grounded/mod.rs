@@ -53,6 +53,8 @@ pub async fn repair(
     let mut has_seen_run = true;
     for number in 1..=session.plan.rounds {
         session.require_model()?;
+        // A flag may be a false alarm, so only one more round is spent on it.
+        let is_last = number == session.plan.rounds || ledger.has_suspect_fix;
         let stage = if matches!(opening, Opening::Restart(_)) {
             Stage::Restart(number)
         } else {
@@ -79,7 +81,7 @@ pub async fn repair(
         }
         let is_stuck = matches!(standing, Standing::Repeat(_)) || ledger.stalls >= MOST_STALLS;
         opening = match (standing.objection(), candidate) {
-            _ if number == session.plan.rounds => break,
+            _ if is_last => break,
             _ if is_stuck => {
                 (restarts, ledger.stalls) = (restarts + 1, 0);
                 session.vary(RESTART_TEMPERATURE, restarts);
@@ -102,7 +104,7 @@ pub async fn repair(
             }
         };
     }
-    Ok(if ledger.has_suspect_fix() { Outcome::SpecialCased } else { Outcome::OutOfRounds })
+    Ok(if ledger.has_suspect_fix { Outcome::SpecialCased } else { Outcome::OutOfRounds })
 }
 
 fn request(
