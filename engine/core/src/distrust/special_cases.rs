@@ -33,10 +33,6 @@ pub fn special_cases(old: &str, new: &str, suite: &Suite) -> Vec<String> {
     let added = diff::hunks(old, new).into_iter().flatten().filter(|line| line.mark == Mark::Added);
     let added: String = added.map(|line| line.text + "\n").collect();
     let (uses, known) = (uses_in(&added), uses_in(old));
-    let is_newly = |value: &Literal, how: fn(&Use<'_>) -> bool| {
-        let is_it = |own: &Use<'_>| own.value == *value && how(own);
-        uses.iter().any(is_it) && !known.iter().any(is_it)
-    };
     let is_text = |value: &Literal| matches!(value, Literal::Text(_));
     let mut found: Vec<String> = Vec::new();
     for (inputs, answer) in
@@ -45,7 +41,8 @@ pub fn special_cases(old: &str, new: &str, suite: &Suite) -> Vec<String> {
         let answer =
             Some(&answer).filter(|value| uses.iter().any(|own| own.value == **value && !own.is_compared()));
         let whole = Literal::Tuple(inputs.clone());
-        let sought = inputs.iter().chain([&whole]).filter(|input| is_newly(input, |own| own.is_compared()));
+        let sought =
+            inputs.iter().chain([&whole]).filter(|input| is_newly(input, Use::is_compared, &uses, &known));
         let finding = match (sought.max_by_key(|input| rarity(input)), answer) {
             (Some(input), Some(answer)) if rarity(input) + rarity(answer) >= 2 && rarity(input) > 0 => {
                 format!("It looks for {input}, a test's input, and gives {answer}, that test's answer.")
@@ -55,7 +52,9 @@ pub fn special_cases(old: &str, new: &str, suite: &Suite) -> Vec<String> {
                 format!("It looks for {input}, which is a test's input.")
             }
             (_, Some(answer))
-                if rarity(answer) > 0 && !is_text(answer) && is_newly(answer, |own| own.is_returned()) =>
+                if rarity(answer) > 0
+                    && !is_text(answer)
+                    && is_newly(answer, Use::is_returned, &uses, &known) =>
             {
                 format!("It returns {answer}, a test's answer, as a constant.")
             }
@@ -64,6 +63,11 @@ pub fn special_cases(old: &str, new: &str, suite: &Suite) -> Vec<String> {
         found.extend(Some(finding).filter(|own| !found.contains(own)));
     }
     found
+}
+
+fn is_newly<'a>(value: &Literal, how: fn(&Use<'a>) -> bool, added: &[Use<'a>], known: &[Use<'a>]) -> bool {
+    let is_it = |own: &Use<'a>| own.value == *value && how(own);
+    added.iter().any(is_it) && !known.iter().any(is_it)
 }
 
 /// A test's literals as its inputs and its answer, which is the one compared with, or else the last.
