@@ -56,7 +56,10 @@ export class App {
 
   async settled() {
     await expect(this.timeline()).toBeVisible();
-    await expect(this.page.locator(".trace-views :is(progress, .working)")).toHaveCount(0);
+    // Longer than any time limit that a test sets.
+    await expect(this.page.locator(".trace-views :is(progress, .working)")).toHaveCount(0, {
+      timeout: 90_000,
+    });
   }
 
   async open(task: Task) {

@@ -78,6 +78,7 @@ test.beforeEach(async ({ app }) => {
 
 for (const [name, code, expected] of programs) {
   test(`${name} ends with its cause named and its trace kept`, async ({ app }) => {
+    test.slow();
     // Only the limit under test may be the one that is reached, however busy the machine.
     await app.setLimit("Seconds", expected === TIME ? 3 : 60);
     await expectEnding(app, `kept = 41 + 1\n${code}`, expected);

@@ -58,7 +58,7 @@ test("PyCapsule shows its feedback, and tells the model of a module that we lack
   await expect(
     app.modelPane().getByRole("article", { name: "Round 2" }).getByText("cannot be: numpy").first(),
   ).toBeVisible();
-  await expect(app.modelPane().locator(".rationale")).toHaveText(["It must add.", "It must add."]);
+  await expect(app.modelPane().locator(".remark")).toHaveText(["It must add.", "It must add."]);
   await expect(app.modelPane()).toContainText("PyCapsule: 2 calls");
   await app.button("Apply").last().click();
   await app.expectCode(FIXED);
@@ -76,7 +76,7 @@ test("NExT shows its traces, and samples until one passes", async ({ app, endpoi
   ];
   await app.button("Repair").click();
   await expect(app.modelPane().getByRole("article", { name: "Sample 1" })).toContainText("1 of 2 tests pass");
-  await expect(app.modelPane().getByRole("article", { name: "Sample 2" }).locator(".rationale")).toHaveText(
+  await expect(app.modelPane().getByRole("article", { name: "Sample 2" }).locator(".remark")).toHaveText(
     "At (5) t is 3, not 5.",
   );
   await expect(app.modelPane()).toContainText("NExT: 2 calls");
