@@ -23,6 +23,7 @@ test("an explanation is for the reader, and is checked", async ({ app, page, end
   await page.getByLabel("Language").fill("Welsh");
   await app.button("This block").click();
   await expect(app.modelPane().getByRole("article", { name: "The block at step 7" })).toContainText("So.");
+  await expect(app.modelPane().getByText("none of this was checked")).toHaveCount(1);
   expect(endpoint.prompts()[2]).toMatch(/an experienced programmer.*Write in Welsh/);
 });
 

@@ -58,6 +58,12 @@ pub fn ExchangeView(thread: Thread, round: usize, exchange: usize, go_to: GoTo) 
         field(thread, round, exchange, |own| own.answered.clone()),
     );
     let suggested = field(thread, round, exchange, |own| own.suggested_tests.clone());
+    let is_uncited = field(thread, round, exchange, |own| {
+        own.purpose == Purpose::Explanation
+            && own.tokens.is_some()
+            && !own.remark.is_empty()
+            && own.citations.is_empty()
+    });
     // Only our own method numbers steps as the timeline does.
     let step_links = Some(go_to).filter(|_| thread.transcript.read_untracked().method == Method::Grounded);
     let problem = text(|own| own.problem.clone().unwrap_or_default());
@@ -94,6 +100,7 @@ pub fn ExchangeView(thread: Thread, round: usize, exchange: usize, go_to: GoTo) 
             <Show when=move || shows_stream.get()><pre class="stream">{tail}</pre></Show>
         </Show>
         {move || citations_view(citations.get(), go_to)}
+        <Show when=move || is_uncited.get()><p class="aside">"It cites no value, so none of this was checked."</p></Show>
         {move || caveat_view(citations.read().iter())}
         {move || answered.get().into_iter().map(|own| answered_view(own, go_to)).collect_view()}
         {move || suggestions_view(suggested.get())}
