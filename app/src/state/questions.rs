@@ -1,6 +1,5 @@
 //! What takes another run to know: the values inside a line, and that of an expression that the user types.
 
-use blockwise_core::limits::Limits;
 use blockwise_core::program::Source;
 use blockwise_core::question::{self, Question};
 use blockwise_core::recording::Recording;
@@ -16,15 +15,8 @@ const LONGEST_PART: usize = 48;
 
 impl State {
     async fn answer(self, shown: &Shown, question: Question) -> Result<Recording, EngineError> {
-        // The run must get as far as the one on show did.
-        let limits = self.python.limits();
-        let limits = Limits { steps: limits.steps.max(shown.recording.steps().len() as u32), ..limits };
-        self.python
-            .execute(
-                Job { question: Some(question), ..Job::new(&shown.task, shown.entry, limits) },
-                Tracing::On,
-            )
-            .await
+        let job = Job::new(&shown.task, shown.entry, self.python.limits()).asking(question, &shown.recording);
+        self.python.execute(job, Tracing::On).await
     }
 
     pub async fn evaluate(self, shown: &Shown, step: usize, expression: &str) -> Result<String, String> {

@@ -55,6 +55,12 @@ impl Job {
         Self { task: task.clone(), entry, limits, question: None }
     }
 
+    /// The run must get as far as the one that is asked about did, whatever the limits are now.
+    pub fn asking(self, question: Question, about: &Recording) -> Self {
+        let limits = Limits { steps: self.limits.steps.max(about.steps().len() as u32), ..self.limits };
+        Self { question: Some(question), limits, ..self }
+    }
+
     /// The recording of this job's log. `abort` is why the log stops short, if it does.
     pub fn recording(&self, log: &[u8], abort: Option<(Abort, String)>) -> Recording {
         let cut_short = match abort.unwrap_or((Abort::Crash, "the run had no ending".to_owned())) {

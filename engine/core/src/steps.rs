@@ -13,6 +13,10 @@ const FRAMES_SHOWN: usize = 8;
 
 /// The changes that a statement made to its frame's variables, by the time it was over.
 pub fn changes(recording: &Recording, step: usize) -> Vec<Change> {
+    changes_within(recording, step, LONGEST_VALUE)
+}
+
+pub(crate) fn changes_within(recording: &Recording, step: usize, longest: usize) -> Vec<Change> {
     if !matches!(recording.steps()[step].kind, StepKind::Site { .. } | StepKind::Resume) {
         return Vec::new();
     }
@@ -20,7 +24,7 @@ pub fn changes(recording: &Recording, step: usize) -> Vec<Change> {
     let states = recording.states(recording.steps()[step].frame, during.clone());
     let changed =
         states.iter().filter(|state| state.changed && !recording.is_definition(state.after, during.end));
-    changed.flat_map(|state| recording.describe(state, &during, LONGEST_VALUE)).collect()
+    changed.flat_map(|state| recording.describe(state, &during, longest)).collect()
 }
 
 pub fn change_text(change: &Change) -> String {
@@ -87,7 +91,11 @@ pub fn code(recording: &Recording, step: usize) -> String {
 
 /// How a step leaves its frame, or raises.
 pub fn exit(recording: &Recording, step: usize) -> Option<String> {
-    let result = || recording.repr(recording.result(step), step, 2 * LONGEST_VALUE);
+    exit_within(recording, step, 2 * LONGEST_VALUE)
+}
+
+pub(crate) fn exit_within(recording: &Recording, step: usize, longest: usize) -> Option<String> {
+    let result = || recording.repr(recording.result(step), step, longest);
     Some(match recording.steps()[step].kind {
         StepKind::Return if recording.scope_of(recording.steps()[step].frame).kind == ScopeKind::Function => {
             format!("returns {}", result())

@@ -7,7 +7,6 @@ mod queries;
 pub use citations::{Citation, Finding};
 pub use queries::Answered;
 
-use crate::limits::Limits;
 use crate::question::{self, Question};
 use crate::recording::Recording;
 use crate::runner::{Entry, Job, Runner, Tracing};
@@ -40,10 +39,6 @@ impl<'a> Witness<'a> {
             recording,
             focus: Focus::new(recording, test),
         }
-    }
-
-    fn steps(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.recording.steps().len()).filter(|&step| self.focus.includes(step))
     }
 
     /// Why nothing can be said of a step.
@@ -88,11 +83,10 @@ impl<'a> Witness<'a> {
             }
         }
         let count = self.recording.steps().len();
-        let limits = Limits { steps: runner.limits().steps.max(count as u32), ..runner.limits() };
         let frame = self.recording.steps()[step].frame;
         let question =
             Question::Value { time: time.min(count - 1) as u32, frame, expression: expression.to_owned() };
-        let job = Job { question: Some(question), ..Job::new(self.task, self.entry, limits) };
+        let job = Job::new(self.task, self.entry, runner.limits()).asking(question, self.recording);
         question::value_in(&runner.execute(job, Tracing::On).await.map_err(|error| error.0)?)
     }
 }

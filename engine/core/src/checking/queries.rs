@@ -51,7 +51,7 @@ impl Witness<'_> {
 
     fn history(&self, name: &str) -> Result<String, String> {
         let (recording, term) = (self.recording, Term::Name(name.to_owned()));
-        let mut steps = self.steps();
+        let mut steps = self.focus.steps();
         let mut values: Vec<(usize, String)> = Vec::new();
         for step in steps.by_ref().take(MOST_STEPS) {
             let (frame, [after, _]) = (recording.steps()[step].frame, self.times(step));

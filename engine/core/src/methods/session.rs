@@ -12,7 +12,7 @@ use crate::reply::without_reasoning;
 use crate::runner::{Report, Runner};
 use crate::task::Task;
 use crate::text::clip_middle;
-use crate::transcript::{Candidate, Exchange, Journal, Outcome, Purpose, Round, Stage, Tokens};
+use crate::transcript::{Candidate, Evidence, Exchange, Journal, Outcome, Purpose, Round, Stage, Tokens};
 
 /// How often the model is asked for code before the round is given up.
 const ASKS_FOR_CODE: usize = 2;
@@ -78,6 +78,12 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
     pub fn open_round(&self, stage: Stage, attempt: &Attempt, failure: &Failure) {
         let round = Round::new(stage, &attempt.task.code, failure.entry, &failure.summary);
         self.journal.edit(|transcript| transcript.rounds.push(round));
+    }
+
+    pub fn show_excerpt(&self, text: &str) {
+        self.journal.edit_round(|round| {
+            round.evidence = (!text.is_empty()).then(|| Evidence::Excerpt(text.to_owned()));
+        });
     }
 
     /// Makes this the program that the repair has arrived at. Gives the outcome if there is no more to do.

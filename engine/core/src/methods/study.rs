@@ -79,6 +79,14 @@ impl Study {
         Ok(Self { attempt: attempt.clone(), failure, suspects, target, parting })
     }
 
+    /// The task, the program and how its run ended.
+    pub fn about(&self) -> String {
+        let (task, program) = (&self.attempt.task, fenced(&self.attempt.visible_code()));
+        let values =
+            [("task", &*prompts::brief(task)), ("program", &program), ("run", &self.failure.describe(task))];
+        fill(prompts::GROUNDED_PROGRAM, &values)
+    }
+
     pub fn witness(&self) -> Witness<'_> {
         self.failure.witness(&self.attempt.task)
     }
@@ -87,12 +95,11 @@ impl Study {
     pub fn wanted(&self) -> Vec<usize> {
         let (recording, focus, suspects) = (&self.failure.recording, self.failure.focus(), &self.suspects);
         let mut ranked = excerpt::by_suspicion(recording, focus, suspects).into_iter();
-        let shown = (0..recording.steps().len()).filter(|&step| focus.includes(step));
-        let start = shown.clone().find(|&step| recording.steps()[step].kind == StepKind::Call);
+        let start = focus.steps().find(|&step| recording.steps()[step].kind == StepKind::Call);
         let end = self
             .target
             .filter(|&step| focus.includes(step))
-            .or(shown.clone().rfind(|&step| recording.site_at(step).is_some()));
+            .or(focus.steps().rfind(|&step| recording.site_at(step).is_some()));
         let landmarks = [ranked.next(), end, self.parting.as_ref().map(|(step, _)| *step)];
         let first_runs: Vec<usize> = ranked.by_ref().take(suspects.len().saturating_sub(1)).collect();
         landmarks.into_iter().flatten().chain(first_runs).chain(start).chain(ranked).collect()
@@ -242,9 +249,4 @@ async fn parting(
             ];
             (step, fill(prompts::GROUNDED_PARTING, &values))
         }))
-}
-
-/// The program as a model is shown it.
-pub fn listing(attempt: &Attempt) -> String {
-    fenced(&attempt.visible_code())
 }

@@ -6,7 +6,7 @@ use super::attempt::{Attempt, Failure};
 use super::inquiry::{self, MOST_FOLLOW_UPS};
 use super::prompts::{self, fill, paragraphs};
 use super::session::{Session, quote};
-use super::study::{Study, listing};
+use super::study::Study;
 use super::{Method, Settings};
 use crate::model::{Message, Model, Reply, Role, tokens_in};
 use crate::runner::{Entry, Runner};
@@ -14,7 +14,7 @@ use crate::steps;
 use crate::suite::TestResult;
 use crate::task::Task;
 use crate::text::clip_middle;
-use crate::transcript::{Evidence, Journal, Outcome, Purpose, Round, Stage};
+use crate::transcript::{Journal, Outcome, Purpose, Round, Stage};
 
 const LONGEST_QUOTE: usize = 2000;
 const MOST_VARIABLES: usize = 12;
@@ -223,13 +223,7 @@ fn request(
         Topic::Question(_) => prompts::TUTOR_QUESTION,
         Topic::Tests => prompts::TUTOR_TESTS,
     };
-    let values = [
-        ("task", &*prompts::brief(lesson.task)),
-        ("program", &listing(&study.attempt)),
-        ("run", &study.failure.describe(lesson.task)),
-    ];
-    let (about, ask) =
-        (fill(prompts::GROUNDED_PROGRAM, &values), fill(template, &[("question", lesson.question)]));
+    let (about, ask) = (study.about(), fill(template, &[("question", lesson.question)]));
     let mut room = budget / 4;
     let fits = |turns: &&[Message; 2]| room.checked_sub(tokens_in(*turns)).map(|left| room = left).is_some();
     let recent = &earlier[earlier.len() - earlier.iter().rev().take_while(fits).count()..];
@@ -241,9 +235,7 @@ fn request(
         [vec![system.clone()], recent.concat(), vec![last]].concat()
     };
     let evidence = study.evidence(&first, session.room(budget).left_by(tokens_in(&build(""))));
-    session.journal.edit_round(|round| {
-        round.evidence = Some(evidence.clone()).filter(|own| !own.is_empty()).map(Evidence::Excerpt);
-    });
+    session.show_excerpt(&evidence);
     build(&evidence)
 }
 

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Focus;
 use crate::analysis::ranking::Suspect;
-use crate::log::Value;
 use crate::model::estimate_tokens;
 use crate::program::{ScopeKind, SiteKind};
 use crate::recording::{Change, Recording, StepKind};
@@ -74,7 +73,7 @@ impl<'a> Excerpt<'a> {
             StepKind::Call => recording.scope_of(recording.steps()[step].frame).kind == ScopeKind::Function,
             _ => super::working_site(recording, step).is_some(),
         };
-        let showable = (0..recording.steps().len()).filter(|&step| focus.includes(step)).filter(is_showable);
+        let showable = focus.steps().filter(is_showable);
         Self {
             recording,
             detail: Detail { code: 160, value: longest_value, reads: 4 },
@@ -154,10 +153,7 @@ impl<'a> Excerpt<'a> {
                 .filter(|own| !recording.is_definition(own.value, time))?;
             Some((own.label, recording.repr(own.value, time, detail.value)))
         };
-        let states = recording.states(frame, during.clone());
-        let changed =
-            states.iter().filter(|own| own.changed && !recording.is_definition(own.after, during.end));
-        let changed = changed.flat_map(|state| recording.describe(state, &during, detail.value));
+        let changed = steps::changes_within(recording, step, detail.value).into_iter();
         let mut changes: Vec<(String, String)> =
             changed.filter_map(|Change { place, after, .. }| Some((place, after?))).collect();
         let exit = recording.steps().get(during.end).filter(|next| next.frame == frame);
@@ -195,15 +191,9 @@ pub(crate) fn call(recording: &Recording, step: usize, longest: usize) -> String
     format!("{}({})", recording.scope_of(recording.steps()[step].frame).name, given.join(", "))
 }
 
-/// As [`steps::exit`], with a value of any length.
+/// As [`steps::exit`], with a long exception shortened too.
 pub(crate) fn exit_words(recording: &Recording, step: usize, longest: usize) -> Option<String> {
-    let words = steps::exit(recording, step)?;
-    let has_value = matches!(recording.steps()[step].kind, StepKind::Return | StepKind::Suspend)
-        && recording.result(step) != Value::Unbound;
-    Some(match words.split_once(' ') {
-        Some((verb, _)) if has_value => {
-            format!("{verb} {}", recording.repr(recording.result(step), step, longest))
-        }
-        _ => clip_middle(&words, 3 * longest),
-    })
+    let words = steps::exit_within(recording, step, longest)?;
+    let raises = matches!(recording.steps()[step].kind, StepKind::Raise(_) | StepKind::Unwind(_));
+    Some(if raises { clip_middle(&words, 3 * longest) } else { words })
 }

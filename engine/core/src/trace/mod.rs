@@ -38,6 +38,10 @@ impl<'a> Focus<'a> {
         Self { has_top_level: !(first_step..steps).any(|step| tested.includes(step)), ..tested }
     }
 
+    pub fn steps(self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.recording.steps().len()).filter(move |&step| self.includes(step))
+    }
+
     pub fn includes(&self, step: usize) -> bool {
         let scope = self.recording.scope_of(self.recording.steps()[step].frame);
         scope.span.source == Source::Code
@@ -47,8 +51,7 @@ impl<'a> Focus<'a> {
 
 /// The first statement that is worth showing.
 pub fn first_work(recording: &Recording, test: Option<&TestCase>) -> Option<usize> {
-    let focus = Focus::new(recording, test);
-    (0..recording.steps().len()).find(|&step| focus.includes(step) && working_site(recording, step).is_some())
+    Focus::new(recording, test).steps().find(|&step| working_site(recording, step).is_some())
 }
 
 /// The statement or header that a step runs, unless it only declares something.

@@ -15,7 +15,7 @@ use super::study::Study;
 use crate::model::{Message, Model, Role};
 use crate::reply::program::{self, Subject};
 use crate::runner::Runner;
-use crate::transcript::{Evidence, Journal, Outcome, Purpose, Stage, Standing};
+use crate::transcript::{Journal, Outcome, Purpose, Stage, Standing};
 
 pub use offer::{distrust_draft, search};
 
@@ -120,9 +120,7 @@ fn request(
         Opening::Restart(number) => requests::restart(study, ledger, notes, *number, budget),
         Opening::Diagnosis | Opening::Refusal(_) => {
             let (messages, evidence) = requests::diagnosis(study, ledger, notes, session.room(budget));
-            session.journal.edit_round(|round| {
-                round.evidence = Some(evidence).filter(|own| !own.is_empty()).map(Evidence::Excerpt);
-            });
+            session.show_excerpt(&evidence);
             messages
         }
     }

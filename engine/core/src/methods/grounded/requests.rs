@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use crate::methods::prompts::{self, fenced, fill, must_pass, paragraphs};
-use crate::methods::study::{Room, Study, listing};
+use crate::methods::study::{Room, Study};
 use crate::model::{Message, Role, estimate_tokens, tokens_in};
 use crate::program::{ScopeKind, SiteKind};
 
@@ -14,8 +14,7 @@ pub fn diagnosis(study: &Study, ledger: &Ledger, notes: &str, room: Room) -> (Ve
     let history = history(ledger, notes, room.tokens / 4);
     let request = |evidence: &str| {
         let ask = if evidence.is_empty() { prompts::FIX } else { prompts::GROUNDED_ASK };
-        let parts =
-            [about(study, &listing(&study.attempt)), evidence.to_owned(), history.clone(), fill(ask, &[])];
+        let parts = [study.about(), evidence.to_owned(), history.clone(), fill(ask, &[])];
         opening(paragraphs(parts))
     };
     let evidence = study.evidence(&[], room.left_by(tokens_in(&request("."))));
@@ -41,19 +40,12 @@ pub fn restart(study: &Study, ledger: &Ledger, notes: &str, number: u32, budget:
                 [("task", &*prompts::brief(&attempt.task)), ("program", &fenced(&code)), ("name", &name)];
             [fill(prompts::GROUNDED_BLANKED, &values), tests, history, fill(prompts::GROUNDED_RESTART, &[])]
         }
-        None => [about(study, &listing(attempt)), tests, history, fill(prompts::GROUNDED_RESTART, &[])],
+        None => [study.about(), tests, history, fill(prompts::GROUNDED_RESTART, &[])],
     }))
 }
 
 fn opening(request: String) -> Vec<Message> {
     vec![Message::new(Role::System, fill(prompts::SYSTEM, &[])), Message::new(Role::User, request)]
-}
-
-fn about(study: &Study, program: &str) -> String {
-    let task = &study.attempt.task;
-    let values =
-        [("task", &*prompts::brief(task)), ("program", program), ("run", &study.failure.describe(task))];
-    fill(prompts::GROUNDED_PROGRAM, &values)
 }
 
 /// The latest changes that were ruled out, as many as fit, and the notes on the last reply.
