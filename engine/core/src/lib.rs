@@ -1,12 +1,15 @@
 //! Tasks, recordings, prompts, replies, repair methods and links. No I/O, no Leptos, no RustPython.
 
 pub mod analysis;
+pub mod bug_report;
+pub mod bundle;
 pub mod checking;
 pub mod dataset;
 pub mod diff;
 pub mod distrust;
 pub mod drawing;
 pub mod ending;
+pub mod examples;
 pub mod explain;
 pub mod limits;
 pub mod link;
@@ -14,12 +17,16 @@ pub mod literal;
 pub mod log;
 pub mod methods;
 pub mod model;
+pub mod notes;
 pub mod paste;
+pub mod predict;
 pub mod program;
 pub mod question;
 pub mod recording;
+pub mod replay;
 pub mod reply;
 pub mod runner;
+pub mod saved;
 mod scan;
 mod search;
 mod splice;

@@ -1,34 +1,47 @@
-//! A task in a URL's fragment: `v1=` and the task's JSON, zlib-compressed, in URL-safe base64.
+//! A [`Bundle`] in a URL's fragment: `v1=` and its JSON, zlib-compressed, in URL-safe base64.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
-use serde_json::Value;
 
+use crate::bundle::Bundle;
 use crate::task::Task;
 
 const VERSION: u32 = 1;
 const MAX_UNPACKED_BYTES: usize = 5_000_000;
+/// What a mail client puts where it breaks a line or quotes one, as an address bar then writes it.
+const ESCAPED_BREAKS: [&str; 6] = ["%20", "%09", "%0A", "%0D", "%3E", "%C2%A0"];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LinkError {
-    #[error("This link is damaged: it is cut off. Ask for the whole link.")]
+    #[error(
+        "This link is cut off. If it stood on several lines, paste them all into the address bar; else ask for it again."
+    )]
     CutOff,
+    #[error(
+        "This link was wrapped over several lines, as mail clients do, and a part was lost. Ask for it again, or for a file."
+    )]
+    Wrapped,
     #[error("This link is damaged: some of it has been changed. Ask for it again.")]
     Changed,
-    #[error("This link was made by a newer version of Blockwise. Reload the page to update it.")]
+    #[error(
+        "This link was made by a newer version of Blockwise. Reload the page while online, and accept the update."
+    )]
     Newer,
-    #[error("The task is over the limit of {} MB for a link.", MAX_UNPACKED_BYTES / 1_000_000)]
+    #[error("This is too large for a link: unpacked, it is over the limit of {} MB.", MAX_UNPACKED_BYTES / 1_000_000)]
     TooLarge,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opened {
+    pub bundle: Bundle,
+    /// It had been broken over lines, and its checksum shows that it is whole again.
+    pub was_wrapped: bool,
+}
+
 /// The fragment, without its `#`.
-pub fn encode(task: &Task) -> Result<String, LinkError> {
-    let [mut fields, defaults] = [task, &Task::default()].map(|task| serde_json::json!(task));
-    if let Value::Object(fields) = &mut fields {
-        fields.retain(|name, value| *value != defaults[name]);
-    }
-    let json = fields.to_string();
+pub fn pack(bundle: &Bundle) -> Result<String, LinkError> {
+    let json = bundle.fields().to_string();
     if json.len() > MAX_UNPACKED_BYTES {
         return Err(LinkError::TooLarge);
     }
@@ -37,22 +50,43 @@ pub fn encode(task: &Task) -> Result<String, LinkError> {
 }
 
 /// None if the fragment is not a link at all.
-pub fn decode(fragment: &str) -> Option<Result<Task, LinkError>> {
-    // Mail and chat wrap long lines, escape what they do not know, and run punctuation into a link.
-    let unescaped = ["%20", "%0A", "%0D", "%0a", "%0d"]
-        .iter()
-        .fold(fragment.replace("%3D", "="), |text, blank| text.replace(blank, ""));
-    let compact: String = unescaped.split_whitespace().collect();
-    let versioned = compact.trim_start_matches('#').strip_prefix('v')?;
+pub fn open(fragment: &str) -> Option<Result<Opened, LinkError>> {
+    let either_case = |text: String, (escape, plain): (&str, &str)| {
+        text.replace(escape, plain).replace(&escape.to_lowercase(), plain)
+    };
+    let escapes = ESCAPED_BREAKS.map(|escape| (escape, " ")).into_iter().chain([("%3D", "=")]);
+    let unescaped = escapes.fold(fragment.to_owned(), either_case);
+    // Prose runs its punctuation into a link.
+    let trimmed =
+        unescaped.trim_end_matches(|own: char| own.is_whitespace() || ".,;:!?)]>='\"".contains(own));
+    let versioned = trimmed.trim_start().trim_start_matches('#').strip_prefix('v')?;
     let (version, packed) = versioned.split_once('=').unwrap_or((versioned, ""));
-    Some(match version.parse::<u32>().ok()? {
-        VERSION => unpack(packed.trim_end_matches(['.', ',', ')', '>', '='])),
+    // Quoted-printable mail writes `=` as `=3D`, and ends each line with a bare one.
+    let packed = packed.strip_prefix("3D").unwrap_or(packed);
+    let joined = packed.replace(|own: char| own.is_whitespace() || own == '>' || own == '=', "");
+    let was_wrapped = joined != packed;
+    Some(match version.trim().parse::<u32>().ok()? {
+        VERSION => match unpack(&joined) {
+            Ok(bundle) => Ok(Opened { bundle, was_wrapped }),
+            Err(LinkError::CutOff | LinkError::Changed) if was_wrapped => Err(LinkError::Wrapped),
+            Err(error) => Err(error),
+        },
         0 => Err(LinkError::Changed),
         _ => Err(LinkError::Newer),
     })
 }
 
-fn unpack(packed: &str) -> Result<Task, LinkError> {
+/// As [`pack`], for a task alone.
+pub fn encode(task: &Task) -> Result<String, LinkError> {
+    pack(&task.clone().into())
+}
+
+/// As [`open`], for the task alone.
+pub fn decode(fragment: &str) -> Option<Result<Task, LinkError>> {
+    Some(open(fragment)?.map(|opened| opened.bundle.task))
+}
+
+fn unpack(packed: &str) -> Result<Bundle, LinkError> {
     // A cut rarely falls between groups of four, and what is left must still be recognised as cut.
     let whole_groups =
         || packed.get(..packed.len() / 4 * 4).and_then(|whole| URL_SAFE_NO_PAD.decode(whole).ok());

@@ -12,7 +12,7 @@ use crate::recording::Recording;
 use crate::suite::{Suite, TestResult};
 use crate::task::Task;
 
-/// What to run.
+/// What to run. Links hold it, so a variant is never renamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Entry {
     /// The code, then the tests as one script.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::log::{FrameId, Stream, Value};
-use crate::program::{ScopeKind, SiteKind};
+use crate::program::{ScopeKind, SiteKind, Source};
 use crate::recording::{Change, Output, Recording, StepKind, VariableState};
 use crate::text::{clip_middle, one_line};
 
@@ -137,6 +137,23 @@ pub fn summary(recording: &Recording, step: usize) -> String {
         .into_iter()
         .chain(changes.iter().map(change_text));
     parts.chain(exit(recording, step)).collect::<Vec<_>>().join("   ")
+}
+
+/// A step as a sentence, for those who cannot see where it is.
+pub fn narration(recording: &Recording, step: usize) -> String {
+    let (span, code) = (recording.span(step), code(recording, step));
+    let place = if span.source == Source::Code { "Line" } else { "Test line" };
+    let printed = printed(recording, step).map(|text| format!("prints {text}"));
+    let effects = [summary(recording, step)].into_iter().chain(printed).filter(|own| !own.is_empty());
+    let effects = effects.collect::<Vec<_>>().join("   ").replace("   ", ", ");
+    match (recording.steps()[step].kind, recording.scope_of(recording.steps()[step].frame).kind) {
+        (StepKind::Call, ScopeKind::Function) => format!("Calls {code}"),
+        (StepKind::Call, _) => format!("Starts {code}"),
+        (StepKind::Resume, _) => code,
+        (StepKind::Return, ScopeKind::Module | ScopeKind::Class) => format!("Ends {}", call(recording, step)),
+        _ if effects.is_empty() => format!("{place} {}: {code}", span.line),
+        _ => format!("{place} {}: {code}  ({effects})", span.line),
+    }
 }
 
 /// The variables that a step's block names, as they are after the step, each with whether the step changed it.

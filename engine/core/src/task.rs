@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::scan;
+
+const LONGEST_TITLE: usize = 70;
+
 /// Everything that decides a run. Links and drafts store this, so a field is never renamed and a
 /// new one needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +58,18 @@ pub struct File {
 impl Task {
     pub fn with_code(&self, code: impl Into<String>) -> Self {
         Self { code: code.into(), ..self.clone() }
+    }
+
+    /// A few words to know it by: the description's, or else the first thing that the code defines or does.
+    pub fn title(&self) -> String {
+        let defined =
+            self.code.lines().find_map(|line| line.strip_prefix("def ").or(line.strip_prefix("class ")));
+        let lines = self.description.lines().chain(defined.map(scan::leading_name)).chain(self.code.lines());
+        let first = lines.map(str::trim).find(|line| !line.is_empty()).unwrap_or("Untitled");
+        match first.char_indices().nth(LONGEST_TITLE) {
+            Some((end, _)) => format!("{}…", first[..end].trim_end()),
+            None => first.to_owned(),
+        }
     }
 
     /// As `kind`, but a task with no code has nothing to repair until some is written.

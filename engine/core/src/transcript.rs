@@ -41,6 +41,12 @@ pub enum Stage {
     },
 }
 
+impl Stage {
+    pub fn topic(self) -> Option<Topic> {
+        if let Self::Talk(topic) = self { Some(topic) } else { None }
+    }
+}
+
 impl std::fmt::Display for Stage {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
@@ -227,6 +233,8 @@ pub enum Outcome {
     NothingToRepair(String),
     #[error("Stopped. Everything up to here is kept.")]
     Stopped,
+    #[error("The recorded conversation ends here.")]
+    EndOfReplay,
     #[error(transparent)]
     ModelFailed(#[from] ModelError),
     #[error(transparent)]

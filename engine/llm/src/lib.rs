@@ -7,6 +7,7 @@ mod endpoint;
 mod errors;
 mod provider;
 mod request;
+pub mod sign_in;
 mod stream;
 pub mod transport;
 

@@ -11,7 +11,7 @@ use super::{Point, Rect, clip, width_of};
 use crate::analysis::flow::{Counts, Passage};
 use crate::program::{EdgeKind, ScopeId, ScopeKind, SiteId, Target};
 use crate::recording::Recording;
-use crate::text::{one_line, thousands};
+use crate::text::{count, one_line, thousands};
 
 pub const LINE: f64 = 18.0;
 pub const PADDING: f64 = 5.0;
@@ -78,6 +78,37 @@ struct Route {
 }
 
 impl Graph {
+    /// The ways out of a node, in words, for those who cannot see them.
+    pub fn ways_from(&self, recording: &Recording, node: &Node) -> Vec<String> {
+        let program = recording.program();
+        let way = |edge: &Edge| {
+            let to = match edge.passage.to {
+                Target::Block(block) => {
+                    let first = program.block(block).sites.first();
+                    first.map_or("the next block".to_owned(), |&site| {
+                        format!("line {}", program.site(site).span.line)
+                    })
+                }
+                Target::Exit => "the end".to_owned(),
+            };
+            let way = match edge.passage.kind {
+                EdgeKind::Next => "On to",
+                EdgeKind::True => "If true, to",
+                EdgeKind::False => "If false, to",
+                EdgeKind::Loop => "Back to",
+                EdgeKind::Resume => "When resumed, to",
+                EdgeKind::Exception => "On an exception, to",
+            };
+            let taken = if edge.count == 0 { "never".to_owned() } else { count(edge.count, "time") };
+            format!("{way} {to}: {taken}")
+        };
+        self.edges
+            .iter()
+            .filter(|edge| edge.passage.from.map(Target::Block) == node.target)
+            .map(way)
+            .collect()
+    }
+
     pub fn of(recording: &Recording, scope: ScopeId, counts: &Counts) -> Self {
         let mut nodes = nodes(recording, scope, counts);
         let mut routes = routes(recording, scope, counts);

@@ -19,8 +19,9 @@ use crate::transcript::{Journal, Outcome, Purpose, Round, Stage};
 const LONGEST_QUOTE: usize = 2000;
 const MOST_VARIABLES: usize = 12;
 
-/// Steps count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Steps count from 0. Links hold it, so a variant is never renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Topic {
     Run,
     Block(usize),
@@ -30,7 +31,8 @@ pub enum Topic {
     Tests,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Rung {
     Where,
     Why,

@@ -216,6 +216,8 @@ fn is_whole(after: &str) -> bool {
 fn is_hedged(before: &str) -> bool {
     // The `if` of quoted code is not the sentence's own.
     let prose = before.split('`').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
+    // What the C++ of a translation does is what the program should do.
+    let prose = prose.replace("c++", "should");
     let words = prose.rsplit(|c: char| !c.is_alphabetic() && c != '\'');
     let is_an_order = prose.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with("set ");
     let mut clause = words.take_while(|word| !TURNS.contains(word));

@@ -2,5 +2,6 @@
 
 mod errors;
 mod requests;
+mod sign_in;
 mod streams;
 mod support;

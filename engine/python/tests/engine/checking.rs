@@ -74,6 +74,7 @@ fn claims_are_confirmed_contradicted_or_left_unchecked() {
         ("[step 20: returns 6]", "returns 6 @20: NO, the recording has 4"),
         ("half(4) returns 2.", "half(4) returns 2 @19: NO, the recording has 1.3333333333333333"),
         ("The function returns 4 instead of 6.", "returns 4 @21: yes"),
+        ("It returns 4, where the C++ adds them all and gives 6.", "returns 4 @21: yes"),
         ("So t is 9.", "t = 9 @14: NO, the recording has 0, then 4, and never that"),
         ("On line 9, i is 0.", "i = 0 @14: NO, the recording has 1"),
         ("After [step 8: t = 0] the loop runs and t becomes 4.", "t = 0 @8: yes | t = 4 @14: yes"),
