@@ -18,6 +18,8 @@ export default defineConfig({
     baseURL: `http://127.0.0.1:${PORT}/`,
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // Each test has a fresh profile, which would copy the whole site. offline.spec.ts allows it.
+    serviceWorkers: "block",
     launchOptions: { executablePath: process.env.CHROMIUM },
   },
   webServer: {

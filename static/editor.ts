@@ -2,7 +2,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { Annotation, type StateEffect, Transaction } from "@codemirror/state";
+import { Annotation, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { type Describe, type Marks, marking, setMarks, valuesOnHover } from "./marks";
@@ -13,7 +13,7 @@ export class CodeEditor {
   private readonly view: EditorView;
   private onGutter?: (line: number) => void;
   private describe?: Describe;
-  private isBlank = true;
+  private readonly extensions: Extension[];
   private shownFrom: number | undefined;
 
   constructor(
@@ -24,7 +24,7 @@ export class CodeEditor {
     onLine: (line: number) => void,
     tidy: (text: string) => string,
   ) {
-    const extensions = [
+    this.extensions = [
       lineNumbers({
         domEventHandlers: {
           // Handled on the press, so that the editor does not take the keyboard.
@@ -45,8 +45,14 @@ export class CodeEditor {
       marking,
       valuesOnHover((offset) => this.describe?.(offset) ?? Promise.resolve([])),
       // The page runs the code on Mod-Enter, so the editor must not add a line.
-      keymap.of([{ key: "Mod-Enter", run: () => true }, indentWithTab, ...defaultKeymap, ...historyKeymap]),
-      EditorView.contentAttributes.of({ "aria-label": label }),
+      keymap.of([{ key: "Mod-Enter", run: () => true }, ...defaultKeymap, ...historyKeymap]),
+      // Someone who tabs through a course page must not be caught here.
+      keymap.of(window === window.top ? [indentWithTab] : []),
+      EditorView.contentAttributes.of({
+        "aria-label": label,
+        tabindex: "0",
+        "aria-description": "To leave, press Escape and then Tab.",
+      }),
       // A paste into the middle of the code may be indented on purpose.
       EditorView.clipboardInputFilter.of((text, { doc, selection: { main } }) =>
         main.to - main.from === doc.length ? tidy(text) : text,
@@ -63,7 +69,7 @@ export class CodeEditor {
         drop: (event) => Boolean(event.dataTransfer?.files.length),
       }),
     ];
-    this.view = new EditorView({ parent, extensions });
+    this.view = new EditorView({ parent });
   }
 
   listen(onGutter: (line: number) => void, describe: Describe): void {
@@ -71,17 +77,25 @@ export class CodeEditor {
     this.describe = describe;
   }
 
+  destroy(): void {
+    this.view.destroy();
+  }
+
+  /** With no history, so that undo cannot bring back another draft's text. */
+  open(doc: string): void {
+    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+    this.shownFrom = undefined;
+  }
+
   /** As one step of the undo history. */
   setText(text: string): void {
     const { state } = this.view;
     if (!state.doc.eq(state.toText(text))) {
-      const history = this.isBlank ? Transaction.addToHistory.of(false) : isolateHistory.of("full");
       this.view.dispatch({
         changes: { from: 0, to: state.doc.length, insert: text },
-        annotations: [fromPage.of(true), history],
+        annotations: [fromPage.of(true), isolateHistory.of("full")],
       });
     }
-    this.isBlank = false;
   }
 
   setMarks(marks: Marks): void {

@@ -4,6 +4,7 @@ import init from "./generated/worker.js";
 import * as engine from "./generated/worker.js";
 
 declare const ENGINE_BYTES: number;
+declare const BUILD: string;
 
 type Abort = "time" | "memory" | "stack" | "crash";
 
@@ -105,6 +106,8 @@ function classify(error: unknown): Abort {
 }
 
 async function main(): Promise<void> {
+  // With no service worker to keep a release together, the host may have moved on.
+  if (self.name !== BUILD) throw new Error("Blockwise has been updated since this page loaded, so reload it");
   const exports = await init({ module_or_path: download() });
   memory = exports.memory;
   outbox = engine.outbox_address();

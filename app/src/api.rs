@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use crate::state::{State, workspace};
+use crate::state::State;
 
 const LONGEST_REPR: usize = 10_000;
 
@@ -48,10 +48,10 @@ pub fn install(state: State) {
                 .serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
         })
     });
-    let link = Closure::<dyn Fn(JsValue) -> Promise>::new(|request: JsValue| {
+    let link = Closure::<dyn Fn(JsValue) -> Promise>::new(move |request: JsValue| {
         future_to_promise(async move {
             read::<Options>(&request)?;
-            Ok(workspace::link_to(&read(&request)?).map_err(JsError::from)?.into())
+            Ok(state.link_to(&read(&request)?, false).map_err(JsError::from)?.into())
         })
     });
     let api = Object::new();

@@ -8,15 +8,25 @@ mod widgets;
 
 use leptos::prelude::*;
 
+use state::State;
+use state::draft::Draft;
+use state::notices::Notices;
+use state::shelf::Shelf;
+
 fn main() {
     console_error_panic_hook::set_once();
-    if let Some(splash) = document().get_element_by_id("splash") {
-        splash.remove();
-    }
-    mount_to_body(|| {
-        let state = state::State::start();
-        provide_context(state);
-        api::install(state);
-        view! { <views::Page /> }
+    wasm_bindgen_futures::spawn_local(async {
+        let notices = Notices::default();
+        let shelf = Shelf::new(notices);
+        let draft = Draft::latest(shelf, notices).await;
+        if let Some(splash) = document().get_element_by_id("splash") {
+            splash.remove();
+        }
+        mount_to_body(move || {
+            let state = State::start(draft, shelf, notices);
+            provide_context(state);
+            api::install(state);
+            view! { <views::Page /> }
+        });
     });
 }

@@ -6,7 +6,7 @@ import { SIZES } from "../support/sizes";
 async function shoot(app: App, name: string) {
   for (const [size, viewport] of Object.entries(SIZES)) {
     await app.page.setViewportSize(viewport);
-    if (size === "narrow") await app.page.getByRole("tab", { name: "Model" }).click();
+    if (viewport.width <= SIZES.tablet.width) await app.page.getByRole("tab", { name: "Model" }).click();
     for (const colorScheme of ["light", "dark"] as const) {
       await app.page.emulateMedia({ colorScheme });
       await app.page.screenshot({ path: `screenshots/model-${name}-${size}-${colorScheme}.png` });

@@ -36,7 +36,7 @@ for (const [name, task] of Object.entries(PROGRAMS)) {
     for (const view of VIEWS) {
       for (const [size, viewport] of Object.entries(SIZES)) {
         await page.setViewportSize(viewport);
-        if (size === "narrow") await page.getByRole("tab", { name: "Trace" }).click();
+        if (viewport.width <= SIZES.tablet.width) await page.getByRole("tab", { name: "Trace" }).click();
         await expect(await app.tab(view)).toBeVisible();
         await app.settled();
         for (const colorScheme of ["light", "dark"] as const) {

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
 export interface Task {
@@ -30,6 +31,17 @@ export const TOTAL = "def total(xs):\n    t = 0\n    for x in xs:\n        t = x
 export const FIXED = TOTAL.replace("t = x", "t += x");
 export const TOTAL_TASK = { code: TOTAL, tests: "assert total([]) == 0\nassert total([2, 3]) == 5\n" };
 
+/** As a browser does when it is set to keep no site data. */
+export const blockStorage = (page: Page) =>
+  page.addInitScript(() => {
+    const deny = () => {
+      throw new DOMException("Access is denied for this document.", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: deny });
+    Object.defineProperty(navigator, "serviceWorker", { get: deny });
+    IDBFactory.prototype.open = deny;
+  });
+
 /** The page, in the terms of someone using it. */
 export class App {
   constructor(readonly page: Page) {}
@@ -57,7 +69,7 @@ export class App {
   async settled() {
     await expect(this.timeline()).toBeVisible();
     // Longer than any time limit that a test sets.
-    await expect(this.page.locator(".trace-views :is(progress, .working)")).toHaveCount(0, {
+    await expect(this.page.locator(":is(.trace-views, .stage) :is(progress, .working)")).toHaveCount(0, {
       timeout: 90_000,
     });
   }
@@ -142,6 +154,39 @@ export class App {
     for (const [label, value] of Object.entries(settings))
       await this.page.getByLabel(label).fill(String(value));
     await this.button("Save").click();
+  }
+
+  dialog = () => this.page.getByRole("dialog");
+
+  /** Opens Share, and gives the link. The dialog stays open. */
+  async share({ conversation = false, opensAs = "", help = "" } = {}): Promise<string> {
+    await this.button("Share").click();
+    if (conversation) await this.page.getByLabel("Include the conversation").check();
+    if (opensAs) await this.page.getByLabel("It opens as").selectOption(opensAs);
+    if (help) await this.page.getByLabel("Help from a model").selectOption(help);
+    return this.page.getByRole("textbox", { name: "Link" }).inputValue();
+  }
+
+  /** Presses a button, and gives the file that it saves. */
+  async download(button: Locator): Promise<{ name: string; text: string }> {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
+    return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+  }
+
+  async openFile(name: string, buffer: Buffer) {
+    await this.page.locator("header input[type=file]").setInputFiles({ name, mimeType: "", buffer });
+  }
+
+  async openExample(title: string) {
+    await this.button("Examples").click();
+    await this.dialog().getByRole("button", { name: title }).click();
+    await this.settled();
+  }
+
+  /** The rows of one of the lists under Saved. The dialog stays open. */
+  async saved(list: "Drafts" | "Past runs"): Promise<Locator> {
+    if (!(await this.dialog().isVisible())) await this.button("Saved").click();
+    return (await this.tab(list)).getByRole("listitem");
   }
 
   async setLimit(name: string, value: number) {

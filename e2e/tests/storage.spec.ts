@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
-import { expect, test, TOTAL, TOTAL_TASK } from "../support/app";
-
-const fixture = (name: string) =>
-  readFileSync(new URL(`../../engine/core/tests/fixtures/${name}`, import.meta.url), "utf8").trim();
+import { randomBytes } from "node:crypto";
+import { App, blockStorage, expect, FIXED, TOTAL, TOTAL_TASK } from "../support/app";
+import { fenced, test } from "../support/endpoint";
+import { fixture } from "../support/formats";
 
 test("the draft survives a reload", async ({ app, page }) => {
   await app.visit();
@@ -25,23 +24,6 @@ test("a link leaves the draft alone, even when it is edited", async ({ app, page
   await app.button("Make this my draft").click();
   await page.reload();
   await app.expectCode("edited = 2");
-});
-
-test("a damaged link says so and leaves the draft alone", async ({ app, page }) => {
-  await app.visit();
-  await app.paste("mine = 1");
-  const link = await page.evaluate((task) => window.blockwise.link(task), TOTAL_TASK);
-  const damaged = [
-    [link.slice(0, -20), "cut off"],
-    [`${link.slice(0, -4)}AAAA`, "has been changed"],
-    [link.replace("#v1", "#v9"), "newer version"],
-  ];
-  for (const [url, message] of damaged) {
-    await page.goto("about:blank");
-    await page.goto(url);
-    await expect(page.getByRole("alert").first()).toContainText(message);
-    await app.expectCode("mine = 1");
-  }
 });
 
 test("version 1 links, drafts and settings open whole", async ({ app, page }) => {
@@ -76,34 +58,13 @@ for (const [name, method] of [
   });
 }
 
-test("a draft that cannot be read is set aside, and one that cannot be saved is reported", async ({
-  app,
-  page,
-}) => {
+test("a draft that cannot be read is set aside", async ({ app, page }) => {
   await page.addInitScript(() => localStorage.setItem("blockwise.draft", '{"version":9,"data":1}'));
   await app.visit();
   await expect(page.getByRole("alert")).toContainText("saved by a newer version");
   expect(await page.evaluate(() => localStorage.getItem("blockwise.draft.unreadable"))).toBe(
     '{"version":9,"data":1}',
   );
-  await page.evaluate(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("full", "QuotaExceededError");
-    };
-  });
-  await app.paste("x = 1");
-  await expect(page.getByRole("alert").last()).toContainText("Your draft could not be saved");
-});
-
-test("markup in a link stays text", async ({ app, page }) => {
-  const markup = "<img src=x onerror=alert(1)>";
-  await app.open({
-    description: markup,
-    code: `def f():\n    print('${markup}')\n    raise ValueError('${markup}')`,
-    tests: `assert f() == '${markup}'`,
-  });
-  await expect(app.panel("Blocks")).toContainText(`ValueError: ${markup}`);
-  await expect(page.locator("main img:not(.cm-widgetBuffer)")).toHaveCount(0);
 });
 
 test("New can be undone", async ({ app }) => {
@@ -113,4 +74,212 @@ test("New can be undone", async ({ app }) => {
   await expect(app.panel("Blocks")).toContainText("Paste some Python");
   await app.button("Undo").click();
   await app.expectCode("mine = 1");
+});
+
+test("the single draft of local storage moves to the store, and opens in the next tab", async ({
+  app,
+  page,
+  context,
+}) => {
+  await page.goto("icon.svg");
+  await page.evaluate((draft) => localStorage.setItem("blockwise.draft", draft), fixture("draft-v1.json"));
+  await app.visit();
+  await expect(await app.saved("Drafts")).toHaveText([/Greet 世界/]);
+  expect(await page.evaluate(() => localStorage.getItem("blockwise.draft"))).toBeNull();
+  const next = new App(await context.newPage());
+  await next.visit();
+  await expect(next.page.getByText("2 of 2 pass")).toBeVisible();
+});
+
+test("version 1 of the store, and of a tab's draft, opens whole", async ({ app, page }) => {
+  await app.visit();
+  await page.evaluate(async ([label, bundle, draft]) => {
+    sessionStorage.setItem("blockwise.tab-draft", draft);
+    const opening = indexedDB.open("blockwise", 1);
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const writing = opening.result.transaction(["labels", "bundles"], "readwrite");
+    writing.objectStore("labels").put(label, "a");
+    writing.objectStore("bundles").put(bundle, "a");
+    writing.objectStore("labels").put('{"version": 9, "data": 0}', "later");
+    await new Promise((resolve) => (writing.oncomplete = resolve));
+  }, ["stored-label-v1.json", "stored-bundle-v1.json", "tab-draft-v1.json"].map(fixture));
+  await page.reload();
+  await expect(app.modelPane()).toContainText("allows hints only");
+  await expect(page.getByRole("region", { name: "Pinned note" })).toBeVisible();
+  await expect(await app.saved("Drafts")).toHaveText([/Week 2/, /saved by a newer version/]);
+  await (await app.saved("Past runs")).getByRole("button", { name: "Week 1" }).click();
+  await expect(page.getByRole("tab", { name: "Output", selected: true })).toBeVisible();
+  await app.button("Exit").click();
+  await expect(app.modelPane()).toContainText("It is 2.");
+});
+
+test("drafts have names, and can be opened, downloaded and deleted", async ({ app, page }) => {
+  await app.visit();
+  await app.paste("first = 1");
+  await app.saved("Drafts");
+  await page.getByLabel("Name of this draft").fill("Week 1");
+  await page.keyboard.press("Escape");
+  await app.button("New").click();
+  await app.paste("second = 2");
+  const drafts = await app.saved("Drafts");
+  await expect(drafts).toHaveText([/second = 2.*open/, /Week 1/]);
+  const file = await app.download(drafts.last().getByRole("button", { name: "Download" }));
+  expect([file.name, JSON.parse(file.text).data]).toEqual(["week-1.blockwise.json", { code: "first = 1" }]);
+  await drafts.getByRole("button", { name: "Week 1" }).click();
+  await app.expectCode("first = 1");
+  await app.saved("Drafts");
+  await drafts.first().getByRole("button", { name: "Delete" }).click();
+  await expect(drafts).toHaveCount(2);
+  await app.button("Delete for good?").click();
+  await expect(drafts).toHaveText([/Week 1/]);
+});
+
+test("runs and conversations outlast the tab, and replay with no call", async ({
+  app,
+  page,
+  context,
+  endpoint,
+}) => {
+  await app.openAsDraft(TOTAL_TASK);
+  await app.chooseModel(endpoint.url);
+  await app.chooseMethod(["Plain"]);
+  endpoint.answers = [fenced(FIXED)];
+  await app.button("Repair").click();
+  await app.button("Apply").click();
+  await expect(await app.saved("Past runs")).toHaveText([
+    /2 of 2 pass/,
+    /Repair by Plain, 1 call to scripted/,
+    /1 of 2 pass/,
+  ]);
+  await page.close();
+  const next = new App(await context.newPage());
+  await next.visit();
+  await next.expectCode(FIXED);
+  await (await next.saved("Past runs")).getByRole("button", { name: "Repair by Plain" }).click();
+  await expect(next.modelPane()).toContainText("passes every visible test");
+  await next.expectCode(TOTAL);
+  await next.button("Undo").click();
+  await next.expectCode(FIXED);
+  expect(endpoint.received).toHaveLength(1);
+});
+
+for (const hasLocks of [true, false]) {
+  test(`two tabs do not overwrite each other, ${hasLocks ? "with" : "without"} Web Locks`, async ({
+    app,
+    context,
+  }) => {
+    if (!hasLocks) await context.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, "locks"));
+    await app.visit();
+    await app.paste("shared = 0");
+    await expect(await app.saved("Drafts")).toHaveText([/shared = 0/]);
+    await app.page.keyboard.press("Escape");
+    const other = new App(await context.newPage());
+    await other.visit();
+    await other.expectCode("shared = 0");
+    await other.paste("second = 2");
+    const drafts = await other.saved("Drafts");
+    await expect(drafts).toHaveText(hasLocks ? [/second = 2/, /shared = 0/] : [/second = 2/]);
+    await other.page.keyboard.press("Escape");
+    await app.paste("first = 1");
+    await expect((hasLocks ? other : app).page.getByText("kept as a draft of its own")).toBeVisible();
+    await app.setLimit("Seconds", 21);
+    await other.chooseMethod(["LDB"]);
+    for (const [tab, code] of [
+      [app, "first = 1"],
+      [other, "second = 2"],
+    ] as const) {
+      await tab.page.reload();
+      await tab.expectCode(code);
+      await tab.page.close();
+    }
+    const last = new App(await context.newPage());
+    await last.visit();
+    await expect(last.button("Method: LDB")).toBeVisible();
+    expect(await last.page.evaluate(() => localStorage["blockwise.settings"])).toContain('"seconds":21');
+    await expect(await last.saved("Drafts")).toHaveText([/first = 1/, /second = 2/]);
+  });
+}
+
+test("edits to a link outlast the tab, and do not become the draft", async ({ app, page, context }) => {
+  await app.visit();
+  await app.paste("mine = 1");
+  await app.open(TOTAL_TASK);
+  await app.paste("edited = 2");
+  await expect(await app.saved("Drafts")).toHaveCount(2);
+  await page.close();
+  const next = new App(await context.newPage());
+  await next.visit();
+  await next.expectCode("mine = 1");
+  await (await next.saved("Drafts")).getByRole("button", { name: "edited link" }).click();
+  await next.expectCode("edited = 2");
+});
+
+test("a full store is reported with a download, until there is room again", async ({
+  app,
+  page,
+  context,
+  baseURL,
+}) => {
+  const browser = await context.newCDPSession(page);
+  const setQuota = (quotaSize?: number) =>
+    browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(baseURL!).origin, quotaSize });
+  await setQuota(20_000);
+  await app.visit();
+  const noise = `# ${randomBytes(40_000).toString("hex")}`;
+  await app.paste(noise);
+  const alert = page.getByRole("alert");
+  await expect(alert).toContainText("storage is full");
+  expect(
+    JSON.parse((await app.download(alert.getByRole("button", { name: "Download" }))).text).data.code,
+  ).toBe(noise);
+  await setQuota();
+  await app.paste("small = 1");
+  await expect(alert).toHaveCount(0);
+});
+
+test("a blocked store is reported with a download, and the page works", async ({ app, page }) => {
+  await blockStorage(page);
+  await app.visit();
+  await app.paste("print(6 * 7)");
+  await app.run();
+  await expect(app.panel("Output")).toHaveText("42");
+  const alert = page.getByRole("alert");
+  await expect(alert).toContainText("storage is blocked");
+  expect((await app.download(alert.getByRole("button", { name: "Download" }))).text).toContain(
+    "print(6 * 7)",
+  );
+});
+
+test("neither undo, an opened program nor an old link reaches into another draft", async ({ app, page }) => {
+  await app.visit();
+  await app.paste("mine = 1");
+  await app.open(TOTAL_TASK);
+  await app.paste("edited = 2");
+  await app.button("Back to my draft").click();
+  await app.editor().press("ControlOrMeta+z");
+  await app.expectCode("mine = 1");
+  await (await app.saved("Drafts")).getByRole("button", { name: "edited link" }).click();
+  await app.expectCode("edited = 2");
+  await app.paste("further = 3");
+  await page.goBack();
+  await app.expectCode(TOTAL);
+  await app.paste("again = 4");
+  await app.button("Back to my draft").click();
+  await app.openFile("other.py", Buffer.from("other = 5"));
+  await app.expectCode("other = 5");
+  await expect(await app.saved("Drafts")).toHaveText([/other = 5/, /again = 4/, /further = 3/, /mine = 1/]);
+});
+
+test("a draft that could not be stored is still in the download after another is opened", async ({
+  app,
+  page,
+}) => {
+  await blockStorage(page);
+  await app.visit();
+  await app.paste("precious = 1");
+  await app.openExample("Off by one");
+  const names: string[] = [];
+  page.on("download", (file) => names.push(file.suggestedFilename()));
+  await app.button("Download").click();
+  await expect.poll(() => names).toContain("precious-1.blockwise.json");
 });

@@ -7,7 +7,14 @@ use crate::{site, tools};
 
 pub fn run(shell: &Shell, project: &str) -> Result<()> {
     let (npm, chromium) = (tools::npm(shell)?, tools::chromium()?);
-    Ok(cmd!(shell, "{npm} test --workspace e2e -- --project {project}").env("CHROMIUM", chromium).run()?)
+    let tests = cmd!(shell, "{npm} test --workspace e2e -- --project {project}").env("CHROMIUM", chromium);
+    let firefox = tools::firefox();
+    if firefox.is_none() {
+        eprintln!(
+            "Firefox was not found, so its one test is skipped. Install it, or set FIREFOX to its path."
+        );
+    }
+    Ok(tests.envs(firefox.map(|path| ("FIREFOX", path))).run()?)
 }
 
 pub fn build_and_run(shell: &Shell, project: &str) -> Result<()> {

@@ -3,6 +3,7 @@
 mod browser;
 mod checks;
 mod cli;
+mod release;
 mod serve;
 mod site;
 mod tools;
@@ -25,6 +26,8 @@ enum Command {
     },
     /// Write the static site to dist/
     Build,
+    /// List a built site's files for its service worker again, after changing one by hand
+    Seal { folder: std::path::PathBuf },
     /// Build the `blockwise` command and run it with these arguments
     #[command(disable_help_flag = true)]
     Cli {
@@ -50,6 +53,7 @@ fn main() -> Result<()> {
             serve::serve(&shell.current_dir().join(site::DIST), port)
         }
         Command::Build => site::build(&shell),
+        Command::Seal { folder } => release::seal(&folder),
         Command::Cli { arguments } => cli::run(&shell, &arguments),
         Command::Bench => browser::build_and_run(&shell, "bench"),
         Command::Screenshots => browser::build_and_run(&shell, "pictures"),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-use crate::{tools, watchdog};
+use crate::{release, tools, watchdog};
 
 pub const DIST: &str = "dist";
 /// wasm-bindgen's output, which the scripts in static/ import.
@@ -20,14 +20,17 @@ pub fn build(shell: &Shell) -> Result<()> {
     let engine = bind(shell, "worker", watchdog::install)?;
     shell.remove_path(DIST)?;
     shell.create_dir(DIST)?;
-    shell.copy_file(app, Path::new(DIST).join("app.wasm"))?;
+    shell.copy_file(&app, Path::new(DIST).join("app.wasm"))?;
     shell.copy_file(&engine, Path::new(DIST).join("python.wasm"))?;
-    for file in ["index.html", "icon.svg"] {
+    for file in ["index.html", "icon.svg", "icon-512.png", "manifest.json"] {
         shell.copy_file(Path::new("static").join(file), DIST)?;
     }
     // A compressing host does not say how long the file is, and the progress bar must know.
     let size = format!("--define:ENGINE_BYTES={}", engine.metadata()?.len());
-    Ok(cmd!(shell, "{npm} run --silent bundle -- {size}").run()?)
+    let modules = [shell.read_binary_file(app)?, shell.read_binary_file(engine)?].concat();
+    let build = format!("--define:BUILD={:?}", release::integrity(&modules));
+    cmd!(shell, "{npm} run --silent bundle -- {size} {build}").run()?;
+    release::seal(&shell.current_dir().join(DIST))
 }
 
 /// Compiles a crate to wasm and writes its bindings. Returns the finished module.

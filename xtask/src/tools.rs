@@ -88,6 +88,14 @@ pub fn chromium() -> Result<PathBuf> {
     )
 }
 
+/// One that is named is not looked for, so that a wrong name fails the test and does not skip it.
+pub fn firefox() -> Option<PathBuf> {
+    let installed = ["firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox"];
+    std::env::var_os("FIREFOX")
+        .map(PathBuf::from)
+        .or_else(|| installed.iter().find_map(|name| which::which(name).ok()))
+}
+
 /// The folder that holds ruff and mypy.
 pub fn python_linters(shell: &Shell) -> Result<PathBuf> {
     let home = target_folder(shell).join("python-linters");

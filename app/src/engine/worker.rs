@@ -50,6 +50,7 @@ impl Worker {
     pub fn start() -> Result<Self, String> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
+        options.set_name(&gloo::utils::document_element().get_attribute("data-build").unwrap_or_default());
         let inner = web_sys::Worker::new_with_options("worker.js", &options)
             .map_err(|_| "this browser would not start a Web Worker".to_owned())?;
         let (sender, messages) = unbounded();

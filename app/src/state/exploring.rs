@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use blockwise_core::analysis::moves::Move;
 use blockwise_core::analysis::slice::Input;
 use blockwise_core::analysis::suspects;
+use blockwise_core::bundle::View;
 use blockwise_core::diff;
 use blockwise_core::log::Value;
 use blockwise_core::program::Source;
@@ -15,27 +16,22 @@ use blockwise_core::task::Task;
 use gloo::timers::callback::Interval;
 use leptos::prelude::*;
 
+use super::State;
+use super::predicting::Predicting;
 use super::runs::{Runs, runs_alike};
-use super::{Pane, State};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum View {
-    Blocks,
-    Graph,
-    Table,
-    Calls,
-    Why,
-    Compare,
-}
 
 #[derive(Clone, Copy)]
 pub struct Exploring {
     pub view: RwSignal<View>,
     pub shows_inline_trace: RwSignal<bool>,
     pub shows_suspects: RwSignal<bool>,
+    pub shows_graph_as_text: RwSignal<bool>,
+    pub shows_variables_as_text: RwSignal<bool>,
     /// Each line's Ochiai score, if the run on show is of code that both passes and fails tests.
     pub suspects: Memo<BTreeMap<u32, f64>>,
     pub breakpoints: RwSignal<BTreeSet<u32>>,
+    /// Expressions to work out at every step.
+    pub watches: RwSignal<Vec<String>>,
     pub steps_by_block: RwSignal<bool>,
     pub is_playing: RwSignal<bool>,
     pub steps_a_second: RwSignal<u32>,
@@ -45,6 +41,7 @@ pub struct Exploring {
     pub rival: RwSignal<Option<(String, Entry)>>,
     /// As last measured, so that opening Blocks again lays its rows out only once.
     pub blocks_width: RwSignal<f64>,
+    pub predicting: Predicting,
     runs: Runs,
 }
 
@@ -54,14 +51,18 @@ impl Exploring {
             view: RwSignal::new(View::Blocks),
             shows_inline_trace: RwSignal::new(false),
             shows_suspects: RwSignal::new(true),
+            shows_graph_as_text: RwSignal::new(false),
+            shows_variables_as_text: RwSignal::new(false),
             suspects: Memo::new(move |_| scores(runs)),
             breakpoints: RwSignal::default(),
+            watches: RwSignal::default(),
             steps_by_block: RwSignal::new(false),
             is_playing: RwSignal::new(false),
             steps_a_second: RwSignal::new(2),
             asked: RwSignal::new(None),
             rival: RwSignal::new(None),
             blocks_width: RwSignal::new(500.0),
+            predicting: Predicting::new(runs),
             runs,
         };
         Effect::new(move || {
@@ -88,7 +89,11 @@ impl Exploring {
 
     /// The scores to draw.
     pub fn heat(self) -> BTreeMap<u32, f64> {
-        if self.shows_suspects.get() { self.suspects.get() } else { BTreeMap::new() }
+        if self.shows_suspects.get() && !self.predicting.is_on.get() {
+            self.suspects.get()
+        } else {
+            BTreeMap::new()
+        }
     }
 
     pub fn target(self, way: &Move, is_forward: bool) -> Option<usize> {
@@ -105,7 +110,12 @@ impl Exploring {
     }
 
     pub fn step(self, is_forward: bool) {
-        self.go(&self.stride(), is_forward);
+        match self.predicting.is_on.get_untracked() {
+            true if is_forward => self.predicting.advance(),
+            true if untrack(|| self.predicting.asked_step()).is_some() => self.predicting.phase.set(None),
+            true => self.go(&Move::Into, false),
+            false => self.go(&self.stride(), is_forward),
+        }
     }
 
     /// At the end, playing starts again from the beginning.
@@ -162,7 +172,9 @@ fn scores(runs: Runs) -> BTreeMap<u32, f64> {
 impl State {
     /// Goes to the step that wrote a value that is on show, and explains it.
     pub fn ask_why(self, label: &str, place: &Place, value: Value) {
-        if let Some((shown, step)) = untrack(|| self.runs.at_cursor()) {
+        if let Some((shown, step)) =
+            untrack(|| self.runs.at_cursor().filter(|_| !self.exploring.predicting.is_on.get()))
+        {
             self.explain(Input::of(&shown.recording, label, place, value, step + 1));
         }
     }
@@ -170,7 +182,7 @@ impl State {
     pub fn explain(self, value: Input) {
         value.origin.into_iter().for_each(|step| self.runs.go_to(step));
         self.exploring.asked.set(Some(value));
-        self.exploring.view.set(View::Why);
+        self.bring_up(View::Why);
     }
 
     /// Puts the user's failing run beside the same run of a round's candidate.
@@ -181,7 +193,6 @@ impl State {
         };
         self.exploring.rival.set(own.candidate.as_ref().map(|candidate| (candidate.code.clone(), own.entry)));
         self.inspect(task, own.entry, None, None);
-        self.exploring.view.set(View::Compare);
-        self.pane.set(Pane::Trace);
+        self.bring_up(View::Compare);
     }
 }

@@ -1,5 +1,6 @@
 //! Files that the user opens or drops.
 
+use blockwise_core::bundle::{self, Bundle};
 use blockwise_core::limits::MAX_SOURCE_BYTES;
 use blockwise_core::paste::{self, FileError};
 use blockwise_core::task::{File, Task};
@@ -10,7 +11,7 @@ use super::{State, TaskTab};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination {
-    /// A program goes to the editor and a test file to the tests; the rest go beside them.
+    /// A program goes to the editor and a test file to the tests; the rest go beside them. A file that Share saved opens whole.
     ByName,
     BesideProgram,
 }
@@ -22,33 +23,46 @@ impl State {
         spawn_local(async move {
             let mut opened = Vec::new();
             for file in files {
-                match read(&file).await {
-                    Ok(text) => opened.push(File { name: file.name(), text }),
+                match read(&file, destination).await {
+                    Ok(Contents::Text(text)) => opened.push(File { name: file.name(), text }),
+                    Ok(Contents::Bundle(bundle)) => {
+                        self.open_bundle(&bundle, &format!("Opened {} as a new draft.", file.name()));
+                        self.workspace.save();
+                    }
                     Err(why) => self.notices.problem(format!("{} was not opened: {why}.", file.name())),
                 }
             }
             if opened.is_empty() {
                 return;
             }
-            let before = self.workspace.task.get_untracked();
             let names: Vec<&str> = opened.iter().map(|file| file.name.as_str()).collect();
-            self.notices.undoable(format!("Opened {}.", names.join(", ")), before.clone());
-            self.workspace.edit(|task| place(task, opened, destination));
-            if self
-                .workspace
-                .task
-                .with_untracked(|task| (&task.code, &task.tests) == (&before.code, &before.tests))
-            {
-                self.task_tab.set(TaskTab::Files);
-            } else {
-                self.start_afresh();
+            let (news, before) =
+                (format!("Opened {}.", names.join(", ")), self.workspace.task.get_untracked());
+            let mut task = before.clone();
+            if place(&mut task, opened, destination) {
+                self.open_bundle(&task.into(), &news);
+                return self.workspace.save();
             }
+            let has_new_tests = task.tests != before.tests;
+            self.notices.undoable(news, before);
+            self.workspace.edit(|own| *own = task);
+            if has_new_tests { self.start_afresh() } else { self.task_tab.set(TaskTab::Files) }
         });
     }
 }
 
-async fn read(file: &gloo::file::File) -> Result<String, String> {
-    if file.size() > 4 * MAX_SOURCE_BYTES as u64 {
+enum Contents {
+    Text(String),
+    Bundle(Box<Bundle>),
+}
+
+async fn read(file: &gloo::file::File, destination: Destination) -> Result<Contents, String> {
+    let name = file.name().to_lowercase();
+    let may_be_bundle = destination == Destination::ByName && !name.ends_with(".py");
+    if name.contains(".blockwise") && file.size() > bundle::MAX_FILE_BYTES as u64 {
+        return Err(format!("it is over the size limit of {} MB", bundle::MAX_FILE_BYTES / 1_000_000));
+    }
+    if file.size() > if may_be_bundle { bundle::MAX_FILE_BYTES } else { 4 * MAX_SOURCE_BYTES } as u64 {
         return Err(FileError::TooLarge.to_string());
     }
     let bytes =
@@ -57,10 +71,16 @@ async fn read(file: &gloo::file::File) -> Result<String, String> {
         let decoder = web_sys::TextDecoder::new_with_label(label).ok()?;
         decoder.decode_with_u8_array(bytes).ok().filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))
     };
-    paste::decode(&bytes, legacy).map_err(|error| error.to_string())
+    let text = may_be_bundle.then(|| paste::text_of(&bytes, legacy).ok()).flatten();
+    match text.and_then(|text| Bundle::from_file(&name, &text)) {
+        Some(bundle) => Ok(Contents::Bundle(Box::new(bundle.map_err(|error| error.to_string())?))),
+        None => paste::decode(&bytes, legacy).map(Contents::Text).map_err(|error| error.to_string()),
+    }
 }
 
-fn place(task: &mut Task, mut files: Vec<File>, destination: Destination) {
+/// Returns whether one of them is a program, which makes it another task.
+fn place(task: &mut Task, mut files: Vec<File>, destination: Destination) -> bool {
+    let mut has_program = false;
     let is_python = |file: &File| file.name.to_lowercase().ends_with(".py");
     let is_tests = |file: &File| {
         let name = file.name.to_lowercase();
@@ -78,6 +98,7 @@ fn place(task: &mut Task, mut files: Vec<File>, destination: Destination) {
         };
         let programs = files.iter().enumerate().filter(|(_, file)| is_python(file) && !is_tests(file));
         if let Some((program, _)) = programs.min_by_key(|(_, file)| is_imported(file)) {
+            has_program = true;
             // What was written for the program before would only mislead.
             let (files_kept, seed) = (std::mem::take(&mut task.files), task.seed);
             *task = Task {
@@ -95,4 +116,5 @@ fn place(task: &mut Task, mut files: Vec<File>, destination: Destination) {
         task.files.retain(|other| other.name != file.name);
         task.files.push(file);
     }
+    has_program
 }

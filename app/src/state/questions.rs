@@ -34,9 +34,11 @@ impl State {
         let (recording, text) = (&shown.recording, shown.recording.program().sources.get(source));
         let (offset, span) = (byte_offset(text, utf16_offset), recording.span(step));
         let mut parts = Vec::new();
-        if let Some(question) = Question::parts_at(recording, step)
-            .filter(|_| span.source == source && span.range().contains(&offset))
-        {
+        if let Some(question) = Question::parts_at(recording, step).filter(|_| {
+            !self.exploring.predicting.is_on.get_untracked()
+                && span.source == source
+                && span.range().contains(&offset)
+        }) {
             parts = self.answer(&shown, question).await.as_ref().map(question::parts_in).unwrap_or_default();
         }
         let row = |part: &question::Part| {

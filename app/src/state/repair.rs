@@ -1,5 +1,6 @@
 //! Starting a repair, and taking what it proposes: a program, or a test.
 
+use blockwise_core::replay::Turn;
 use blockwise_core::task::{Task, TaskKind};
 use blockwise_core::{distrust, methods};
 use leptos::prelude::*;
@@ -31,20 +32,18 @@ impl State {
     }
 
     fn repair_by(self, settings: methods::Settings) {
-        let (task, repair) = (self.workspace.task.get_untracked(), self.repair);
+        if !self.workspace.help.get_untracked().allows(None) {
+            return;
+        }
+        let task = self.workspace.task.get_untracked();
         let can_search = settings.plan().searches && task.first_job() == TaskKind::Repair;
         if !can_search && !untrack(|| self.settings.has_model()) {
             return self.dialog.set(Some(Dialog::Model));
         }
-        self.talk.stop();
-        self.is_talk_latest.set(false);
-        repair.clear();
         if !self.runs.is_current.get_untracked() {
             self.run();
         }
-        repair.start(task.clone(), async move {
-            methods::repair(&self.python, &self.model, &repair, &task, &settings).await;
-        });
+        self.take_turn(Turn { task: Some(task.into()), settings, ..Turn::default() });
     }
 
     pub fn apply(self, code: String) {

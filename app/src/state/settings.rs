@@ -46,6 +46,29 @@ impl Saved {
     pub fn is_paste(&self) -> bool {
         self.provider == PASTE
     }
+
+    /// This, with each part that differs between `old` and `new` taken from `new`. So a tab saves its own
+    /// change, and leaves what another tab has saved meanwhile.
+    fn changed_as(self, old: &Self, new: &Self) -> Self {
+        fn pick<T: PartialEq>([stored, old, new]: [T; 3]) -> T {
+            if old == new { stored } else { new }
+        }
+        let all = [&self, old, new];
+        let (provider, url, model, dialect, stall_seconds) = pick(all.map(|own| {
+            (own.provider.clone(), own.url.clone(), own.model.clone(), own.dialect, own.stall_seconds)
+        }));
+        let (repair, limits) = (pick(all.map(|own| own.repair)), pick(all.map(|own| own.limits)));
+        Self {
+            provider,
+            url,
+            model,
+            dialect,
+            stall_seconds,
+            repair,
+            limits,
+            reader: pick(all.map(|own| own.reader.clone())),
+        }
+    }
 }
 
 /// It is sent nowhere but to the origin that it was entered for.
@@ -65,7 +88,14 @@ pub struct Settings {
 impl Settings {
     pub fn load(notices: Notices) -> Self {
         let saved = RwSignal::new(storage::SETTINGS.load(notices).unwrap_or_default());
-        Effect::watch(move || saved.get(), move |saved, _, _| storage::SETTINGS.save(saved, notices), false);
+        let save = move |new: &Saved, old: Option<&Saved>, _| {
+            let merged = storage::SETTINGS
+                .load::<Saved>(notices)
+                .zip(old)
+                .map(|(stored, old)| stored.changed_as(old, new));
+            storage::SETTINGS.save(merged.as_ref().unwrap_or(new), notices);
+        };
+        Effect::watch(move || saved.get(), save, false);
         let key = storage::KEY.load(notices).or_else(|| storage::KEPT_KEY.load(notices));
         Self { saved, key: StoredValue::new(key.unwrap_or_default()), notices }
     }
@@ -82,6 +112,17 @@ impl Settings {
             endpoint.key = key;
         }
         endpoint
+    }
+
+    /// Only so that it can be taken out of what is shared.
+    pub fn key(self) -> String {
+        self.key.read_value().key.clone()
+    }
+
+    /// What a replay says wrote the replies.
+    pub fn author(self) -> String {
+        let saved = self.saved.read_untracked();
+        if saved.is_paste() { "a chat, by copy and paste".to_owned() } else { saved.model.clone() }
     }
 
     /// Whether a key outlasts the tab.

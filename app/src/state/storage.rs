@@ -1,10 +1,11 @@
-//! Browser storage. A failure is always told to the user.
+//! Local and session storage, for what is small. An embedded page uses neither.
 
 use blockwise_core::stored;
 use leptos::prelude::window;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::address;
 use super::notices::Notices;
 
 #[derive(Clone, Copy)]
@@ -15,7 +16,11 @@ pub struct Slot {
     lasts_beyond_tab: bool,
 }
 
-pub const DRAFT: Slot = Slot { key: "blockwise.draft", what: "Your draft", lasts_beyond_tab: true };
+/// Only read, and moved to the shelf.
+pub const SINGLE_DRAFT: Slot = Slot { key: "blockwise.draft", what: "Your draft", lasts_beyond_tab: true };
+pub const TAB_DRAFT: Slot =
+    Slot { key: "blockwise.tab-draft", what: "This tab's draft", lasts_beyond_tab: false };
+pub const SIGN_IN: Slot = Slot { key: "blockwise.sign-in", what: "Your sign-in", lasts_beyond_tab: false };
 pub const SETTINGS: Slot =
     Slot { key: "blockwise.settings", what: "Your choice of settings", lasts_beyond_tab: true };
 pub const LINK_EDITS: Slot =
@@ -25,7 +30,11 @@ pub const KEPT_KEY: Slot = Slot { key: "blockwise.kept-key", what: "Your key", l
 
 impl Slot {
     fn storage(self) -> Option<web_sys::Storage> {
-        if self.lasts_beyond_tab { window().local_storage() } else { window().session_storage() }.ok()?
+        match self.lasts_beyond_tab {
+            _ if address::is_embedded() => None,
+            true => window().local_storage().ok()?,
+            false => window().session_storage().ok()?,
+        }
     }
 
     pub fn load<T: DeserializeOwned>(self, notices: Notices) -> Option<T> {
@@ -35,6 +44,9 @@ impl Slot {
             // The next save would overwrite it.
             let aside = format!("{}.unreadable", self.key);
             let kept = if storage.set_item(&aside, &text).is_ok() {
+                if *error == stored::StoredError::Damaged {
+                    self.clear();
+                }
                 format!(" It is kept in this browser's storage as {aside}.")
             } else {
                 String::new()
@@ -48,12 +60,22 @@ impl Slot {
         self.storage().map(|storage| storage.remove_item(self.key));
     }
 
+    /// Returns whether it worked. If not, the older value is gone too, so that it is not taken for this one.
+    pub fn replace(self, data: &impl Serialize) -> bool {
+        self.clear();
+        self.set(data)
+    }
+
     pub fn save(self, data: &impl Serialize, notices: Notices) {
-        if self.storage().is_none_or(|storage| storage.set_item(self.key, &stored::encode(data)).is_err()) {
+        if !self.set(data) && !address::is_embedded() {
             notices.problem(format!(
-                "{} could not be saved: this browser's storage is full or blocked. A link keeps your work safe.",
+                "{} could not be saved: this browser's storage is full or blocked.",
                 self.what
             ));
         }
+    }
+
+    fn set(self, data: &impl Serialize) -> bool {
+        self.storage().is_some_and(|storage| storage.set_item(self.key, &stored::encode(data)).is_ok())
     }
 }

@@ -1,6 +1,7 @@
 //! Asking the model about the run on show.
 
-use blockwise_core::methods::{self, Lesson, Reader, Rung, Topic};
+use blockwise_core::methods::{Reader, Rung, Topic};
+use blockwise_core::replay::{Talk, Turn};
 use blockwise_core::task::Task;
 use js_sys::Intl::DisplayNames;
 use leptos::prelude::*;
@@ -32,24 +33,21 @@ impl State {
 
     /// Returns whether it could be asked.
     pub fn ask(self, topic: Topic, question: String) -> bool {
-        let Some(shown) = self.runs.shown.get_untracked() else { return false };
+        let is_allowed = self.workspace.help.get_untracked().allows(Some(topic));
+        let Some(shown) = self.runs.shown.get_untracked().filter(|_| is_allowed) else { return false };
         if !untrack(|| self.settings.has_model()) {
             self.dialog.set(Some(Dialog::Model));
             return false;
         }
-        let (talk, saved) = (self.talk, self.settings.saved.get_untracked());
-        // What was said of another program would mislead the model, and its steps lead nowhere.
-        if talk.task.read_untracked().as_ref().is_some_and(|task| !runs_alike(task, &shown.task)) {
-            talk.clear();
-        }
+        let saved = self.settings.saved.get_untracked();
         let language = Some(saved.reader.language).filter(|own| !own.trim().is_empty());
         let reader = Reader { language: language.unwrap_or_else(browser_language), ..saved.reader };
         let description = self.workspace.task.read_untracked().description.clone();
-        let (task, entry) = (Task { description, ..shown.task.clone() }, shown.entry);
-        self.is_talk_latest.set(true);
-        talk.start(task.clone(), async move {
-            let lesson = Lesson { task: &task, entry, topic, question: &question, reader: &reader };
-            methods::explain(&self.python, &self.model, &talk, &lesson, &saved.repair).await;
+        self.take_turn(Turn {
+            task: Some(Task { description, ..shown.task.clone() }.into()),
+            settings: saved.repair,
+            talk: Some(Talk { entry: shown.entry, topic, question, reader }),
+            replies: Vec::new(),
         });
         true
     }

@@ -1,5 +1,6 @@
 //! One piece of work with the model, as a transcript that grows: the repair, or the talk about a run.
 
+use blockwise_core::replay::Turn;
 use blockwise_core::runner::Entry;
 use blockwise_core::task::Task;
 use blockwise_core::transcript::{Journal, Outcome, Transcript};
@@ -7,13 +8,23 @@ use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::State;
+use super::{State, shelf};
 
 #[derive(Clone, Copy, Default)]
 pub struct Thread {
+    pub is_talk: bool,
     /// The task that the transcript is about; None before anything is asked.
     pub task: RwSignal<Option<Task>>,
     pub transcript: RwSignal<Transcript>,
+    /// What it takes to have all of it again.
+    pub turns: RwSignal<Vec<Turn>>,
+    /// Those of them that were replayed, and so many rounds, from the first, as they made.
+    pub replayed: RwSignal<Vec<Turn>>,
+    pub replayed_rounds: RwSignal<usize>,
+    /// It came with a link, whose own step stays on show.
+    pub keeps_place: StoredValue<bool>,
+    /// Its id among the past runs.
+    pub id: StoredValue<String>,
     job: StoredValue<Option<AbortHandle>>,
 }
 
@@ -24,15 +35,20 @@ impl Journal for Thread {
 }
 
 impl Thread {
+    pub fn new(is_talk: bool) -> Self {
+        Self { is_talk, id: StoredValue::new(shelf::new_id()), ..Self::default() }
+    }
+
     pub fn is_running(self) -> bool {
         self.task.read().is_some() && self.transcript.read().outcome.is_none()
     }
 
-    pub fn start(self, task: Task, job: impl Future<Output = ()> + 'static) {
+    pub fn start(self, turn: Turn, job: impl Future<Output = ()> + 'static) {
         let (job, handle) = abortable(job);
         self.job.write_value().replace(handle).inspect(AbortHandle::abort);
         self.edit(|transcript| transcript.outcome = None);
-        self.task.set(Some(task));
+        self.task.set(turn.task.as_deref().cloned());
+        self.turns.write().push(turn);
         spawn_local(async move { _ = job.await });
     }
 
@@ -45,6 +61,10 @@ impl Thread {
         self.stop();
         self.task.set(None);
         self.transcript.set(Transcript::default());
+        [self.turns, self.replayed].iter().for_each(|turns| turns.set(Vec::new()));
+        self.replayed_rounds.set(0);
+        self.keeps_place.set_value(false);
+        self.id.set_value(shelf::new_id());
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod calls;
+mod commentary;
 mod compare;
 mod dialogs;
 mod graph;
@@ -9,7 +10,9 @@ mod header;
 mod keys;
 mod marks;
 mod move_menu;
+mod notices;
 mod repair;
+mod stage;
 mod table;
 mod task;
 mod timeline;
@@ -19,6 +22,7 @@ mod why;
 
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 use crate::state::files::Destination;
 use crate::state::{Pane, State};
@@ -30,9 +34,9 @@ const PANES: [(Pane, &str); 3] = [(Pane::Task, "Program"), (Pane::Trace, "Trace"
 pub fn Page() -> impl IntoView {
     let state = State::get();
     keys::listen(state);
-    let [left, right, variables] = [33.0, 24.0, 34.0].map(RwSignal::new);
-    let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
-    let is_away = move |pane| move || state.pane.get() != pane;
+    let shares = [33.0, 24.0, 34.0].map(RwSignal::new);
+    let is_staged = Memo::new(move |_| state.presenting.is_staged());
+    Effect::watch(move || is_staged.get(), |is_staged, _, _| (!is_staged).then(focus_present_button), false);
     let is_dropping = RwSignal::new(false);
     let carries_files = |event: &DragEvent| {
         event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
@@ -40,6 +44,7 @@ pub fn Page() -> impl IntoView {
     view! {
         <div
             class="page"
+            class:presenting=state.presenting.is_on
             on:dragover=move |event| {
                 if carries_files(&event) {
                     event.prevent_default();
@@ -55,29 +60,48 @@ pub fn Page() -> impl IntoView {
                 }
             }
         >
-            <header::Header />
-            <header::Notices />
-            <nav class="pane-tabs"><TabList label="Pane" tabs=&PANES selected=state.pane /></nav>
-            <main>
-                <section class="pane task-pane" aria-label="Program" class:away=is_away(Pane::Task) style:flex-basis=percent(left)>
-                    <task::TaskPane />
-                </section>
-                <Splitter label="Width of the program" edge=Edge::Left share=left />
-                <section class="pane trace-pane" aria-label="Trace" class:away=is_away(Pane::Trace)>
-                    <trace::TraceViews />
-                    <Splitter label="Height of the values" edge=Edge::Bottom share=variables />
-                    <variables::Variables style:flex-basis=percent(variables) />
-                </section>
-                <Splitter label="Width of the model's pane" edge=Edge::Right share=right />
-                <section class="pane repair-pane" aria-label="Model" class:away=is_away(Pane::Repair) style:flex-basis=percent(right)>
-                    <repair::RepairPane />
-                </section>
-            </main>
+            <Show when=move || is_staged.get() fallback=header::Header><stage::StageBar /></Show>
+            <notices::Notices />
+            <Show when=move || is_staged.get() fallback=move || view! { <Panes shares /> }><stage::Stage /></Show>
             <timeline::Timeline />
             <dialogs::Dialogs />
             <Show when=move || is_dropping.get()>
-                <div class="drop-target"><p>"Drop a Python file to open it. Other files go beside the program."</p></div>
+                <div class="drop-target"><p>"Drop a Python file, or one that Share saved, to open it. Other files go beside the program."</p></div>
             </Show>
         </div>
+    }
+}
+
+fn focus_present_button() {
+    request_animation_frame(|| {
+        let button = document().get_element_by_id(header::PRESENT_BUTTON);
+        button.map(|own| own.unchecked_into::<web_sys::HtmlElement>().focus());
+    });
+}
+
+/// `shares` are the percentages of the left pane, the right pane and the variables.
+#[component]
+fn Panes(shares: [RwSignal<f64>; 3]) -> impl IntoView {
+    let (state, [left, right, variables]) = (State::get(), shares);
+    let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
+    let is_away = move |pane| move || state.pane.get() != pane;
+    view! {
+        <nav class="pane-tabs"><TabList label="Pane" tabs=&PANES selected=state.pane /></nav>
+        <main>
+            <section class="pane task-pane" aria-label="Program" class:away=is_away(Pane::Task) style:flex-basis=percent(left)>
+                <task::TaskPane />
+            </section>
+            <Splitter label="Width of the program" edge=Edge::Left share=left />
+            <section class="pane trace-pane" aria-label="Trace" class:away=is_away(Pane::Trace)>
+                <trace::TraceViews />
+                <Splitter label="Height of the values" edge=Edge::Bottom share=variables />
+                <variables::Variables style:flex-basis=percent(variables) />
+            </section>
+            <Splitter label="Width of the model's pane" edge=Edge::Right share=right />
+            <section class="pane repair-pane" aria-label="Model" class:away=is_away(Pane::Repair) style:flex-basis=percent(right)>
+                <repair::RepairPane />
+            </section>
+        </main>
+        <commentary::PinnedNote />
     }
 }

@@ -2,8 +2,9 @@ use blockwise_core::analysis::moves::Move;
 use blockwise_core::text::thousands;
 use leptos::prelude::*;
 
+use super::commentary::Announcer;
 use super::move_menu::MoveMenu;
-use crate::state::State;
+use crate::state::{Dialog, State, address};
 use crate::widgets::{Glyph, Icon, IconButton};
 
 #[component]
@@ -27,6 +28,8 @@ pub fn Timeline() -> impl IntoView {
     });
     let play =
         move || if exploring.is_playing.get() { (Glyph::Pause, "Pause") } else { (Glyph::Play, "Play") };
+    let pin = move |step: &usize| view! { <span class="pin" style=format!("--at: {}", *step as f64 / last().max(1) as f64)></span> };
+    let pins = move || state.pins.read().keys().map(pin).collect_view();
     let is_stoppable = move || runs.is_running.get() && state.python.loading.read().is_none();
     view! {
         <footer>
@@ -46,19 +49,24 @@ pub fn Timeline() -> impl IntoView {
                 <button class="icon-button" aria-label=move || play().1 title=move || play().1 on:click=move |_| exploring.toggle_playing()>
                     {move || view! { <Icon glyph=play().0 /> }}
                 </button>
+                <IconButton glyph=Glyph::Pin label="Pin a note" attr:hidden=address::is_embedded() attr:disabled=move || !state.can_pin() on:click=move |_| state.dialog.set(Some(Dialog::Notes)) />
                 <MoveMenu />
             </div>
-            <input
-                type="range"
-                aria-label="Timeline"
-                aria-valuetext=position
-                min="0"
-                node_ref=slider
-                disabled=move || runs.step_count() == 0
-                style=move || format!("--progress: {}%", 100.0 * runs.cursor.get() as f64 / last().max(1) as f64)
-                on:input=move |event| runs.go_to(event_target_value(&event).parse().unwrap_or(0))
-            />
+            <div class="track">
+                {pins}
+                <input
+                    type="range"
+                    aria-label="Timeline"
+                    aria-valuetext=position
+                    min="0"
+                    node_ref=slider
+                    disabled=move || runs.step_count() == 0
+                    style=move || format!("--progress: {}%", 100.0 * runs.cursor.get() as f64 / last().max(1) as f64)
+                    on:input=move |event| runs.go_to(event_target_value(&event).parse().unwrap_or(0))
+                />
+            </div>
             <span class="position">{position}</span>
+            <Announcer />
         </footer>
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use blockwise_core::bundle::View;
 use blockwise_core::ending::Ending;
 use blockwise_core::runner::Entry;
 use blockwise_core::suite::TestResult;
@@ -10,8 +11,7 @@ use leptos::prelude::*;
 
 use super::{blocks, calls, compare, graph, marks, table, why};
 use crate::state::State;
-use crate::state::exploring::View;
-use crate::state::runs::Shown;
+use crate::state::runs::{Runs, Shown};
 use crate::widgets::{TabList, TabPanel};
 
 const VIEWS: [(View, &str); 6] = [
@@ -27,8 +27,53 @@ const VIEWS: [(View, &str); 6] = [
 pub fn TraceViews() -> impl IntoView {
     let state = State::get();
     let (runs, view) = (state.runs, state.exploring.view);
-    let is_loading = Memo::new(move |_| state.python.loading.read().is_some() && runs.shown.read().is_none());
-    let content = move |own: View| {
+    let is_stale = move || is_stale(runs);
+    // A view that is not in sight costs nothing.
+    let panel = move |tab: (View, &'static str)| {
+        let is_open = Memo::new(move |_| view.get() == tab.0);
+        view! { <TabPanel tab selected=view>{move || is_open.get().then(|| view! { <ViewContent view=tab.0 /> })}</TabPanel> }
+    };
+    view! {
+        <div class="trace-views" class:stale=is_stale>
+            <div class="bar"><TabList label="View" tabs=&VIEWS selected=view /><span class="spacer"></span><RunStatus /></div>
+            {VIEWS.map(panel)}
+        </div>
+    }
+}
+
+/// Says so if a run is under way, or the one on show is out of date.
+#[component]
+pub fn RunStatus() -> impl IntoView {
+    let state @ State { runs, .. } = State::get();
+    let is_loading = is_loading(state);
+    let note = move || {
+        match (runs.is_running.get() && !is_loading.get(), is_stale(runs)) {
+        (true, _) => Some(view! { <span class="aside working">"Running"</span> }.into_any()),
+        (_, true) => {
+            Some(view! { <span class="tag warning" title="The task has changed since this run">"Out of date"</span> }.into_any())
+        }
+        _ => None,
+    }
+    };
+    view! { <span role="status">{note}</span> }
+}
+
+/// Whether the task has changed since the run on show.
+pub fn is_stale(runs: Runs) -> bool {
+    !runs.is_current.get()
+        && runs.shown.read().as_ref().is_some_and(|shown| shown.candidate_of_round.is_none())
+}
+
+fn is_loading(state: State) -> Memo<bool> {
+    Memo::new(move |_| state.python.loading.read().is_some() && state.runs.shown.read().is_none())
+}
+
+/// A view, or why there is nothing to show in it.
+#[component]
+pub fn ViewContent(view: View) -> impl IntoView {
+    let state @ State { runs, .. } = State::get();
+    let is_loading = is_loading(state);
+    move || {
         match (runs.failure.get(), runs.shown.get()) {
         (Some(failure), _) => view! {
             <div class="empty" role="alert">
@@ -43,34 +88,10 @@ pub fn TraceViews() -> impl IntoView {
         (_, Some(shown)) if shown.task.code.trim().is_empty() => view! { <p class="empty">"Paste some Python into the editor, then press Run."</p> }.into_any(),
         (_, Some(shown)) if shown.recording.steps().is_empty() => view! { <Caption shown /><p class="empty">"Nothing ran, so there are no blocks to show."</p> }.into_any(),
         (_, Some(shown)) => {
-            let caption = (own != View::Compare).then(|| view! { <Caption shown=Arc::clone(&shown) /> });
-            (caption, body(own, shown)).into_any()
+            let caption = (view != View::Compare).then(|| view! { <Caption shown=Arc::clone(&shown) /> });
+            (caption, body(view, shown)).into_any()
         }
     }
-    };
-    let is_stale = move || {
-        !runs.is_current.get()
-            && runs.shown.read().as_ref().is_some_and(|shown| shown.candidate_of_round.is_none())
-    };
-    let note = move || {
-        match (runs.is_running.get() && !is_loading.get(), is_stale()) {
-        (true, _) => Some(view! { <span class="aside working">"Running"</span> }.into_any()),
-        (_, true) => {
-            Some(view! { <span class="tag warning" title="The task has changed since this run">"Out of date"</span> }.into_any())
-        }
-        _ => None,
-    }
-    };
-    // A view that is not in sight costs nothing.
-    let panel = move |tab: (View, &'static str)| {
-        let is_open = Memo::new(move |_| view.get() == tab.0);
-        view! { <TabPanel tab selected=view>{move || is_open.get().then(|| content(tab.0))}</TabPanel> }
-    };
-    view! {
-        <div class="trace-views" class:stale=is_stale>
-            <div class="bar"><TabList label="View" tabs=&VIEWS selected=view /><span class="spacer"></span><span role="status">{note}</span></div>
-            {VIEWS.map(panel)}
-        </div>
     }
 }
 

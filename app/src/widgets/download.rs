@@ -31,7 +31,11 @@ pub fn download_svg(drawing: &Element, name: &str) -> Result<(), JsValue> {
     }
     copy.remove_attribute("style")?;
     let markup = web_sys::XmlSerializer::new()?.serialize_to_string(&copy)?;
-    let url = ObjectUrl::from(Blob::new_with_options(markup.as_str(), Some("image/svg+xml")));
+    download_text(name, "image/svg+xml", &markup)
+}
+
+pub fn download_text(name: &str, media_type: &str, text: &str) -> Result<(), JsValue> {
+    let url = ObjectUrl::from(Blob::new_with_options(text, Some(media_type)));
     let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
     link.set_href(&url);
     link.set_download(name);

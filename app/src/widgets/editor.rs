@@ -22,11 +22,29 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn listen(this: &CodeEditor, on_gutter: &JsValue, describe: &JsValue);
 
+    #[wasm_bindgen(method)]
+    fn open(this: &CodeEditor, text: &str);
+
+    #[wasm_bindgen(method)]
+    fn destroy(this: &CodeEditor);
+
     #[wasm_bindgen(method, js_name = setText)]
     fn set_text(this: &CodeEditor, text: &str);
 
     #[wasm_bindgen(method, js_name = setMarks)]
     fn set_marks(this: &CodeEditor, marks: &JsValue);
+}
+
+/// The editor listens to the whole document until it is told to stop.
+struct Mounted {
+    editor: CodeEditor,
+    document: Option<u32>,
+}
+
+impl Drop for Mounted {
+    fn drop(&mut self) {
+        self.editor.destroy();
+    }
 }
 
 /// Offsets are in UTF-16 units.
@@ -49,6 +67,9 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
     /// Shown while it is empty.
     hint: &'static str,
     #[prop(into)] text: Signal<String>,
+    /// When this changes, the text is another document, and the undo history starts afresh.
+    #[prop(into)]
+    document: Signal<u32>,
     #[prop(into)] marks: Signal<Marks>,
     on_change: impl Fn(String) + Copy + 'static,
     /// A line, from 1, was clicked.
@@ -59,9 +80,9 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
     describe: impl Fn(usize) -> F + Copy + 'static,
 ) -> impl IntoView {
     let parent = NodeRef::<html::Div>::new();
-    Effect::new(move |made: Option<Option<CodeEditor>>| {
-        let (text, marks) = (text.get(), marks.get());
-        let editor = made.flatten().or_else(|| {
+    Effect::new(move |made: Option<Option<Mounted>>| {
+        let (text, marks, document) = (text.get(), marks.get(), Some(document.get()));
+        let mut mounted = made.flatten().or_else(|| {
             let on_change = Closure::<dyn Fn(String)>::new(on_change).into_js_value();
             let on_line = Closure::<dyn Fn(u32)>::new(on_line).into_js_value();
             let tidy =
@@ -74,11 +95,14 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
             let editor =
                 CodeEditor::new(&*parent.get()?, label, hint, &on_change, &on_line, &tidy.into_js_value());
             editor.listen(&Closure::<dyn Fn(u32)>::new(on_gutter).into_js_value(), &describe.into_js_value());
-            Some(editor)
+            Some(Mounted { editor, document: None })
         })?;
-        editor.set_text(&text);
-        editor.set_marks(&serde_wasm_bindgen::to_value(&marks).unwrap_throw());
-        Some(editor)
+        match std::mem::replace(&mut mounted.document, document) == document {
+            true => mounted.editor.set_text(&text),
+            false => mounted.editor.open(&text),
+        }
+        mounted.editor.set_marks(&serde_wasm_bindgen::to_value(&marks).unwrap_throw());
+        Some(mounted)
     });
     view! { <div class="editor" node_ref=parent></div> }
 }

@@ -3,9 +3,9 @@ use leptos::prelude::*;
 
 #[component]
 pub fn FileButton(
-    label: &'static str,
     class: &'static str,
     on_files: impl Fn(web_sys::FileList) + 'static,
+    children: Children,
 ) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let chosen = move |_| {
@@ -15,7 +15,7 @@ pub fn FileButton(
         input.set_value("");
     };
     view! {
-        <button type="button" class=class on:click=move |_| input.get_untracked().into_iter().for_each(|input| input.click())>{label}</button>
+        <button type="button" class=class on:click=move |_| input.get_untracked().into_iter().for_each(|input| input.click())>{children()}</button>
         <input type="file" multiple hidden node_ref=input on:change=chosen />
     }
 }

@@ -22,6 +22,13 @@ pub enum Glyph {
     EyeShut,
     Sliders,
     Question,
+    Folder,
+    Clock,
+    Screen,
+    Corners,
+    Pin,
+    Download,
+    Away,
 }
 
 impl Glyph {
@@ -49,6 +56,13 @@ impl Glyph {
             }
             Self::EyeShut => "M2 6.5c1.5 2.3 3.5 3.5 6 3.5s4.5-1.2 6-3.5M8 10v2.3M4.3 9L3 11M11.7 9l1.3 2",
             Self::Sliders => "M2.5 4.5h11M2.5 11.5h11M6 2.5v4M10 9.5v4",
+            Self::Folder => "M2 4v8.5h12V5.5H7.8L6.3 3.5H2z",
+            Self::Clock => "M8 2.2a5.8 5.8 0 100 11.6A5.8 5.8 0 008 2.2zM8 5v3.2l2 1.3",
+            Self::Screen => "M2 3h12v8H2zM8 11v2.5M5.5 13.5h5",
+            Self::Corners => "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+            Self::Pin => "M5.5 2.5h5M6.3 2.5v4L4 9.5h8L9.7 6.5v-4M8 9.5V14",
+            Self::Download => "M8 2.5v7.5M4.8 7L8 10.2 11.2 7M3 13.2h10",
+            Self::Away => "M5 11l6-6M6 5h5v5",
             Self::Question => "M5.5 5.7a2.5 2.5 0 114 2c-1 .7-1.5 1.2-1.5 2.3M8 13v.1",
         }
     }

@@ -2,6 +2,7 @@ use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
+use super::size::zoom_of;
 use super::{Glyph, Icon};
 
 const GAP: f64 = 4.0;
@@ -23,15 +24,15 @@ pub fn Menu(
     let is_open = RwSignal::new(false);
     let place = RwSignal::new(String::new());
     let note_place = move |_| {
-        let Some(own) = button.get_untracked().map(|button| button.get_bounding_client_rect()) else {
-            return;
-        };
+        let Some(button) = button.get_untracked() else { return };
+        let (own, zoom) = (button.get_bounding_client_rect(), zoom_of(&button));
         let page =
             document().document_element().map_or((0, 0), |page| (page.client_width(), page.client_height()));
-        let (width, height) = (f64::from(page.0), f64::from(page.1));
-        let left = own.left().min(width - WIDTH - 2.0 * GAP).max(2.0 * GAP);
-        let (side, offset) =
-            if own.top() < height / 2.0 { ("top", own.bottom()) } else { ("bottom", height - own.top()) };
+        let [width, height, left, top, bottom] =
+            [f64::from(page.0), f64::from(page.1), own.left(), own.top(), own.bottom()]
+                .map(|pixels| pixels / zoom);
+        let left = left.min(width - WIDTH - 2.0 * GAP).max(2.0 * GAP);
+        let (side, offset) = if top < height / 2.0 { ("top", bottom) } else { ("bottom", height - top) };
         place.set(format!(
             "left: {left}px; {side}: {}px; max-height: {}px",
             offset + GAP,

@@ -1,5 +1,6 @@
 //! Parts of the page that know nothing of Blockwise's state.
 
+mod choice;
 mod copy_button;
 mod dialog;
 mod download;
@@ -9,21 +10,24 @@ mod icon;
 mod menu;
 mod number_field;
 mod pan_zoom;
+mod qr_code;
 mod scroll;
 mod size;
 mod splitter;
 mod tabs;
 mod virtual_list;
 
+pub use choice::Choice;
 pub use copy_button::CopyButton;
 pub use dialog::Modal;
-pub use download::download_svg;
+pub use download::{download_svg, download_text};
 pub use editor::{Editor, Marks};
 pub use file_button::FileButton;
 pub use icon::{Glyph, Icon, IconButton};
 pub use menu::Menu;
 pub use number_field::{NumberField, OptionalNumber};
 pub use pan_zoom::{Camera, PanZoom};
+pub use qr_code::qr_code;
 pub use scroll::scroll_to_end;
 pub use splitter::{Edge, Splitter};
 pub use tabs::{TabList, TabPanel};

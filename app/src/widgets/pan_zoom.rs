@@ -5,7 +5,7 @@ use leptos::ev::{PointerEvent, WheelEvent};
 use leptos::html;
 use leptos::prelude::*;
 
-use super::size::observe_size;
+use super::size::{observe_size, zoom_of};
 
 const SCALES: (f64, f64) = (0.05, 4.0);
 /// At first a drawing is shown no smaller than this, even if it then does not fit.
@@ -107,7 +107,8 @@ pub fn PanZoom(camera: Camera, children: Children) -> impl IntoView {
             .get_untracked()
             .map(|own| own.get_bounding_client_rect())
             .map_or((0.0, 0.0), |own| (own.left(), own.top()));
-        (f64::from(event.client_x()) - corner.0, f64::from(event.client_y()) - corner.1)
+        let zoom = window.get_untracked().map_or(1.0, |own| zoom_of(&own));
+        ((f64::from(event.client_x()) - corner.0) / zoom, (f64::from(event.client_y()) - corner.1) / zoom)
     };
     let press = move |event: PointerEvent| {
         fingers.write_value().push((event.pointer_id(), inside(&event)));

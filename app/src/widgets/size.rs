@@ -2,6 +2,11 @@ use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
+/// How many of the screen's pixels one of the element's own takes, as on the stage.
+pub fn zoom_of(element: &web_sys::Element) -> f64 {
+    js_sys::Reflect::get(element, &"currentCSSZoom".into()).ok().and_then(|zoom| zoom.as_f64()).unwrap_or(1.0)
+}
+
 /// Keeps two signals at an element's inner size.
 pub fn observe_size(node: NodeRef<html::Div>, width: RwSignal<f64>, height: RwSignal<f64>) {
     let observing = StoredValue::new_local(None::<(web_sys::ResizeObserver, Closure<dyn Fn()>)>);

@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 fn tab_id(name: &str) -> String {
-    format!("tab-{}", name.to_lowercase())
+    format!("tab-{}", name.to_lowercase().replace(' ', "-"))
 }
 
 #[component]

@@ -68,6 +68,7 @@ pub fn Blocks(shown: Arc<Shown>) -> impl IntoView {
                 row: &shown.recording.rows()[index],
                 columns: columns.get(),
                 runs,
+                predicting: state.exploring.predicting,
             };
             view.render(Signal::derive(move || current.get() == index), height.get(), verdict.read().as_ref())
         }

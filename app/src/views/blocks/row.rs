@@ -7,6 +7,7 @@ use blockwise_core::steps;
 use leptos::prelude::*;
 
 use super::layout;
+use crate::state::predicting::Predicting;
 use crate::state::runs::Runs;
 use crate::views::marks;
 
@@ -18,6 +19,7 @@ pub struct RowView<'a> {
     pub row: &'a Row,
     pub columns: usize,
     pub runs: Runs,
+    pub predicting: Predicting,
 }
 
 impl RowView<'_> {
@@ -32,7 +34,12 @@ impl RowView<'_> {
             RowKind::Block(block) => self.block(block, verdict).into_any(),
         };
         let style = format!("height: {height}px; --depth: {}", self.row.depth.min(DEEPEST_INDENT));
-        view! { <div role="listitem" class="row" class:current=is_current style=style>{body}</div> }
+        view! { <div role="listitem" class="row" class:current=is_current class:future=self.is_hidden(self.row.first_step as usize) style=style>{body}</div> }
+    }
+
+    fn is_hidden(&self, step: usize) -> impl Fn() -> bool + use<> {
+        let predicting = self.predicting;
+        move || predicting.hides(step)
     }
 
     /// A line that stands for these steps: it shows when the cursor is on one, and a click goes to the first.
@@ -44,7 +51,7 @@ impl RowView<'_> {
     ) -> impl IntoView + use<V> {
         let (runs, first) = (self.runs, *steps.start());
         let is_here = move || steps.contains(&runs.cursor.get()).then_some("step");
-        view! { <div class=class aria-current=is_here on:click=move |_| runs.go_to(first)>{content}</div> }
+        view! { <div class=class class:future=self.is_hidden(first) aria-current=is_here on:click=move |_| runs.go_to(first)>{content}</div> }
     }
 
     fn call(&self) -> impl IntoView + use<> {
@@ -61,7 +68,7 @@ impl RowView<'_> {
         let content = view! {
             {depth}
             <span class="code" title=call.clone()>{call.clone()}</span>
-            <span class="effects">{changes_view(steps::changes(recording, step))}<span class="result">{exit}</span></span>
+            <span class="effects">{changes_view(steps::changes(recording, step))}<span class="result" class:future=self.is_hidden(recording.activation(step).last.unwrap_or(0) as usize)>{exit}</span></span>
         };
         self.line(if is_module { "call module" } else { "call" }, step..=self.row.last_step as usize, content)
     }
@@ -123,7 +130,7 @@ impl RowView<'_> {
         let content = view! {
             <span class="number">{span.line}</span>
             <span class="code" title=code.clone()>{code.clone()}</span>
-            <span class="effects" title=steps::summary(recording, step)>{changes_view(steps::changes(recording, step))}{printed}{outcome}</span>
+            <span class="effects" class:future=self.is_hidden(recording.completion(step) - 1) title=steps::summary(recording, step)>{changes_view(steps::changes(recording, step))}{printed}{outcome}</span>
         };
         Some(self.line(
             if layout::wraps(program, site, self.columns) { "line wraps" } else { "line" },

@@ -1,14 +1,17 @@
+mod examples;
 mod method;
 mod model;
+mod notes;
+mod saved;
+mod share;
 
 use blockwise_core::limits::{Limits, MAX_MEMORY_BYTES, MAX_SOURCE_BYTES};
-use blockwise_core::text::thousands;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::state::workspace::link_to;
+use super::keys::{KEYS, PRESENTING_KEYS};
 use crate::state::{Dialog, State};
-use crate::widgets::{CopyButton, Modal, NumberField};
+use crate::widgets::{Modal, NumberField};
 
 #[component]
 pub fn Dialogs() -> impl IntoView {
@@ -17,32 +20,15 @@ pub fn Dialogs() -> impl IntoView {
         let (title, body): (_, fn() -> AnyView) = match dialog.get()? {
             Dialog::Model => ("Model", || view! { <model::ModelForm /> }.into_any()),
             Dialog::Method => ("Settings of the method", || view! { <method::MethodForm /> }.into_any()),
-            Dialog::Share => ("Link to this task", || view! { <ShareForm /> }.into_any()),
+            Dialog::Share => ("Share this task", || view! { <share::ShareForm /> }.into_any()),
+            Dialog::Examples => ("Examples", || view! { <examples::ExampleList /> }.into_any()),
+            Dialog::Saved => ("Saved in this browser", || view! { <saved::SavedList /> }.into_any()),
+            Dialog::Notes => ("Notes", || view! { <notes::NoteForm /> }.into_any()),
             Dialog::Limits => ("Limits", || view! { <LimitsForm /> }.into_any()),
             Dialog::Keys => ("Keys", || view! { <KeyList /> }.into_any()),
         };
-        Some(view! { <Modal title on_close=move |()| dialog.set(None)>{body()}</Modal> })
-    }
-}
-
-#[component]
-fn ShareForm() -> impl IntoView {
-    let State { workspace, runs, .. } = State::get();
-    let has_hidden = runs.tested.read_untracked().suite.tests.iter().any(|test| test.hidden);
-    let select_all =
-        |event: leptos::ev::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
-    match link_to(&workspace.task.read_untracked()) {
-        Ok(link) => view! {
-            <div class="form">
-                <p class="aside">
-                    "The description, code, tests, input and files are all in the link itself, and nothing is uploaded. Your model and key are not in it."
-                    {has_hidden.then_some(" Hidden tests are in it: they are hidden from models, not from people.")}
-                </p>
-                <label>"Link"<input readonly value=link.clone() on:focus=select_all /></label>
-                <p class="actions"><span class="aside">{format!("{} characters", thousands(link.len()))}</span><CopyButton label="Copy link" text=link.clone() primary=true /></p>
-            </div>
-        }.into_any(),
-        Err(error) => view! { <p class="exchange-problem" role="alert">{error.to_string()}" Remove some of its files."</p> }.into_any(),
+        let is_wide = matches!(dialog.get()?, Dialog::Share | Dialog::Examples | Dialog::Saved);
+        Some(view! { <Modal title is_wide on_close=move |()| dialog.set(None)>{body()}</Modal> })
     }
 }
 
@@ -75,6 +61,12 @@ fn LimitsForm() -> impl IntoView {
 
 #[component]
 fn KeyList() -> impl IntoView {
-    let keys = super::keys::KEYS.map(|(keys, action)| view! { <dt><kbd>{keys}</kbd></dt><dd>{action}</dd> });
-    view! { <dl class="keys">{keys}</dl><p class="aside">"The stepping keys work anywhere outside an editor or text field."</p> }
+    let row =
+        |(keys, action): (&'static str, &'static str)| view! { <dt><kbd>{keys}</kbd></dt><dd>{action}</dd> };
+    view! {
+        <dl class="keys">{KEYS.map(row)}</dl>
+        <p class="aside">"The stepping keys work anywhere outside an editor or text field."</p>
+        <h3>"While presenting"</h3>
+        <dl class="keys">{PRESENTING_KEYS.map(row)}</dl>
+    }
 }

@@ -6,9 +6,9 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::state::State;
 use crate::state::model::Wait;
 use crate::state::settings::PASTE;
+use crate::state::{State, address};
 use crate::widgets::{Glyph, Icon, NumberField};
 
 /// Someone is watching a test, so it waits less long than a repair does.
@@ -106,7 +106,7 @@ impl Form {
 
 #[component]
 pub fn ModelForm() -> impl IntoView {
-    let State { settings, dialog, model, .. } = State::get();
+    let state @ State { settings, dialog, model, .. } = State::get();
     let mut saved = settings.endpoint();
     if saved.provider.is_empty() {
         saved.provider = saved.provider().id.to_owned();
@@ -141,12 +141,24 @@ pub fn ModelForm() -> impl IntoView {
             }
         }
     };
+    let sign_in = move |_| {
+        let keeps_key = keeps_key.get_untracked();
+        spawn_local(async move {
+            if let Err(why) = state.sign_in(keeps_key).await {
+                form.finding.try_set(Some(Finding::Bad(why.to_owned())));
+            }
+        });
+    };
     let option = move |id: &'static str, name: &'static str| view! { <option value=id prop:selected=move || form.endpoint.read().provider == id>{name}</option> };
     let group = move |is_wanted: fn(&Provider) -> bool| {
         PROVIDERS.iter().filter(|own| is_wanted(own)).map(|own| option(own.id, own.name)).collect_view()
     };
     view! {
         <form class="form" on:submit=save>
+            <div class="sign-in" hidden=address::is_embedded()>
+                <button type="button" on:click=sign_in>"Sign in with OpenRouter"</button>
+                <p class="aside">"It makes a key for many models. You come back here, with your draft as it is."</p>
+            </div>
             <label>
                 "Provider"
                 <select on:change=move |event| form.choose_provider(event_target_value(&event))>

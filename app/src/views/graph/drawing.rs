@@ -75,7 +75,7 @@ pub fn Drawing(
         })
     };
     view! {
-        <svg class="graph" role="img" aria-label="Control-flow graph" width=width height=height viewBox=format!("0 0 {width} {height}")>
+        <svg class="graph" role="img" aria-label="Control-flow graph. As text has it in words." width=width height=height viewBox=format!("0 0 {width} {height}")>
             <rect class="backdrop" width=width height=height />
             {graph.edges.iter().map(edge).collect_view()}
             {graph.nodes.iter().map(node).collect_view()}
@@ -95,14 +95,7 @@ fn statement(
     let (site, baseline) = (line.site, y + 13.0);
     let span = site.map(|site| shown.read_value().recording.program().site(site).span);
     let is_here = move || site.is_some() && shown.with_value(|own| own.recording.site_at(step.get()) == site);
-    let go = move |_| {
-        let own = shown.get_value();
-        let steps = site.map_or(&[][..], |site| own.recording.site_steps(site));
-        let next = steps
-            .get(steps.partition_point(|&other| other as usize <= step.get_untracked()))
-            .or(steps.first());
-        next.into_iter().for_each(|&next| runs.go_to(next as usize));
-    };
+    let go = move |_| site.into_iter().for_each(|site| runs.go_to_site(site));
     let heat = move || {
         let score = *exploring.heat().get(&span.filter(|span| span.source == Source::Code)?.line)?;
         Some(view! {

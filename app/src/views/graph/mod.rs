@@ -1,6 +1,7 @@
 //! The Graph view: the current function's control-flow graph, with the path that the run took.
 
 mod drawing;
+mod outline;
 
 use std::sync::Arc;
 
@@ -41,6 +42,7 @@ pub fn GraphView(shown: Arc<Shown>) -> impl IntoView {
     let camera =
         Camera::new(Memo::new(move |_| graph.with(|own| (own.width + drawing::VALUES_WIDTH, own.height))));
     let name = move || shown.read_value().recording.program().scope(scope.get()).name.clone();
+    let is_text = State::get().exploring.shows_graph_as_text;
     let holder = NodeRef::<html::Div>::new();
     let export = move |_| {
         let drawing = holder.get_untracked().and_then(|own| own.query_selector("svg.graph").ok()?);
@@ -52,12 +54,16 @@ pub fn GraphView(shown: Arc<Shown>) -> impl IntoView {
         <div class="tools">
             <span class="tools-title mono">{name}</span>
             <span class="spacer"></span>
-            <IconButton glyph=Glyph::Dash label="Zoom out" on:click=move |_| camera.zoom(1.0 / ZOOM, None) />
-            <IconButton glyph=Glyph::Plus label="Zoom in" on:click=move |_| camera.zoom(ZOOM, None) />
-            <button class="small quiet" on:click=move |_| camera.fit()>"Fit"</button>
-            <button class="small quiet" on:click=export>"Save as SVG"</button>
+            <Show when=move || !is_text.get()>
+                <IconButton glyph=Glyph::Dash label="Zoom out" on:click=move |_| camera.zoom(1.0 / ZOOM, None) />
+                <IconButton glyph=Glyph::Plus label="Zoom in" on:click=move |_| camera.zoom(ZOOM, None) />
+                <button class="small quiet" on:click=move |_| camera.fit()>"Fit"</button>
+                <button class="small quiet" on:click=export>"Save as SVG"</button>
+            </Show>
+            <button class="small quiet toggle" aria-pressed=move || is_text.get().to_string() on:click=move |_| is_text.set(!is_text.get_untracked())>"As text"</button>
         </div>
-        <div class="graph-holder" node_ref=holder>
+        {move || is_text.get().then(|| view! { <outline::Outline shown=shown.get_value() graph=graph.get() arrival /> })}
+        <div class="graph-holder" node_ref=holder hidden=move || is_text.get()>
             <PanZoom camera>{move || view! { <drawing::Drawing shown graph=graph.get() step arrival current /> }}</PanZoom>
             <Show when=move || !camera.sees(current.get())>
                 <button class="small find-current" on:click=move |_| camera.centre_on(current.get_untracked())>"Show the current block"</button>

@@ -1,5 +1,6 @@
 //! The foot of the pane: Explain, Hint, and the user's own question.
 
+use blockwise_core::bundle::Help;
 use blockwise_core::methods::{Rung, Topic};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -28,6 +29,7 @@ pub fn AskBar() -> impl IntoView {
         Some(Rung::What) => "Hint 3: what",
         None => "No more hints",
     };
+    let is_free = move || state.workspace.help.get() == Help::All;
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let (words, step) = (question.get_untracked(), runs.cursor.get_untracked());
@@ -41,14 +43,14 @@ pub fn AskBar() -> impl IntoView {
     view! {
         <div class="ask-bar">
             <div class="inline">
-                <Menu id="explain" title="Explain"><ExplainMenu is_barred /></Menu>
+                <Show when=is_free><Menu id="explain" title="Explain"><ExplainMenu is_barred /></Menu></Show>
                 <button class="quiet" disabled=move || is_barred.get() || hint.get().is_none()
                     on:click=move |_| _ = hint.get_untracked().map(|rung| state.ask(Topic::Hint(rung), String::new()))
                 >{hint_title}</button>
                 <span class="spacer"></span>
                 <Show when=move || is_talking.get()><button class="small" on:click=move |_| state.talk.stop()>"Stop"</button></Show>
             </div>
-            <form class="inline" on:submit=submit>
+            <form class="inline" hidden=move || !is_free() on:submit=submit>
                 <input aria-label="Ask about this step" bind:value=question
                     placeholder=move || if has_run() { "Ask about this step…" } else { "Run the program, then ask about it" } />
                 <button disabled=move || is_barred.get() || question.read().trim().is_empty()>"Ask"</button>

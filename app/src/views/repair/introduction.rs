@@ -1,13 +1,58 @@
 //! What the pane says before anything has been asked.
 
+use blockwise_core::bundle::Help;
 use blockwise_core::methods::Method;
+use blockwise_core::replay;
 use blockwise_core::task::TaskKind;
 use leptos::prelude::*;
 
 use crate::state::{Dialog, State};
+use crate::widgets::{Glyph, Icon};
 
 #[component]
 pub fn Introduction() -> impl IntoView {
+    let state = State::get();
+    let body = move || {
+        let rule = match state.workspace.help.get() {
+            Help::All => return view! { <ReplayOffer /><HowItWorks /> }.into_any(),
+            Help::Hints => {
+                "Whoever shared this task allows hints only. Hint gives three in turn: where, why and what to change."
+            }
+            Help::None => {
+                "Whoever shared this task wants it worked out with no model. Step through the run, and see where a value first goes wrong."
+            }
+        };
+        view! { <p>{rule}</p><p class="aside">"This is a convenience, not a lock."</p> }.into_any()
+    };
+    view! {
+        <div class="introduction">
+            {body}
+            <Show when=move || !state.settings.has_model() && state.workspace.help.get() != Help::None>
+                <button on:click=move |_| state.dialog.set(Some(Dialog::Model))>"Choose a model"</button>
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn ReplayOffer() -> impl IntoView {
+    let state = State::get();
+    move || {
+        let turns = state.offered.get();
+        let (authors, method) =
+            (replay::authors(&turns)?, turns.iter().find(|turn| turn.talk.is_none())?.settings.method);
+        Some(view! {
+            <div class="replay-offer">
+                <p><strong>{format!("See {} at work on this, with no key.", method.title())}</strong></p>
+                <p class="aside">{format!("It is a replay, written by {authors}. Each change is really run.")}</p>
+                <button on:click=move |_| state.replay(turns.clone(), false)><Icon glyph=Glyph::Play />"Replay"</button>
+            </div>
+        })
+    }
+}
+
+#[component]
+fn HowItWorks() -> impl IntoView {
     let state = State::get();
     let job = Memo::new(move |_| state.workspace.task.read().kind);
     let lead = move || match job.get() {
@@ -35,16 +80,11 @@ pub fn Introduction() -> impl IntoView {
         Method::Plain => ["It reads a failing test and its result, with no trace.", "It proposes a change."],
     };
     view! {
-        <div class="introduction">
-            <p>{lead}</p>
-            <ol>
-                {move || steps().map(|step| view! { <li>{step}</li> })}
-                <li>"The change is run against your tests. You decide whether to apply it."</li>
-            </ol>
-            <p class="aside">"Nothing is sent until you ask, and then only to the endpoint that you enter."</p>
-            <Show when=move || !state.settings.has_model()>
-                <button on:click=move |_| state.dialog.set(Some(Dialog::Model))>"Choose a model"</button>
-            </Show>
-        </div>
+        <p>{lead}</p>
+        <ol>
+            {move || steps().map(|step| view! { <li>{step}</li> })}
+            <li>"The change is run against your tests. You decide whether to apply it."</li>
+        </ol>
+        <p class="aside">"Nothing is sent until you ask, and then only to the endpoint that you enter."</p>
     }
 }

@@ -10,8 +10,10 @@ mod remark;
 mod round;
 mod waiting;
 
+use blockwise_core::bundle::Help;
+use blockwise_core::replay::{self, Turn};
 use blockwise_core::text::count;
-use blockwise_core::transcript::{Outcome, Stage};
+use blockwise_core::transcript::Outcome;
 use leptos::html;
 use leptos::prelude::*;
 
@@ -27,13 +29,7 @@ pub fn RepairPane() -> impl IntoView {
     let state = State::get();
     let (repair, talk) = (state.repair, state.talk);
     let is_running = Memo::new(move |_| repair.is_running());
-    // The Blocks view goes to the run that the model is judging, so that its verdicts land in sight.
-    let first_repair = Memo::new(move |_| {
-        repair.transcript.read().rounds.iter().position(|round| !matches!(round.stage, Stage::Draft(_)))
-    });
-    Effect::new(move || {
-        first_repair.get().into_iter().for_each(|round| state.inspect_round(repair, round, None, None));
-    });
+    let help = state.workspace.help;
     let method = move || match repair.is_running() {
         true => repair.transcript.read().method,
         false => state.settings.saved.read().repair.method,
@@ -63,21 +59,23 @@ pub fn RepairPane() -> impl IntoView {
         <div class="bar">
             <h2>"Model"</h2>
             <span class="spacer"></span>
-            <menu::MethodMenu method=Signal::derive(method) />
-            <button class="primary" on:click=move |_| if is_running.get_untracked() { repair.stop() } else { state.start_repair() }>
-                {move || if is_running.get() { "Stop" } else { "Repair" }}
-            </button>
+            <Show when=move || help.get() == Help::All>
+                <menu::MethodMenu method=Signal::derive(method) />
+                <button class="primary" on:click=move |_| if is_running.get_untracked() { repair.stop() } else { state.start_repair() }>
+                    {move || if is_running.get() { "Stop" } else { "Repair" }}
+                </button>
+            </Show>
         </div>
-        <div class="scrolls rounds" node_ref=scroller on:scroll=note_position>
+        <div class="scrolls rounds" tabindex="0" node_ref=scroller on:scroll=note_position>
             <Show when=move || repair.task.read().is_none() && talk.task.read().is_none()><introduction::Introduction /></Show>
-            <For each=order key=|is_talk| *is_talk children=move |is_talk| view! { <ThreadView thread=if is_talk { talk } else { repair } is_talk /> } />
+            <For each=order key=|is_talk| *is_talk children=move |is_talk| view! { <ThreadView thread=if is_talk { talk } else { repair } /> } />
         </div>
-        <ask::AskBar />
+        <Show when=move || help.get() != Help::None><ask::AskBar /></Show>
     }
 }
 
 #[component]
-fn ThreadView(thread: Thread, is_talk: bool) -> impl IntoView {
+fn ThreadView(thread: Thread) -> impl IntoView {
     let is_running = Memo::new(move |_| thread.is_running());
     let rounds = Memo::new(move |_| thread.transcript.read().rounds.len());
     let outcome =
@@ -90,16 +88,25 @@ fn ThreadView(thread: Thread, is_talk: bool) -> impl IntoView {
             count(transcript.calls(), "call"),
             transcript.tokens()
         );
-        (transcript.calls() > 0 && !is_talk).then_some(spent)
+        (transcript.calls() > 0 && !thread.is_talk).then_some(spent)
     };
     view! {
         <div class="thread">
+            {move || replay_label(&thread.replayed.read())}
             <Show when=move || is_running.get() && rounds.get() == 0><p class="aside working">"Trying the tests"</p></Show>
             <For each=move || 0..rounds.get() key=|index| *index children=move |index| view! { <round::RoundView thread index /> } />
             <Show when=move || is_running.get()><waiting::Waiting /></Show>
             {move || outcome.get().and_then(|outcome| outcome_view(&outcome, total()))}
         </div>
     }
+}
+
+fn replay_label(turns: &[Turn]) -> Option<impl IntoView + use<>> {
+    let source =
+        replay::authors(turns).map_or("No model took part".to_owned(), |own| format!("Written by {own}"));
+    (!turns.is_empty()).then(|| view! {
+        <p class="replay-label" role="note"><strong>"Replay. "</strong>{source}". Nothing is sent, and each check and change is run again here."</p>
+    })
 }
 
 fn outcome_view(outcome: &Outcome, total: Option<String>) -> Option<impl IntoView + use<>> {
@@ -115,7 +122,7 @@ fn outcome_view(outcome: &Outcome, total: Option<String>) -> Option<impl IntoVie
         | Outcome::NoModel
         | Outcome::OutOfTokens(_)
         | Outcome::NothingToRepair(_) => ("warning", Glyph::Warning),
-        Outcome::Stopped => ("muted", Glyph::Square),
+        Outcome::Stopped | Outcome::EndOfReplay => ("muted", Glyph::Square),
     };
     let next_step = (*outcome == Outcome::NoModel).then(|| {
         view! {

@@ -8,8 +8,8 @@ use leptos::prelude::*;
 use super::candidate::CandidateView;
 use super::exchange::ExchangeView;
 use super::remark::{GoTo, caveat_view, citations_view, steps_view};
+use crate::state::State;
 use crate::state::thread::Thread;
-use crate::state::{Pane, State};
 use crate::views::marks;
 use crate::widgets::CopyButton;
 
@@ -52,7 +52,7 @@ pub fn RoundView(thread: Thread, index: usize) -> impl IntoView {
         move || stage.get() == Some(Stage::Search) && evidence.read().is_none() && thread.is_running();
     let go_to: GoTo = Callback::new(move |(entry, step)| {
         state.inspect_round(thread, index, entry, step);
-        state.pane.set(Pane::Trace);
+        state.bring_up(state.exploring.view.get_untracked());
     });
     let show = move |step| go_to.run((None, step));
     let judged = move |wanted: fn(Option<bool>) -> bool| {
@@ -87,7 +87,7 @@ pub fn RoundView(thread: Thread, index: usize) -> impl IntoView {
     });
     view! {
         <article class="round" aria-label=title>
-            <h3>{title}<span class="aside">{tokens}</span></h3>
+            <h3>{title}<Show when=move || { index < thread.replayed_rounds.get() }><span class="tag">"replay"</span></Show><span class="aside">{tokens}</span></h3>
             <Show when=move || !question.read().is_empty()><p class="question">{question}</p></Show>
             <Show when=move || matches!(stage.get(), Some(Stage::Restart(_)))>
                 <p class="aside">"A fresh start: the model is told what has been ruled out, and plans anew."</p>

@@ -46,7 +46,7 @@ pub fn Files() -> impl IntoView {
             <p class="aside">"The program can open these files, and import those that end in .py. They stay in this page."</p>
             <For each=move || 0..workspace.task.read().files.len() key=|index| *index children=file />
             <p class="inline">
-                <FileButton label="Add files" class="small" on_files=move |files| state.open_files(&files, Destination::BesideProgram) />
+                <FileButton class="small" on_files=move |files| state.open_files(&files, Destination::BesideProgram)>"Add files"</FileButton>
                 <button class="small" on:click=add_blank>"Write a new one"</button>
             </p>
         </div>

@@ -12,6 +12,10 @@ use blockwise_core::program::Source;
 use blockwise_core::task::{Task, TaskKind};
 use leptos::prelude::*;
 
+pub use output::Output;
+pub use problem::Problem;
+pub use tests::Tests;
+
 use crate::state::{State, TaskTab};
 use crate::widgets::{Edge, Splitter, TabList, TabPanel};
 
@@ -40,18 +44,23 @@ pub fn TaskPane() -> impl IntoView {
         </Show>
         <div class="code-area">
             <code_bar::CodeBar />
-            <source::SourceEditor source=Source::Code label="Code" hint="Paste Python here, or drop a file." />
-            <problem::Problem />
+            <CodeEditor />
+            <Problem />
         </div>
         <Splitter label="Height of the tabs" edge=Edge::Bottom share=lower />
         <div class="task-tabs" style:flex-basis=move || format!("{}%", lower.get())>
             <div class="bar"><TabList label="Task" tabs=&TABS selected /><span class="spacer"></span><tests::Score /></div>
-            <TabPanel tab=TABS[0] selected><tests::Tests /></TabPanel>
+            <TabPanel tab=TABS[0] selected><Tests /></TabPanel>
             <TabPanel tab=TABS[1] selected><input::Input /></TabPanel>
-            <TabPanel tab=TABS[2] selected><output::Output /></TabPanel>
+            <TabPanel tab=TABS[2] selected><Output /></TabPanel>
             <TabPanel tab=TABS[3] selected><files::Files /></TabPanel>
         </div>
     }
+}
+
+#[component]
+pub fn CodeEditor() -> impl IntoView {
+    view! { <source::SourceEditor source=Source::Code label="Code" hint="Paste Python here, or drop a file." /> }
 }
 
 /// A text area bound to one field of the task. The field is None once its row has been removed.

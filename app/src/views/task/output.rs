@@ -10,7 +10,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::state::runs::Shown;
-use crate::state::{State, TaskTab};
+use crate::state::{State, TaskTab, address};
 use crate::widgets::scroll_to_end;
 
 /// A flood of output is shown a page at a time, around the cursor.
@@ -93,7 +93,10 @@ fn Terminal(shown: Arc<Shown>) -> impl IntoView {
 fn Prompt() -> impl IntoView {
     let state = State::get();
     let (line, field) = (RwSignal::new(String::new()), NodeRef::<html::Input>::new());
-    field.on_load(|field| request_animation_frame(move || _ = field.focus()));
+    // In an iframe that the reader has not come to yet, this would scroll the page around it.
+    if !address::is_embedded() || document().has_focus() == Ok(true) {
+        field.on_load(|field| request_animation_frame(move || _ = field.focus()));
+    }
     let send = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         state.answer_input(&format!("{}\n", line.get_untracked()));

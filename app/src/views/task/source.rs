@@ -21,9 +21,12 @@ pub fn text_in(task: &mut Task, source: Source) -> &mut String {
 #[component]
 pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> impl IntoView {
     let state @ State { workspace, runs, exploring, .. } = State::get();
+    let predicting = exploring.predicting;
     let text = Memo::new(move |_| std::mem::take(text_in(&mut workspace.task.get(), source)));
     let comments = Memo::new(move |_| {
-        let shown = runs.shown.get().filter(|_| source == Source::Code && exploring.shows_inline_trace.get());
+        let is_wanted =
+            source == Source::Code && exploring.shows_inline_trace.get() && !predicting.is_on.get();
+        let shown = runs.shown.get().filter(|_| is_wanted);
         let trace = shown.map(|shown| InlineTrace::new(&shown.recording, shown.test(), INLINE_VALUE));
         trace.map(|trace| trace.comments.into_iter().collect::<Vec<_>>()).unwrap_or_default()
     });
@@ -40,20 +43,32 @@ pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> 
                 .then(|| (utf16_offset(&text, span.start as usize), utf16_offset(&text, span.end as usize)))
         };
         let error = match recording.ending() {
-            Ending::Raised(error) if error.unavailable.is_none() => error
-                .span()
-                .or_else(|| recording.fatal_step().map(|step| recording.span(step)))
-                .and_then(offsets),
+            Ending::Raised(error)
+                if error.unavailable.is_none() && !predicting.hides(recording.fatal_step().unwrap_or(0)) =>
+            {
+                error
+                    .span()
+                    .or_else(|| recording.fatal_step().map(|step| recording.span(step)))
+                    .and_then(offsets)
+            }
             _ => None,
         };
-        let step =
-            runs.at_cursor().map(|(_, step)| step).filter(|&step| !recording.span(step).range().is_empty());
+        let asked = predicting.asked_step().filter(|&step| step < recording.steps().len());
+        let step = asked
+            .or(runs.at_cursor().map(|(_, step)| step))
+            .filter(|&step| !recording.span(step).range().is_empty());
         let current = step.and_then(|step| offsets(recording.span(step)));
         Marks {
             current,
             note: step
                 .filter(|_| current.is_some() && comments.read().is_empty())
-                .map(|step| steps::summary(recording, step))
+                .map(|step| {
+                    if asked.is_some() || predicting.hides_effects(recording, step) {
+                        "?".to_owned()
+                    } else {
+                        steps::summary(recording, step)
+                    }
+                })
                 .unwrap_or_default(),
             error,
             comments: comments.get(),
@@ -66,6 +81,7 @@ pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> 
             label
             hint
             text
+            document=workspace.opened
             marks
             on_change=move |text| workspace.edit(|task| *text_in(task, source) = text)
             on_line=move |line| runs.go_to_line(source, line)

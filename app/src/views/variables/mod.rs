@@ -10,24 +10,24 @@ use crate::state::State;
 
 #[component]
 pub fn Variables() -> impl IntoView {
-    let (runs, is_picture) = (State::get().runs, RwSignal::new(true));
+    let (runs, is_text) = (State::get().runs, State::get().exploring.shows_variables_as_text);
     let has_step = Memo::new(move |_| runs.step_count() > 0);
     let form = move |name: &'static str, own: bool| {
         view! {
-            <button class="small" aria-pressed=move || (is_picture.get() == own).to_string() on:click=move |_| is_picture.set(own)>{name}</button>
+            <button class="small" aria-pressed=move || (is_text.get() == own).to_string() on:click=move |_| is_text.set(own)>{name}</button>
         }
     };
-    let content = move || match (has_step.get(), is_picture.get()) {
+    let content = move || match (has_step.get(), is_text.get()) {
         (false, _) => view! { <p class="empty">"The values at each step show here."</p> }.into_any(),
-        (true, true) => view! { <picture::PictureView /> }.into_any(),
-        (true, false) => view! { <div class="scrolls" tabindex="0"><list::VariableList /></div> }.into_any(),
+        (true, false) => view! { <picture::PictureView /> }.into_any(),
+        (true, true) => view! { <div class="scrolls" tabindex="0"><list::VariableList /></div> }.into_any(),
     };
     view! {
         <section class="variables" aria-label="Variables">
             <div class="variables-head">
                 <h2>"Variables"<span class="aside">"after this step"</span></h2>
                 <span class="spacer"></span>
-                <div class="switch">{form("Picture", true)}{form("List", false)}</div>
+                <div class="switch">{form("Picture", false)}{form("List", true)}</div>
             </div>
             {content}
             <watches::Watches />

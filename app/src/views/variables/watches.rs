@@ -12,7 +12,7 @@ use crate::widgets::{Glyph, IconButton};
 #[component]
 pub fn Watches() -> impl IntoView {
     let (runs, typed, all) =
-        (State::get().runs, RwSignal::new(String::new()), RwSignal::new(Vec::<String>::new()));
+        (State::get().runs, RwSignal::new(String::new()), State::get().exploring.watches);
     let add = move |event: SubmitEvent| {
         event.prevent_default();
         let expression = std::mem::take(&mut *typed.write()).trim().to_owned();

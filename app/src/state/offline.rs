@@ -1,0 +1,113 @@
+//! The page's side of static/service-worker.ts: installing it, and asking before a new release takes over.
+
+use gloo::events::EventListener;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{ServiceWorkerRegistration, ServiceWorkerState};
+
+use super::address;
+use super::notices::{Notices, Remedy};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Readiness {
+    Preparing,
+    Ready,
+    /// The copy could not be made, and is tried again when the network comes back.
+    Failed,
+    Unsupported,
+}
+
+#[derive(Clone, Copy)]
+pub struct Offline {
+    pub readiness: RwSignal<Readiness>,
+    registration: StoredValue<Option<ServiceWorkerRegistration>, LocalStorage>,
+    notices: Notices,
+}
+
+impl Offline {
+    /// It waits for Python to load, so that the two do not share a poor network.
+    pub fn new(is_loading: Signal<bool>, notices: Notices) -> Self {
+        let own = Self {
+            readiness: RwSignal::new(Readiness::Preparing),
+            registration: StoredValue::new_local(None),
+            notices,
+        };
+        if !address::is_embedded() {
+            let has_loaded =
+                Memo::new(move |before: Option<&bool>| before == Some(&true) || !is_loading.get());
+            Effect::new(move || _ = has_loaded.get().then(|| own.register()));
+            window_event_listener(leptos::ev::online, move |_| own.register());
+        }
+        own
+    }
+
+    pub fn register(self) {
+        // Browsers give none to a page on plain http, and reading it throws where storage is blocked.
+        let container = js_sys::Reflect::get(&window().navigator(), &"serviceWorker".into());
+        let Some(container) =
+            container.ok().and_then(|own| own.dyn_into::<web_sys::ServiceWorkerContainer>().ok())
+        else {
+            return self.readiness.set(Readiness::Unsupported);
+        };
+        spawn_local(async move {
+            let registered = JsFuture::from(container.register("service-worker.js")).await;
+            let Some(registration) =
+                registered.ok().and_then(|own| own.dyn_into::<ServiceWorkerRegistration>().ok())
+            else {
+                return self.readiness.set(if container.controller().is_some() {
+                    Readiness::Ready
+                } else {
+                    Readiness::Failed
+                });
+            };
+            EventListener::new(&registration, "updatefound", move |_| self.watch()).forget();
+            self.registration.set_value(Some(registration));
+            self.watch();
+        });
+    }
+
+    fn watch(self) {
+        if let Some(installing) = self.registration.get_value().and_then(|own| own.installing()) {
+            EventListener::new(&installing, "statechange", move |_| self.review()).forget();
+        }
+        self.review();
+    }
+
+    fn review(self) {
+        let Some(own) = self.registration.get_value() else { return };
+        let is_coming = own
+            .installing()
+            .or(own.waiting())
+            .is_some_and(|own| own.state() != ServiceWorkerState::Redundant);
+        self.readiness.set(match own.active() {
+            Some(_) => Readiness::Ready,
+            None if is_coming => Readiness::Preparing,
+            None => Readiness::Failed,
+        });
+        if own.waiting().is_some() && own.active().is_some() {
+            self.notices.offer(
+                "A new version of Blockwise is ready. Updating reloads this tab, and keeps your work.",
+                false,
+                Remedy::Update,
+            );
+        }
+    }
+
+    /// With none waiting, another tab has let it in already.
+    pub fn update(self) {
+        let reload = || _ = window().location().reload();
+        let Some(waiting) = self.registration.get_value().and_then(|own| own.waiting()) else {
+            return reload();
+        };
+        let watched = waiting.clone();
+        let on_change = move |_: &web_sys::Event| {
+            if watched.state() == ServiceWorkerState::Activated {
+                reload();
+            }
+        };
+        EventListener::new(&waiting, "statechange", on_change).forget();
+        _ = waiting.post_message(&"take over".into());
+    }
+}

@@ -1,0 +1,133 @@
+//! The drafts and past runs that this browser keeps.
+
+use blockwise_core::saved::{Kind, Label};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::state::State;
+use crate::state::offline::Readiness;
+use crate::state::shelf::{MOST_RUNS, StoreError};
+use crate::widgets::{Glyph, IconButton, TabList, TabPanel};
+
+/// By whether it lists past runs.
+const TABS: [(bool, &str); 2] = [(false, "Drafts"), (true, "Past runs")];
+
+#[component]
+pub fn SavedList() -> impl IntoView {
+    let state @ State { shelf, workspace, .. } = State::get();
+    let (selected, labels) = (RwSignal::new(false), RwSignal::new(None::<Result<Vec<Label>, StoreError>>));
+    Effect::new(move || {
+        shelf.changed.track();
+        spawn_local(async move { _ = labels.try_set(Some(shelf.list().await)) });
+    });
+    let list = move |wants_runs: bool| {
+        let is_wanted = |label: &Label| matches!(label.kind, Kind::Run | Kind::Conversation) == wants_runs;
+        let own: Vec<Label> = match labels.get() {
+            None => return view! { <p class="empty">"Reading…"</p> }.into_any(),
+            Some(Err(error)) => {
+                return view! {
+                    <div class="empty" role="alert">
+                        <p>{format!("Nothing can be listed: {error}.")}</p>
+                        <button on:click=move |_| state.download_unsaved()>"Download my work"</button>
+                    </div>
+                }
+                .into_any();
+            }
+            Some(Ok(all)) => all.into_iter().filter(is_wanted).collect(),
+        };
+        match (own.is_empty(), wants_runs) {
+            (true, false) => view! { <p class="empty">"A draft is kept here as soon as you change it or name it."</p> }.into_any(),
+            (true, true) => view! { <p class="empty">"Runs of your own code, and conversations with a model, are kept here."</p> }.into_any(),
+            _ => view! { <ul class="saved">{own.into_iter().map(|label| view! { <Row label /> }).collect_view()}</ul> }.into_any(),
+        }
+    };
+    let panel = move |tab: (bool, &'static str)| view! { <TabPanel tab selected><div class="dialog-list">{move || list(tab.0)}</div></TabPanel> };
+    view! {
+        <div class="form">
+            <label>"Name of this draft"
+                <input class="words" maxlength="120" value=workspace.label.get_untracked().name placeholder=move || workspace.label.get().title
+                    on:input=move |event| workspace.rename(event_target_value(&event)) />
+            </label>
+        </div>
+        <div class="bar"><TabList label="Saved" tabs=&TABS selected /></div>
+        {TABS.map(panel)}
+        <p class="aside">{format!("All this is in this browser only, and clearing its site data removes it. It keeps the last {MOST_RUNS} runs, and every conversation.")}</p>
+        <OfflineNote />
+    }
+}
+
+#[component]
+fn Row(label: Label) -> impl IntoView {
+    let state @ State { shelf, notices, .. } = State::get();
+    let (is_open, is_doomed) = (state.workspace.label.read_untracked().id == label.id, RwSignal::new(false));
+    let options = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
+    let time = String::from(
+        js_sys::Date::new(&(label.stamp.time as f64).into()).to_locale_string("default", &options),
+    );
+    let (heading, detail) = (label.heading().to_owned(), [&*time, &label.detail].join(" · "));
+    let tag = match label.kind {
+        _ if is_open => Some("open"),
+        Kind::Link => Some("edited link"),
+        Kind::Conversation => Some("replay"),
+        Kind::Draft | Kind::Run => None,
+    };
+    let own = StoredValue::new(label);
+    let fail = move |error: StoreError| {
+        notices.problem(format!("That did not work: {error}."));
+        state.dialog.set(None);
+    };
+    let open = move |_| {
+        if !is_open {
+            state.open_saved(own.get_value().id);
+        }
+        state.dialog.set(None);
+    };
+    let download = move |_| {
+        let id = own.get_value().id;
+        spawn_local(async move {
+            shelf
+                .get(&id)
+                .await
+                .map_or_else(fail, |(label, bundle)| state.download(&bundle, label.heading()));
+        });
+    };
+    let delete = move |_| {
+        let id = own.get_value().id;
+        if std::mem::replace(&mut *is_doomed.write(), true) {
+            spawn_local(async move { shelf.delete(&id).await.unwrap_or_else(fail) });
+        }
+    };
+    view! {
+        <li>
+            <button class="card" on:click=open>
+                <span class="card-title"><span>{heading}</span>{tag.map(|tag| view! { <span class="tag">{tag}</span> })}</span>
+                <span class="aside">{detail}</span>
+            </button>
+            <IconButton glyph=Glyph::Download label="Download" on:click=download />
+            <button class="small quiet" class:doomed=is_doomed disabled=is_open on:click=delete on:blur=move |_| _ = is_doomed.try_set(false)>
+                {move || if is_doomed.get() { "Delete for good?" } else { "Delete" }}
+            </button>
+        </li>
+    }
+}
+
+#[component]
+fn OfflineNote() -> impl IntoView {
+    let offline = State::get().offline;
+    let words = move || match offline.readiness.get() {
+        Readiness::Ready => "Ready to work offline: everything but a remote model.",
+        Readiness::Preparing => "Making a copy for working offline…",
+        Readiness::Failed => {
+            "No copy for working offline could be made: the network failed, or storage is full or blocked. "
+        }
+        Readiness::Unsupported => {
+            "This browser keeps no copy for working offline. That takes https, and storage that is not blocked."
+        }
+    };
+    view! {
+        <p class="aside" role="status">
+            {words}
+            <Show when=move || offline.readiness.get() == Readiness::Failed><button class="link" on:click=move |_| offline.register()>"Try again"</button></Show>
+        </p>
+    }
+}

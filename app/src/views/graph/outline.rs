@@ -1,0 +1,44 @@
+//! The graph as text: each block, how often it ran, and where it leads.
+
+use std::sync::Arc;
+
+use blockwise_core::analysis::flow::Passage;
+use blockwise_core::drawing::graph::{Graph, Line, Node};
+use blockwise_core::text::{count, one_line};
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::state::runs::Shown;
+
+#[component]
+pub fn Outline(shown: Arc<Shown>, graph: Arc<Graph>, arrival: Memo<Option<Passage>>) -> impl IntoView {
+    let (runs, program) = (State::get().runs, shown.recording.program());
+    let line = |line: &Line| {
+        let Some(site) = line.site else { return view! { <code>{line.text.clone()}</code> }.into_any() };
+        let span = program.site(site).span;
+        view! {
+            <button disabled=shown.recording.site_steps(site).is_empty() on:click=move |_| runs.go_to_site(site)>
+                <span class="aside">{format!("Line {}", span.line)}</span>" "<code>{one_line(program.text(span))}</code>
+            </button>
+        }
+        .into_any()
+    };
+    let node = |node: &Node| {
+        let target = node.target;
+        let is_current = move || arrival.get().map(|own| own.to) == target;
+        let reached = if node.visits == 0 {
+            "Never reached".to_owned()
+        } else {
+            format!("Reached {}", count(node.visits, "time"))
+        };
+        let ways: String =
+            graph.ways_from(&shown.recording, node).iter().map(|way| format!(" {way}.")).collect();
+        view! {
+            <li aria-current=move || is_current().then_some("step")>
+                {node.lines.iter().map(line).collect_view()}
+                <p class="aside"><strong>{move || is_current().then_some("The run is here. ")}</strong>{format!("{reached}.{ways}")}</p>
+            </li>
+        }
+    };
+    view! { <div class="scrolls" tabindex="0"><ol class="outline" aria-label="The graph as text">{graph.nodes.iter().map(node).collect_view()}</ol></div> }
+}

@@ -1,0 +1,66 @@
+//! The code beside one view, for a projector or an iframe.
+
+mod bar;
+mod quiz;
+
+use blockwise_core::bundle::{Panel, View};
+use leptos::html;
+use leptos::prelude::*;
+
+pub use bar::StageBar;
+pub use quiz::{question, verdict};
+
+use super::{commentary, repair, task, trace, variables};
+use crate::state::presenting::Side;
+use crate::state::{State, address};
+use crate::widgets::TabPanel;
+
+#[component]
+pub fn Stage() -> impl IntoView {
+    let state @ State { presenting, exploring, runs, .. } = State::get();
+    let is_predicting = exploring.predicting.is_on;
+    let main = NodeRef::<html::Main>::new();
+    // The button that led here is gone. In an iframe, taking the keyboard would scroll the page around it.
+    if !address::is_embedded() {
+        main.on_load(|main| request_animation_frame(move || _ = main.focus()));
+    }
+    let tab =
+        Memo::new(move |_| state.sides().iter().find(|(side, _)| *side == presenting.side.get()).copied());
+    let has_run = Memo::new(move |_| runs.shown.read().is_some() && runs.failure.read().is_none());
+    let side = move || {
+        let tab = tab.get()?;
+        let content = match tab.0 {
+            Side::View(view) => view! { <trace::ViewContent view /> }.into_any(),
+            // A view says how the load is going, or why it failed.
+            Side::Panel(_) if !has_run.get() => view! { <trace::ViewContent view=View::Blocks /> }.into_any(),
+            Side::Panel(Panel::Variables) => view! { <variables::Variables /> }.into_any(),
+            Side::Panel(Panel::Tests) => view! { <task::Tests /> }.into_any(),
+            Side::Panel(Panel::Output) => view! { <task::Output /> }.into_any(),
+            Side::Panel(Panel::Model) => view! { <repair::RepairPane /> }.into_any(),
+        };
+        let is_view = matches!(tab.0, Side::View(_));
+        Some(view! {
+            <div class="stage-side" class:trace-views=is_view class:stale=move || trace::is_stale(runs)>
+                <TabPanel tab selected=presenting.side>{content}</TabPanel>
+            </div>
+        })
+    };
+    let description = Memo::new(move |_| state.workspace.task.read().description.clone());
+    view! {
+        <main class="stage" class:predicting=is_predicting tabindex="-1" node_ref=main style:zoom=move || presenting.zoom().to_string()>
+            <div class="stage-panes">
+                <section class="code-area" aria-label="Program" hidden=move || !presenting.shows_code.get()>
+                    <p class="stage-description" tabindex="0" hidden=move || description.read().is_empty()>{description}</p>
+                    <task::CodeEditor />
+                    <Show when=move || !is_predicting.get()><task::Problem /></Show>
+                </section>
+                {side}
+            </div>
+            <commentary::PinnedNote />
+            <quiz::StepStrip />
+        </main>
+        <Show when=move || presenting.is_blank.get()>
+            <button class="blank" on:click=move |_| presenting.is_blank.set(false)><span class="unseen">"The screen is blank. Show it again"</span></button>
+        </Show>
+    }
+}

@@ -1,0 +1,98 @@
+//! The strip under the stage: the current step in words, or the question about the next.
+
+use blockwise_core::predict::Prediction;
+use blockwise_core::recording::Recording;
+use blockwise_core::steps;
+use blockwise_core::text::clip_middle;
+use leptos::ev::SubmitEvent;
+use leptos::html;
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::state::predicting::Phase;
+use crate::views::marks::Status;
+use crate::views::trace::RunStatus;
+use crate::widgets::Glyph;
+
+const LONGEST_GUESS: usize = 60;
+
+pub fn question(recording: &Recording, asked: &Prediction) -> String {
+    format!(
+        "Line {}: {}. {}",
+        recording.span(asked.step).line,
+        steps::code(recording, asked.step),
+        asked.question
+    )
+}
+
+pub fn verdict(asked: &Prediction, guess: Option<&str>) -> String {
+    match guess {
+        Some(guess) if asked.is_met_by(guess) => format!("Right: {}.", asked.answer),
+        Some(guess) => format!("Not {}, but {}.", clip_middle(guess.trim(), LONGEST_GUESS), asked.answer),
+        None => format!("The answer: {}.", asked.answer),
+    }
+}
+
+#[component]
+pub fn StepStrip() -> impl IntoView {
+    let State { runs, exploring, .. } = State::get();
+    let predicting = exploring.predicting;
+    let narration =
+        move || runs.at_cursor().map(|(shown, step)| predicting.narration(&shown.recording, step));
+    let is_at_end = move || runs.cursor.get() + 1 >= runs.step_count();
+    let content = move || match predicting.phase.get() {
+        Some(Phase::Asked(asked)) => view! { <Question asked /> }.into_any(),
+        Some(Phase::Revealed(asked, guess)) => {
+            let mark = guess.as_ref().map(|guess| match asked.is_met_by(guess) {
+                true => view! { <Status tone="passed" glyph=Glyph::Tick word="right" /> },
+                false => view! { <Status tone="failed" glyph=Glyph::Cross word="wrong" /> },
+            });
+            view! { {mark}<p><span class="aside">{asked.question.clone()}</span>" "<strong>{verdict(&asked, guess.as_deref())}</strong></p> }.into_any()
+        }
+        None => view! { <p class="narration mono">{narration}</p> }.into_any(),
+    };
+    let score = move || {
+        Some(predicting.score.get())
+            .filter(|(_, all)| *all > 0)
+            .map(|(right, all)| format!("{right} of {all} right"))
+    };
+    view! {
+        <section class="step-strip" aria-label="This step">
+            {content}
+            <RunStatus />
+            <Show when=move || predicting.is_on.get() && predicting.asked_step().is_none()>
+                <span class="aside">{score}</span>
+                <button class="small" disabled=is_at_end on:click=move |_| predicting.advance()>"Go on"</button>
+            </Show>
+        </section>
+    }
+}
+
+#[component]
+fn Question(asked: Prediction) -> impl IntoView {
+    let predicting = State::get().exploring.predicting;
+    let (guess, form) = (predicting.guess, NodeRef::<html::Form>::new());
+    form.on_load(|form| {
+        request_animation_frame(move || {
+            // Not a choice: Space, which steps, would then answer.
+            let field = form.query_selector("input").ok().flatten().unwrap_or_else(|| form.into());
+            _ = wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(field).focus();
+        });
+    });
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        predicting.advance();
+    };
+    let choice = move |word: &'static str| view! { <button type="button" class="small" on:click=move |_| predicting.reveal(word.to_owned())>{word}</button> };
+    let answer = match asked.choices {
+        Some(choices) => choices.map(choice).into_any(),
+        None => view! { <input class="mono" aria-label="Your prediction" placeholder="Your prediction" autocomplete="off" autocapitalize="off" spellcheck="false" bind:value=guess /> }.into_any(),
+    };
+    view! {
+        <form class="asking" tabindex="-1" node_ref=form on:submit=submit>
+            <p><strong>{asked.question}</strong></p>
+            {answer}
+            <button class="small primary">{move || if guess.read().trim().is_empty() { "Reveal" } else { "Check" }}</button>
+        </form>
+    }
+}

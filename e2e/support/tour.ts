@@ -1,0 +1,156 @@
+// Every view, pane and dialog in turn, for axe and for pictures. Every reply here is model-written.
+import { type App, expect, FIXED, TOTAL, TOTAL_TASK } from "./app";
+import { type Endpoint, fenced, refusal } from "./endpoint";
+import { fragmentOf } from "./formats";
+
+type Look = (name: string) => Promise<void>;
+type Tour = (app: App, look: Look, endpoint: Endpoint) => Promise<void>;
+
+/** On a narrow screen the panes are tabs. */
+async function pane(app: App, name: string) {
+  const tab = app.page.getByRole("tablist", { name: "Pane" }).getByRole("tab", { name });
+  if (await tab.isVisible()) await tab.click();
+}
+
+async function opened(app: App, look: Look, name: string | RegExp, as = String(name)) {
+  await app.page.getByRole("button", { name, exact: true }).click();
+  await expect(app.page.locator("dialog[open], :popover-open > *").first()).toBeVisible();
+  await look(as);
+  await app.page.keyboard.press("Escape");
+}
+
+const views: Tour = async (app, look) => {
+  await app.visit("./#example=binary-search");
+  for (let step = 0; step < 5; step += 1) await app.page.keyboard.press("ArrowRight");
+  await pane(app, "Trace");
+  for (const view of ["Blocks", "Table", "Calls", "Why", "Compare", "Graph"]) {
+    await app.tab(view);
+    await app.settled();
+    await look(view);
+  }
+  await app.button("As text").click();
+  await app.button("List").click();
+  await look("text twins");
+  await opened(app, look, "Go");
+  await app.tab("Blocks");
+  await pane(app, "Program");
+  await app.page.getByLabel("Inline trace").check();
+  await look("inline trace");
+  await app.page.getByLabel("Inline trace").uncheck();
+  await app.editor().press("#");
+  await look("out of date");
+  await app.visit(
+    fragmentOf({
+      code: "print('a')\nprint(open('d.txt').read())\nprint(1 / 0)",
+      files: [{ name: "d.txt", text: "b" }],
+      cases: [{ stdin: "", expected: "c" }],
+      step: 1,
+      entry: "Interactive",
+    }),
+  );
+  await pane(app, "Program");
+  for (const tab of ["Output", "Input", "Files"]) {
+    await app.tab(tab);
+    await look(tab);
+  }
+  await app.open({ code: "name = input('Name? ')" });
+  await look("waiting for input");
+  await app.page.goto("#v1=eJ");
+  await expect(app.page.getByText("is cut off")).toBeVisible();
+  await look("bad link");
+};
+
+const dialogs: Tour = async (app, look) => {
+  await app.openAsDraft(TOTAL_TASK);
+  for (const name of ["Examples", "Limits"]) await opened(app, look, name);
+  await opened(app, look, /^Model/, "Model");
+  await app.page.keyboard.press("?");
+  await look("Keys");
+  await app.page.keyboard.press("Escape");
+  await app.button("Pin a note").click();
+  await app.page.getByLabel("Note at step").fill("The sum starts here. Watch t from now on.");
+  await app.button("Save").click();
+  await look("pinned note");
+  await opened(app, look, "Pin a note");
+  for (const list of ["Drafts", "Past runs"] as const) {
+    await expect(await app.saved(list)).toHaveCount(1);
+    await look(list);
+  }
+  await app.page.keyboard.press("Escape");
+  await pane(app, "Model");
+  await app.button("Repair").click();
+  await expect(app.button("Apply")).toBeVisible();
+  await app.share({ conversation: true, help: "Hints only" });
+  for (const form of ["QR code", "Embed", "Report", "File"]) {
+    await app.dialog().getByRole("tab", { name: form }).click();
+    await look(`Share ${form}`);
+  }
+};
+
+const model: Tour = async (app, look, endpoint) => {
+  for (const id of ["false-claim", "off-by-one", "missing-key", "early-return", "translate-division"]) {
+    await app.visit(`./#example=${id}`);
+    await pane(app, "Model");
+    if (id === "false-claim") await look("replay offered");
+    await app.button("Replay").click();
+    await expect(app.modelPane()).toContainText("passes every visible test");
+    await look(`replay ${id}`);
+  }
+  await opened(app, look, /^Method/, "methods");
+  await opened(app, look, "Explain");
+  await app.open(TOTAL_TASK);
+  await pane(app, "Model");
+  await app.chooseModel(endpoint.url);
+  await app.chooseMethod(["Plain"]);
+  endpoint.answers = [
+    "Look at what line 4 does to `t`.",
+    fenced(TOTAL.replace("t = x", "t -= x")),
+    refusal(401, "No."),
+    fenced(FIXED),
+  ];
+  await app.button("Hint").click();
+  await expect(app.modelPane()).toContainText("what line 4 does");
+  await app.button("Repair").click();
+  await expect(app.button("Try again")).toBeVisible();
+  await app.modelPane().getByText("Fix: request and reply").first().click();
+  await look("a hint and a failed call");
+  await app.visit(fragmentOf({ ...TOTAL_TASK, help: "hints" }));
+  await pane(app, "Model");
+  await look("hints only");
+};
+
+const stage: Tour = async (app, look) => {
+  await app.visit("./#example=binary-search");
+  await app.button("Pin a note").click();
+  await app.page.getByLabel("Note at step").fill("Both bounds are inclusive. Keep that in mind.");
+  await app.button("Save").click();
+  await app.button("Present").click();
+  for (const side of [
+    "Blocks",
+    "Variables",
+    "Output",
+    "Graph",
+    "Table",
+    "Calls",
+    "Why",
+    "Compare",
+    "Tests",
+    "Model",
+  ]) {
+    await app.tab(side);
+    await app.settled();
+    await look(`present ${side}`);
+  }
+  await app.button("Predict").click();
+  for (const name of ["a value", "revealed", "a branch"]) {
+    await app.page.keyboard.press("PageDown");
+    await look(`predict ${name}`);
+    await app.tab("Blocks");
+  }
+  await app.button("False").click();
+  await look("predict wrong");
+  await app.visit(`./?embed${fragmentOf(TOTAL_TASK)}`);
+  await look("embed");
+};
+
+export const TOURS = { views, dialogs, model, stage };
