@@ -56,6 +56,9 @@ pub enum Command {
     /// Measure, with no model, how well bugs with known fixes are located, and repaired by search
     #[command(after_help = "Example:\n  blockwise measure humanevalfix.jsonl")]
     Measure(Batch),
+    /// Compare methods on a data set, and gather the data of NExT's self-training
+    #[command(subcommand)]
+    Lab(crate::lab::Command),
     /// The child process that runs Python
     #[command(hide = true)]
     Engine,
@@ -156,7 +159,7 @@ pub struct Repair {
     pub model: String,
     /// [default: what the URL shows, or else chat]
     #[arg(long, value_enum)]
-    dialect: Option<DialectArgument>,
+    pub dialect: Option<DialectArgument>,
     /// Give up a call when the endpoint has sent nothing for this long
     #[arg(long, value_name = "N", default_value_t = DEFAULT_STALL_SECONDS, value_parser = up_to(86_400))]
     pub stall_seconds: u32,
@@ -181,6 +184,9 @@ pub struct MethodArguments {
     /// Go straight to the model, without grounded's search of small edits
     #[arg(long)]
     no_search: bool,
+    /// Leave out NExT's worked examples, for a model that has been tuned for it
+    #[arg(long)]
+    no_examples: bool,
     /// Rounds of repair; 0 grades the first program as it is [grounded: 6; ldb, plain: 10; pycapsule: 5; next: 1]
     #[arg(long, value_name = "N")]
     rounds: Option<u32>,
@@ -210,18 +216,18 @@ pub struct MethodArguments {
     token_budget: Option<u32>,
 }
 
-fn up_to(most: u32) -> RangedI64ValueParser<u32> {
+pub fn up_to(most: u32) -> RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=i64::from(most))
 }
 
-fn one_of<T>() -> impl TypedValueParser<Value = T>
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
     T: strum::VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }
 
-fn temperature(text: &str) -> Result<f64, &'static str> {
+pub fn temperature(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number| (0.0..=2.0).contains(number)).ok_or("it must be a number from 0 to 2")
 }
 
@@ -231,12 +237,12 @@ impl LimitArguments {
     }
 }
 
-impl Repair {
-    pub fn dialect(&self) -> Option<Dialect> {
-        self.dialect.map(|dialect| match dialect {
-            DialectArgument::Chat => Dialect::Chat,
-            DialectArgument::Messages => Dialect::Messages,
-        })
+impl From<DialectArgument> for Dialect {
+    fn from(dialect: DialectArgument) -> Self {
+        match dialect {
+            DialectArgument::Chat => Self::Chat,
+            DialectArgument::Messages => Self::Messages,
+        }
     }
 }
 
@@ -245,6 +251,7 @@ impl MethodArguments {
         let Self {
             method,
             no_search,
+            no_examples,
             granularity,
             rounds,
             samples,
@@ -258,6 +265,7 @@ impl MethodArguments {
         Settings {
             method: method.or(granularity.map(|_| Method::Ldb)).unwrap_or_default(),
             skips_search: no_search,
+            skips_examples: no_examples,
             granularity: granularity.unwrap_or_default(),
             rounds,
             samples,

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use blockwise_core::dataset::{Dataset, Problem};
@@ -31,13 +32,17 @@ pub struct Graded {
 }
 
 pub fn progress_bar(dataset: &Dataset) -> ProgressBar {
-    let template = if dataset.problems.len() > 1 {
+    bar_of(dataset.problems.len())
+}
+
+pub fn bar_of(length: usize) -> ProgressBar {
+    let template = if length > 1 {
         "{bar:24} {pos}/{len}  {eta} left  {wide_msg}"
     } else {
         "{spinner} {elapsed}  {wide_msg}"
     };
     let style = ProgressStyle::with_template(template).expect("the templates are well-formed");
-    let bar = ProgressBar::new(dataset.problems.len() as u64).with_style(style);
+    let bar = ProgressBar::new(length as u64).with_style(style);
     bar.enable_steady_tick(std::time::Duration::from_millis(200));
     bar.with_finish(indicatif::ProgressFinish::AndClear)
 }
@@ -50,13 +55,7 @@ pub async fn run(
     bar: &ProgressBar,
     work: impl AsyncFn(&Problem) -> Result<Graded>,
 ) -> Result<Status> {
-    let name = arguments.program.file.display();
-    for row in &dataset.bad_rows {
-        bar.suspend(|| {
-            eprintln!("{} {name}, {}", style("skipped:").yellow().for_stderr(), terminal::plain(row));
-        });
-    }
-    ensure!(!dataset.problems.is_empty(), "{name} has no task that can be read");
+    bar.suspend(|| name_bad_rows(dataset, &arguments.program.file))?;
     let mut out = create_results(arguments)?;
     // A diff of one program may be on its way to `patch`, so nothing else goes with it.
     let is_lone = !input::is_dataset(&arguments.program.file);
@@ -95,6 +94,14 @@ pub async fn run(
         (true, true) => Status::AllPassed,
         (true, false) => Status::SomeFailed,
     })
+}
+
+pub fn name_bad_rows(dataset: &Dataset, file: &Path) -> Result<()> {
+    for row in &dataset.bad_rows {
+        eprintln!("{} {}, {}", style("skipped:").yellow().for_stderr(), file.display(), terminal::plain(row));
+    }
+    ensure!(!dataset.problems.is_empty(), "{} has no task that can be read", file.display());
+    Ok(())
 }
 
 pub fn create_results(Batch { out, program, .. }: &Batch) -> Result<Option<File>> {

@@ -11,12 +11,15 @@ use blockwise_core::task::{File, Task, TaskKind};
 
 use crate::arguments::Program;
 
+/// Stands for the page's examples, as a data set.
+const EXAMPLES: &str = ":examples";
+
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
 pub fn is_dataset(path: &Path) -> bool {
-    has_extension(path, &["jsonl", "ndjson", "json", "gz"])
+    path == Path::new(EXAMPLES) || has_extension(path, &["jsonl", "ndjson", "json", "gz"])
 }
 
 fn legacy(label: &str, bytes: &[u8]) -> Option<String> {
@@ -68,15 +71,15 @@ pub fn task(program: &Program) -> Result<Task> {
 pub fn problems(program: &Program, only: &[String]) -> Result<Dataset> {
     let name = program.file.display();
     if !is_dataset(&program.file) {
-        let problem =
-            Problem { id: name.to_string().into(), task: task(program)?, suite: None, reference: None };
+        let problem = Problem::new(name.to_string().into(), task(program)?);
         return Ok(Dataset { problems: vec![problem], bad_rows: Vec::new() });
     }
     ensure!(
         program.stdin.is_none() && program.files.is_empty(),
         "--stdin and --file are for one program, and {name} is a data set"
     );
-    let mut all = dataset(&program.file)?;
+    let mut all =
+        if program.file == Path::new(EXAMPLES) { Dataset::of_examples() } else { dataset(&program.file)? };
     if let Some(unknown) = only.iter().find(|id| all.problems.iter().all(|problem| problem.name() != **id)) {
         bail!("{name} has no task with the id {unknown}");
     }

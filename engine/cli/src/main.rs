@@ -2,9 +2,11 @@
 
 mod arguments;
 mod batch;
+mod endpoint;
 mod engine;
 mod input;
 mod json_trace;
+mod lab;
 mod measure;
 mod no_model;
 mod paste_model;
@@ -32,6 +34,7 @@ fn main() -> ExitCode {
         Command::Test(arguments) => block_on(test::run(&arguments)),
         Command::Repair(arguments) => block_on(repair::run(&arguments)),
         Command::Measure(arguments) => block_on(measure::run(&arguments)),
+        Command::Lab(command) => block_on(lab::run(&command)),
         Command::Engine => engine::serve(),
     };
     let status = result.unwrap_or_else(|error| {

@@ -12,7 +12,7 @@ use blockwise_core::task::TaskKind;
 use blockwise_core::text::count;
 use blockwise_core::transcript::{Journal, Outcome, Stage, Transcript};
 use blockwise_core::{diff, methods};
-use blockwise_llm::{Client, Endpoint, Provider};
+use blockwise_llm::Client;
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -21,9 +21,7 @@ use crate::batch::{self, Graded};
 use crate::engine::Python;
 use crate::no_model::NoModel;
 use crate::paste_model::PasteModel;
-use crate::{Status, input, terminal};
-
-pub const KEY_VARIABLE: &str = "BLOCKWISE_API_KEY";
+use crate::{Status, endpoint, input, terminal};
 
 pub async fn run(arguments: &Repair) -> Result<Status> {
     let mut dataset = input::problems(&arguments.batch.program, &arguments.batch.only)?;
@@ -45,15 +43,8 @@ pub async fn run(arguments: &Repair) -> Result<Status> {
         let jobs = arguments.batch.jobs.unwrap_or(1) as usize;
         return repair_all(arguments, &dataset, &NoModel, jobs, &batch::progress_bar(&dataset)).await;
     }
-    let preset = Provider::named(&arguments.endpoint);
-    let endpoint = Endpoint {
-        url: preset.map_or(&*arguments.endpoint, |preset| preset.url).to_owned(),
-        model: arguments.model.clone(),
-        key: std::env::var(KEY_VARIABLE).unwrap_or_default(),
-        provider: preset.map(|preset| preset.id.to_owned()).unwrap_or_default(),
-        dialect: arguments.dialect(),
-    };
-    endpoint.validate()?;
+    let endpoint =
+        endpoint::named(&arguments.endpoint, &arguments.model, arguments.dialect, endpoint::KEY_VARIABLE)?;
     let (client, jobs) = (Client::new(endpoint, arguments.stall_seconds), arguments.batch.jobs.unwrap_or(1));
     repair_all(arguments, &dataset, &client, jobs as usize, &batch::progress_bar(&dataset)).await
 }

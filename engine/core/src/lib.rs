@@ -11,6 +11,7 @@ pub mod drawing;
 pub mod ending;
 pub mod examples;
 pub mod explain;
+pub mod lab;
 pub mod limits;
 pub mod link;
 pub mod literal;

@@ -50,6 +50,17 @@ pub struct Said {
     pub was_refused: bool,
 }
 
+impl Said {
+    pub fn into_reply(self) -> Result<Reply, ModelError> {
+        match self.was_refused {
+            true => {
+                Err(ModelError::new(ModelErrorKind::PromptTooLong, "The request was too long for the model."))
+            }
+            false => Ok(Reply { text: self.text, is_truncated: self.is_truncated, tokens: self.tokens }),
+        }
+    }
+}
+
 impl Turn {
     pub fn topic(&self) -> Option<Topic> {
         self.talk.as_ref().map(|talk| talk.topic)
@@ -154,13 +165,7 @@ impl Model for Playback<'_> {
         };
         self.used.set(self.used.get() + 1);
         progress(Progress::Sent("Nothing was sent: this is a replay.".to_owned()));
-        if said.was_refused {
-            return Err(ModelError::new(
-                ModelErrorKind::PromptTooLong,
-                "The request was too long for the model.",
-            ));
-        }
-        progress(Progress::Reasoning(said.reasoning));
-        Ok(Reply { text: said.text, is_truncated: said.is_truncated, tokens: said.tokens })
+        progress(Progress::Reasoning(said.reasoning.clone()));
+        said.into_reply()
     }
 }

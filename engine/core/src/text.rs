@@ -35,6 +35,12 @@ pub fn one_line(text: &str) -> String {
     text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
+/// For text or a quoted attribute in HTML or SVG, where a control character would be an error.
+pub fn escape_markup(text: &str) -> String {
+    let escapes = [('&', "&amp;"), ('"', "&quot;"), ('<', "&lt;"), ('>', "&gt;")];
+    escapes.iter().fold(text.replace(char::is_control, " "), |text, (from, to)| text.replace(*from, to))
+}
+
 pub fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

@@ -19,6 +19,7 @@ use blockwise_core::task::Task;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
+use crate::endpoint;
 pub use child::serve;
 
 /// The child keeps its own time. This much later, we conclude that it cannot.
@@ -71,7 +72,11 @@ impl Python {
 impl Process {
     fn start() -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg("engine").env_remove(crate::repair::KEY_VARIABLE).kill_on_drop(true);
+        command
+            .arg("engine")
+            .env_remove(endpoint::KEY_VARIABLE)
+            .env_remove(endpoint::SECOND_KEY_VARIABLE)
+            .kill_on_drop(true);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let (requests, answers) =
             child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;

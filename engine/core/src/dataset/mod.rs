@@ -1,5 +1,6 @@
 //! Files of many tasks: our own format, and those of the published benchmarks.
 
+mod evalplus;
 mod examples;
 mod rows;
 
@@ -7,6 +8,10 @@ use std::io::Read;
 
 use serde_json::Value;
 
+pub(crate) use evalplus::holds_a_solution;
+
+use crate::bundle::Bundle;
+use crate::examples::{EXAMPLES, Example};
 use crate::limits::MAX_DATASET_BYTES;
 use crate::paste;
 use crate::reply::program::helpers_in;
@@ -24,6 +29,10 @@ pub struct Problem {
     pub suite: Option<String>,
     /// A benchmark's own solution.
     pub reference: Option<String>,
+    /// Empty if the file names none.
+    pub bug_type: String,
+    /// A model's accounts of the bug, for NExT's proxy evaluation.
+    pub rationales: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,6 +57,15 @@ pub enum DatasetError {
 }
 
 impl Dataset {
+    /// The page's examples, with each one's level as its bug type.
+    pub fn of_examples() -> Self {
+        let problem = |own: &Example| Problem {
+            bug_type: own.level.title().to_owned(),
+            ..Problem::new(own.id.into(), own.bundle().task)
+        };
+        Self { problems: EXAMPLES.iter().map(problem).collect(), bad_rows: Vec::new() }
+    }
+
     /// JSON Lines, a JSON array or one JSON object, gzipped or not. See [`paste::text_of`] for `legacy`.
     pub fn read(bytes: &[u8], legacy: impl Fn(&str, &[u8]) -> Option<String>) -> Result<Self, DatasetError> {
         let mut unpacked = Vec::new();
@@ -113,6 +131,31 @@ fn split(text: &str) -> Result<Vec<Row>, DatasetError> {
 }
 
 impl Problem {
+    pub fn new(id: Value, task: Task) -> Self {
+        Self { id, task, suite: None, reference: None, bug_type: String::new(), rationales: Vec::new() }
+    }
+
+    pub fn from_row(row: &Value) -> Result<Self, String> {
+        rows::problem(row, 1)
+    }
+
+    /// In our own format, without its reference solution.
+    pub fn to_row(&self) -> Value {
+        let mut row = Bundle::from(self.task.clone()).fields();
+        (row["task_id"], row["code"]) = (self.id.clone(), self.task.code.clone().into());
+        let more = [
+            ("suite", self.suite.clone().into()),
+            ("bug_type", self.bug_type.clone().into()),
+            ("rationales", self.rationales.clone().into()),
+        ];
+        for (name, value) in more {
+            if ![Value::Null, "".into(), Value::Array(Vec::new())].contains(&value) {
+                row[name] = value;
+            }
+        }
+        row
+    }
+
     pub fn name(&self) -> String {
         self.id.as_str().map_or_else(|| self.id.to_string(), str::to_owned)
     }

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Problem, examples};
+use super::{Problem, evalplus, examples};
+use crate::limits::MAX_SOURCE_BYTES;
 use crate::reply::program::with_assumed_imports;
 use crate::task::{Task, TaskKind};
 
@@ -51,10 +52,21 @@ pub fn problem(row: &Value, number: usize) -> Result<Problem, String> {
     } else if row.has("entry_point") && (row.has("test") || !row.has("tests")) {
         humaneval_family(&row)?
     } else {
-        return Ok(Problem { id, task: own(&row)?.tidied(), suite: None, reference: None });
+        let suite = row.has("suite").then(|| row.text("suite").map(str::to_owned)).transpose()?;
+        return Ok(Problem { suite, ..labelled(&row, id, own(&row)?.tidied())? });
     };
+    let suite = evalplus::without_numpy(&suite);
+    if suite.len() > MAX_SOURCE_BYTES {
+        return Err(format!("its tests are over the size limit of {} KB", MAX_SOURCE_BYTES / 1000));
+    }
     // A benchmark's docstring examples are often not valid doctests.
-    Ok(Problem { id, task: Task { skip_doctests: true, ..task.tidied() }, suite: Some(suite), reference })
+    let task = Task { skip_doctests: true, ..task.tidied() };
+    Ok(Problem { suite: Some(suite), reference, ..labelled(&row, id, task)? })
+}
+
+fn labelled(row: &Row<'_>, id: Value, task: Task) -> Result<Problem, String> {
+    let rationales = row.lines("rationales")?.into_iter().map(str::to_owned).collect();
+    Ok(Problem { bug_type: row.optional("bug_type").to_owned(), rationales, ..Problem::new(id, task) })
 }
 
 fn own(row: &Row<'_>) -> Result<Task, String> {
@@ -89,8 +101,15 @@ fn own(row: &Row<'_>) -> Result<Task, String> {
 type Benchmark = (Task, String, Option<String>);
 
 fn humaneval_family(row: &Row<'_>) -> Result<Benchmark, String> {
-    let (prompt, suite) = (row.optional("prompt"), row.suite("test")?);
-    let solution = row.0["canonical_solution"].as_str();
+    let (prompt, solution) = (row.optional("prompt"), row.0["canonical_solution"].as_str());
+    let suite = match row.has("base_input") {
+        true => {
+            let reference = format!("{prompt}{}", row.text("canonical_solution")?);
+            evalplus::suite_of_inputs(row.0, row.text("entry_point")?, &reference)
+                .ok_or("`base_input` is not a list")?
+        }
+        false => row.suite("test")?,
+    };
     if suite.contains("#include") {
         let cpp = format!("{prompt}{}", row.text("canonical_solution")?);
         return Ok((Task { kind: TaskKind::Translate, cpp, ..Task::default() }, String::new(), None));
@@ -137,5 +156,7 @@ fn mbpp(row: &Row<'_>) -> Result<Benchmark, String> {
     let with_set_up = |tests: &str| crate::paste::plain_lines(format!("{set_up}\n{tests}").trim_start());
     let description = row.text("text").or(row.text("prompt"))?.to_owned();
     let task = Task { kind: TaskKind::Write, description, tests: with_set_up(first), ..Task::default() };
-    Ok((task, with_set_up(&tests.join("\n")), row.0["code"].as_str().map(crate::paste::plain_lines)))
+    // MBPP+ has its longer suite in `test`.
+    let suite = with_set_up(&row.text("test").map_or(tests.join("\n"), str::to_owned));
+    Ok((task, suite, row.0["code"].as_str().map(crate::paste::plain_lines)))
 }

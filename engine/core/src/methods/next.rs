@@ -22,7 +22,7 @@ pub async fn repair(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     mut attempt: Attempt,
 ) -> Result<Outcome, Outcome> {
-    let examples = worked_examples(session).await?;
+    let examples = if session.plan.shows_examples { worked_examples(session).await? } else { Vec::new() };
     for round in 1..=session.plan.rounds {
         let failure = session.record(&attempt, attempt.first_failure()).await?;
         let (traces, entry) = (trace_tests(session, &attempt).await?, attempt.entry(failure.test.as_ref()));

@@ -15,7 +15,7 @@ use crate::text::clip_middle;
 use crate::transcript::{Candidate, Evidence, Exchange, Journal, Outcome, Purpose, Round, Stage, Tokens};
 
 /// How often the model is asked for code before the round is given up.
-const ASKS_FOR_CODE: usize = 2;
+pub const ASKS_FOR_CODE: usize = 2;
 const LONGEST_QUOTE: usize = 600;
 /// With less than this left of the token budget, the reply is capped at what is left.
 const UNCAPPED_REPLY: usize = 16_000;

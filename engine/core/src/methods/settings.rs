@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::inquiry::MOST_FOLLOW_UPS;
+use super::session::ASKS_FOR_CODE;
 use crate::trace::Granularity;
 
 #[derive(
@@ -57,6 +59,9 @@ pub struct Settings {
     pub token_budget: Option<u32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub skips_search: bool,
+    /// For NExT on a model that has been tuned for it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skips_examples: bool,
 }
 
 /// Settings with every number filled in.
@@ -80,6 +85,7 @@ pub struct Plan {
     pub token_budget: usize,
     /// Whether `grounded` tries small edits before any call.
     pub searches: bool,
+    pub shows_examples: bool,
 }
 
 impl Settings {
@@ -99,6 +105,7 @@ impl Settings {
             reply_tokens: None,
             token_budget: 200_000,
             searches: self.method == Method::Grounded && !self.skips_search,
+            shows_examples: !self.skips_examples,
         };
         match self.method {
             Method::Grounded => Plan { rounds: 6, blocks: 16, ..ldb },
@@ -139,6 +146,21 @@ impl Settings {
 }
 
 impl Plan {
+    /// The most calls that a repair can have answered, with every asking again and every follow-up.
+    pub fn call_ceiling(&self, needs_draft: bool) -> u64 {
+        let in_a_round = match self.method {
+            Method::Grounded => 1 + MOST_FOLLOW_UPS,
+            Method::Ldb => 1 + ASKS_FOR_CODE,
+            Method::PyCapsule | Method::Next | Method::Plain => ASKS_FOR_CODE,
+        };
+        let tries = u64::from(self.rounds).saturating_mul(self.samples.into());
+        tries.saturating_mul(in_a_round as u64).saturating_add(if needs_draft {
+            ASKS_FOR_CODE as u64
+        } else {
+            0
+        })
+    }
+
     /// For a repair, not counting a first draft, asking again for code, or answering the model's questions.
     pub fn most_calls(&self) -> u32 {
         self.rounds.saturating_mul(self.samples).saturating_mul(if self.method == Method::Ldb {

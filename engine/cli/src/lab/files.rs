@@ -1,0 +1,143 @@
+//! Files of runs. They are only ever added to, and are read a line at a time.
+
+use std::collections::BTreeMap;
+use std::fs::{File, OpenOptions};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use blockwise_core::lab::batch::Arm;
+use blockwise_core::lab::trial::{Score, Trial, TrialError};
+
+use crate::terminal;
+
+/// A task, an arm and a sample.
+pub type Name = (String, String, u32);
+
+/// Where each run stands in some files. Of two lines for one run the later counts, unless the endpoint failed it.
+#[derive(Default)]
+pub struct Index {
+    files: Vec<PathBuf>,
+    runs: BTreeMap<Name, (Score, usize, u64)>,
+}
+
+pub fn name_of(score: &Score) -> Name {
+    (score.task_id.clone(), score.arm.clone(), score.key.sample)
+}
+
+impl Index {
+    /// `check` may refuse a run.
+    pub fn of(files: &[PathBuf], mut check: impl FnMut(&Trial) -> Result<()>) -> Result<Self> {
+        let (mut index, mut arms) =
+            (Self { files: files.to_vec(), ..Self::default() }, BTreeMap::<String, Arm>::new());
+        let mut tasks = BTreeMap::<String, u64>::new();
+        for (place, path) in files.iter().enumerate() {
+            let mut offset = 0;
+            for (number, line) in (1..).zip(open(path)?.split(b'\n')) {
+                let (line, start) =
+                    (line.with_context(|| format!("cannot read {}", path.display()))?, offset);
+                offset += line.len() as u64 + 1;
+                let at = || format!("{}, line {number}", path.display());
+                let trial = match Trial::from_line(&String::from_utf8_lossy(&line)) {
+                    _ if line.trim_ascii().is_empty() => continue,
+                    Ok(trial) => trial,
+                    // As when a job was killed while it wrote.
+                    Err(TrialError::CutOff) => {
+                        eprintln!("skipped: {}: it is cut off", terminal::plain(&at()));
+                        continue;
+                    }
+                    Err(error) => bail!("{}: {error}", at()),
+                };
+                check(&trial).with_context(at)?;
+                let arm = arms.entry(trial.score.arm.clone()).or_insert_with(|| trial.setup.clone());
+                ensure!(
+                    arm.settings == trial.setup.settings,
+                    "{}: {} has other settings than in an earlier line",
+                    at(),
+                    arm.name
+                );
+                let (id, fingerprint) = (&trial.score.task_id, trial.fingerprint());
+                let is_same = *tasks.entry(id.clone()).or_insert(fingerprint) == fingerprint;
+                ensure!(
+                    is_same,
+                    "{}: {id} is another task, or has other limits, than in an earlier line",
+                    at()
+                );
+                let is_outdone = trial.score.endpoint_failure.is_some()
+                    && index.finished(&name_of(&trial.score)).is_some();
+                if !is_outdone {
+                    index.runs.insert(name_of(&trial.score), (trial.score, place, start));
+                }
+            }
+        }
+        Ok(index)
+    }
+
+    pub fn finished(&self, name: &Name) -> Option<&Score> {
+        self.runs.get(name).map(|own| &own.0).filter(|score| score.endpoint_failure.is_none())
+    }
+
+    /// In the order of their batch.
+    pub fn scores(&self) -> Vec<&Score> {
+        self.in_order().into_iter().map(|own| &own.0).collect()
+    }
+
+    pub fn has(&self, name: &Name) -> bool {
+        self.runs.contains_key(name)
+    }
+
+    pub fn trials(&self) -> impl Iterator<Item = Result<Trial>> {
+        self.read(|_| true)
+    }
+
+    /// Those that the endpoint failed.
+    pub fn failed_trials(&self) -> impl Iterator<Item = Result<Trial>> {
+        self.read(|score| score.endpoint_failure.is_some())
+    }
+
+    fn read(&self, is_wanted: fn(&Score) -> bool) -> impl Iterator<Item = Result<Trial>> {
+        self.in_order().into_iter().filter(move |own| is_wanted(&own.0)).map(|(_, place, start)| {
+            let (mut file, mut line) = (open(&self.files[*place])?, Vec::new());
+            file.seek(SeekFrom::Start(*start))?;
+            file.read_until(b'\n', &mut line)?;
+            Ok(Trial::from_line(&String::from_utf8_lossy(&line))?)
+        })
+    }
+
+    fn in_order(&self) -> Vec<&(Score, usize, u64)> {
+        let mut runs: Vec<_> = self.runs.values().collect();
+        runs.sort_by_key(|own| own.0.key);
+        runs
+    }
+
+    /// A new file, which may not be one of those being read.
+    pub fn create(&self, path: &Path) -> Result<File> {
+        let is_input = path
+            .canonicalize()
+            .is_ok_and(|own| self.files.iter().flat_map(|file| file.canonicalize()).any(|file| file == own));
+        ensure!(!is_input, "{} would overwrite an input", path.display());
+        File::create(path).with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+fn open(path: &Path) -> Result<BufReader<File>> {
+    File::open(path).map(BufReader::new).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// For this process alone to add to, from the start of a line.
+pub fn open_to_add(path: &Path) -> Result<File> {
+    let mut file = OpenOptions::new()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    // Some network file systems give no locks, which is no reason to refuse.
+    let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    ensure!(!is_taken, "another run is writing {}. Give each shard a file of its own", path.display());
+    let mut last = [b'\n'];
+    if file.seek(SeekFrom::End(-1)).is_ok() && file.read_exact(&mut last).is_ok() && last != [b'\n'] {
+        std::io::Write::write_all(&mut file, b"\n")?;
+    }
+    Ok(file)
+}

@@ -1,0 +1,98 @@
+//! `blockwise lab report` and `export`.
+
+use std::io::{BufWriter, Write};
+
+use anyhow::{Context, Result, ensure};
+use blockwise_core::lab::harvest::Harvest;
+use blockwise_core::lab::results::{self, Results, Table};
+use blockwise_core::lab::trial::Score;
+use blockwise_core::text::{count, one_line};
+use console::{Alignment, measure_text_width, pad_str, style};
+
+use super::files::Index;
+use super::{Export, Report};
+use crate::{Status, terminal};
+
+pub fn line_about(score: &Score) -> String {
+    let word = match (&score.endpoint_failure, score.passed) {
+        (Some(why), _) => return format!("ENDPOINT  {}  {}  {why}", score.task_id, score.arm),
+        (None, true) => "passed",
+        (None, false) => "FAILED",
+    };
+    format!(
+        "{word}  {}  {}  sample {}, {}",
+        score.task_id,
+        score.arm,
+        score.key.sample + 1,
+        count(score.calls, "call")
+    )
+}
+
+pub fn print(index: &Index) -> Result<Status> {
+    let scores = index.scores();
+    for table in Results::of(scores.iter().copied()).tables() {
+        terminal::print(&format!(
+            "{}\n\n{}\n{}\n\n",
+            style(table.title).bold(),
+            columns(&table),
+            table.note
+        ))?;
+    }
+    Ok(if scores.iter().all(|own| own.passed) { Status::AllPassed } else { Status::SomeFailed })
+}
+
+/// As Markdown, which reads well in a terminal too.
+fn columns(table: &Table) -> String {
+    let plain = |cell: &String| terminal::plain(&one_line(cell)).replace('|', "\\|");
+    let mut rows: Vec<Vec<String>> = table.rows.iter().map(|row| row.iter().map(plain).collect()).collect();
+    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, &width)| pad_str(cell, width, Alignment::Left, None))
+            .collect();
+        format!("| {} |\n", cells.join(" | "))
+    };
+    rows.iter().map(line).collect()
+}
+
+pub fn report(Report { files, merged, csv, plots }: &Report) -> Result<Status> {
+    let index = Index::of(files, |_| Ok(()))?;
+    ensure!(!index.scores().is_empty(), "there is no run in {}", files[0].display());
+    if let Some(path) = merged {
+        let mut out = BufWriter::new(index.create(path)?);
+        for trial in index.trials() {
+            out.write_all(trial?.to_line().as_bytes())?;
+        }
+        out.flush()?;
+    }
+    if let Some(path) = csv {
+        index.create(path)?.write_all(results::csv(index.scores()).as_bytes())?;
+    }
+    if let Some(folder) = plots {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        for plot in Results::of(index.scores()).plots() {
+            index.create(&folder.join(format!("{}.svg", plot.name)))?.write_all(plot.svg().as_bytes())?;
+        }
+    }
+    print(&index)
+}
+
+pub fn export(Export { crop, files, out, cap, below }: &Export) -> Result<Status> {
+    let index = Index::of(files, |_| Ok(()))?;
+    let mut harvest = Harvest::new(*crop, cap.map_or(crop.usual_cap(), |cap| cap as usize), *below);
+    for trial in index.trials() {
+        harvest.add(&trial?);
+    }
+    let lines = harvest.lines();
+    if lines.is_empty() {
+        eprintln!("{} Nothing was written.", crop.lack());
+        return Ok(Status::SomeFailed);
+    }
+    index.create(out)?.write_all(lines.concat().as_bytes())?;
+    eprintln!("Wrote {} to {}.", count(lines.len(), "line"), out.display());
+    Ok(Status::AllPassed)
+}

@@ -1,0 +1,9 @@
+//! Comparing methods on a data set, and the data of NExT's self-training. docs/lab.md describes it.
+//! The page and the command each bring a store and a queue, and share all the rest.
+
+pub mod batch;
+pub mod harvest;
+pub mod plot;
+pub mod results;
+pub mod statistics;
+pub mod trial;
