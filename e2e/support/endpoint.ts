@@ -45,6 +45,8 @@ export class Endpoint {
   answers: Answer[] = [];
   received: Received[] = [];
   allowsPages = true;
+  /** Answers once `answers` has run out, from the request's body. */
+  otherwise: (body: string) => Answer = () => refusal(400, "the script has run out");
 
   private readonly server = createServer(async (request, response) => {
     if (this.allowsPages) {
@@ -64,7 +66,7 @@ export class Endpoint {
     let body = "";
     for await (const chunk of request.setEncoding("utf8")) body += chunk;
     this.received.push({ url: request.url ?? "", headers: request.headers, body });
-    const answer = this.answers.shift() ?? refusal(400, "the script has run out");
+    const answer = this.answers.shift() ?? this.otherwise(body);
     response.setHeader("content-type", "text/event-stream");
     if (typeof answer === "string")
       (request.url?.endsWith("/messages") ? finishMessages : finish)(response, answer);

@@ -2,6 +2,7 @@
 import { type App, expect, FIXED, TOTAL, TOTAL_TASK } from "./app";
 import { type Endpoint, fenced, refusal } from "./endpoint";
 import { fragmentOf } from "./formats";
+import { bugs, jsonLines, Lab } from "./lab";
 
 type Look = (name: string) => Promise<void>;
 type Tour = (app: App, look: Look, endpoint: Endpoint) => Promise<void>;
@@ -153,4 +154,28 @@ const stage: Tour = async (app, look) => {
   await look("embed");
 };
 
-export const TOURS = { views, dialogs, model, stage };
+const lab: Tour = async (app, look, endpoint) => {
+  const own = new Lab(app);
+  await app.openAsDraft(TOTAL_TASK);
+  await app.chooseModel(endpoint.url);
+  await own.open();
+  await look("lab empty");
+  endpoint.otherwise = (body) => fenced(body.length % 3 ? TOTAL.replace("t = x", "t -= x") : FIXED);
+  await own.choose(["Grounded", "LDB", "PyCapsule"]);
+  await own.run();
+  await own.results().scrollIntoViewIfNeeded();
+  await look("lab race");
+  await own.load("bugs.jsonl", Buffer.concat([jsonLines(bugs(5)), Buffer.from("{}\n")]));
+  await own.choose(["PyCapsule", "Plain"], { "Samples of each": 2, "Most rounds": 3 });
+  await look("lab set-up");
+  await own.run();
+  for (const heading of ["Success", "Paired differences", "Every run"]) {
+    await own
+      .results()
+      .getByRole("heading", { name: heading })
+      .evaluate((own) => own.scrollIntoView());
+    await look(`lab ${heading}`);
+  }
+};
+
+export const TOURS = { views, dialogs, model, stage, lab };

@@ -34,7 +34,7 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<std::ffi::OsString>,
     },
-    /// Time the views in a browser
+    /// Time the views and the Lab in a browser
     Bench,
     /// Make the README's picture, and one of every view in e2e/screenshots/
     Screenshots,

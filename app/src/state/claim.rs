@@ -1,4 +1,4 @@
-//! A Web Lock on the draft that a tab has open, by which other tabs know to leave it alone.
+//! A Web Lock on a draft or a batch that a tab has open, by which other tabs know to leave it alone.
 
 use futures::channel::oneshot;
 use js_sys::{Promise, Reflect};
@@ -33,7 +33,7 @@ impl Claim {
                 Ok(JsValue::UNDEFINED)
             })
         });
-        let name = format!("blockwise.draft.{id}");
+        let name = format!("blockwise.{id}");
         // If the request fails, `hold` is dropped uncalled, which ends the wait below.
         spawn_local(async move {
             if let Ok(held) = request(&name, hold.as_ref()) {

@@ -8,8 +8,9 @@ use futures::future::{Either, select};
 use gloo::timers::future::TimeoutFuture;
 use serde::{Deserialize, Serialize};
 
+use super::database::StoreError;
 use super::notices::Notices;
-use super::shelf::{self, Shelf, StoreError};
+use super::shelf::{self, Shelf};
 use super::{address, storage};
 
 /// Some browsers never answer a page whose storage they block.

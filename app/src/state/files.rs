@@ -20,6 +20,9 @@ impl State {
     pub fn open_files(self, files: &web_sys::FileList, destination: Destination) {
         let files: Vec<gloo::file::File> =
             (0..files.length()).filter_map(|index| files.get(index)).map(Into::into).collect();
+        if destination == Destination::ByName && self.lab.is_open.get_untracked() {
+            return self.lab.open_files(files);
+        }
         spawn_local(async move {
             let mut opened = Vec::new();
             for file in files {
@@ -67,15 +70,17 @@ async fn read(file: &gloo::file::File, destination: Destination) -> Result<Conte
     }
     let bytes =
         gloo::file::futures::read_as_bytes(file).await.map_err(|_| "it could not be read".to_owned())?;
-    let legacy = |label: &str, bytes: &[u8]| {
-        let decoder = web_sys::TextDecoder::new_with_label(label).ok()?;
-        decoder.decode_with_u8_array(bytes).ok().filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))
-    };
     let text = may_be_bundle.then(|| paste::text_of(&bytes, legacy).ok()).flatten();
     match text.and_then(|text| Bundle::from_file(&name, &text)) {
         Some(bundle) => Ok(Contents::Bundle(Box::new(bundle.map_err(|error| error.to_string())?))),
         None => paste::decode(&bytes, legacy).map(Contents::Text).map_err(|error| error.to_string()),
     }
+}
+
+/// Decodes by the name that the web has for an encoding.
+pub fn legacy(label: &str, bytes: &[u8]) -> Option<String> {
+    let decoder = web_sys::TextDecoder::new_with_label(label).ok()?;
+    decoder.decode_with_u8_array(bytes).ok().filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))
 }
 
 /// Returns whether one of them is a program, which makes it another task.

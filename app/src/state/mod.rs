@@ -1,11 +1,14 @@
 //! The page's state, as signals, with the actions that change it. Nothing here draws.
 
 pub mod address;
+mod claim;
 mod conversation;
+pub mod database;
 pub mod draft;
 pub mod exploring;
 pub mod files;
 mod indexing;
+pub mod lab;
 pub mod model;
 pub mod notices;
 pub mod offline;
@@ -50,6 +53,7 @@ pub enum Pane {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialog {
     Model,
+    SecondModel,
     Method,
     Share,
     Limits,
@@ -78,6 +82,7 @@ pub struct State {
     pub model: model::ChosenModel,
     pub exploring: exploring::Exploring,
     pub presenting: presenting::Presenting,
+    pub lab: lab::Lab,
     pub pins: pins::Pins,
     pub task_tab: RwSignal<TaskTab>,
     pub pane: RwSignal<Pane>,
@@ -107,6 +112,7 @@ impl State {
             model: model::ChosenModel::new(settings, [repair, talk]),
             exploring: exploring::Exploring::new(runs, workspace.task),
             presenting: presenting::Presenting::new(),
+            lab: lab::Lab::new(settings, notices),
             pins: pins::of(runs, workspace.notes),
             task_tab: RwSignal::new(TaskTab::Tests),
             pane: RwSignal::new(Pane::Task),
@@ -119,6 +125,7 @@ impl State {
         if !state.follow_address() {
             state.run();
         }
+        state.lab.restore();
         window_event_listener(leptos::ev::hashchange, move |_| {
             notices.clear_told();
             state.follow_address();

@@ -105,19 +105,22 @@ impl State {
     fn start_from(self, bundle: &Bundle) {
         self.forget_task();
         let Place { entry, step, view, panel } = bundle.place;
+        let is_placed = step.is_some() || view != Default::default();
+        // One that names no place leaves the reader in the view that they chose.
+        let view = if is_placed { view } else { self.exploring.view.get_untracked() };
         self.exploring.view.set(view);
         self.presenting.show(view, panel);
         if bundle.mode != Mode::Page {
             self.presenting.is_on.set(!address::is_embedded());
             self.exploring.predicting.is_on.set(bundle.mode == Mode::Predict);
         }
-        let is_placed = step.is_some() || bundle.place.view != Default::default();
         self.pane.set(if is_placed { Pane::Trace } else { Pane::Task });
         self.run_to(entry, step);
         self.replay(bundle.turns(), true);
     }
 
     fn forget_task(self) {
+        self.lab.is_open.set(false);
         self.repair.clear();
         self.talk.clear();
         self.offered.set(Vec::new());

@@ -93,6 +93,7 @@ impl State {
 
     pub fn present(self) {
         self.presenting.show(self.exploring.view.get_untracked(), None);
+        self.lab.is_open.set(false);
         self.presenting.is_on.set(true);
     }
 

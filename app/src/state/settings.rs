@@ -1,5 +1,6 @@
 //! The model, the method and the limits. They belong to the browser, and never to a task or a link.
 
+use blockwise_core::bundle::{Bundle, redact};
 use blockwise_core::limits::Limits;
 use blockwise_core::methods;
 use blockwise_llm::{DEFAULT_STALL_SECONDS, Dialect, Endpoint};
@@ -78,9 +79,20 @@ struct Key {
     key: String,
 }
 
+/// The Lab's other endpoint, which lasts for the tab.
+#[derive(Serialize, Deserialize)]
+struct Second {
+    provider: String,
+    url: String,
+    model: String,
+    dialect: Option<Dialect>,
+    key: String,
+}
+
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub saved: RwSignal<Saved>,
+    pub second: RwSignal<Endpoint>,
     key: StoredValue<Key>,
     notices: Notices,
 }
@@ -97,7 +109,16 @@ impl Settings {
         };
         Effect::watch(move || saved.get(), save, false);
         let key = storage::KEY.load(notices).or_else(|| storage::KEPT_KEY.load(notices));
-        Self { saved, key: StoredValue::new(key.unwrap_or_default()), notices }
+        let second =
+            storage::SECOND_ENDPOINT.load(notices).map(|Second { provider, url, model, dialect, key }| {
+                Endpoint { provider, url, model, dialect, key }
+            });
+        Self {
+            saved,
+            second: RwSignal::new(second.unwrap_or_default()),
+            key: StoredValue::new(key.unwrap_or_default()),
+            notices,
+        }
     }
 
     pub fn has_model(self) -> bool {
@@ -114,9 +135,19 @@ impl Settings {
         endpoint
     }
 
-    /// Only so that it can be taken out of what is shared.
-    pub fn key(self) -> String {
-        self.key.read_value().key.clone()
+    pub fn set_second(self, endpoint: Endpoint) {
+        let Endpoint { provider, url, model, dialect, key } = endpoint.clone();
+        storage::SECOND_ENDPOINT.save(&Second { provider, url, model, dialect, key }, self.notices);
+        self.second.set(endpoint);
+    }
+
+    /// For whatever leaves the page.
+    pub fn without_keys(self, bundle: &Bundle) -> Bundle {
+        bundle.without(&self.key.read_value().key).without(&self.second.read_untracked().key)
+    }
+
+    pub fn redact(self, text: &str) -> String {
+        redact(&redact(text, &self.key.read_value().key), &self.second.read_untracked().key)
     }
 
     /// What a replay says wrote the replies.

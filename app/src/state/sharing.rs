@@ -49,18 +49,17 @@ impl State {
 
     pub fn link_to(self, bundle: &Bundle, is_embedded: bool) -> Result<String, LinkError> {
         let query = if is_embedded { format!("?{}", address::EMBED) } else { String::new() };
-        Ok(format!("{}{query}#{}", address::page(), link::pack(&bundle.without(&self.settings.key()))?))
+        Ok(format!("{}{query}#{}", address::page(), link::pack(&self.settings.without_keys(bundle))?))
     }
 
     pub fn download(self, bundle: &Bundle, name: &str) {
-        let key = self.settings.key();
-        let name = bundle::redact(name, &key).to_lowercase();
+        let name = self.settings.redact(name).to_lowercase();
         let words: Vec<&str> =
             name.split(|own: char| !own.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let stem: String = words.join("-").chars().take(LONGEST_FILE_NAME).collect();
         let stem = Some(stem.trim_end_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or("task");
         let name = format!("{stem}{}", bundle::FILE_SUFFIX);
-        if download_text(&name, "application/json", &bundle.without(&key).to_file()).is_err() {
+        if download_text(&name, "application/json", &self.settings.without_keys(bundle).to_file()).is_err() {
             self.notices.problem("The browser would not save the file.");
         }
     }
@@ -89,9 +88,8 @@ impl State {
             .iter_mut()
             .for_each(|own| own.rounds.retain(|round| bundle.help.allows(round.stage.topic())));
         let link = self.link_to(bundle, false).ok();
-        let key = self.settings.key();
         let report = BugReport {
-            bundle: &bundle.without(&key),
+            bundle: &self.settings.without_keys(bundle),
             link: link.as_deref(),
             tested: runs_alike(&tested.task, &bundle.task).then(|| (&*tested.suite, &tested.results[..])),
             shown: at.as_ref().map(|(shown, step)| Moment {
@@ -102,6 +100,6 @@ impl State {
             }),
             transcripts: &transcripts,
         };
-        bundle::redact(&report.markdown(), &key)
+        self.settings.redact(&report.markdown())
     }
 }

@@ -20,6 +20,9 @@ pub struct Slot {
 pub const SINGLE_DRAFT: Slot = Slot { key: "blockwise.draft", what: "Your draft", lasts_beyond_tab: true };
 pub const TAB_DRAFT: Slot =
     Slot { key: "blockwise.tab-draft", what: "This tab's draft", lasts_beyond_tab: false };
+pub const LAB: Slot = Slot { key: "blockwise.lab", what: "The open batch", lasts_beyond_tab: false };
+pub const SECOND_ENDPOINT: Slot =
+    Slot { key: "blockwise.second-endpoint", what: "Your second endpoint", lasts_beyond_tab: false };
 pub const SIGN_IN: Slot = Slot { key: "blockwise.sign-in", what: "Your sign-in", lasts_beyond_tab: false };
 pub const SETTINGS: Slot =
     Slot { key: "blockwise.settings", what: "Your choice of settings", lasts_beyond_tab: true };

@@ -20,11 +20,14 @@ pub fn Header() -> impl IntoView {
     view! {
         <header>
             <h1><img src="icon.svg" alt="" /><span>"Blockwise"</span></h1>
-            <button class="quiet" on:click=open(Dialog::Examples)>"Examples"</button>
+            <button class="quiet" on:click=open(Dialog::Examples)>{word_or_icon(Glyph::Book, "Examples")}</button>
             <button class="quiet" on:click=move |_| state.open_bundle(&Bundle::default(), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
             <FileButton class="quiet" on_files=move |files| state.open_files(&files, Destination::ByName)>{word_or_icon(Glyph::Folder, "Open")}</FileButton>
             <button class="quiet" on:click=open(Dialog::Saved)>{word_or_icon(Glyph::Clock, "Saved")}</button>
             <span class="spacer"></span>
+            <button class="quiet toggle" aria-pressed=move || state.lab.is_open.get().to_string() on:click=move |_| state.lab.is_open.set(!state.lab.is_open.get_untracked())>
+                "Lab"<Show when=move || state.lab.is_busy() && !state.lab.is_open.get()><span class="working" title="A batch is running"></span></Show>
+            </button>
             <button class="quiet model-button" hidden=move || state.workspace.help.get() == Help::None aria-label=move || format!("Model: {}", model()) on:click=open(Dialog::Model)>
                 "Model"<span class="model-name">": " {model}</span>
             </button>

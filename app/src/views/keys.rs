@@ -51,7 +51,11 @@ pub fn listen(state: State) {
     };
     EventListener::new_with_options(&window(), "keydown", options, take_page_keys).forget();
     window_event_listener(ev::keydown, move |event| {
-        if state.dialog.get_untracked().is_none() && !is_menu_open() && act(state, &event) {
+        if state.dialog.get_untracked().is_none()
+            && !state.lab.is_open.get_untracked()
+            && !is_menu_open()
+            && act(state, &event)
+        {
             event.prevent_default();
         }
     });

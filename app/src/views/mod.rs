@@ -8,6 +8,7 @@ mod dialogs;
 mod graph;
 mod header;
 mod keys;
+mod lab;
 mod marks;
 mod move_menu;
 mod notices;
@@ -62,11 +63,13 @@ pub fn Page() -> impl IntoView {
         >
             <Show when=move || is_staged.get() fallback=header::Header><stage::StageBar /></Show>
             <notices::Notices />
-            <Show when=move || is_staged.get() fallback=move || view! { <Panes shares /> }><stage::Stage /></Show>
-            <timeline::Timeline />
+            <Show when=move || !state.lab.is_open.get() fallback=lab::LabPage>
+                <Show when=move || is_staged.get() fallback=move || view! { <Panes shares /> }><stage::Stage /></Show>
+                <timeline::Timeline />
+            </Show>
             <dialogs::Dialogs />
             <Show when=move || is_dropping.get()>
-                <div class="drop-target"><p>"Drop a Python file, or one that Share saved, to open it. Other files go beside the program."</p></div>
+                <div class="drop-target"><p>{if state.lab.is_open.get_untracked() { "Drop a data set, or runs that the Lab exported." } else { "Drop a Python file, or one that Share saved, to open it. Other files go beside the program." }}</p></div>
             </Show>
         </div>
     }

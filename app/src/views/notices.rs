@@ -11,7 +11,11 @@ use crate::widgets::{Glyph, Icon, IconButton};
 pub fn Notices() -> impl IntoView {
     let state = State::get();
     let origin = move || {
-        let link = state.workspace.link.get().filter(|_| !state.presenting.is_staged())?;
+        let link = state
+            .workspace
+            .link
+            .get()
+            .filter(|_| !state.presenting.is_staged() && !state.lab.is_open.get())?;
         let lead = match example_in(&link) {
             Some(example) => view! { <strong>{example.title}</strong>" is an example." }.into_any(),
             None => "This task came from a link.".into_any(),

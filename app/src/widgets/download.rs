@@ -35,7 +35,11 @@ pub fn download_svg(drawing: &Element, name: &str) -> Result<(), JsValue> {
 }
 
 pub fn download_text(name: &str, media_type: &str, text: &str) -> Result<(), JsValue> {
-    let url = ObjectUrl::from(Blob::new_with_options(text, Some(media_type)));
+    download_blob(name, Blob::new_with_options(text, Some(media_type)))
+}
+
+pub fn download_blob(name: &str, blob: Blob) -> Result<(), JsValue> {
+    let url = ObjectUrl::from(blob);
     let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
     link.set_href(&url);
     link.set_download(name);

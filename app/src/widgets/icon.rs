@@ -22,6 +22,7 @@ pub enum Glyph {
     EyeShut,
     Sliders,
     Question,
+    Book,
     Folder,
     Clock,
     Screen,
@@ -56,6 +57,9 @@ impl Glyph {
             }
             Self::EyeShut => "M2 6.5c1.5 2.3 3.5 3.5 6 3.5s4.5-1.2 6-3.5M8 10v2.3M4.3 9L3 11M11.7 9l1.3 2",
             Self::Sliders => "M2.5 4.5h11M2.5 11.5h11M6 2.5v4M10 9.5v4",
+            Self::Book => {
+                "M8 4.2C6.5 3 4.5 2.8 2 3v9.3c2.5-.2 4.5 0 6 1.2 1.5-1.2 3.5-1.4 6-1.2V3c-2.5-.2-4.5 0-6 1.2v9.3"
+            }
             Self::Folder => "M2 4v8.5h12V5.5H7.8L6.3 3.5H2z",
             Self::Clock => "M8 2.2a5.8 5.8 0 100 11.6A5.8 5.8 0 008 2.2zM8 5v3.2l2 1.3",
             Self::Screen => "M2 3h12v8H2zM8 11v2.5M5.5 13.5h5",

@@ -20,7 +20,7 @@ mod virtual_list;
 pub use choice::Choice;
 pub use copy_button::CopyButton;
 pub use dialog::Modal;
-pub use download::{download_svg, download_text};
+pub use download::{download_blob, download_svg, download_text};
 pub use editor::{Editor, Marks};
 pub use file_button::FileButton;
 pub use icon::{Glyph, Icon, IconButton};

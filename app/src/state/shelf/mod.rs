@@ -1,7 +1,6 @@
 //! The drafts and past runs that this browser keeps. A failure to keep one is always told to the user.
 
-mod claim;
-mod database;
+mod stores;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,9 +14,9 @@ use futures::lock::Mutex;
 use leptos::prelude::*;
 
 use super::address;
+use super::claim::Claim;
+use super::database::StoreError;
 use super::notices::{Notices, Remedy};
-use claim::Claim;
-pub use database::StoreError;
 
 /// Conversations cost time or money to have again, so only plain runs are ever dropped.
 pub const MOST_RUNS: usize = 100;
@@ -68,20 +67,20 @@ impl Shelf {
 
     /// The newest first.
     pub async fn list(self) -> Result<Vec<Label>, StoreError> {
-        let mut labels = database::read(async |stores| stores.labels().await).await?;
+        let mut labels = stores::read(async |stores| stores.labels().await).await?;
         labels.sort_by_key(|label| std::cmp::Reverse(label.stamp.time));
         Ok(labels)
     }
 
     pub async fn get(self, id: &str) -> Result<(Label, Bundle), StoreError> {
-        database::read(async |stores| {
+        stores::read(async |stores| {
             Ok((stores.label(id).await?.ok_or(StoreError::Gone)?, stores.bundle(id).await?))
         })
         .await
     }
 
     pub async fn delete(self, id: &str) -> Result<(), StoreError> {
-        database::write(async |stores| stores.delete(id)).await.inspect(|()| self.changed.notify())
+        stores::write(async |stores| stores.delete(id)).await.inspect(|()| self.changed.notify())
     }
 
     /// Tells other tabs that this one has the draft open, unless one of them had it first.
@@ -112,7 +111,7 @@ impl Shelf {
             return None;
         }
         let is_ours = take(&mut claim, &label.id).await;
-        let written = database::write(async |stores| {
+        let written = stores::write(async |stores| {
             let is_kept = |stored: &Label| {
                 stored.stamp.writer == label.stamp.writer && stored.stamp.time >= label.stamp.time
             };
@@ -151,7 +150,7 @@ impl Shelf {
 
     pub fn keep_run(self, label: Label, bundle: Bundle) {
         let label = Label { title: bundle.task.title(), stamp: self.stamp(), ..label };
-        let keep = async move |stores: &database::Stores| {
+        let keep = async move |stores: &stores::Stores<'_>| {
             stores.put(&label, &bundle)?;
             let mut runs = stores.labels().await?;
             runs.retain(|other| other.kind == Kind::Run);
@@ -161,7 +160,7 @@ impl Shelf {
         if !address::is_embedded() {
             leptos::task::spawn_local(async move {
                 // That this was kept says nothing of the draft, so it clears no problem.
-                _ = database::write(keep).await.map_err(|error| self.report(error));
+                _ = stores::write(keep).await.map_err(|error| self.report(error));
             });
         }
     }

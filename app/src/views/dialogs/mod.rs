@@ -19,6 +19,9 @@ pub fn Dialogs() -> impl IntoView {
     move || {
         let (title, body): (_, fn() -> AnyView) = match dialog.get()? {
             Dialog::Model => ("Model", || view! { <model::ModelForm /> }.into_any()),
+            Dialog::SecondModel => {
+                ("Second model", || view! { <model::ModelForm is_second=true /> }.into_any())
+            }
             Dialog::Method => ("Settings of the method", || view! { <method::MethodForm /> }.into_any()),
             Dialog::Share => ("Share this task", || view! { <share::ShareForm /> }.into_any()),
             Dialog::Examples => ("Examples", || view! { <examples::ExampleList /> }.into_any()),

@@ -104,10 +104,11 @@ impl Form {
     }
 }
 
+/// The second endpoint is for the Lab, which cannot wait for pasted replies, and lasts for the tab.
 #[component]
-pub fn ModelForm() -> impl IntoView {
+pub fn ModelForm(#[prop(optional)] is_second: bool) -> impl IntoView {
     let state @ State { settings, dialog, model, .. } = State::get();
-    let mut saved = settings.endpoint();
+    let mut saved = if is_second { settings.second.get_untracked() } else { settings.endpoint() };
     if saved.provider.is_empty() {
         saved.provider = saved.provider().id.to_owned();
     }
@@ -117,7 +118,7 @@ pub fn ModelForm() -> impl IntoView {
         models: RwSignal::default(),
         finding: RwSignal::new(None),
     };
-    let keeps_key = RwSignal::new(settings.keeps_key());
+    let keeps_key = RwSignal::new(!is_second && settings.keeps_key());
     let stall_seconds = RwSignal::new(settings.saved.read_untracked().stall_seconds);
     let is_paste = Memo::new(move |_| form.endpoint.read().provider == PASTE);
     let save = move |event: SubmitEvent| {
@@ -131,6 +132,10 @@ pub fn ModelForm() -> impl IntoView {
         match endpoint.validate() {
             Err(error) if !endpoint.url.is_empty() && !is_paste.get_untracked() => {
                 form.finding.set(Some(Finding::Bad(error.message)));
+            }
+            _ if is_second => {
+                settings.set_second(endpoint);
+                dialog.set(None);
             }
             _ => {
                 settings.set_model(endpoint, keeps_key.get_untracked(), stall_seconds.get_untracked());
@@ -155,7 +160,7 @@ pub fn ModelForm() -> impl IntoView {
     };
     view! {
         <form class="form" on:submit=save>
-            <div class="sign-in" hidden=address::is_embedded()>
+            <div class="sign-in" hidden=is_second || address::is_embedded()>
                 <button type="button" on:click=sign_in>"Sign in with OpenRouter"</button>
                 <p class="aside">"It makes a key for many models. You come back here, with your draft as it is."</p>
             </div>
@@ -163,12 +168,12 @@ pub fn ModelForm() -> impl IntoView {
                 "Provider"
                 <select on:change=move |event| form.choose_provider(event_target_value(&event))>
                     {group(|own| own.url.is_empty())}
-                    {option(PASTE, "Any chat, by copy and paste")}
+                    {(!is_second).then(|| option(PASTE, "Any chat, by copy and paste"))}
                     <optgroup label="Hosted">{group(|own| !own.is_local && !own.url.is_empty())}</optgroup>
                     <optgroup label="On your computer">{group(|own| own.is_local)}</optgroup>
                 </select>
             </label>
-            <Show when=move || is_paste.get() fallback=move || view! { <EndpointFields form keeps_key stall_seconds /> }>
+            <Show when=move || is_paste.get() fallback=move || view! { <EndpointFields form keeps_key stall_seconds is_second /> }>
                 <p>"The page shows each prompt. You copy it into any chat that you already use, and paste the reply back. It needs no key, and the page sends nothing."</p>
             </Show>
             <div role="status" hidden=move || form.finding.read().is_none()>{move || form.finding.get().map(finding_view)}</div>
@@ -181,7 +186,12 @@ pub fn ModelForm() -> impl IntoView {
 }
 
 #[component]
-fn EndpointFields(form: Form, keeps_key: RwSignal<bool>, stall_seconds: RwSignal<u32>) -> impl IntoView {
+fn EndpointFields(
+    form: Form,
+    keeps_key: RwSignal<bool>,
+    stall_seconds: RwSignal<u32>,
+    is_second: bool,
+) -> impl IntoView {
     let field = move |pick: fn(Endpoint) -> String| move || pick(form.endpoint.get());
     let advice = move || Some(form.endpoint.read().provider().advice).filter(|advice| !advice.is_empty());
     let set_dialect = move |event| {
@@ -206,7 +216,7 @@ fn EndpointFields(form: Form, keeps_key: RwSignal<bool>, stall_seconds: RwSignal
         <label>"URL"<input inputmode="url" spellcheck="false" placeholder="http://localhost:8080/v1" prop:value=field(|own| own.url) on:input=move |event| form.enter_url(event_target_value(&event)) /></label>
         {move || advice().map(|advice| view! { <p class="aside">{advice}</p> })}
         <label>"API key, if it needs one"<input type="password" autocomplete="off" prop:value=field(|own| own.key) on:input=move |event| form.enter_key(event_target_value(&event)) /></label>
-        <label class="check"><input type="checkbox" bind:checked=keeps_key />"Keep the key in this browser after the tab closes"</label>
+        <label class="check" hidden=is_second><input type="checkbox" bind:checked=keeps_key />"Keep the key in this browser after the tab closes"</label>
         <p class="aside">{move || match keeps_key.get() {
             true => "Anyone who uses this browser, and any page on this site, could then read it. It goes to this server alone.",
             false => "The key is kept for this tab only, goes to this server alone, and is never put in a link.",
@@ -224,7 +234,7 @@ fn EndpointFields(form: Form, keeps_key: RwSignal<bool>, stall_seconds: RwSignal
                     <option value="messages" prop:selected=is(Dialect::Messages)>"Anthropic Messages"</option>
                 </select>
             </label>
-            <NumberField label="Time-out, in silent seconds" value=stall_seconds most=86_400 />
+            <NumberField label="Time-out, in silent seconds" value=stall_seconds most=86_400 attr:hidden=is_second />
         </div>
     }
 }

@@ -5,8 +5,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::state::State;
+use crate::state::database::StoreError;
 use crate::state::offline::Readiness;
-use crate::state::shelf::{MOST_RUNS, StoreError};
+use crate::state::shelf::MOST_RUNS;
 use crate::widgets::{Glyph, IconButton, TabList, TabPanel};
 
 /// By whether it lists past runs.

@@ -2,7 +2,7 @@
 
 use blockwise_core::bundle::{Bundle, FILE_SUFFIX, Help, Mode, Panel};
 use blockwise_core::replay;
-use blockwise_core::text::thousands;
+use blockwise_core::text::{escape_markup, thousands};
 use leptos::prelude::*;
 
 use crate::state::State;
@@ -43,7 +43,7 @@ pub fn ShareForm() -> impl IntoView {
     let state = State::get();
     let whole = state.bundle();
     let has_hidden = state.runs.tested.read_untracked().suite.tests.iter().any(|test| test.hidden);
-    let has_key = whole.without(&state.settings.key()) != whole.without("");
+    let has_key = state.settings.without_keys(&whole) != whole.without("");
     let (has_conversation, authors) = (!whole.conversation.is_empty(), replay::authors(&whole.conversation));
     let (with_conversation, author) =
         (RwSignal::new(false), RwSignal::new(authors.clone().unwrap_or_default()));
@@ -156,18 +156,13 @@ fn Code(link: Memo<Result<String, String>>) -> impl IntoView {
 fn Embed(bundle: Memo<Bundle>, panel: RwSignal<Option<Panel>>) -> impl IntoView {
     let state = State::get();
     let snippet = Memo::new(move |_| {
-        let mut own = bundle.get().without(&state.settings.key());
+        let mut own = state.settings.without_keys(&bundle.read());
         own.place.panel = panel.get();
-        let escaped = |text: &str| {
-            [("&", "&amp;"), ("\"", "&quot;"), ("<", "&lt;"), (">", "&gt;")]
-                .iter()
-                .fold(text.to_owned(), |text, (from, to)| text.replace(from, to))
-        };
         match state.link_to(&own, true) {
             Ok(link) => format!(
                 r#"<iframe src="{}" title="Blockwise: {}" width="100%" height="520" style="border: 1px solid #8886; border-radius: 8px" loading="lazy"></iframe>"#,
-                escaped(&link),
-                escaped(&own.task.title())
+                escape_markup(&link),
+                escape_markup(&own.task.title())
             ),
             Err(error) => error.to_string(),
         }

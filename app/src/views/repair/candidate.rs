@@ -114,7 +114,7 @@ fn Actions(round: usize, code: String, original: String, passes: bool) -> impl I
     }
 }
 
-fn diff_view(old: &str, new: &str, label: &'static str) -> impl IntoView + use<> {
+pub fn diff_view(old: &str, new: &str, label: &'static str) -> impl IntoView + use<> {
     let hunk = |lines: Vec<Line>| view! { <div class="hunk">{lines.into_iter().map(diff_line).collect_view()}</div> };
     view! { <div class="diff" role="group" aria-label=label tabindex="0">{diff::hunks(old, new).into_iter().map(hunk).collect_view()}</div> }
 }

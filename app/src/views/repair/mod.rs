@@ -17,6 +17,8 @@ use blockwise_core::transcript::Outcome;
 use leptos::html;
 use leptos::prelude::*;
 
+pub use candidate::diff_view;
+
 use crate::state::State;
 use crate::state::thread::Thread;
 use crate::widgets::{Glyph, Icon, scroll_to_end};

@@ -2,6 +2,7 @@
 //! The page and the command each bring a store and a queue, and share all the rest.
 
 pub mod batch;
+mod caller;
 pub mod harvest;
 pub mod plot;
 pub mod results;

@@ -130,6 +130,10 @@ impl<'a> Results<'a> {
                 arm.count(|run| run.passed && !run.first_passed),
                 arm.count(|run| !run.first_passed),
             );
+            let repaired = match arm.count(|run| run.first_passed && !run.passed) {
+                0 => repaired,
+                broken => format!("{repaired}, and {} broken", thousands(broken)),
+            };
             let tasks = match arm.endpoint_failures.len() {
                 0 => thousands(arm.by_task.len()),
                 missing => {

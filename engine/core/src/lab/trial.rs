@@ -1,22 +1,21 @@
 //! One run of a batch. Each call is handed over as it ends, and a run that is begun again takes its
 //! answers from those, so none is paid for twice.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::batch::{Arm, Batch, Key};
+use super::caller::Caller;
 use crate::bundle::Bundle;
 use crate::checking::Finding;
 use crate::dataset::Problem;
 use crate::limits::Limits;
 use crate::methods;
-use crate::model::{
-    Message, Model, ModelError, ModelErrorKind, Progress, Prompt, Reply, estimate_tokens, tokens_in,
-};
-use crate::replay::{Said, Taped, Turn};
+use crate::model::{Message, Model, ModelError, ModelErrorKind};
+use crate::replay::{Said, Turn};
 use crate::runner::{EngineError, Report, Runner};
 use crate::suite::TestResult;
 use crate::task::TaskKind;
@@ -24,8 +23,6 @@ use crate::transcript::{Outcome, Stage, Transcript};
 
 const FORMAT: &str = "blockwise-run";
 const VERSION: u64 = 1;
-/// Keeps the seeds of one sample's rounds apart from the next sample's.
-const SEEDS_A_SAMPLE: u32 = 1000;
 
 /// All that the tables need of a run. Exports hold it, so a field is never renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -139,16 +136,7 @@ impl Assignment<'_> {
         // The endpoint may have more room now, and a refusal cost nothing.
         while known.pop_if(|call| call.reply.was_refused).is_some() {}
         let (arm, journal) = (&batch.arms[key.arm], RefCell::new(Transcript::default()));
-        let caller = Caller {
-            model,
-            host,
-            arm,
-            key,
-            known,
-            made: RefCell::default(),
-            earlier_seconds: Cell::new(0.0),
-            halt: RefCell::new(None),
-        };
+        let caller = Caller::new(model, host, arm, key, known);
         let is_given = problem.task.first_job() == TaskKind::Repair;
         if problem.is_repairable() && !(is_given && arm.settings.rounds == Some(0)) {
             methods::repair(runner, &caller, &journal, &arm.task_of(problem, key.sample), &arm.settings)
@@ -236,64 +224,6 @@ async fn passes_visible_tests(
         }
         _ => false,
     })
-}
-
-/// Answers from the calls already made for as long as the requests are the same, and from the model after that.
-struct Caller<'a, M, H> {
-    model: Option<&'a M>,
-    host: &'a H,
-    arm: &'a Arm,
-    key: Key,
-    known: Vec<Call>,
-    made: RefCell<Vec<Call>>,
-    earlier_seconds: Cell<f64>,
-    halt: RefCell<Option<Halt>>,
-}
-
-impl<M: Model, H: Host> Caller<'_, M, H> {
-    async fn call(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Call, ModelError> {
-        let stop = |halt: Halt| {
-            ModelError::new(ModelErrorKind::Other, self.halt.borrow_mut().insert(halt).to_string())
-        };
-        let number = self.made.borrow().len();
-        let seed = prompt.seed.map(|seed| seed.wrapping_add(self.key.sample.wrapping_mul(SEEDS_A_SAMPLE)));
-        if let Some(known) = self.known.get(number).filter(|known| known.messages == prompt.messages) {
-            self.earlier_seconds.set(self.earlier_seconds.get() + known.seconds);
-            progress(Progress::Reasoning(known.reply.reasoning.clone()));
-            return Ok(known.clone());
-        }
-        self.host.allows_call().map_err(stop)?;
-        let model = self
-            .model
-            .ok_or_else(|| ModelError::new(ModelErrorKind::Other, "This request has no recorded reply."))?;
-        let (said, start, prompt) = (RefCell::new(None), self.host.now(), Prompt { seed, ..prompt.clone() });
-        let result =
-            Taped { model, keep: |own| _ = said.replace(Some(own)) }.complete(&prompt, progress).await;
-        let Some(said) = said.take() else { return result.map(|_| Call::default()) };
-        let Prompt { messages, temperature, seed, reply_tokens } = prompt;
-        let [text, reasoning] = [&said.text, &said.reasoning].map(|own| self.host.redact(own));
-        let reply = Said { author: self.arm.model.clone().unwrap_or_default(), text, reasoning, ..said };
-        let call =
-            Call { messages, temperature, seed, reply_tokens, reply, seconds: self.host.now() - start };
-        self.host.keep_call(self.key, number, &call).await.map_err(stop)?;
-        Ok(call)
-    }
-}
-
-impl<M: Model, H: Host> Model for Caller<'_, M, H> {
-    fn is_chosen(&self) -> bool {
-        self.arm.model.is_some()
-    }
-
-    async fn complete(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
-        let call = self.call(prompt, progress).await?;
-        let Call { messages, reply, .. } = &call;
-        let estimate = tokens_in(messages) + estimate_tokens(&reply.text) + estimate_tokens(&reply.reasoning);
-        self.host.spend(if reply.was_refused { 0 } else { reply.tokens.unwrap_or(estimate) });
-        let result = reply.clone().into_reply();
-        self.made.borrow_mut().push(call);
-        result
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -1,0 +1,76 @@
+//! The files that the Lab saves. Each is gathered from the store a portion at a time.
+
+use blockwise_core::dataset::Dataset;
+use blockwise_core::lab::batch::Key;
+use blockwise_core::lab::harvest::{Crop, HARD_BELOW, Harvest};
+use blockwise_core::lab::plot::Plot;
+use blockwise_core::lab::results;
+use blockwise_core::lab::trial::Trial;
+use gloo::file::Blob;
+use leptos::prelude::*;
+
+use super::{Lab, store};
+use crate::state::database::StoreError;
+use crate::state::files::legacy;
+use crate::widgets::{download_blob, download_text};
+
+impl Lab {
+    pub fn export_runs(self) {
+        self.attend("Gathering the runs", async move {
+            // The browser keeps the parts of a large blob on disk.
+            let parts = js_sys::Array::new();
+            self.visit(|trials| {
+                let lines = self.settings.redact(&trials.iter().map(Trial::to_line).collect::<String>());
+                parts.push(Blob::new(lines.as_str()).as_ref());
+            })
+            .await?;
+            self.report(
+                web_sys::Blob::new_with_blob_sequence(&parts)
+                    .and_then(|all| download_blob("runs.jsonl", all.into())),
+            );
+            Ok(())
+        });
+    }
+
+    pub fn export_csv(self) {
+        self.save("runs.csv", "text/csv", &results::csv(self.scores.read_untracked().values()));
+    }
+
+    pub fn export_plot(self, plot: &Plot) {
+        self.save(&format!("{}.svg", plot.name), "image/svg+xml", &plot.svg());
+    }
+
+    /// Saves it, or makes it the data set of the next batch.
+    pub fn harvest(self, crop: Crop, cap: usize, is_for_next_batch: bool) {
+        self.attend("Going through the runs", async move {
+            let mut harvest = Harvest::new(crop, cap, HARD_BELOW);
+            self.visit(|trials| trials.iter().for_each(|trial| harvest.add(trial))).await?;
+            let (name, text) = (format!("{}.jsonl", <&str>::from(crop)), harvest.lines().concat());
+            match is_for_next_batch {
+                _ if text.is_empty() => self.notices.tell(crop.lack()),
+                true => self.adopt_dataset(name, Dataset::read(text.as_bytes(), legacy)),
+                false => self.save(&name, "application/jsonl", &text),
+            }
+            Ok(())
+        });
+    }
+
+    async fn visit(self, mut visit: impl FnMut(&[Trial])) -> Result<(), StoreError> {
+        let stored = self.shown.get_untracked().ok_or(StoreError::Gone)?;
+        let keys: Vec<Key> = self.scores.read_untracked().keys().copied().collect();
+        for portion in keys.chunks(store::PORTION) {
+            visit(&store::trials(&stored.id, portion).await?);
+        }
+        Ok(())
+    }
+
+    fn save(self, name: &str, media_type: &str, text: &str) {
+        self.report(download_text(name, media_type, &self.settings.redact(text)));
+    }
+
+    fn report(self, saved: Result<(), wasm_bindgen::JsValue>) {
+        if saved.is_err() {
+            self.notices.problem("The browser would not save the file.");
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Every run, by task and method. Each opens in the playground.
+
+use std::sync::Arc;
+
+use blockwise_core::lab::batch::Key;
+use blockwise_core::lab::trial::Score;
+use blockwise_core::text::{count, thousands};
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::state::lab::Stored;
+use crate::views::marks::Status;
+use crate::widgets::{Choice, Glyph, IconButton};
+
+/// A page has about so many runs.
+const RUNS_A_PAGE: usize = 200;
+const MOST_ROWS: usize = 25;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Filter {
+    All,
+    Failed,
+    Repaired,
+    Mixed,
+    Hidden,
+    Contradicted,
+    Endpoint,
+}
+
+const FILTERS: [(Filter, &str); 7] = [
+    (Filter::All, "All tasks"),
+    (Filter::Failed, "With a failure"),
+    (Filter::Repaired, "With a repair"),
+    (Filter::Mixed, "With results that differ"),
+    (Filter::Hidden, "Failed only hidden tests"),
+    (Filter::Contradicted, "With a contradicted claim"),
+    (Filter::Endpoint, "With an endpoint failure"),
+];
+
+impl Filter {
+    fn admits(self, runs: &[&Score]) -> bool {
+        let any =
+            |is_it: fn(&Score) -> bool| runs.iter().any(|run| run.endpoint_failure.is_none() && is_it(run));
+        match self {
+            Self::All => true,
+            Self::Failed => any(|run| !run.passed),
+            Self::Repaired => any(|run| run.passed && !run.first_passed),
+            Self::Mixed => any(|run| run.passed) && any(|run| !run.passed),
+            Self::Hidden => any(|run| run.failed_only_hidden),
+            Self::Contradicted => any(|run| run.claims_contradicted > 0),
+            Self::Endpoint => runs.iter().any(|run| run.endpoint_failure.is_some()),
+        }
+    }
+}
+
+pub fn result_of(score: &Score) -> (&'static str, Glyph, &'static str) {
+    match score {
+        Score { endpoint_failure: Some(_), .. } => ("warning", Glyph::Warning, "the endpoint failed"),
+        Score { passed: true, first_passed: true, .. } => ("passed", Glyph::Tick, "passed at once"),
+        Score { passed: true, .. } => ("passed", Glyph::Tick, "repaired"),
+        Score { failed_only_hidden: true, .. } => ("failed", Glyph::EyeShut, "failed only hidden tests"),
+        _ => ("failed", Glyph::Cross, "failed"),
+    }
+}
+
+fn keys_of(task: usize) -> std::ops::Range<Key> {
+    Key { task, ..Key::default() }..Key { task: task + 1, ..Key::default() }
+}
+
+#[component]
+pub fn Grid(stored: Arc<Stored>) -> impl IntoView {
+    let state @ State { lab, .. } = State::get();
+    let (filter, query, page) =
+        (RwSignal::new(Filter::All), RwSignal::new(String::new()), RwSignal::new(0_usize));
+    let (arms, samples) = (stored.batch.arms.len(), stored.batch.samples as usize);
+    let rows_a_page = (RUNS_A_PAGE / (arms * samples).max(1)).clamp(1, MOST_ROWS);
+    let header =
+        stored.batch.arms.iter().map(|arm| view! { <th scope="col">{arm.name.clone()}</th> }).collect_view();
+    let stored = StoredValue::new(stored);
+    let tasks = Memo::new(move |_| {
+        let (scores, stored, query) =
+            (lab.scores.read(), stored.get_value(), query.read().trim().to_lowercase());
+        let is_shown = |&task: &usize| {
+            let runs: Vec<&Score> = scores.range(keys_of(task)).map(|(_, score)| score).collect();
+            let is_found = |run: &&Score| {
+                [&run.task_id, &run.bug_type].iter().any(|own| own.to_lowercase().contains(&query))
+            };
+            runs.first().is_some_and(is_found) && filter.get().admits(&runs)
+        };
+        (0..stored.batch.tasks.len()).filter(is_shown).collect::<Vec<_>>()
+    });
+    let last_page = move || tasks.read().len().saturating_sub(1) / rows_a_page;
+    let first_row = move || page.get().min(last_page()) * rows_a_page;
+    let cell = move |score: &Score| {
+        let ((tone, glyph, word), key) = (result_of(score), score.key);
+        let told = if score.rounds > 0 && score.passed {
+            format!("{word} in round {}", score.rounds)
+        } else {
+            word.to_owned()
+        };
+        let label = format!(
+            "{}, {}, sample {}: {told}, {}",
+            score.task_id,
+            score.arm,
+            key.sample + 1,
+            count(score.calls, "call")
+        );
+        view! {
+            <button class="quiet small" aria-label=label.clone() title=label.clone() on:click=move |_| state.open_trial(key)>
+                <span aria-hidden="true"><Status tone glyph word /></span>{(samples == 1).then_some(told)}
+            </button>
+        }
+    };
+    let row = move |task: usize| {
+        let runs = Memo::new(move |_| {
+            lab.scores.read().range(keys_of(task)).map(|(_, score)| score.clone()).collect::<Vec<_>>()
+        });
+        let of_arm = move |arm| view! { <td>{move || runs.read().iter().filter(|run| run.key.arm == arm).map(cell).collect_view()}</td> };
+        view! { <tr><th scope="row">{stored.read_value().batch.tasks[task].clone()}</th>{(0..arms).map(of_arm).collect_view()}</tr> }
+    };
+    let on_page =
+        move || tasks.read().iter().skip(first_row()).take(rows_a_page).copied().collect::<Vec<_>>();
+    let position = move || match tasks.read().len() {
+        0 => "No task yet".to_owned(),
+        all => format!(
+            "{} to {} of {}",
+            thousands(first_row() + 1),
+            thousands(all.min(first_row() + rows_a_page)),
+            thousands(all)
+        ),
+    };
+    view! {
+        <div class="lab-table runs">
+            <h3>"Every run"<span class="aside">"Each opens in the playground, as a replay."</span></h3>
+            <div class="grid-tools form">
+                <Choice label="Show" options=&FILTERS value=filter />
+                <label>"Id or bug type"<input type="search" bind:value=query /></label>
+                <span class="spacer"></span>
+                <span class="aside">{position}</span>
+                <IconButton glyph=Glyph::Back label="Previous tasks" attr:disabled=move || first_row() == 0 on:click=move |_| page.set(untrack(first_row) / rows_a_page - 1) />
+                <IconButton glyph=Glyph::Forward label="Next tasks" attr:disabled=move || { page.get() >= last_page() } on:click=move |_| *page.write() += 1 />
+            </div>
+            <div tabindex="0">
+                <table aria-label="Every run">
+                    <thead><tr><th scope="col">"Task"</th>{header}</tr></thead>
+                    <tbody><For each=on_page key=|task| *task children=row /></tbody>
+                </table>
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,77 @@
+//! The Lab: what to run on the left, and the batch on show on the right.
+
+mod exports;
+mod grid;
+mod progress;
+mod race;
+mod results;
+mod setup;
+
+use std::sync::Arc;
+
+use blockwise_core::text::count;
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::state::lab::Stored;
+
+#[component]
+pub fn LabPage() -> impl IntoView {
+    let lab = State::get().lab;
+    lab.list();
+    let id = Memo::new(move |_| lab.shown.read().as_ref().map(|own| own.id.clone()));
+    let shown = move || {
+        let Some(stored) = id.get().and(lab.shown.get_untracked()) else {
+            return view! {
+                <div class="empty">
+                    <p><strong>"Which method works on your model and your bugs?"</strong></p>
+                    <p>"Race them on the task in the playground, or run a data set. Results are kept in this browser as they come, and every run opens as a replay."</p>
+                </div>
+            }.into_any();
+        };
+        let is_race = stored.batch.tasks.len() == 1 && stored.batch.samples == 1;
+        let body = match is_race {
+            true => view! { <race::Race stored /> }.into_any(),
+            false => view! { <results::Tables /><grid::Grid stored /> }.into_any(),
+        };
+        view! { <progress::Progress />{body}<exports::Exports is_race /> }.into_any()
+    };
+    view! {
+        <main class="lab">
+            <section class="lab-setup" aria-label="Set-up"><setup::Setup /><Batches /></section>
+            <section class="lab-results" aria-label="Results" tabindex="0">{shown}</section>
+        </main>
+    }
+}
+
+#[component]
+fn Batches() -> impl IntoView {
+    let lab = State::get().lab;
+    let row = move |stored: Arc<Stored>| {
+        let (own, is_doomed) = (StoredValue::new(Arc::clone(&stored)), RwSignal::new(false));
+        let is_shown = move || lab.shown.read().as_ref().is_some_and(|shown| shown.id == own.read_value().id);
+        let arms: Vec<&str> = stored.batch.arms.iter().map(|arm| &*arm.name).collect();
+        let delete = move |_| {
+            if std::mem::replace(&mut *is_doomed.write(), true) {
+                lab.delete(own.read_value().id.clone());
+            }
+        };
+        view! {
+            <li>
+                <button class="card" aria-current=move || is_shown().then_some("true") disabled=move || lab.is_busy() on:click=move |_| lab.show(own.get_value())>
+                    <span class="card-title"><span>{stored.batch.name.clone()}</span></span>
+                    <span class="aside">{format!("{}: {}", count(stored.batch.size(), "run"), arms.join(", "))}</span>
+                </button>
+                <button class="small quiet" class:doomed=is_doomed disabled=move || lab.is_busy() on:click=delete on:blur=move |_| _ = is_doomed.try_set(false)>
+                    {move || if is_doomed.get() { "Delete for good?" } else { "Delete" }}
+                </button>
+            </li>
+        }
+    };
+    view! {
+        <Show when=move || !lab.batches.read().is_empty()>
+            <h2>"Kept in this browser"</h2>
+            <ul class="saved" aria-label="Batches">{move || lab.batches.get().into_iter().map(row).collect_view()}</ul>
+        </Show>
+    }
+}

@@ -1,0 +1,145 @@
+//! The form for the next race or batch.
+
+use blockwise_core::dataset::Dataset;
+use blockwise_core::lab::batch::Entrant;
+use blockwise_core::text::{count, thousands};
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+
+use crate::state::files::Destination;
+use crate::state::lab::form::{Endpoints, Numbers, RACE_ROUNDS, RACE_TRIES};
+use crate::state::{Dialog, State};
+use crate::widgets::{Choice, FileButton, OptionalNumber, TabList, TabPanel};
+
+/// By whether it is a race.
+const TABS: [(bool, &str); 2] = [(true, "Race"), (false, "Batch")];
+const ENDPOINTS: [(Endpoints, &str); 3] = [
+    (Endpoints::First, "The page's model"),
+    (Endpoints::Second, "The second model"),
+    (Endpoints::Both, "Both"),
+];
+const MOST_BAD_ROWS: usize = 50;
+
+#[component]
+pub fn Setup() -> impl IntoView {
+    let selected = State::get().lab.form.is_race;
+    let panel = move |tab: (bool, &'static str)| {
+        view! { <TabPanel tab selected>{move || (selected.get() == tab.0).then(|| view! { <Fields is_race=tab.0 /> })}</TabPanel> }
+    };
+    view! { <div class="bar"><TabList label="Kind of trial" tabs=&TABS selected /></div>{TABS.map(panel)} }
+}
+
+#[component]
+fn Fields(is_race: bool) -> impl IntoView {
+    let state @ State { lab, settings, .. } = State::get();
+    let form = lab.form;
+    let start = move |event: SubmitEvent| {
+        event.prevent_default();
+        if let Ok((batch, problems)) = untrack(|| state.planned_batch()) {
+            lab.start(batch, problems);
+        }
+    };
+    let outlook = Memo::new(move |_| {
+        let (batch, problems) = state.planned_batch()?;
+        Ok::<_, String>(format!(
+            "{}, which can take at most {}.",
+            count(batch.size(), "run"),
+            count(batch.most_calls(&problems) as usize, "call")
+        ))
+    });
+    let has = move |entrant| form.entrants.read().contains(&entrant);
+    let entrant = move |own: Entrant| {
+        let toggle = move |_| {
+            form.entrants.update(|all| {
+                if all.contains(&own) { all.retain(|other| *other != own) } else { all.push(own) }
+            });
+        };
+        let has_rationales = move || {
+            form.dataset
+                .read()
+                .as_ref()
+                .is_some_and(|set| set.1.problems.iter().any(|own| !own.rationales.is_empty()))
+        };
+        let is_apt = move || match own {
+            Entrant::First => !is_race,
+            Entrant::Proxy => !is_race && has_rationales(),
+            _ => true,
+        };
+        let title = if own == Entrant::Proxy { "Proxy evaluation" } else { own.title() };
+        view! { <label class="check" hidden=move || !is_apt()><input type="checkbox" prop:checked=move || has(own) on:change=toggle />{title}</label> }
+    };
+    let number = move |label, field: fn(&mut Numbers) -> &mut Option<u32>, default: &str, range| {
+        let value = field(&mut form.numbers.get_untracked()).map(f64::from);
+        let on_change =
+            move |number: Option<f64>| *field(&mut form.numbers.write()) = number.map(|own| own as u32);
+        view! { <OptionalNumber label value default=default.to_owned() range on_change /> }
+    };
+    let [rounds, tries] = if is_race {
+        [RACE_ROUNDS, RACE_TRIES].map(|own| own.to_string())
+    } else {
+        ["its own", "32"].map(str::to_owned)
+    };
+    let each = thousands(settings.saved.read_untracked().repair.plan().token_budget);
+    let second = move || {
+        Some(settings.second.get())
+            .filter(|own| !own.url.is_empty())
+            .map_or("none".to_owned(), |own| if own.model.is_empty() { own.url } else { own.model })
+    };
+    view! {
+        <form class="form" on:submit=start>
+            {match is_race {
+                true => view! { <p>"Each method starts from the playground's task, "<strong>{move || state.workspace.task.read().title()}</strong>", with the same budget."</p> }.into_any(),
+                false => view! { <DatasetFields /> }.into_any(),
+            }}
+            <fieldset class="entrants"><legend>"Methods"</legend>{Entrant::ALL.map(entrant)}</fieldset>
+            <label class="check" hidden=move || !has(Entrant::Grounded)><input type="checkbox" bind:checked=form.searches />"Grounded tries small edits first"</label>
+            <label class="check" hidden=move || !has(Entrant::Next)><input type="checkbox" bind:checked=form.shows_examples />"NExT gets worked examples"</label>
+            <Choice label="Run on" options=&ENDPOINTS value=form.endpoints />
+            <Show when=move || form.endpoints.get() != Endpoints::First>
+                <button type="button" class="clipped" on:click=move |_| state.dialog.set(Some(Dialog::SecondModel))>"Second model: "{second}</button>
+            </Show>
+            <div class="columns">
+                {(!is_race).then(|| (
+                    number("Most tasks", |own| &mut own.tasks, "all", 1..=10_000_000),
+                    number("Samples of each", |own| &mut own.samples, "1", 1..=1000),
+                ))}
+                {number("Most rounds", |own| &mut own.rounds, &rounds, 1..=50)}
+                {number("NExT's tries a round", |own| &mut own.tries, &tries, 1..=1000)}
+                <OptionalNumber label="Temperature" value=form.numbers.get_untracked().temperature default="its own".to_owned() range=0..=2 step="any"
+                    on_change=move |number| form.numbers.write().temperature = number />
+                {(!is_race).then(|| number("Runs at a time", |own| &mut own.jobs, "1", 1..=64))}
+                {if is_race { number("Tokens for each", |own| &mut own.tokens, &each, 1..=u32::MAX) } else { number("Token budget", |own| &mut own.tokens, "no cap", 1..=u32::MAX) }}
+            </div>
+            <p role="status" class:exchange-problem=move || outlook.read().is_err()>{move || outlook.get().unwrap_or_else(|why| why)}</p>
+            <button class="primary" disabled=move || lab.is_busy() || outlook.read().is_err()>"Start"</button>
+        </form>
+    }
+}
+
+#[component]
+fn DatasetFields() -> impl IntoView {
+    let state = State::get();
+    let form = state.lab.form;
+    let summary = move || {
+        let (name, dataset) = &*form.dataset.get()?;
+        let bad_rows = (!dataset.bad_rows.is_empty()).then(|| view! {
+            <details open class="bad-rows">
+                <summary>{format!("{} left out", count(dataset.bad_rows.len(), "bad row"))}</summary>
+                <pre tabindex="0">{dataset.bad_rows.iter().take(MOST_BAD_ROWS).map(|row| format!("{row}\n")).collect::<String>()}</pre>
+            </details>
+        });
+        Some(view! {
+            <p class="dataset"><strong>{name.clone()}</strong>{format!(": {}", count(dataset.problems.len(), "task"))}</p>
+            {bad_rows}
+            <label>"Only these ids or bug types"<input placeholder="all of them" spellcheck="false" bind:value=form.only /></label>
+        })
+    };
+    view! {
+        <p class="inline">
+            <FileButton class="" on_files=move |files| state.open_files(&files, Destination::ByName)>"Choose a file"</FileButton>
+            <button type="button" on:click=move |_| form.use_dataset("The examples".to_owned(), Dataset::of_examples())>"Use the examples"</button>
+        </p>
+        <p class="aside">"HumanEval, HumanEvalFix, MBPP, EvalPlus, LDB's seeds or your own tasks; or runs that the Lab exported."</p>
+        {summary}
+    }
+}
