@@ -1,5 +1,12 @@
 // CodeMirror, set up for Python. app/src/widgets/editor.rs drives it.
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyField,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Annotation, EditorState, type Extension, type StateEffect } from "@codemirror/state";
@@ -10,6 +17,9 @@ import { type Describe, type Marks, marking, setMarks, valuesOnHover } from "./m
 const fromPage = Annotation.define<true>();
 
 export class CodeEditor {
+  /** The early editor, whose selection, undo history and focus pass to the page's editor of the code. */
+  static predecessor: CodeEditor | undefined;
+  private hadFocus = false;
   private readonly view: EditorView;
   private onGutter?: (line: number) => void;
   private describe?: Describe;
@@ -18,7 +28,7 @@ export class CodeEditor {
 
   constructor(
     parent: HTMLElement,
-    label: string,
+    private readonly label: string,
     hint: string,
     onChange: (text: string) => void,
     onLine: (line: number) => void,
@@ -81,10 +91,23 @@ export class CodeEditor {
     this.view.destroy();
   }
 
+  retire(): void {
+    this.hadFocus = this.view.hasFocus;
+    this.destroy();
+  }
+
   /** With no history, so that undo cannot bring back another draft's text. */
   open(doc: string): void {
-    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+    const [config, fields] = [{ extensions: this.extensions }, { history: historyField }];
+    const early = CodeEditor.predecessor?.label === this.label ? CodeEditor.predecessor : undefined;
+    const inherited =
+      early?.view.state.doc.toString() === doc && (early.view.state.toJSON(fields) as unknown);
+    this.view.setState(
+      inherited ? EditorState.fromJSON(inherited, config, fields) : EditorState.create({ doc, ...config }),
+    );
     this.shownFrom = undefined;
+    if (early?.hadFocus) this.view.focus();
+    if (early) CodeEditor.predecessor = undefined;
   }
 
   /** As one step of the undo history. */

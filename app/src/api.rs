@@ -2,7 +2,7 @@
 
 use blockwise_core::ending::Ending;
 use blockwise_core::recording::Recording;
-use blockwise_core::runner::{Entry, Runner};
+use blockwise_core::runner::{Entry, Job, Runner, Tracing};
 use blockwise_core::task::Task;
 use js_sys::{Object, Promise, Reflect};
 use serde::de::DeserializeOwned;
@@ -20,6 +20,7 @@ struct Options {
     code: String,
     #[serde(default)]
     statements: usize,
+    record: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -43,7 +44,9 @@ pub fn install(state: State) {
     let run = Closure::<dyn Fn(JsValue) -> Promise>::new(move |request: JsValue| {
         future_to_promise(async move {
             let (task, options) = (read::<Task>(&request)?, read::<Options>(&request)?);
-            let recording = state.python.run(&task.tidied(), Entry::Script).await.map_err(JsError::from)?;
+            let job = Job::new(&task.tidied(), Entry::Script, state.python.limits());
+            let tracing = if options.record == Some(false) { Tracing::Off } else { Tracing::On };
+            let recording = state.python.execute(job, tracing).await.map_err(JsError::from)?;
             Ok(summarise(&recording, options.statements)
                 .serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
         })

@@ -10,6 +10,7 @@ use leptos::prelude::*;
 
 use state::State;
 use state::draft::Draft;
+use state::early::EarlyWork;
 use state::notices::Notices;
 use state::shelf::Shelf;
 
@@ -19,11 +20,13 @@ fn main() {
         let notices = Notices::default();
         let shelf = Shelf::new(notices);
         let draft = Draft::latest(shelf, notices).await;
+        let early_work = EarlyWork::take();
         if let Some(splash) = document().get_element_by_id("splash") {
             splash.remove();
         }
         mount_to_body(move || {
             let state = State::start(draft, shelf, notices);
+            early_work.into_iter().for_each(|work| work.apply(state));
             provide_context(state);
             api::install(state);
             view! { <views::Page /> }

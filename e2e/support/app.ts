@@ -21,7 +21,7 @@ export interface RunResult {
 declare global {
   interface Window {
     blockwise: {
-      run(request: Task & { statements?: number }): Promise<RunResult>;
+      run(request: Task & { statements?: number; record?: boolean }): Promise<RunResult>;
       link(task: Task): Promise<string>;
     };
   }
@@ -196,7 +196,7 @@ export class App {
     await this.settled();
   }
 
-  api(request: Task & { statements?: number }): Promise<RunResult> {
+  api(request: Task & { statements?: number; record?: boolean }): Promise<RunResult> {
     return this.page.evaluate((request) => window.blockwise.run(request), request);
   }
 }

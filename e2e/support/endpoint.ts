@@ -1,6 +1,6 @@
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import { test as base } from "./app";
+import { Server } from "./server";
 
 export type Answer = string | ((response: ServerResponse) => void | Promise<void>);
 
@@ -41,14 +41,18 @@ function finishMessages(response: ServerResponse, text: string) {
 }
 
 /** A server of both dialects on an origin of its own, which gives its answers in turn. */
-export class Endpoint {
+export class Endpoint extends Server {
   answers: Answer[] = [];
   received: Received[] = [];
   allowsPages = true;
   /** Answers once `answers` has run out, from the request's body. */
   otherwise: (body: string) => Answer = () => refusal(400, "the script has run out");
 
-  private readonly server = createServer(async (request, response) => {
+  constructor() {
+    super("/v1");
+  }
+
+  protected async answer(request: IncomingMessage, response: ServerResponse) {
     if (this.allowsPages) {
       response.setHeader("access-control-allow-origin", "*");
       response.setHeader(
@@ -71,14 +75,6 @@ export class Endpoint {
     if (typeof answer === "string")
       (request.url?.endsWith("/messages") ? finishMessages : finish)(response, answer);
     else await answer(response);
-  });
-
-  url = "";
-
-  async start(port = 0) {
-    await new Promise<void>((resolve) => this.server.listen(port, "127.0.0.1", resolve));
-    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
-    return this;
   }
 
   /** The text of each request's messages. */
@@ -86,11 +82,6 @@ export class Endpoint {
     this.received.map(({ body }) =>
       (JSON.parse(body).messages as { content: string }[]).map(({ content }) => content).join("\n"),
     );
-
-  async stop() {
-    this.server.closeAllConnections();
-    await new Promise((resolve) => this.server.close(resolve));
-  }
 }
 
 export const test = base.extend<{ endpoint: Endpoint }>({

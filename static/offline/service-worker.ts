@@ -8,6 +8,7 @@ const { scope } = self.registration;
 const PREFIX = `blockwise ${scope} `;
 const OWN = PREFIX + release.id;
 const PAGE = "index.html";
+const ENGINE_PART = /^python-\w+\.wasm$/;
 
 /** By its hash, so that a file that has not changed is taken from the release before. */
 const keyOf = (file: string): string => `${scope}${file}?${encodeURIComponent(release.files[file] ?? "")}`;
@@ -85,9 +86,9 @@ self.addEventListener("message", () => void self.skipWaiting());
 self.addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const file = (origin + pathname).slice(scope.length) || PAGE;
-  // A call to a model never passes through here.
-  if (event.request.method !== "GET" || !(origin + pathname).startsWith(scope) || !(file in release.files))
-    return;
+  // An older release's engine has parts of other names. A call to a model never passes through here.
+  const isOurs = (origin + pathname).startsWith(scope) && (file in release.files || ENGINE_PART.test(file));
+  if (event.request.method !== "GET" || !isOurs) return;
   event.respondWith(answer(event, file).catch(() => fetch(event.request)));
   if (file === "python.wasm") event.waitUntil(tidy().catch(() => undefined));
 });

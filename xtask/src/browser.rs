@@ -5,9 +5,10 @@ use xshell::{Shell, cmd};
 
 use crate::{site, tools};
 
-pub fn run(shell: &Shell, project: &str) -> Result<()> {
+pub fn run(shell: &Shell, project: &str, files: &[String]) -> Result<()> {
     let (npm, chromium) = (tools::npm(shell)?, tools::chromium()?);
-    let tests = cmd!(shell, "{npm} test --workspace e2e -- --project {project}").env("CHROMIUM", chromium);
+    let tests =
+        cmd!(shell, "{npm} test --workspace e2e -- {files...} --project {project}").env("CHROMIUM", chromium);
     let firefox = tools::firefox();
     if firefox.is_none() {
         eprintln!(
@@ -17,9 +18,9 @@ pub fn run(shell: &Shell, project: &str) -> Result<()> {
     Ok(tests.envs(firefox.map(|path| ("FIREFOX", path))).run()?)
 }
 
-pub fn build_and_run(shell: &Shell, project: &str) -> Result<()> {
+pub fn build_and_run(shell: &Shell, project: &str, files: &[String]) -> Result<()> {
     // A missing browser is named first, not after a long build.
     tools::chromium()?;
     site::build(shell)?;
-    run(shell, project)
+    run(shell, project, files)
 }

@@ -45,7 +45,7 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
         tools::cargo(shell, "test").args(tools::NATIVE_PACKAGES).run()?;
     }
     if wants(Stage::Browser) {
-        browser::run(shell, "tests")?;
+        browser::run(shell, "tests", &[])?;
     }
     Ok(())
 }

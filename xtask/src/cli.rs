@@ -14,8 +14,7 @@ pub fn run(shell: &Shell, arguments: &[OsString]) -> Result<()> {
         .args(["--bin=blockwise", "--test=formats"])
         .quiet()
         .run()?;
-    let program =
-        tools::target_folder(shell).join(format!("debug/blockwise{}", std::env::consts::EXE_SUFFIX));
+    let program = tools::command_in(shell, "debug");
     // The shell has moved to the project's root, and this process has not.
     let status =
         std::process::Command::new(program).args(arguments).status().context("cannot start blockwise")?;

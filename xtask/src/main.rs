@@ -1,13 +1,17 @@
 //! Builds, serves and tests Blockwise, fetching what it can and naming what it cannot.
 
+mod bindings;
 mod browser;
 mod checks;
 mod cli;
+mod engine;
+mod notices;
+mod package;
+mod packing;
 mod release;
 mod serve;
 mod site;
 mod tools;
-mod watchdog;
 
 use anyhow::Result;
 use clap::Parser;
@@ -26,6 +30,11 @@ enum Command {
     },
     /// Write the static site to dist/
     Build,
+    /// Make an archive, with the licences of all that is in it, in target/packages/
+    Package {
+        #[arg(default_value = "site")]
+        product: package::Product,
+    },
     /// List a built site's files for its service worker again, after changing one by hand
     Seal { folder: std::path::PathBuf },
     /// Build the `blockwise` command and run it with these arguments
@@ -34,8 +43,11 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<std::ffi::OsString>,
     },
-    /// Time the views and the Lab in a browser
-    Bench,
+    /// Measure the page beside Pyodide, then its views and the Lab, or only those named
+    Bench {
+        #[arg(value_parser = ["engine", "views", "lab"])]
+        only: Vec<String>,
+    },
     /// Make the README's picture, and one of every view in e2e/screenshots/
     Screenshots,
     /// Run every check and test, or only those named
@@ -53,10 +65,15 @@ fn main() -> Result<()> {
             serve::serve(&shell.current_dir().join(site::DIST), port)
         }
         Command::Build => site::build(&shell),
+        Command::Package { product } => package::package(&shell, product),
         Command::Seal { folder } => release::seal(&folder),
         Command::Cli { arguments } => cli::run(&shell, &arguments),
-        Command::Bench => browser::build_and_run(&shell, "bench"),
-        Command::Screenshots => browser::build_and_run(&shell, "pictures"),
+        Command::Bench { only } => browser::build_and_run(
+            &shell,
+            "bench",
+            &only.iter().map(|name| format!("{name}.spec")).collect::<Vec<_>>(),
+        ),
+        Command::Screenshots => browser::build_and_run(&shell, "pictures", &[]),
         Command::Test { only } => checks::run(&shell, &only),
     }
 }

@@ -34,3 +34,8 @@ pub fn seal(folder: &Path) -> Result<()> {
 pub fn integrity(bytes: &[u8]) -> String {
     format!("sha256-{}", STANDARD.encode(Sha256::digest(bytes)))
 }
+
+/// For a file's name.
+pub fn short_hash(bytes: &[u8]) -> String {
+    format!("{:.12x}", Sha256::digest(bytes))
+}

@@ -1,59 +1,82 @@
 //! Builds the static site.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Result;
-use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-use crate::{release, tools, watchdog};
+use crate::{bindings, engine, notices, packing, release, tools};
 
 pub const DIST: &str = "dist";
-/// wasm-bindgen's output, which the scripts in static/ import.
-const BINDINGS: &str = "static/generated";
+/// The finished modules, kept from build to build. They belong with the bindings beside them.
+const MODULES: &str = "static/generated/modules";
+/// Leptos then boxes its views, and does not compile each nesting of them apart. The page is a tenth smaller.
+const ERASE_VIEW_TYPES: &str = "--config=target.wasm32-unknown-unknown.rustflags=['--cfg=erase_components']";
 
 pub fn build(shell: &Shell) -> Result<()> {
     tools::wasm_target(shell)?;
     let npm = tools::npm(shell)?;
     // One at a time: built together they would share features, and the page would grow.
-    let app = bind(shell, "app", |_| Ok(()))?;
-    let engine = bind(shell, "worker", watchdog::install)?;
+    let page = finish(shell, "app", "page", &[ERASE_VIEW_TYPES], &[], |compiled, folder| {
+        let module = bindings::generate(shell, compiled, "app", bindings::Loader::Generated)?;
+        Ok(shell.write_file(folder.join("app.wasm"), packing::emit(module)?)?)
+    })?;
+    let python = finish(shell, "worker", "release", &[], &engine::INPUTS, |compiled, folder| {
+        engine::split(shell, compiled, folder)
+    })?;
     shell.remove_path(DIST)?;
     shell.create_dir(DIST)?;
-    shell.copy_file(&app, Path::new(DIST).join("app.wasm"))?;
-    shell.copy_file(&engine, Path::new(DIST).join("python.wasm"))?;
-    for file in ["index.html", "icon.svg", "icon-512.png", "manifest.json"] {
-        shell.copy_file(Path::new("static").join(file), DIST)?;
+    let modules = [shell.read_dir(page)?, shell.read_dir(&python)?].concat();
+    let others = ["index.html", "icon.svg", "icon-512.png", "manifest.json"]
+        .map(|file| Path::new("static").join(file));
+    for file in modules.iter().chain(&others) {
+        shell.copy_file(file, DIST)?;
     }
+    shell.write_file(Path::new(DIST).join(notices::FILE), notices::of_site(shell)?)?;
     // A compressing host does not say how long the file is, and the progress bar must know.
-    let size = format!("--define:ENGINE_BYTES={}", engine.metadata()?.len());
-    let modules = [shell.read_binary_file(app)?, shell.read_binary_file(engine)?].concat();
-    let build = format!("--define:BUILD={:?}", release::integrity(&modules));
+    let size = format!("--define:ENGINE_BYTES={}", engine::first_file_length(&python)?);
+    let bytes = modules.iter().map(|file| shell.read_binary_file(file)).collect::<Result<Vec<_>, _>>()?;
+    let build = format!("--define:BUILD={:?}", release::integrity(&bytes.concat()));
     cmd!(shell, "{npm} run --silent bundle -- {size} {build}").run()?;
     release::seal(&shell.current_dir().join(DIST))
 }
 
-/// Compiles a crate to wasm and writes its bindings. Returns the finished module.
-fn bind(shell: &Shell, name: &str, edit: fn(&mut walrus::Module) -> Result<()>) -> Result<PathBuf> {
+/// Compiles a crate to wasm, and has `write` make its files unless they are up to date. Returns their folder.
+fn finish(
+    shell: &Shell,
+    name: &str,
+    profile: &str,
+    flags: &[&str],
+    input_folders: &[&str],
+    write: impl Fn(&Path, &Path) -> Result<()>,
+) -> Result<PathBuf> {
     let package = format!("blockwise-{name}");
-    tools::cargo(shell, "build").args(["--release", "--target", tools::WASM, "--package", &package]).run()?;
+    tools::cargo(shell, "build")
+        .args(["--profile", profile, "--target", tools::WASM, "--package", &package])
+        .args(flags)
+        .run()?;
     let compiled =
-        tools::target_folder(shell).join(tools::WASM).join(format!("release/blockwise_{name}.wasm"));
-    let folder = shell.current_dir().join(BINDINGS);
-    let finished = folder.join(format!("{name}_bg.wasm"));
-    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-    if modified(&finished) > modified(&compiled).max(modified(&std::env::current_exe()?)) {
-        return Ok(finished);
+        tools::target_folder(shell).join(tools::WASM).join(profile).join(format!("blockwise_{name}.wasm"));
+    let mut inputs = vec![compiled.clone(), std::env::current_exe()?];
+    for folder in input_folders {
+        inputs.extend(shell.read_dir(folder)?);
     }
-    let mut output = Bindgen::new()
-        .input_path(compiled)
-        .out_name(name)
-        .web(true)?
-        .typescript(true)
-        .remove_name_section(true)
-        .omit_default_module_path(true)
-        .generate_output()?;
-    edit(output.wasm_mut())?;
-    output.emit(folder)?;
-    Ok(finished)
+    let folder = shell
+        .current_dir()
+        .join(MODULES)
+        .join(if packing::keeps_names() { "named" } else { "plain" })
+        .join(name);
+    if inputs.iter().any(|input| modified(input) >= modified(&folder)) {
+        // Under another name until it is whole, should the build be interrupted.
+        let draft = folder.with_extension("draft");
+        [&folder, &draft].into_iter().try_for_each(|old| shell.remove_path(old))?;
+        write(&compiled, &shell.create_dir(&draft)?)?;
+        std::fs::rename(draft, &folder)?;
+    }
+    Ok(folder)
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }

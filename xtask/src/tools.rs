@@ -25,6 +25,11 @@ pub fn target_folder(shell: &Shell) -> PathBuf {
     shell.current_dir().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }
 
+/// The `blockwise` command, as a build with this profile leaves it.
+pub fn command_in(shell: &Shell, profile: &str) -> PathBuf {
+    target_folder(shell).join(profile).join(format!("blockwise{}", std::env::consts::EXE_SUFFIX))
+}
+
 pub fn cargo<'a>(shell: &'a Shell, subcommand: &str) -> Cmd<'a> {
     let mut command = cmd!(shell, "cargo {subcommand} --locked --ignore-rust-version");
     // Build scripts that watch these would otherwise run again, and rebuild all that depends on them.

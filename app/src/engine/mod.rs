@@ -5,7 +5,7 @@ mod worker;
 use std::rc::Rc;
 
 use blockwise_core::limits::Limits;
-use blockwise_core::recording::Recording;
+use blockwise_core::recording::{Decoder, Recording};
 use blockwise_core::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
 use blockwise_core::suite::Suite;
 use blockwise_core::task::Task;
@@ -21,7 +21,7 @@ const GRACE_SECONDS: u32 = 5;
 
 #[derive(Clone, Copy)]
 pub struct Python {
-    /// How much of the engine has arrived, while it is loading.
+    /// How much of the engine has arrived, or of a part that a run needs, while it is loading.
     pub loading: RwSignal<Option<f64>>,
     limits: Signal<Limits>,
     /// A request takes the worker out, so one that is abandoned ends the worker with it.
@@ -53,7 +53,7 @@ impl Python {
             };
             match worker.next().await {
                 Message::Loading { fraction } => self.loading.set(Some(fraction)),
-                Message::Failed { reason } => {
+                Message::Failed { reason } | Message::Unavailable { reason } => {
                     *slot = None;
                     return Err(reason);
                 }
@@ -62,8 +62,12 @@ impl Python {
         }
     }
 
-    /// The answer's bytes, and why they stop short if they do.
-    async fn request(self, request: &Request) -> Result<(Vec<u8>, Option<(Abort, String)>), EngineError> {
+    /// The answer, as `take` gathers it from its bytes, and why they stop short if they do.
+    async fn request<Answer: Default>(
+        self,
+        request: &Request,
+        take: fn(&mut Answer, &[u8]),
+    ) -> Result<(Answer, Option<(Abort, String)>), EngineError> {
         let idle = self.idle.get_value();
         let mut idle = idle.lock().await;
         let loaded = self.take_when_ready(&mut idle).await;
@@ -71,34 +75,54 @@ impl Python {
         let mut worker =
             loaded.map_err(|reason| EngineError(format!("Python could not be started: {reason}.")))?;
         let seconds = if let Request::Run(job, _) = request { job.limits } else { self.limits() }.seconds;
-        worker.send(&serde_json::json!(request).to_string(), seconds);
+        worker.send(&serde_json::to_string(request).expect("a request is plain data"), seconds);
         let interrupter = worker.interrupter.clone();
         self.busy.set_value(matches!(request, Request::Run(..)).then(|| interrupter.clone()));
-        let _backstop = Timeout::new(1000 * (seconds + GRACE_SECONDS), move || {
-            _ = interrupter.unbounded_send(Message::Interrupt(Abort::Time));
-        });
-        let mut bytes = Vec::new();
+        let start_backstop = || {
+            let interrupter = interrupter.clone();
+            Some(Timeout::new(1000 * (seconds + GRACE_SECONDS), move || {
+                _ = interrupter.unbounded_send(Message::Interrupt(Abort::Time));
+            }))
+        };
+        let (mut answer, mut backstop) = (Answer::default(), start_backstop());
         let (abort, is_reusable) = loop {
             match worker.next().await {
-                Message::Bytes(more) => bytes.extend(more),
+                Message::Bytes(bytes) => take(&mut answer, &bytes),
                 Message::Done { abort, reason, bloated } => {
                     break (abort.map(|abort| (abort, reason)), !bloated);
                 }
                 Message::Interrupt(abort) => break (Some((abort, String::new())), false),
                 Message::Failed { reason } => break (Some((Abort::Crash, reason)), false),
-                Message::Loading { .. } | Message::Ready => {}
+                // The worker fetches a part that the run needs, and then starts the run again.
+                Message::Loading { fraction } => {
+                    answer = Answer::default();
+                    drop(backstop.take());
+                    self.loading.set(Some(fraction));
+                }
+                Message::Ready => {
+                    backstop = start_backstop();
+                    self.loading.set(None);
+                }
+                Message::Unavailable { reason } => {
+                    self.busy.set_value(None);
+                    self.loading.set(None);
+                    return Err(EngineError(format!(
+                        "A part of Python that this program needs could not be loaded: {reason}."
+                    )));
+                }
             }
         };
+        self.loading.maybe_update(|loading| loading.take().is_some());
         // An interruption that came too late for this run must not meet the next.
         let was_interrupted = matches!(request, Request::Run(..)) && self.busy.write_value().take().is_none();
         *idle = if is_reusable && !was_interrupted { Some(worker) } else { Worker::start().ok() };
-        Ok((bytes, abort))
+        Ok((answer, abort))
     }
 }
 
 impl Runner for Python {
     async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
-        let (bytes, _) = self.request(&Request::Discover(task.clone())).await?;
+        let (bytes, _) = self.request(&Request::Discover(task.clone()), Vec::extend_from_slice).await?;
         // Source that breaks the parser has no tests, and running it says why.
         Ok(serde_json::from_slice(&bytes).unwrap_or_default())
     }
@@ -108,7 +132,7 @@ impl Runner for Python {
     }
 
     async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
-        let (log, abort) = self.request(&Request::Run(job.clone(), tracing)).await?;
-        Ok(job.recording(&log, abort))
+        let (log, abort) = self.request(&Request::Run(job.clone(), tracing), Decoder::feed).await?;
+        Ok(job.recording(log, abort))
     }
 }

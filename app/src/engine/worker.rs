@@ -6,15 +6,22 @@ use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use gloo::events::EventListener;
 use js_sys::{ArrayBuffer, Uint8Array};
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsCast;
-use web_sys::{MessageEvent, WorkerOptions, WorkerType};
+use wasm_bindgen::prelude::*;
+use web_sys::MessageEvent;
 
-/// Mirrors `Message` in static/worker.ts, but for the last two.
+#[wasm_bindgen(raw_module = "../engine/spawn.ts")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = takeWorker)]
+    fn take_worker() -> Result<web_sys::Worker, JsValue>;
+}
+
+/// Mirrors `Message` in static/worker.ts, but for the last three.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Message {
     Ready,
-    Failed {
+    /// The engine, or a part of it, could not be fetched.
+    Unavailable {
         reason: String,
     },
     Done {
@@ -27,6 +34,11 @@ pub enum Message {
     },
     #[serde(skip)]
     Bytes(Vec<u8>),
+    /// The worker's script has failed.
+    #[serde(skip)]
+    Failed {
+        reason: String,
+    },
     /// Put in by the page itself.
     #[serde(skip)]
     Interrupt(Abort),
@@ -48,11 +60,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn start() -> Result<Self, String> {
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        options.set_name(&gloo::utils::document_element().get_attribute("data-build").unwrap_or_default());
-        let inner = web_sys::Worker::new_with_options("worker.js", &options)
-            .map_err(|_| "this browser would not start a Web Worker".to_owned())?;
+        let inner = take_worker().map_err(|_| "this browser would not start a Web Worker".to_owned())?;
         let (sender, messages) = unbounded();
         let [on_message, on_error] = [sender.clone(), sender.clone()];
         let listeners = [
@@ -72,6 +80,8 @@ impl Worker {
                 });
             }),
         ];
+        // It may have been ready before anyone listened, so it says so when asked.
+        _ = inner.post_message(&JsValue::NULL);
         Ok(Self { inner, messages, interrupter: sender, is_ready: false, _listeners: listeners })
     }
 

@@ -105,7 +105,7 @@ async fn import(shelf: Shelf, notices: Notices) -> Option<Draft> {
     Some(Draft { is_shelved, ..draft })
 }
 
-fn first_visit() -> Task {
+pub(super) fn first_visit() -> Task {
     Task {
         description: "Add up the scores above zero.".to_owned(),
         code: include_str!("../../../static/examples/total.py").to_owned(),

@@ -5,6 +5,7 @@ mod claim;
 mod conversation;
 pub mod database;
 pub mod draft;
+pub mod early;
 pub mod exploring;
 pub mod files;
 mod indexing;
@@ -101,7 +102,7 @@ impl State {
             settings,
             workspace,
             shelf,
-            offline: offline::Offline::new(Signal::derive(move || python.loading.read().is_some()), notices),
+            offline: offline::Offline::new(runs.is_running.into(), notices),
             python,
             runs,
             repair,

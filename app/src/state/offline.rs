@@ -1,4 +1,6 @@
-//! The page's side of static/service-worker.ts: installing it, and asking before a new release takes over.
+//! The page's side of static/offline/service-worker.ts: installing it, and asking before a new release takes over.
+
+use std::time::Duration;
 
 use gloo::events::EventListener;
 use leptos::prelude::*;
@@ -9,6 +11,8 @@ use web_sys::{ServiceWorkerRegistration, ServiceWorkerState};
 
 use super::address;
 use super::notices::{Notices, Remedy};
+
+const PAUSE_AFTER_FIRST_RUN: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Readiness {
@@ -27,17 +31,18 @@ pub struct Offline {
 }
 
 impl Offline {
-    /// It waits for Python to load, so that the two do not share a poor network.
-    pub fn new(is_loading: Signal<bool>, notices: Notices) -> Self {
+    /// It waits until the first run is on screen, so that the two do not share a poor network.
+    pub fn new(is_running: Signal<bool>, notices: Notices) -> Self {
         let own = Self {
             readiness: RwSignal::new(Readiness::Preparing),
             registration: StoredValue::new_local(None),
             notices,
         };
         if !address::is_embedded() {
-            let has_loaded =
-                Memo::new(move |before: Option<&bool>| before == Some(&true) || !is_loading.get());
-            Effect::new(move || _ = has_loaded.get().then(|| own.register()));
+            let has_run = Memo::new(move |before: Option<&bool>| before == Some(&true) || !is_running.get());
+            Effect::new(move || {
+                _ = has_run.get().then(|| set_timeout(move || own.register(), PAUSE_AFTER_FIRST_RUN))
+            });
             window_event_listener(leptos::ev::online, move |_| own.register());
         }
         own

@@ -46,9 +46,13 @@ pub fn TraceViews() -> impl IntoView {
 pub fn RunStatus() -> impl IntoView {
     let state @ State { runs, .. } = State::get();
     let is_loading = is_loading(state);
+    let word = move || match state.python.loading.get() {
+        Some(fraction) => format!("Loading Python… {:.0}%", 100.0 * fraction),
+        None => "Running".to_owned(),
+    };
     let note = move || {
         match (runs.is_running.get() && !is_loading.get(), is_stale(runs)) {
-        (true, _) => Some(view! { <span class="aside working">"Running"</span> }.into_any()),
+        (true, _) => Some(view! { <span class="aside working">{word}</span> }.into_any()),
         (_, true) => {
             Some(view! { <span class="tag warning" title="The task has changed since this run">"Out of date"</span> }.into_any())
         }

@@ -1,10 +1,13 @@
 //! A repair as the lines that it changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
 
-use similar::{ChangeTag, DiffTag, TextDiff};
+use similar::udiff::UnifiedHunkHeader;
+use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, group_diff_ops};
 
 const CONTEXT_LINES: usize = 2;
+const PATCH_CONTEXT_LINES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -21,16 +24,44 @@ pub struct Line {
     pub text: String,
 }
 
+/// Every diff goes through here as numbers: each other type of item would add all of `similar` to the page again.
+pub(crate) fn operations<T: Hash + Eq>(algorithm: Algorithm, old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let mut numbers = HashMap::new();
+    let [old, new] = [old, new].map(|items| {
+        let number = |item| {
+            let next = numbers.len();
+            *numbers.entry(item).or_insert(next)
+        };
+        items.iter().map(number).collect::<Vec<_>>()
+    });
+    similar::capture_diff_slices(algorithm, &old, &new)
+}
+
+/// Each text's lines with their ends, and what turns the first into the second.
+fn by_lines<'a>(old: &'a str, new: &'a str) -> ([Vec<&'a str>; 2], Vec<DiffOp>) {
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let operations = operations(Algorithm::Myers, &old, &new);
+    ([old, new], operations)
+}
+
 /// As `patch` reads it. Empty if nothing differs.
 pub fn unified(old: &str, new: &str, name: &str) -> String {
-    TextDiff::from_lines(old, new).unified_diff().header(name, name).to_string()
+    let (([old, new], operations), mut text) = (by_lines(old, new), String::new());
+    for hunk in group_diff_ops(operations, PATCH_CONTEXT_LINES) {
+        text += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+        for change in hunk.iter().flat_map(|op| op.iter_changes(&old[..], &new[..])) {
+            let ending = if change.value().ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
+            text += &format!("{}{}{ending}", change.tag(), change.value());
+        }
+    }
+    if text.is_empty() { text } else { format!("--- {name}\n+++ {name}\n{text}") }
 }
 
 /// The changed stretches, each with a little context. Empty if only the last line end differs.
 pub fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
     let [old, new] = [old, new]
         .map(|text| if text.trim().is_empty() { String::new() } else { format!("{}\n", text.trim_end()) });
-    let diff = TextDiff::from_lines(&old, &new);
+    let ([old, new], operations) = by_lines(&old, &new);
     let line = |change: similar::Change<&str>| Line {
         mark: match change.tag() {
             ChangeTag::Equal => Mark::Kept,
@@ -40,15 +71,17 @@ pub fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
         number: change.new_index().or(change.old_index()).unwrap_or_default() + 1,
         text: change.value().trim_end_matches('\n').to_owned(),
     };
-    let groups = diff.grouped_ops(CONTEXT_LINES);
-    groups.iter().map(|group| group.iter().flat_map(|op| diff.iter_changes(op)).map(line).collect()).collect()
+    let groups = group_diff_ops(operations, CONTEXT_LINES);
+    groups
+        .iter()
+        .map(|group| group.iter().flat_map(|op| op.iter_changes(&old[..], &new[..])).map(line).collect())
+        .collect()
 }
 
 /// Where a line of `old`, from 1, is in `new`. None if it was taken out.
 pub fn follow_line(old: &str, new: &str, line: u32) -> Option<u32> {
     let at = (line as usize).checked_sub(1)?;
-    let diff = TextDiff::from_lines(old, new);
-    let op = diff.ops().iter().find(|op| op.old_range().contains(&at))?;
+    let op = by_lines(old, new).1.into_iter().find(|op| op.old_range().contains(&at))?;
     op.new_range().nth(at - op.old_range().start).map(|at| at as u32 + 1)
 }
 
@@ -60,9 +93,9 @@ pub struct Patch {
 
 impl Patch {
     pub fn new(old: &str, new: &str) -> Self {
-        let lines = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let (lines, operations) = by_lines(old, new);
         let mut stretches = Vec::new();
-        for op in TextDiff::from_slices(&lines[0], &lines[1]).ops() {
+        for op in operations {
             let (before, after) = (&lines[0][op.old_range()], &lines[1][op.new_range()]);
             match before.len() == after.len() {
                 true => {
@@ -104,7 +137,7 @@ pub fn changed_places(old: &str, new: &str) -> Vec<BTreeSet<u32>> {
     };
     let [(numbers, old), (_, new)]: [(Vec<u32>, Vec<&str>); 2] = [old, new].map(written);
     let mut places = Vec::new();
-    for (tag, lines, _) in TextDiff::from_slices(&old, &new).ops().iter().map(similar::DiffOp::as_tag_tuple) {
+    for (tag, lines, _) in operations(Algorithm::Myers, &old, &new).iter().map(DiffOp::as_tag_tuple) {
         match tag {
             DiffTag::Equal => {}
             DiffTag::Insert => places.push(

@@ -130,10 +130,11 @@ pub enum Event<'a> {
 
 impl<'a> Event<'a> {
     pub fn encode(&self, bytes: &mut Vec<u8>) {
-        postcard::to_io(self, bytes).expect("writing to a Vec cannot fail");
+        postcard::serialize_with_flavor(self, Appender(bytes)).expect("writing to a Vec cannot fail");
     }
 
     /// Roughly what it adds to a recording's memory, which for a list of small numbers is eight times its length here.
+    #[inline]
     pub fn decoded_bytes(&self) -> usize {
         24 + match self {
             Self::Splice { items, .. } => size_of_val(&items[..]),
@@ -143,12 +144,34 @@ impl<'a> Event<'a> {
         }
     }
 
-    /// The whole events at the start of `bytes`.
-    pub fn decode_all(mut bytes: &'a [u8]) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            let (event, rest) = postcard::take_from_bytes(bytes).ok()?;
-            bytes = rest;
-            Some(event)
-        })
+    /// The event at the start of `bytes`, if it is whole, and what follows it.
+    pub fn decode(bytes: &'a [u8]) -> Option<(Self, &'a [u8])> {
+        postcard::take_from_bytes(bytes).ok()
+    }
+}
+
+struct Appender<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Appender<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        // Most are a number's one or two bytes, and in wasm a copy of any length is a call out of the module.
+        match bytes.len() {
+            ..=4 => bytes.iter().for_each(|&byte| self.0.push(byte)),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
     }
 }

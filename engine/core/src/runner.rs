@@ -8,7 +8,7 @@ use crate::analysis::suspects;
 use crate::ending::{Ending, PythonError};
 use crate::limits::{Limit, Limits};
 use crate::question::Question;
-use crate::recording::Recording;
+use crate::recording::{Decoder, Recording};
 use crate::suite::{Suite, TestResult};
 use crate::task::Task;
 
@@ -62,7 +62,7 @@ impl Job {
     }
 
     /// The recording of this job's log. `abort` is why the log stops short, if it does.
-    pub fn recording(&self, log: &[u8], abort: Option<(Abort, String)>) -> Recording {
+    pub fn recording(&self, log: Decoder, abort: Option<(Abort, String)>) -> Recording {
         let cut_short = match abort.unwrap_or((Abort::Crash, "the run had no ending".to_owned())) {
             (Abort::Stop, _) => Ending::Stopped,
             (Abort::Time, _) => Ending::Limit(Limit::Seconds(self.limits.seconds)),
@@ -72,7 +72,7 @@ impl Job {
             (Abort::Stack, _) => Ending::Raised(PythonError::stack_overflow()),
             (Abort::Crash, reason) => Ending::Crashed(reason),
         };
-        Recording::decode(log, cut_short)
+        log.finish(cut_short)
     }
 }
 

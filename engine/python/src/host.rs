@@ -12,6 +12,9 @@ pub trait Host {
     fn stack_has_room(&self) -> bool {
         true
     }
+
+    /// This code of a library module is about to be read. The browser may have yet to fetch it.
+    fn need(&self, _code: &'static [u8]) {}
 }
 
 /// A host that keeps the log in memory.

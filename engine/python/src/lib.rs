@@ -20,6 +20,7 @@ use rustpython_vm::Interpreter;
 
 pub use blockwise_core::runner::Tracing;
 pub use host::{Host, MemoryHost};
+pub use machine::library::library;
 
 /// An interpreter on the virtual machine. A thread can have one, once.
 ///

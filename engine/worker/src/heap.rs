@@ -2,8 +2,8 @@
 //! each time the memory is put back. This one keeps the heap's end in that memory.
 
 use std::alloc::{GlobalAlloc, Layout};
-use std::cell::UnsafeCell;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::cell::{Cell, UnsafeCell};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use blockwise_core::limits::MAX_MEMORY_BYTES;
 use dlmalloc::Dlmalloc;
@@ -12,6 +12,12 @@ use wasm_bindgen::prelude::wasm_bindgen;
 const PAGE: usize = 1 << 16;
 
 static END: AtomicUsize = AtomicUsize::new(0);
+/// The started heap is downloaded, and compresses better if what was freed in it is zeros.
+static IS_WIPING: AtomicBool = AtomicBool::new(true);
+
+pub fn stop_wiping() {
+    IS_WIPING.store(false, Relaxed);
+}
 
 /// Must come before anything allocates.
 #[wasm_bindgen]
@@ -64,25 +70,77 @@ unsafe impl dlmalloc::Allocator for Pages {
     }
 }
 
-struct Heap(UnsafeCell<Dlmalloc<Pages>>);
+/// Small blocks come in sizes that are multiples of this, and are aligned to it.
+const GRAIN: usize = 8;
+const SMALL_SIZES: usize = 32;
+const SPARES_OF_A_SIZE: usize = 256;
+
+/// Freed blocks of one size, each holding the address of the next.
+struct Spares {
+    first: Cell<*mut u8>,
+    count: Cell<usize>,
+}
+
+/// dlmalloc, behind lists of small spare blocks: the interpreter frees and takes a few at every step.
+struct Heap {
+    blocks: UnsafeCell<Dlmalloc<Pages>>,
+    spares: [Spares; SMALL_SIZES],
+}
 
 // SAFETY: the worker has one thread.
 unsafe impl Sync for Heap {}
 
-// SAFETY: the calls are dlmalloc's own, which never re-enter the allocator.
+impl Heap {
+    /// The list for a small block, and the size that it is given.
+    fn class_of(&self, layout: Layout) -> (Option<&Spares>, usize) {
+        let spares = self.spares.get((layout.size() - 1) / GRAIN).filter(|_| layout.align() <= GRAIN);
+        (spares, if spares.is_some() { layout.size().next_multiple_of(GRAIN) } else { layout.size() })
+    }
+}
+
+// SAFETY: dlmalloc never re-enters the allocator, and is always told the size that it was asked for.
+// A spare block is ours until it is handed out, and has room for an address.
 unsafe impl GlobalAlloc for Heap {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { (*self.0.get()).malloc(layout.size(), layout.align()) }
+        match self.class_of(layout) {
+            (Some(spares), _) if spares.count.get() > 0 => {
+                spares.count.set(spares.count.get() - 1);
+                spares.first.replace(unsafe { spares.first.get().cast::<*mut u8>().read() })
+            }
+            (_, size) => unsafe { (*self.blocks.get()).malloc(size, layout.align()) },
+        }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { (*self.0.get()).free(pointer, layout.size(), layout.align()) }
+        if IS_WIPING.load(Relaxed) {
+            unsafe { pointer.write_bytes(0, layout.size()) };
+        }
+        match self.class_of(layout) {
+            (Some(spares), _) if spares.count.get() < SPARES_OF_A_SIZE => {
+                spares.count.set(spares.count.get() + 1);
+                unsafe { pointer.cast::<*mut u8>().write(spares.first.replace(pointer)) };
+            }
+            (_, size) => unsafe { (*self.blocks.get()).free(pointer, size, layout.align()) },
+        }
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        unsafe { (*self.0.get()).realloc(pointer, layout.size(), layout.align(), size) }
+        if layout.size().min(size) > GRAIN * SMALL_SIZES && !IS_WIPING.load(Relaxed) {
+            return unsafe { (*self.blocks.get()).realloc(pointer, layout.size(), layout.align(), size) };
+        }
+        unsafe {
+            let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(pointer, layout.size().min(size));
+                self.dealloc(pointer, layout);
+            }
+            moved
+        }
     }
 }
 
 #[global_allocator]
-static HEAP: Heap = Heap(UnsafeCell::new(Dlmalloc::new_with_allocator(Pages)));
+static HEAP: Heap = Heap {
+    blocks: UnsafeCell::new(Dlmalloc::new_with_allocator(Pages)),
+    spares: [const { Spares { first: Cell::new(std::ptr::null_mut()), count: Cell::new(0) } }; SMALL_SIZES],
+};

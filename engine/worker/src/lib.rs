@@ -1,5 +1,5 @@
-//! The wasm edge of the Python engine. `static/worker.ts` is its other half: it copies this
-//! module's memory after [`start`] and puts it back before each [`serve`].
+//! The wasm edge of the Python engine. The build calls [`start`] and ships the memory that it leaves;
+//! `static/engine/machine.ts` puts that back after each [`serve`].
 
 mod heap;
 mod math;
@@ -19,6 +19,8 @@ extern "C" {
     /// Sends on what is in the outbox, which then starts again.
     fn drain();
     fn stack_has_room() -> bool;
+    /// Throws if what starts at this address has yet to be fetched. The build adds calls for code and tables.
+    fn need(address: usize);
     /// Makes the memory at least this long, if it can.
     fn reserve(bytes: usize) -> bool;
     fn out_of_memory();
@@ -41,6 +43,10 @@ impl Host for Browser {
         outbox::write(bytes);
     }
 
+    fn need(&self, code: &'static [u8]) {
+        need(code.as_ptr().addr());
+    }
+
     fn stack_has_room(&self) -> bool {
         let marker = 0u8;
         let here = std::hint::black_box(&raw const marker).addr();
@@ -59,6 +65,13 @@ impl Host for Browser {
 pub fn start() {
     std::panic::set_hook(Box::new(|info| panicked(info.payload_as_str().unwrap_or("a panic"))));
     ENGINE.with(|engine| engine.get_or_init(Engine::start).warm_up());
+    heap::stop_wiping();
+}
+
+/// The address and length of each library module's code, for the build to cut out.
+#[wasm_bindgen]
+pub fn library() -> Vec<usize> {
+    blockwise_python::library().into_iter().flat_map(|code| [code.as_ptr().addr(), code.len()]).collect()
 }
 
 /// Takes a JSON [`Request`], and answers through the outbox.

@@ -6,6 +6,8 @@ use std::cell::Cell;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 const CAPACITY: usize = 1 << 18;
+/// Most events are no longer.
+const SHORT: usize = 12;
 
 #[repr(C)]
 struct Outbox {
@@ -25,6 +27,15 @@ pub fn outbox_address() -> usize {
 
 pub fn write(bytes: &[u8]) {
     OUTBOX.with(|outbox| {
+        let length = outbox.length.get() as usize;
+        if bytes.len() <= SHORT && length + SHORT <= CAPACITY {
+            // A loop of fixed length, which the compiler does not turn into a call out of the module.
+            for at in 0..SHORT {
+                let Some(&byte) = bytes.get(at) else { break };
+                outbox.bytes[length + at].set(byte);
+            }
+            return outbox.length.set((length + bytes.len()) as u32);
+        }
         for part in bytes.chunks(CAPACITY) {
             if outbox.length.get() as usize + part.len() > CAPACITY {
                 crate::drain();

@@ -12,7 +12,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use blockwise_core::limits::Limits;
-use blockwise_core::recording::Recording;
+use blockwise_core::recording::{Decoder, Recording};
 use blockwise_core::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
 use blockwise_core::suite::Suite;
 use blockwise_core::task::Task;
@@ -118,6 +118,8 @@ impl Runner for Python {
 
     async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
         let (log, abort) = self.request(&Request::Run(job.clone(), tracing), job.limits.seconds).await?;
-        Ok(job.recording(&log, abort))
+        let mut decoder = Decoder::default();
+        decoder.feed(&log);
+        Ok(job.recording(decoder, abort))
     }
 }

@@ -8,7 +8,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use similar::TextDiff;
+use similar::Algorithm;
 
 use crate::program::{ScopeKind, Site, SiteKind};
 use crate::recording::{Recording, StepKind};
@@ -163,7 +163,7 @@ pub fn effect(recording: &Recording, step: usize) -> String {
 fn common_lines([old, new]: [&str; 2]) -> [Vec<u64>; 2] {
     let [old, new] = [old, new].map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
     let (mut lines, mut next) = ([vec![0], vec![0]], 1);
-    for op in TextDiff::from_slices(&old, &new).ops() {
+    for op in crate::diff::operations(Algorithm::Myers, &old, &new) {
         let lengths = [op.old_range().len() as u64, op.new_range().len() as u64];
         lines.iter_mut().zip(lengths).for_each(|(own, length)| own.extend(next..next + length));
         next += lengths[0].max(lengths[1]);

@@ -14,15 +14,17 @@ impl Recording {
     /// `cut_short` is why the log stops, should it lack an ending of its own.
     pub fn decode(log: &[u8], cut_short: Ending) -> Self {
         let mut decoder = Decoder::default();
-        for event in Event::decode_all(log) {
-            decoder.take(event);
-        }
-        decoder.finish(cut_short, log.len())
+        decoder.feed(log);
+        decoder.finish(cut_short)
     }
 }
 
+/// Takes a log as it arrives, so that the page indexes one stretch while the worker records the next.
 #[derive(Default)]
-struct Decoder {
+pub struct Decoder {
+    /// The start of an event whose end has yet to come.
+    unfinished: Vec<u8>,
+    log_bytes: usize,
     program: Program,
     assertions: Vec<Assertion>,
     ending: Option<Ending>,
@@ -44,6 +46,21 @@ struct Decoder {
 }
 
 impl Decoder {
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.log_bytes += bytes.len();
+        let joined = (!self.unfinished.is_empty()).then(|| [&self.unfinished, bytes].concat());
+        let mut unread = joined.as_deref().unwrap_or(bytes);
+        while let Some((event, rest)) = Event::decode(unread) {
+            self.take(event);
+            unread = rest;
+        }
+        self.unfinished = unread.to_vec();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.log_bytes == 0
+    }
+
     fn take(&mut self, event: Event<'_>) {
         let time = self.steps.len() as u32;
         match event {
@@ -145,7 +162,7 @@ impl Decoder {
         }
     }
 
-    fn finish(self, cut_short: Ending, log_bytes: usize) -> Recording {
+    pub fn finish(self, cut_short: Ending) -> Recording {
         Recording {
             variables_by_frame: Grouped::new(self.frame_scopes.len(), self.variables.iter().map(|v| v.frame)),
             bindings_by_variable: Grouped::new(
@@ -167,7 +184,7 @@ impl Decoder {
             outputs: self.outputs,
             output_text: self.output_text,
             answers: self.answers,
-            log_bytes,
+            log_bytes: self.log_bytes,
             rows: OnceLock::new(),
             steps_by_frame: OnceLock::new(),
             steps_by_site: OnceLock::new(),

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::grouped::Grouped;
 use crate::log::{ObjectId, ObjectKind, TextId, Value};
 
-/// A copy is kept once this many items, or a quarter of the object's, have changed since the last.
+/// A copy is kept once this many items, or as many as the object has, have changed since the last.
 const EDITS_BETWEEN_COPIES: usize = 64;
 
 pub struct Object {
@@ -42,7 +42,10 @@ impl HeapBuilder {
         self.objects[object as usize].holds_objects |=
             items.iter().any(|item| matches!(item, Value::Object(_)));
         let start = self.items.len() as u32;
-        self.items.extend_from_slice(items);
+        match items {
+            &[only] => self.items.push(only),
+            _ => self.items.extend_from_slice(items),
+        }
         self.edits.push(Edit { time, object, at, removed, items: start..self.items.len() as u32 });
     }
 
@@ -173,7 +176,7 @@ impl Heap {
             for (index, &edit) in self.edits_by_object.get(object).iter().enumerate() {
                 self.apply(edit, &mut items);
                 since_copy += self.log.edits[edit as usize].items.len().max(1);
-                if since_copy >= EDITS_BETWEEN_COPIES.max(items.len() / 4) {
+                if since_copy >= EDITS_BETWEEN_COPIES.max(items.len()) {
                     copies.push(Snapshot { edits: index + 1, items: items.clone() });
                     since_copy = 0;
                 }

@@ -18,6 +18,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use changes::{Change, VariableState};
+pub use decode::Decoder;
 pub use places::{Key, Place, Resolved};
 pub use rows::{Row, RowKind};
 

@@ -1,7 +1,7 @@
 //! A model's program in the user's layout. Models reformat, and drop comments; here every statement
 //! that is the same but for that keeps the user's text, and every comment of the user's stays.
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::{Algorithm, DiffTag};
 
 use crate::scan::{self, Region};
 use crate::text::indentation;
@@ -73,7 +73,7 @@ pub fn keep_layout(old_code: &str, new_code: &str) -> String {
     let [old_keys, new_keys] = [&old, &new].map(|own| own.iter().map(key).collect::<Vec<_>>());
     let step = old.iter().find(|own| own.depth == 1).map_or("    ", |own| own.margin);
     let mut writer = Writer { text: String::new(), margins: vec![String::new()], step };
-    for op in capture_diff_slices(Algorithm::Patience, &old_keys, &new_keys) {
+    for op in crate::diff::operations(Algorithm::Patience, &old_keys, &new_keys) {
         let (tag, olds, news) = op.as_tag_tuple();
         for offset in 0..olds.len().max(news.len()) {
             let (before, after) = (old[olds.clone()].get(offset), new[news.clone()].get(offset));

@@ -1,6 +1,7 @@
 //! The small virtual machine that programs run on: files, clock, console and randomness, none of
 //! them the host's. Most of it is Python, in this crate's `machine/` folder.
 
+pub mod library;
 mod math;
 pub mod wording;
 
@@ -73,7 +74,7 @@ pub fn interpreter() -> Interpreter {
     };
     builder
         .add_native_modules(&native_modules)
-        .add_frozen_modules(rustpython_pylib::FROZEN_STDLIB)
+        .add_frozen_modules(library::modules())
         .init_hook(withhold)
         .build()
 }
@@ -88,6 +89,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
         own_code("_vm_imports", vm)?.ok_or_else(|| vm.new_runtime_error("the machine cannot import"))?;
     vm.run_code_obj(imports, Scope::with_builtins(None, globals, vm))?;
     function("_vm_boot", "install", vm)?.call((), vm)?;
+    library::install(vm)?;
     math::install(vm)?;
     wording::install(vm)?;
     let names = vm.builtins.dict().keys_vec().iter().map(|name| text_of(name)).collect();

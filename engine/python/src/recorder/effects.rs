@@ -1,5 +1,7 @@
 //! What a call into code that is not recorded may have changed, judged from the callee.
 
+use std::cell::OnceCell;
+
 use rustpython_vm::builtins::{PyBoundMethod, PyCode, PyDict, PyFunction, PyModule, PyTuple, PyType};
 use rustpython_vm::class::PyClassImpl;
 use rustpython_vm::function::FuncArgs;
@@ -8,6 +10,7 @@ use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyResult, Vi
 
 use super::inspect::{self, Shape, builtin_text};
 use super::touch::Touch;
+use super::variables::Name;
 use crate::recorder;
 
 const HARMLESS_MODULES: [&str; 14] = [
@@ -34,33 +37,31 @@ pub fn is_harmless_builtin(name: &str) -> bool {
 
 /// Methods that change nothing in any built-in class. A user's method of the same name records itself.
 pub fn is_harmless_method(name: &str) -> bool {
-    matches!(
-        name,
-        "count"
-            | "index"
-            | "copy"
-            | "keys"
-            | "values"
-            | "items"
-            | "join"
-            | "split"
-            | "strip"
-            | "lower"
-            | "upper"
-            | "format"
-            | "find"
-            | "startswith"
-            | "endswith"
-            | "isdigit"
-            | "isalpha"
-            | "most_common"
-            | "union"
-            | "intersection"
-            | "difference"
-            | "issubset"
-            | "issuperset"
-            | "isdisjoint"
-    )
+    const OF_COLLECTIONS: &str = "count index copy keys values items most_common union intersection difference issubset issuperset isdisjoint";
+    const OF_TEXT: &str = "join split rsplit splitlines partition strip lstrip rstrip lower upper title capitalize swapcase format \
+        zfill find rfind startswith endswith isdigit isalpha isalnum isupper islower isspace";
+    OF_COLLECTIONS.split(' ').chain(OF_TEXT.split(' ')).any(|harmless| harmless == name)
+}
+
+/// Interned once, since every watched call reads them.
+struct Attributes {
+    code: Name,
+    function: Name,
+    receiver: Name,
+}
+
+thread_local! {
+    static ATTRIBUTES: OnceCell<Attributes> = const { OnceCell::new() };
+}
+
+fn attribute(object: &PyObject, which: fn(&Attributes) -> Name, vm: &VirtualMachine) -> Option<PyObjectRef> {
+    let intern = |name: &str| vm.ctx.intern_str(name);
+    let all = || Attributes {
+        code: intern("__code__"),
+        function: intern("__func__"),
+        receiver: intern("__self__"),
+    };
+    object.get_attr(ATTRIBUTES.with(|names| which(names.get_or_init(all))), vm).ok()
 }
 
 #[derive(Debug)]
@@ -83,7 +84,7 @@ pub fn watch(callee: PyObjectRef, vm: &VirtualMachine) -> PyObjectRef {
 
 fn is_recorded(function: &PyObject, vm: &VirtualMachine) -> bool {
     let code =
-        function.downcastable::<PyFunction>().then(|| function.get_attr("__code__", vm).ok()).flatten();
+        function.downcastable::<PyFunction>().then(|| attribute(function, |names| names.code, vm)).flatten();
     code.as_ref()
         .and_then(|code| code.downcast_ref::<PyCode>())
         .is_some_and(|code| crate::syntax::source_of_file(code.source_path().as_str()).is_some())
@@ -93,9 +94,9 @@ fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {
     let class = callee.class();
     let is_native = class.is(vm.ctx.types.builtin_function_or_method_type);
     let (function, receiver) = if callee.downcastable::<PyBoundMethod>() {
-        (callee.get_attr("__func__", vm).ok()?, callee.get_attr("__self__", vm).ok())
+        (attribute(callee, |names| names.function, vm)?, attribute(callee, |names| names.receiver, vm))
     } else if is_native {
-        let receiver = callee.get_attr("__self__", vm).ok();
+        let receiver = attribute(callee, |names| names.receiver, vm);
         (
             callee.to_owned(),
             receiver.filter(|receiver| !vm.is_none(receiver) && !receiver.downcastable::<PyModule>()),
@@ -110,15 +111,18 @@ fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {
         let calls_user = class.get_attr(vm.ctx.names.__call__).is_some_and(|method| is_recorded(&method, vm));
         return (!calls_user && &*class.name() != "_lru_cache_wrapper").then_some(Effect::Unknown(None));
     }
-    let name = builtin_text(&function, "__name__", vm);
+    let is_immutable =
+        |own: &PyObjectRef| inspect::scalar(own, vm).is_some() || own.class().is(vm.ctx.types.str_type);
+    if receiver.as_ref().is_some_and(is_immutable) {
+        return None;
+    }
+    let name = function
+        .get_attr(vm.ctx.names.__name__, vm)
+        .map_or_else(|_| String::new(), |name| inspect::text_of(&name));
     if let Some(receiver) = &receiver {
-        if inspect::scalar(receiver, vm).is_some() || receiver.class().is(vm.ctx.types.str_type) {
-            return None;
-        }
         let shape = recorder::with(|recorder| recorder.shadow.shape_of(receiver)).flatten();
         if shape.is_some_and(|shape| shape != Shape::Instance) {
-            return (name != "get" && !is_harmless_method(&name))
-                .then(|| Effect::OnReceiver(receiver.clone(), name));
+            return (name != "get").then(|| Effect::OnReceiver(receiver.clone(), name));
         }
     }
     let module = match &receiver {

@@ -291,17 +291,28 @@ impl Recorder {
 
     /// Frames suspend and resume with no probe at `await`, `yield from` and `throw()`. This brings
     /// the stack into line with the interpreter's, and says whether `live` is now on top.
+    #[inline]
     fn align_with(
         &mut self,
         live: Option<LiveFrame<'_>>,
         error: Option<&Py<PyBaseException>>,
         vm: &VirtualMachine,
     ) -> bool {
-        let is_on_top =
-            |stack: &[Frame]| stack.last().zip(live).is_some_and(|(top, live)| top.address == live.address());
-        if is_on_top(&self.stack) {
-            return true;
-        }
+        self.is_on_top(live) || self.realign(live, error, vm)
+    }
+
+    #[inline]
+    fn is_on_top(&self, live: Option<LiveFrame<'_>>) -> bool {
+        self.stack.last().zip(live).is_some_and(|(top, live)| top.address == live.address())
+    }
+
+    #[inline(never)]
+    fn realign(
+        &mut self,
+        live: Option<LiveFrame<'_>>,
+        error: Option<&Py<PyBaseException>>,
+        vm: &VirtualMachine,
+    ) -> bool {
         // A plain function always reports its end, so it and all below it are certainly still running.
         let is_plain = |frame: &Frame| {
             let plan = &self.scopes[frame.scope as usize];
@@ -324,7 +335,7 @@ impl Recorder {
             self.log_step(&Event::Resume(frame.id));
             self.stack.push(frame);
         }
-        is_on_top(&self.stack)
+        self.is_on_top(live)
     }
 
     fn close_top(&mut self, error: Option<&Py<PyBaseException>>, vm: &VirtualMachine) {
@@ -441,11 +452,19 @@ impl Recorder {
                     Some(object) => Some(object),
                     None => frame.class_body.as_ref().unwrap_or(&self.globals).get(name, vm),
                 };
-                if let Some(updated) = updated {
+                if let Some(updated) = updated.filter(|updated| inspect::scalar(updated, vm).is_none()) {
                     refresh_updated(&mut self.shadow, updated, extends, vm);
                 }
             }
         }
+        if !frame.stores.is_empty() {
+            self.log_stores(vm);
+        }
+        self.shadow.settle(vm);
+    }
+
+    fn log_stores(&mut self, vm: &VirtualMachine) {
+        let Some(frame) = self.stack.last_mut() else { return };
         for store in frame.stores.drain(..) {
             if store.object.is(&self.globals.dict) {
                 let mut ledger = Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 };
@@ -453,7 +472,6 @@ impl Recorder {
             }
             store.log(&mut self.shadow, vm);
         }
-        self.shadow.settle(vm);
     }
 }
 

@@ -53,6 +53,7 @@ pub enum Scalar<'a> {
 }
 
 /// Values too small to need an identity.
+#[inline]
 pub fn scalar<'a>(object: &'a PyObject, vm: &VirtualMachine) -> Option<Scalar<'a>> {
     let (class, types) = (object.class(), &vm.ctx.types);
     let value = if class.is(types.int_type) {
@@ -75,16 +76,20 @@ pub fn scalar<'a>(object: &'a PyObject, vm: &VirtualMachine) -> Option<Scalar<'a
 }
 
 /// The same object, or scalars that no one could tell apart.
+#[inline]
 pub fn is_same(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> bool {
-    a.is(b)
-        || match (scalar(a, vm), scalar(b, vm)) {
-            (Some(Scalar::Value(Value::Float(a))), Some(Scalar::Value(Value::Float(b)))) => {
-                a.to_bits() == b.to_bits()
-            }
-            (Some(Scalar::Value(a)), Some(Scalar::Value(b))) => a == b,
-            (Some(Scalar::ShortString(a)), Some(Scalar::ShortString(b))) => a.as_bytes() == b.as_bytes(),
-            _ => false,
+    a.is(b) || are_equal_scalars(a, b, vm)
+}
+
+fn are_equal_scalars(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> bool {
+    match (scalar(a, vm), scalar(b, vm)) {
+        (Some(Scalar::Value(Value::Float(a))), Some(Scalar::Value(Value::Float(b)))) => {
+            a.to_bits() == b.to_bits()
         }
+        (Some(Scalar::Value(a)), Some(Scalar::Value(b))) => a == b,
+        (Some(Scalar::ShortString(a)), Some(Scalar::ShortString(b))) => a.as_bytes() == b.as_bytes(),
+        _ => false,
+    }
 }
 
 /// Whether hashing and comparing it runs only the interpreter's own code.

@@ -52,15 +52,26 @@ pub fn with<R>(act: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
         let mut recorder = cell.try_borrow_mut().ok()?;
         let recorder = recorder.as_mut().filter(|recorder| !recorder.shadow.writer.has_ended())?;
         let result = act(recorder);
-        Some((result, std::mem::take(&mut recorder.shadow.garbage)))
+        Some((
+            result,
+            (!recorder.shadow.garbage.is_empty()).then(|| std::mem::take(&mut recorder.shadow.garbage)),
+        ))
     })?;
     drop(garbage);
     Some(result)
 }
 
 pub fn step(site: SiteId, vm: &VirtualMachine) -> PyResult<()> {
-    // In two parts, so that a `__del__` set off by the last statement runs before this one starts.
-    with(|recorder| recorder.catch_up(vm));
+    let is_done = with(|recorder| {
+        recorder.catch_up(vm);
+        // A `__del__` that the last statement set off must run before this one starts.
+        let has_garbage = !recorder.shadow.garbage.is_empty();
+        (!has_garbage).then(|| recorder.step(site, vm));
+        !has_garbage && !recorder.shadow.writer.has_ended()
+    });
+    if is_done == Some(true) {
+        return Ok(());
+    }
     with(|recorder| recorder.step(site, vm));
     check_running(vm)
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use blockwise_core::log::{Event, ObjectId, ObjectKind, TextId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use rustpython_vm::builtins::PyList;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use super::inspect::{self, Inspector, Scalar, Shape};
@@ -133,6 +134,13 @@ impl Shadow {
         }
     }
 
+    /// At once if that can run none of the user's code.
+    pub fn drop_safely(&mut self, object: PyObjectRef, vm: &VirtualMachine) {
+        if object.strong_count() == 1 && inspect::scalar(&object, vm).is_none() {
+            self.garbage.push(object);
+        }
+    }
+
     /// Logs a value that no variable holds.
     pub fn glimpse(&mut self, object: &PyObject, vm: &VirtualMachine) -> Value {
         let value = self.retain(object, vm);
@@ -143,7 +151,14 @@ impl Shadow {
 
     /// Logs the contents of new objects, then lets go of those no longer referred to. Both are
     /// work lists, since a linked list can be deeper than any stack.
+    #[inline]
     pub fn settle(&mut self, vm: &VirtualMachine) {
+        if !(self.unread.is_empty() && self.released.is_empty()) {
+            self.work_through(vm);
+        }
+    }
+
+    fn work_through(&mut self, vm: &VirtualMachine) {
         while let Some(object) = self.unread.pop() {
             self.refresh(&object, Touch::Whole, vm);
         }
@@ -213,22 +228,29 @@ impl Shadow {
     }
 
     fn compare_whole(&mut self, object: &PyObject, copy: &mut Copy, vm: &VirtualMachine) {
-        let Some(mut now) = inspect::items(object, copy.shape, copy.most_entries, vm) else { return };
-        let same = |(old, new): &(&PyObjectRef, &PyObjectRef)| inspect::is_same(old, new, vm);
-        let head = copy.items.iter().zip(&now).take_while(same).count();
-        let (old_length, new_length) = (copy.items.len(), now.len());
-        if head == old_length && head == new_length {
-            return;
-        }
-        copy.keys = None;
-        let tail = copy.items.range(head..).rev().zip(now[head..].iter().rev()).take_while(same).count();
-        if old_length == new_length {
-            for (at, item) in now.into_iter().enumerate().take(new_length - tail).skip(head) {
-                self.replace(copy, at, item, vm);
+        let difference = |now: &[PyObjectRef]| {
+            let same = |(old, new): &(&PyObjectRef, &PyObjectRef)| inspect::is_same(old, new, vm);
+            let head = copy.items.iter().zip(now).take_while(same).count();
+            let tail = copy.items.range(head..).rev().zip(now[head..].iter().rev()).take_while(same).count();
+            (head, copy.items.len() - head - tail, now[head..now.len() - tail].to_vec())
+        };
+        let found = match object.downcast_ref::<PyList>().filter(|_| copy.shape == Shape::List) {
+            Some(list) => {
+                let items = list.borrow_vec();
+                Some(difference(&items[..items.len().min(copy.most_entries)]))
             }
+            None => inspect::items(object, copy.shape, copy.most_entries, vm).map(|now| difference(&now)),
+        };
+        let Some((at, removed, inserted)) =
+            found.filter(|(_, removed, inserted)| removed + inserted.len() > 0)
+        else {
+            return;
+        };
+        copy.keys = None;
+        if removed == inserted.len() {
+            (at..).zip(inserted).for_each(|(at, item)| _ = self.replace(copy, at, item, vm));
         } else {
-            now.truncate(new_length - tail);
-            self.splice(copy, head, old_length - tail - head, now.split_off(head), vm);
+            self.splice(copy, at, removed, inserted, vm);
         }
     }
 

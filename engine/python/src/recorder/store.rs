@@ -25,8 +25,8 @@ impl Store {
                 None => shadow.refresh_reachable(std::slice::from_ref(&self.object), vm),
             }
         }
-        shadow.garbage.push(self.object);
-        shadow.garbage.extend(self.key);
+        shadow.drop_safely(self.object, vm);
+        self.key.into_iter().for_each(|key| shadow.drop_safely(key, vm));
     }
 
     /// What an augmented assignment left in its place, if that can be read without the user's code.

@@ -6,7 +6,9 @@
 
 use anyhow::{Context, Result};
 use walrus::ir::{self, Instr, InstrSeqId, Value, Visitor};
-use walrus::{ConstExpr, ImportKind, Module, ValType};
+use walrus::{ConstExpr, Module, ValType};
+
+use super::code;
 
 /// About a millisecond's worth.
 const TURNS_BETWEEN_TICKS: i32 = 200_000;
@@ -27,11 +29,7 @@ pub fn install(module: &mut Module) -> Result<()> {
     let stack_pointer = module.globals.iter().find(|global| global.mutable && global.ty == ValType::I32);
     module.exports.add("stack_pointer", stack_pointer.context("the engine has no stack pointer")?.id());
 
-    let tick = module.imports.iter().find_map(|import| match import.kind {
-        ImportKind::Function(function) if import.name.starts_with("__wbg_tick_") => Some(function),
-        _ => None,
-    });
-    let tick = tick.context("the engine does not import `tick`")?;
+    let tick = code::host_function(module, "tick")?;
     let turns = module.globals.add_local(
         ValType::I32,
         true,

@@ -1,0 +1,169 @@
+// Blockwise beside Pyodide, in one Chromium: `cargo xtask bench engine`. docs/performance.md has the method.
+import { type Browser, test } from "@playwright/test";
+import { App, expect } from "../support/app";
+import { CORPUS, humanEvalFix } from "../support/corpus";
+import { Host } from "../support/host";
+import { PROGRAMS } from "../support/programs";
+import * as measure from "./engine/measures";
+import { geometricMean, inFreshProfile, median, timeRun } from "./engine/measures";
+import { besideList, sorting, VARIED } from "./engine/programs";
+import { hostPyodide } from "./engine/pyodide";
+
+const REPEATS = 5;
+const MB = 1e6;
+
+test.use({
+  launchOptions: {
+    executablePath: process.env.CHROMIUM,
+    args: ["--enable-blink-features=ForceEagerMeasureMemory"],
+  },
+});
+test.describe.configure({ mode: "serial", timeout: 900_000 });
+
+let ours: Host, theirs: Host;
+const rows: Record<string, { measured: string; "must reach"?: string; aim?: string; verdict?: string }> = {};
+const rounded = (value: number) => Number(value.toPrecision(3));
+
+function report(name: string, value: number, unit: string, must?: number, aim?: number) {
+  const show = (figure: number) => `${rounded(figure)}${unit}`;
+  if (!must || !aim) return void (rows[name] = { measured: show(value) });
+  const reaches = (target: number) => (aim > must ? value >= target : value <= target);
+  const verdict = reaches(aim) ? "aim reached" : reaches(must) ? "holds" : "MISSED";
+  rows[name] = { measured: show(value), "must reach": show(must), aim: show(aim), verdict };
+}
+
+/** Takes turns between the measures, so that a slow spell of the machine falls on all of them. */
+async function medians(...measures: (() => Promise<number>)[]): Promise<number[]> {
+  const taken = measures.map((): number[] => []);
+  for (let repeat = 0; repeat < REPEATS; repeat += 1)
+    for (const [index, once] of measures.entries()) taken[index].push(await once());
+  return taken.map(median);
+}
+
+const inOurPage = <T>(browser: Browser, act: (app: App) => Promise<T>, host = ours) =>
+  inFreshProfile(browser, host, async (page) => {
+    const app = new App(page);
+    await app.visit(host.url);
+    return act(app);
+  });
+
+test.beforeAll(async () => {
+  [ours, theirs] = [await new Host().start(), await hostPyodide()];
+});
+
+test.afterAll(async () => {
+  console.table(rows);
+  await Promise.all([ours.stop(), theirs.stop()]);
+  expect(Object.keys(rows).filter((name) => rows[name].verdict === "MISSED")).toEqual([]);
+});
+
+test("a cold visit", async ({ browser }) => {
+  const [trace, ready] = await medians(
+    () => inFreshProfile(browser, ours, (page) => measure.firstTrace(page, ours.url)),
+    () => inFreshProfile(browser, theirs, (page) => measure.pyodideReady(page, theirs.url)),
+  );
+  report("Cold visit to first trace, over Pyodide's time to be ready", trace / ready, "", 0.3, 0.1);
+  report("  ours", trace, " ms");
+  report("  Pyodide's", ready, " ms");
+  report("Bytes for the first trace, gzip", measure.bytesSent(ours) / MB, " MB", 6, 3);
+  report("  Pyodide's runtime", measure.bytesSent(theirs) / MB, " MB");
+  const beforeEditor = async (fragment: string, held: RegExp) =>
+    (await inFreshProfile(browser, ours, (page) => measure.bytesBeforeEditor(page, ours, fragment, held))) /
+    1000;
+  report("Bytes before the editor is usable, gzip", await beforeEditor("", /\.wasm$/), " KB", 700, 400);
+  report(
+    "  on a first visit by a link",
+    await beforeEditor("#example=off-by-one", /^python.*\.wasm$/),
+    " KB",
+  );
+});
+
+test("recording", async ({ browser }) => {
+  const table: Record<string, Record<string, number>> = {};
+  await inFreshProfile(browser, theirs, async (rival) => {
+    await measure.pyodideReady(rival, theirs.url);
+    await inOurPage(browser, async ({ page }) => {
+      // The browser optimises the code of both as they run.
+      const first = [];
+      for (const code of Object.values(VARIED))
+        first.push([await timeRun(page, "blockwise", code), await timeRun(rival, "rival", code)]);
+      for (const [index, [name, code]] of Object.entries(VARIED).entries()) {
+        const [own, other] = first[index];
+        expect(own.stdout, name).toBe(other.stdout);
+        const [recorded, recordedThere, plain, plainThere] = await medians(
+          ...[true, false].flatMap((record) => [
+            async () => (await timeRun(page, "blockwise", code, record)).time,
+            async () => (await timeRun(rival, "rival", code, record)).time,
+          ]),
+        );
+        table[name] = {
+          steps: own.steps,
+          "its events": other.steps,
+          "ours, ms": rounded(recorded),
+          "its, ms": rounded(recordedThere),
+          "times as fast": rounded(recordedThere / recorded),
+          "untraced: ours, ms": rounded(plain),
+          "untraced: its, ms": rounded(plainThere),
+          "times as slow": rounded(plain / plainThere),
+        };
+      }
+    });
+  });
+  console.table(table);
+  const mean = (column: string) => geometricMean(Object.values(table).map((row) => row[column]));
+  report("Recording speed over the settrace recorder's", mean("times as fast"), "x", 10, 30);
+  report("  untraced time over Pyodide's", mean("times as slow"), "x");
+});
+
+test("Run to trace", async ({ browser }) => {
+  const tasks = CORPUS ? humanEvalFix() : Object.values(PROGRAMS);
+  const times = await inOurPage(browser, async (app) => {
+    // Some never end.
+    await app.setLimit("Seconds", 1);
+    const taken = [];
+    for (const task of tasks) taken.push(await measure.runToTrace(app, task));
+    return taken.sort((a, b) => a - b);
+  });
+  const which = CORPUS ? "HumanEvalFix's tasks" : "our own small tasks, since BLOCKWISE_CORPUS is not set";
+  report(`Run to trace on screen, median of ${which}`, median(times), " ms", 100, 30);
+  report("  nine in ten take at most", times[Math.floor(0.9 * times.length)], " ms");
+});
+
+test("long runs", async ({ browser }) => {
+  const [short, long] = [sorting(258), sorting(815)];
+  // The browser measures memory only for an isolated page.
+  const isolated = await new Host().start();
+  isolated.headers = {
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-embedder-policy": "require-corp",
+  };
+  const growth = (code: string) =>
+    inOurPage(
+      browser,
+      async (app) => {
+        const before = await measure.memoryInUse(app.page);
+        await app.open({ code });
+        // The page builds every view's index just after a long run.
+        await app.page.waitForTimeout(3000);
+        return (await measure.memoryInUse(app.page)) - before;
+      },
+      isolated,
+    );
+  const [shortBytes, longBytes] = [await growth(short), await growth(long)];
+  await isolated.stop();
+
+  await inOurPage(browser, async ({ page }) => {
+    const programs = [short, long, besideList(100), besideList(100_000)];
+    const steps = [];
+    for (const code of programs) steps.push((await timeRun(page, "blockwise", code)).steps);
+    expect([Math.round(steps[0] / 1e3), Math.round(steps[1] / 1e4), steps[2]]).toEqual([100, 100, steps[3]]);
+    const times = await medians(
+      ...programs.map((code) => async () => (await timeRun(page, "blockwise", code)).time),
+    );
+    report("Memory for a million steps of a sort", longBytes / MB, " MB", 150, 50);
+    report("  their time", times[1], " ms");
+    report("Time at ten times the steps", times[1] / times[0], "x", 12, 10);
+    report("Memory at ten times the steps", longBytes / shortBytes, "x", 12, 10);
+    report("Time beside a 100,000-element list, over a 100-element one", times[3] / times[2], "x", 1.5, 1.1);
+  });
+});

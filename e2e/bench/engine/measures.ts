@@ -1,0 +1,110 @@
+// How each figure of docs/performance.md is taken. All times are the page's own clock's, in milliseconds.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import type { Browser, Page } from "@playwright/test";
+import { App, expect, type RunResult, type Task } from "../../support/app";
+import type { Host } from "../../support/host";
+
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const geometricMean = (values: number[]) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+/** Of the files that the host has sent so far, each gzipped at the usual level. */
+export const bytesSent = (host: Host) =>
+  [...new Set(host.requested)]
+    .filter((file) => file !== "favicon.ico")
+    .map((file) =>
+      host.pages[new URL(host.url).pathname] && file === "index.html"
+        ? ""
+        : readFileSync(join(host.site, file)),
+    )
+    .reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
+
+/** A browser profile that has seen nothing. */
+export async function inFreshProfile<T>(
+  browser: Browser,
+  host: Host,
+  act: (page: Page) => Promise<T>,
+): Promise<T> {
+  const context = await browser.newContext({ serviceWorkers: "block" });
+  host.requested = [];
+  try {
+    return await act(await context.newPage());
+  } finally {
+    await context.close();
+  }
+}
+
+/** In the page: resolves once a frame has been painted with a finished run's blocks in it. */
+const TRACE_ON_SCREEN = `() => new Promise((resolve) => {
+  const watcher = new MutationObserver(() => {
+    if (!document.querySelector(".trace-views .block") || document.querySelector(".trace-views .working")) return;
+    watcher.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+  });
+  watcher.observe(document, { childList: true, subtree: true });
+})`;
+
+/** Waits with no polling, which would take the page's own time. */
+export async function firstTrace(page: Page, url: string): Promise<number> {
+  await page.addInitScript(`window.shownAt = (${TRACE_ON_SCREEN})()`);
+  await page.goto(url, { waitUntil: "commit" });
+  return page.evaluate<number>("window.shownAt");
+}
+
+export async function pyodideReady(page: Page, url: string): Promise<number> {
+  await page.goto(url, { waitUntil: "commit" });
+  return (await (await page.waitForFunction("window.readyAt", null, { polling: 500 })).jsonValue()) as number;
+}
+
+/** The host holds back all that matches, so the editor cannot have needed it. What is typed must then run. */
+export async function bytesBeforeEditor(
+  page: Page,
+  host: Host,
+  fragment: string,
+  held: RegExp,
+): Promise<number> {
+  const app = new App(page);
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  host.hold = (file) => held.test(file) && released;
+  await page.goto(host.url + fragment, { waitUntil: "commit" });
+  await app.editor().fill("print(6 * 7)");
+  await page.evaluate("document.fonts.ready");
+  const bytes = bytesSent(host);
+  release();
+  await app.settled();
+  await app.run();
+  await expect(await app.tab("Output")).toHaveText("42");
+  return bytes;
+}
+
+/** From a press of Run until every test has run and the trace is painted. */
+export async function runToTrace(app: App, task: Task): Promise<number> {
+  await app.open(task);
+  return app.page.evaluate<number>(`(async () => {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    const [shownAt, start] = [(${TRACE_ON_SCREEN})(), performance.now()];
+    document.querySelector(".run-button").click();
+    return (await shownAt) - start;
+  })()`);
+}
+
+/** From the call until the page holds the whole recording. */
+export async function timeRun(page: Page, engine: "blockwise" | "rival", code: string, record = true) {
+  const { time, result } = await page.evaluate(
+    async ([engine, request]) => {
+      const start = performance.now();
+      const result = await (window as unknown as Record<string, Window["blockwise"]>)[engine].run(request);
+      return { time: performance.now() - start, result: result as RunResult };
+    },
+    [engine, { code, record }] as const,
+  );
+  expect(result).toMatchObject({ exception: null, limit: null });
+  return { time, ...result };
+}
+
+/** All that the browser counts for the page and its worker. Wasm memory never shrinks, so that part is a peak. */
+export const memoryInUse = (page: Page) =>
+  page.evaluate<number>("performance.measureUserAgentSpecificMemory().then(({ bytes }) => bytes)");

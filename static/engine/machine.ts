@@ -1,0 +1,134 @@
+// The script around engine/worker: what wasm cannot do for itself. It puts the memory back after each
+// request, and gets the log out however the run ends.
+import * as engine from "../generated/worker_bg.js";
+
+export type Abort = "time" | "memory" | "stack" | "crash";
+
+export interface Outcome {
+  abort: Abort | null;
+  reason: string;
+  /** What was thrown through the engine, if anything. */
+  error?: unknown;
+}
+
+export interface World {
+  send(bytes: ArrayBuffer): void;
+  /** The engine is about to read what starts at this address. It may throw, to end the run. */
+  need(address: number): void;
+}
+
+export const PAGE = 1 << 16;
+/** The page is at most this far behind, should it stop the worker. */
+const SEND_EVERY_MS = 40;
+/** Pushed as arguments, to see whether 96 KB of stack are left. */
+const STACK_GAUGE = new Array<number>(12_000).fill(0);
+
+class OutOfTime extends Error {}
+
+export class Machine {
+  readonly memory: WebAssembly.Memory;
+  stackTop = 0;
+  /** Added by xtask/src/engine/watchdog.rs. */
+  private stackPointer = { value: 0 };
+  private outbox = 0;
+  private clean = { from: 0, bytes: new Uint8Array() };
+  private run = { deadline: Infinity, sentAt: 0, sentBytes: 0, outOfMemory: false, panic: "" };
+
+  constructor(
+    pages: number,
+    private readonly world: World,
+  ) {
+    this.memory = new WebAssembly.Memory({ initial: pages });
+    Object.assign(globalThis, { host: this.host() });
+  }
+
+  /** Lets a module fill its share of the memory. If it has code, that code serves from now on. */
+  async use(module: WebAssembly.Module): Promise<WebAssembly.Exports> {
+    const imports = { env: { memory: this.memory }, "./worker_bg.js": engine };
+    const { exports } = await WebAssembly.instantiate(module, imports);
+    if (exports.stack_pointer) {
+      engine.__wbg_set_wasm(exports);
+      (exports.__wbindgen_start as () => void)();
+      this.stackPointer = exports.stack_pointer as WebAssembly.Global;
+      this.stackTop = this.stackPointer.value;
+      this.outbox = engine.outbox_address();
+    }
+    return exports;
+  }
+
+  /** Takes the copy that `reset` puts back. */
+  keepClean(from: number, to: number): void {
+    this.clean = { from, bytes: new Uint8Array(this.memory.buffer.slice(from, to)) };
+  }
+
+  reset(): void {
+    this.stackPointer.value = this.stackTop;
+    new Uint8Array(this.memory.buffer).set(this.clean.bytes, this.clean.from);
+  }
+
+  serve(request: string, seconds: number): Outcome {
+    const now = performance.now();
+    this.run = { deadline: now + 1000 * seconds, sentAt: now, sentBytes: 0, outOfMemory: false, panic: "" };
+    try {
+      engine.serve(request);
+      return { abort: null, reason: "" };
+    } catch (error) {
+      return { abort: this.classify(error), reason: this.run.panic || String(error), error };
+    } finally {
+      this.sendOutbox();
+    }
+  }
+
+  private classify(error: unknown): Abort {
+    // Running off the bottom of the module's own stack is an overflow too.
+    if (this.stackPointer.value < PAGE || /call stack|too much recursion/i.test(String(error)))
+      return "stack";
+    if (error instanceof OutOfTime) return "time";
+    return this.run.outOfMemory || this.run.panic.includes("capacity overflow") ? "memory" : "crash";
+  }
+
+  private sendOutbox(): void {
+    const [length, start] = [new DataView(this.memory.buffer).getUint32(this.outbox, true), this.outbox + 4];
+    if (length > this.run.sentBytes)
+      this.world.send(this.memory.buffer.slice(start + this.run.sentBytes, start + length));
+    this.run.sentBytes = length;
+  }
+
+  /** Declared in engine/worker/src/lib.rs. */
+  private host(): object {
+    return {
+      need: this.world.need,
+      tick: (): void => {
+        const now = performance.now();
+        if (now > this.run.deadline) throw new OutOfTime();
+        if (now - this.run.sentAt > SEND_EVERY_MS) {
+          this.run.sentAt = now;
+          this.sendOutbox();
+        }
+      },
+      drain: (): void => {
+        this.sendOutbox();
+        this.run.sentBytes = 0;
+      },
+      stack_has_room: (): boolean => {
+        try {
+          return Math.max(...STACK_GAUGE) === 0;
+        } catch {
+          return false;
+        }
+      },
+      reserve: (bytes: number): boolean => {
+        const missing = bytes - this.memory.buffer.byteLength;
+        try {
+          // In large steps, since each growth is slow.
+          if (missing > 0) this.memory.grow(Math.ceil(Math.max(missing, bytes / 8) / PAGE));
+          return true;
+        } catch {
+          return false;
+        }
+      },
+      out_of_memory: (): void => void (this.run.outOfMemory = true),
+      panicked: (message: string): void => void (this.run.panic = message),
+    };
+  }
+}

@@ -1,0 +1,126 @@
+//! The licences of other people's work that a built site or command holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use xshell::{Shell, cmd};
+
+use crate::tools;
+
+pub const FILE: &str = "licences.txt";
+
+const PREAMBLE: &str = "\
+Blockwise is under the MIT licence. It is built with the works below, each under its own.
+
+The malachite crates are under the GNU LGPL, version 3, and are linked into the Python engine. Their
+source is published under the names and versions given here. To use a changed copy, take Blockwise's
+source, name that copy under [patch.crates-io] in Cargo.toml, and build it as its README says.
+";
+const LICENCE_FILES: [&str; 6] = ["licen", "copying", "copyright", "notice", "unlicense", "psf-license"];
+
+/// A crate or an npm package.
+#[derive(Deserialize)]
+struct Work {
+    name: String,
+    version: String,
+    license: Option<String>,
+    #[serde(default)]
+    authors: Vec<String>,
+    #[serde(default)]
+    manifest_path: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Work>,
+}
+
+pub fn of_site(shell: &Shell) -> Result<String> {
+    let mut works = crates(shell, &["--package=blockwise-app", "--package=blockwise-worker"], tools::WASM)?;
+    let npm = tools::npm(shell)?;
+    for folder in cmd!(shell, "{npm} ls --omit=dev --parseable --all").quiet().read()?.lines() {
+        let manifest_path = Path::new(folder).join("package.json");
+        works.push(Work {
+            manifest_path: manifest_path.clone(),
+            ..serde_json::from_str(&shell.read_file(manifest_path)?)?
+        });
+    }
+    write(shell, works)
+}
+
+pub fn of_command(shell: &Shell, target: &str) -> Result<String> {
+    write(shell, crates(shell, &["--package=blockwise-cli"], target)?)
+}
+
+/// Those that are linked in, so not build scripts and macros.
+fn crates(shell: &Shell, packages: &[&str], target: &str) -> Result<Vec<Work>> {
+    let linked = cmd!(
+        shell,
+        "cargo tree --locked {packages...} --target {target} --edges normal,no-proc-macro --prefix none"
+    )
+    .quiet()
+    .read()?;
+    let linked: BTreeSet<_> =
+        linked.lines().map(|line| line.split(' ').take(2).collect::<Vec<_>>().join(" ")).collect();
+    let metadata = cmd!(shell, "cargo metadata --locked --format-version 1 --filter-platform {target}")
+        .quiet()
+        .read()?;
+    let mut works = serde_json::from_str::<Metadata>(&metadata)?.packages;
+    works.retain(|work| linked.contains(&format!("{} v{}", work.name, work.version)));
+    Ok(works)
+}
+
+/// Each text once, under the works that it covers.
+fn write(shell: &Shell, works: Vec<Work>) -> Result<String> {
+    let mut covered = BTreeMap::<String, BTreeSet<String>>::new();
+    let mut add = |text: &str, title: &str| {
+        covered.entry(text.trim().replace("\r\n", "\n")).or_default().insert(title.to_owned())
+    };
+    add(standard_text("MIT")?, "Rust's standard library (MIT OR Apache-2.0), by the Rust Project Developers");
+    for work in works.iter().filter(|work| !work.name.starts_with("blockwise")) {
+        let names: Vec<_> =
+            work.authors.iter().map(|author| author.split('<').next().unwrap_or_default().trim()).collect();
+        let by = if names.is_empty() { String::new() } else { format!(", by {}", names.join(", ")) };
+        let licence = work.license.as_ref().map(|own| format!(" ({own})")).unwrap_or_default();
+        for text in texts(shell, work)? {
+            add(&text, &format!("{} {}{licence}{by}", work.name, work.version));
+        }
+    }
+    let mut sections: Vec<_> =
+        covered.into_iter().map(|(text, titles)| (Vec::from_iter(titles).join("\n"), text)).collect();
+    sections.sort();
+    let rule = "=".repeat(100);
+    Ok(sections.iter().fold(PREAMBLE.to_owned(), |all, (titles, text)| {
+        format!("{all}\n{rule}\n{titles}\n{rule}\n\n{text}\n")
+    }))
+}
+
+/// The work's own files, or if it ships none, the standard text of each licence that it names.
+fn texts(shell: &Shell, work: &Work) -> Result<Vec<String>> {
+    let folder = work.manifest_path.parent().context("a manifest is in no folder")?;
+    // Python's library keeps its licence among its modules.
+    let files = [folder.to_owned(), folder.join("Lib")]
+        .into_iter()
+        .flat_map(|own| shell.read_dir(own).unwrap_or_default());
+    let is_licence = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        path.is_file() && LICENCE_FILES.iter().any(|start| name.starts_with(start))
+    };
+    let mut texts = files
+        .filter(is_licence)
+        .map(|file| Ok(String::from_utf8_lossy(&shell.read_binary_file(file)?).into_owned()))
+        .collect::<Result<Vec<_>>>()?;
+    if let (true, Some(licence)) = (texts.is_empty(), &work.license) {
+        for named in spdx::Expression::parse_mode(licence, spdx::ParseMode::LAX)?.requirements() {
+            texts.extend(named.req.license.id().map(|id| id.text().to_owned()));
+        }
+    }
+    ensure!(!texts.is_empty(), "{} {} has no licence that could be found", work.name, work.version);
+    Ok(texts)
+}
+
+fn standard_text(licence: &str) -> Result<&'static str> {
+    Ok(spdx::license_id(licence).context("an unknown licence")?.text())
+}
