@@ -10,18 +10,25 @@ interface EarlyWork {
 
 let work: EarlyWork | undefined;
 
+/** Set on the first visit, after which there may be a draft. */
+const VISITED = "blockwise.visited";
+
 /** Only the page can read a link or a draft, and this must not show another program in their place. */
-async function isFirstVisit(): Promise<boolean> {
+function isFirstVisit(): boolean {
   try {
-    if (location.hash || location.search || localStorage.getItem("blockwise.draft")) return false;
-    return !(await indexedDB.databases()).some(({ name }) => name?.startsWith("blockwise"));
+    if (location.search) return false;
+    const isKnown =
+      navigator.serviceWorker?.controller ??
+      Object.keys(localStorage).find((key) => key.startsWith("blockwise."));
+    localStorage.setItem(VISITED, "");
+    return !isKnown && !location.hash;
   } catch {
     return false;
   }
 }
 
-export async function showEarlyEditor(): Promise<void> {
-  const pane = (await isFirstVisit()) && document.querySelector<HTMLElement>("#splash .task-pane");
+export function showEarlyEditor(): void {
+  const pane = isFirstVisit() && document.querySelector<HTMLElement>("#splash .task-pane");
   const parent = pane && pane.querySelector<HTMLElement>(".editor");
   if (!parent) return;
   const own = (work = { code: FIRST_EXAMPLE, wantsRun: false });
@@ -29,6 +36,7 @@ export async function showEarlyEditor(): Promise<void> {
   pane.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
     own.wantsRun ||= key === "Enter" && (ctrlKey || metaKey);
   });
+  addEventListener("beforeunload", (event) => hasEarlyWork() && event.preventDefault());
   const onChange = (code: string): void => void (own.code = code);
   const editor = new CodeEditor(parent, "Code", "", onChange, () => undefined, String);
   editor.open(FIRST_EXAMPLE);
@@ -39,5 +47,7 @@ export const hasEarlyWork = (): boolean => work !== undefined && work.code !== F
 
 export function takeEarlyWork(): EarlyWork | undefined {
   CodeEditor.predecessor?.retire();
-  return hasEarlyWork() ? work : undefined;
+  const taken = hasEarlyWork() ? work : undefined;
+  work = undefined;
+  return taken;
 }

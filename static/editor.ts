@@ -106,6 +106,7 @@ export class CodeEditor {
       inherited ? EditorState.fromJSON(inherited, config, fields) : EditorState.create({ doc, ...config }),
     );
     this.shownFrom = undefined;
+    if (inherited) this.view.dispatch({ scrollIntoView: true });
     if (early?.hadFocus) this.view.focus();
     if (early) CodeEditor.predecessor = undefined;
   }

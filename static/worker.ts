@@ -1,5 +1,6 @@
 // The engine's worker. It starts from a small first download, and fetches another part when a run reaches
-// for it. That run is then made again, which gives the same result, since runs are deterministic.
+// for it. The page then asks for that run again, which gives the same result, since runs are deterministic.
+import { download } from "./download";
 import { type Abort, Machine, PAGE } from "./engine/machine";
 
 declare const ENGINE_BYTES: number;
@@ -15,6 +16,7 @@ interface Part {
 interface Layout {
   writableFrom: number;
   heapEnd: number;
+  warmUp: string;
   parts: Part[];
 }
 
@@ -31,6 +33,8 @@ type Message =
 /** Memory never shrinks, so past this the page replaces the worker. */
 const BLOATED_BYTES = 1 << 28;
 const PROGRESS_EVERY_MS = 100;
+/** With no service worker to keep a release together, the host may have moved on. */
+const OUTDATED = "Blockwise has been updated since this page loaded, so reload it";
 
 class Lacks extends Error {
   constructor(readonly part: Part) {
@@ -42,11 +46,7 @@ const post = (message: Message): void => postMessage(message);
 const missing = new Map<number, Part>();
 
 async function compile(file: string, bytes: number): Promise<WebAssembly.Module> {
-  const response = await fetch(new URL(file, import.meta.url)).catch(() => {
-    throw new Error(navigator.onLine ? `the download of ${file} failed` : "you are offline");
-  });
-  if (!response.ok || !response.body)
-    throw new Error(`the host answered HTTP ${String(response.status)} for ${file}`);
+  const { body } = await download(file);
   let [received, toldAt] = [0, performance.now()];
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, next) {
@@ -59,18 +59,18 @@ async function compile(file: string, bytes: number): Promise<WebAssembly.Module>
   });
   // The type is ours to say, since some hosts get it wrong.
   const headers = { "content-type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+  return WebAssembly.compileStreaming(new Response(body?.pipeThrough(counter), { headers }));
 }
 
 async function start(): Promise<Machine> {
-  // With no service worker to keep a release together, the host may have moved on.
-  if (self.name !== BUILD) throw new Error("Blockwise has been updated since this page loaded, so reload it");
+  if (self.name !== BUILD) throw new Error(OUTDATED);
   const first = await compile("python.wasm", ENGINE_BYTES);
   const [section] = WebAssembly.Module.customSections(first, "layout");
-  const { writableFrom, heapEnd, parts } = JSON.parse(new TextDecoder().decode(section)) as Layout;
+  const { writableFrom, heapEnd, warmUp, parts } = JSON.parse(new TextDecoder().decode(section)) as Layout;
   for (const part of parts) part.addresses.forEach((address) => missing.set(address, part));
+  let isWarm = false;
   const machine = new Machine(heapEnd / PAGE, {
-    send: (bytes) => postMessage(bytes, { transfer: [bytes] }),
+    send: (bytes) => isWarm && postMessage(bytes, { transfer: [bytes] }),
     need(address) {
       const part = missing.get(address);
       if (part) throw new Lacks(part);
@@ -78,28 +78,38 @@ async function start(): Promise<Machine> {
   });
   await machine.use(first);
   machine.keepClean(writableFrom, heapEnd);
+  // The browser compiles each function at its first call, and has time to while the page loads.
+  machine.serve(warmUp, Infinity);
+  machine.reset();
+  isWarm = true;
   return machine;
+}
+
+async function fetchPart(machine: Machine, { file, bytes, addresses }: Part): Promise<void> {
+  post({ kind: "loading", fraction: 0 });
+  const module = await compile(file, bytes).catch((error: unknown) => {
+    throw error instanceof Error && error.cause === 404 ? new Error(OUTDATED) : error;
+  });
+  await machine.use(module);
+  addresses.forEach((address) => missing.delete(address));
+  post({ kind: "ready" });
 }
 
 async function obey(machine: Machine, order: Order): Promise<void> {
   if (!order) return post({ kind: "ready" });
   const { abort, reason, error } = machine.serve(order.request, order.seconds);
   const bloated = machine.memory.buffer.byteLength > BLOATED_BYTES;
+  // The page works on the answer while the memory is put back.
   if (!(error instanceof Lacks)) post({ kind: "done", abort, reason, bloated });
   machine.reset();
-  if (!(error instanceof Lacks)) return;
-  post({ kind: "loading", fraction: 0 });
-  await machine.use(await compile(error.part.file, error.part.bytes));
-  error.part.addresses.forEach((address) => missing.delete(address));
-  post({ kind: "ready" });
-  return obey(machine, order);
+  if (error instanceof Lacks) await fetchPart(machine, error.part);
 }
 
-const started = start();
-// The page hears of a failure when it first asks for something.
-started.catch(() => undefined);
+let started: Promise<Machine> | undefined = start();
+// If it fails before the page is listening, it is tried again for the page.
+started.catch(() => (started = undefined));
 onmessage = ({ data }: MessageEvent<Order>) => {
-  started
+  (started ??= start())
     .then((machine) => obey(machine, data))
     .catch((error: unknown) => {
       post({ kind: "unavailable", reason: error instanceof Error ? error.message : String(error) });

@@ -8,17 +8,12 @@ import * as measure from "./engine/measures";
 import { geometricMean, inFreshProfile, median, timeRun } from "./engine/measures";
 import { besideList, sorting, VARIED } from "./engine/programs";
 import { hostPyodide } from "./engine/pyodide";
+import { watchMemory } from "./memory";
 
 const REPEATS = 5;
 const MB = 1e6;
 
-test.use({
-  launchOptions: {
-    executablePath: process.env.CHROMIUM,
-    args: ["--enable-blink-features=ForceEagerMeasureMemory"],
-  },
-});
-test.describe.configure({ mode: "serial", timeout: 900_000 });
+test.describe.configure({ timeout: 900_000 });
 
 let ours: Host, theirs: Host;
 const rows: Record<string, { measured: string; "must reach"?: string; aim?: string; verdict?: string }> = {};
@@ -40,10 +35,10 @@ async function medians(...measures: (() => Promise<number>)[]): Promise<number[]
   return taken.map(median);
 }
 
-const inOurPage = <T>(browser: Browser, act: (app: App) => Promise<T>, host = ours) =>
-  inFreshProfile(browser, host, async (page) => {
+const inOurPage = <T>(browser: Browser, act: (app: App) => Promise<T>) =>
+  inFreshProfile(browser, ours, async (page) => {
     const app = new App(page);
-    await app.visit(host.url);
+    await app.visit(ours.url);
     return act(app);
   });
 
@@ -124,33 +119,26 @@ test("Run to trace", async ({ browser }) => {
     for (const task of tasks) taken.push(await measure.runToTrace(app, task));
     return taken.sort((a, b) => a - b);
   });
-  const which = CORPUS ? "HumanEvalFix's tasks" : "our own small tasks, since BLOCKWISE_CORPUS is not set";
+  const which = CORPUS ? "HumanEvalFix" : "own tasks (no BLOCKWISE_CORPUS)";
   report(`Run to trace on screen, median of ${which}`, median(times), " ms", 100, 30);
   report("  nine in ten take at most", times[Math.floor(0.9 * times.length)], " ms");
 });
 
 test("long runs", async ({ browser }) => {
   const [short, long] = [sorting(258), sorting(815)];
-  // The browser measures memory only for an isolated page.
-  const isolated = await new Host().start();
-  isolated.headers = {
-    "cross-origin-opener-policy": "same-origin",
-    "cross-origin-embedder-policy": "require-corp",
-  };
   const growth = (code: string) =>
-    inOurPage(
-      browser,
-      async (app) => {
-        const before = await measure.memoryInUse(app.page);
-        await app.open({ code });
-        // The page builds every view's index just after a long run.
-        await app.page.waitForTimeout(3000);
-        return (await measure.memoryInUse(app.page)) - before;
-      },
-      isolated,
-    );
-  const [shortBytes, longBytes] = [await growth(short), await growth(long)];
-  await isolated.stop();
+    inFreshProfile(browser, ours, async (page) => {
+      const [app, memory] = [new App(page), await watchMemory(page)];
+      const total = async () => Object.values(await memory()).reduce((sum, bytes) => sum + bytes);
+      await app.visit(ours.url);
+      const before = await total();
+      await app.open({ code });
+      // The page builds every view's index just after a long run.
+      await page.waitForTimeout(3000);
+      return [(await total()) - before, before];
+    });
+  const [[shortBytes], [longBytes, idleBytes]] = [await growth(short), await growth(long)];
+  expect(shortBytes, "100,000 steps cannot take less").toBeGreaterThan(100_000);
 
   await inOurPage(browser, async ({ page }) => {
     const programs = [short, long, besideList(100), besideList(100_000)];
@@ -161,6 +149,7 @@ test("long runs", async ({ browser }) => {
       ...programs.map((code) => async () => (await timeRun(page, "blockwise", code)).time),
     );
     report("Memory for a million steps of a sort", longBytes / MB, " MB", 150, 50);
+    report("  on top of the idle page's", idleBytes / MB, " MB");
     report("  their time", times[1], " ms");
     report("Time at ten times the steps", times[1] / times[0], "x", 12, 10);
     report("Memory at ten times the steps", longBytes / shortBytes, "x", 12, 10);

@@ -1,4 +1,4 @@
-// How long each view takes to open and to jump: `cargo xtask bench`. It reports, and asserts only that it measured what it says.
+// How long each view takes to open and to jump: `cargo xtask bench views`. It reports, and asserts only that it measured what it says.
 import { expect, test } from "../support/app";
 import { FIBONACCI, PROGRAMS } from "../support/programs";
 

@@ -20,29 +20,31 @@ const TYPES: Record<string, string> = {
 export class Host extends Server {
   /** Other pages, by their paths. */
   pages: Record<string, string> = {};
-  headers: Record<string, string> = {};
   isDown = false;
   requested: string[] = [];
-  /** A file is not sent until this has settled. */
-  hold: (file: string) => unknown = () => undefined;
+  private held?: { files: RegExp; until: Promise<void> };
 
   constructor(public site = DIST) {
     super(FOLDER);
+  }
+
+  /** These files are not sent until the result is called. */
+  holdBack(files: RegExp): () => void {
+    let release = () => {};
+    this.held = { files, until: new Promise((resolve) => (release = resolve)) };
+    return release;
   }
 
   protected async answer(request: IncomingMessage, response: ServerResponse) {
     if (this.isDown) return void request.socket.destroy();
     const path = new URL(request.url!, "http://host").pathname;
     const file = path.slice(FOLDER.length) || "index.html";
-    await this.hold(file);
+    if (this.held?.files.test(file)) await this.held.until;
     this.requested.push(file);
     const page = this.pages[path];
     const body = page ?? (await readFile(join(this.site, file)).catch(() => undefined));
     const type = page ? "text/html" : (TYPES[extname(file)] ?? "application/octet-stream");
-    if (body)
-      response
-        .writeHead(200, { "content-type": type, "cache-control": "max-age=600", ...this.headers })
-        .end(body);
+    if (body) response.writeHead(200, { "content-type": type, "cache-control": "max-age=600" }).end(body);
     else response.writeHead(404).end();
   }
 }

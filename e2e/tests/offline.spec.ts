@@ -62,6 +62,8 @@ test("after one visit it all works offline, and the page can be installed", asyn
   host.isDown = true;
   await context.setOffline(true);
   await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
+  await app.run();
+  await expect(app.panel("Output")).toHaveText("2/3");
   await page.reload();
   await expect(app.panel("Output")).toHaveText("2/3");
   await page.goto(`${host.url}index.html?from=course#example=binary-search`);

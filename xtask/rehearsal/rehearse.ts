@@ -58,7 +58,12 @@ writeFileSync(join(folder, "memory"), new Uint8Array(machine.memory.buffer, 0, h
 machine.keepClean(machine.stackTop, heapEnd);
 
 needed.clear();
-run({ code: text("static/examples/total.py"), tests: text("static/examples/total_tests.py") });
+const firstExample = {
+  code: text("static/examples/total.py"),
+  tests: text("static/examples/total_tests.py"),
+};
+const warmUp = JSON.stringify({ Run: [{ task: firstExample, entry: { Test: 0 }, limits: LIMITS }, "On"] });
+run(firstExample);
 ask({ Run: [{ task: { code: "print({1, 2})" }, entry: "Script", limits: LIMITS }, "Off"] });
 for (const file of readdirSync("engine/core/examples")) {
   run((JSON.parse(text("engine/core/examples", file)) as { data: Task }).data);
@@ -69,5 +74,13 @@ const [runLater, neededFirst] = [takeCalled(), [...needed]];
 run({ code: text("xtask/rehearsal/often.txt") });
 
 const library = [...engine.library()];
-const report = { objectTableLength, runAtStart, runLater, library, neededFirst, neededOften: [...needed] };
+const report = {
+  warmUp,
+  objectTableLength,
+  runAtStart,
+  runLater,
+  library,
+  neededFirst,
+  neededOften: [...needed],
+};
 writeFileSync(join(folder, "report.json"), JSON.stringify(report));

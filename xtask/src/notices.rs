@@ -24,6 +24,7 @@ const LICENCE_FILES: [&str; 6] = ["licen", "copying", "copyright", "notice", "un
 #[derive(Deserialize)]
 struct Work {
     name: String,
+    #[serde(default)]
     version: String,
     license: Option<String>,
     #[serde(default)]

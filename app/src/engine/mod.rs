@@ -14,7 +14,7 @@ use futures::lock::Mutex;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
-use worker::{Message, Worker};
+use worker::{Message, Readiness, Worker};
 
 /// The worker keeps its own time. This much later, the page concludes that it cannot.
 const GRACE_SECONDS: u32 = 5;
@@ -42,22 +42,31 @@ impl Python {
     }
 
     /// The worker stays in its slot while it loads, so that abandoning the wait does not start the download again.
-    async fn take_when_ready(self, slot: &mut Option<Worker>) -> Result<Worker, String> {
+    async fn take_when_ready(self, slot: &mut Option<Worker>) -> Result<Worker, EngineError> {
+        let cannot_start = |reason| EngineError(format!("Python could not be started: {reason}."));
         loop {
-            if let Some(ready) = slot.take_if(|worker| worker.is_ready) {
+            if let Some(ready) = slot.take_if(|worker| worker.readiness == Readiness::Ready) {
                 return Ok(ready);
             }
             let worker = match slot {
                 Some(worker) => worker,
-                None => slot.insert(Worker::start()?),
+                None => slot.insert(Worker::start().map_err(cannot_start)?),
             };
             match worker.next().await {
                 Message::Loading { fraction } => self.loading.set(Some(fraction)),
+                Message::Ready => worker.readiness = Readiness::Ready,
+                // It can still run whatever needs no more than it has.
+                Message::Unavailable { reason } if worker.readiness == Readiness::FetchingPart => {
+                    worker.readiness = Readiness::Ready;
+                    return Err(EngineError(format!(
+                        "A part of Python that this program needs could not be loaded: {reason}."
+                    )));
+                }
                 Message::Failed { reason } | Message::Unavailable { reason } => {
                     *slot = None;
-                    return Err(reason);
+                    return Err(cannot_start(reason));
                 }
-                _ => worker.is_ready = true,
+                Message::Bytes(_) | Message::Done { .. } | Message::Interrupt(_) => {}
             }
         }
     }
@@ -70,53 +79,47 @@ impl Python {
     ) -> Result<(Answer, Option<(Abort, String)>), EngineError> {
         let idle = self.idle.get_value();
         let mut idle = idle.lock().await;
-        let loaded = self.take_when_ready(&mut idle).await;
-        self.loading.maybe_update(|loading| loading.take().is_some());
-        let mut worker =
-            loaded.map_err(|reason| EngineError(format!("Python could not be started: {reason}.")))?;
         let seconds = if let Request::Run(job, _) = request { job.limits } else { self.limits() }.seconds;
-        worker.send(&serde_json::to_string(request).expect("a request is plain data"), seconds);
-        let interrupter = worker.interrupter.clone();
-        self.busy.set_value(matches!(request, Request::Run(..)).then(|| interrupter.clone()));
-        let start_backstop = || {
-            let interrupter = interrupter.clone();
-            Some(Timeout::new(1000 * (seconds + GRACE_SECONDS), move || {
+        let (text, is_run) = (
+            serde_json::to_string(request).expect("a request is plain data"),
+            matches!(request, Request::Run(..)),
+        );
+        let was_interrupted = || is_run && self.busy.read_value().is_none();
+        'attempt: loop {
+            let loaded = self.take_when_ready(&mut idle).await;
+            self.loading.maybe_update(|loading| loading.take().is_some());
+            let mut worker = loaded?;
+            worker.send(&text, seconds);
+            let interrupter = worker.interrupter.clone();
+            self.busy.set_value(is_run.then(|| interrupter.clone()));
+            let _backstop = Timeout::new(1000 * (seconds + GRACE_SECONDS), move || {
                 _ = interrupter.unbounded_send(Message::Interrupt(Abort::Time));
-            }))
-        };
-        let (mut answer, mut backstop) = (Answer::default(), start_backstop());
-        let (abort, is_reusable) = loop {
-            match worker.next().await {
-                Message::Bytes(bytes) => take(&mut answer, &bytes),
-                Message::Done { abort, reason, bloated } => {
-                    break (abort.map(|abort| (abort, reason)), !bloated);
+            });
+            let mut answer = Answer::default();
+            let (abort, is_reusable) = loop {
+                match worker.next().await {
+                    Message::Bytes(bytes) => take(&mut answer, &bytes),
+                    Message::Done { abort, reason, bloated } => {
+                        break (abort.map(|abort| (abort, reason)), !bloated);
+                    }
+                    Message::Interrupt(abort) => break (Some((abort, String::new())), false),
+                    Message::Failed { reason } => break (Some((Abort::Crash, reason)), false),
+                    // The run reached for a part of the engine that had not been fetched.
+                    Message::Loading { fraction } if !was_interrupted() => {
+                        self.busy.set_value(None);
+                        self.loading.set(Some(fraction));
+                        worker.readiness = Readiness::FetchingPart;
+                        *idle = Some(worker);
+                        continue 'attempt;
+                    }
+                    Message::Loading { .. } | Message::Ready | Message::Unavailable { .. } => {}
                 }
-                Message::Interrupt(abort) => break (Some((abort, String::new())), false),
-                Message::Failed { reason } => break (Some((Abort::Crash, reason)), false),
-                // The worker fetches a part that the run needs, and then starts the run again.
-                Message::Loading { fraction } => {
-                    answer = Answer::default();
-                    drop(backstop.take());
-                    self.loading.set(Some(fraction));
-                }
-                Message::Ready => {
-                    backstop = start_backstop();
-                    self.loading.set(None);
-                }
-                Message::Unavailable { reason } => {
-                    self.busy.set_value(None);
-                    self.loading.set(None);
-                    return Err(EngineError(format!(
-                        "A part of Python that this program needs could not be loaded: {reason}."
-                    )));
-                }
-            }
-        };
-        self.loading.maybe_update(|loading| loading.take().is_some());
-        // An interruption that came too late for this run must not meet the next.
-        let was_interrupted = matches!(request, Request::Run(..)) && self.busy.write_value().take().is_none();
-        *idle = if is_reusable && !was_interrupted { Some(worker) } else { Worker::start().ok() };
-        Ok((answer, abort))
+            };
+            // An interruption that came too late for this run must not meet the next.
+            *idle = if is_reusable && !was_interrupted() { Some(worker) } else { Worker::start().ok() };
+            self.busy.set_value(None);
+            return Ok((answer, abort));
+        }
     }
 }
 

@@ -50,11 +50,18 @@ struct Order<'a> {
     seconds: u32,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Readiness {
+    Starting,
+    Ready,
+    FetchingPart,
+}
+
 pub struct Worker {
     inner: web_sys::Worker,
     messages: UnboundedReceiver<Message>,
     pub interrupter: UnboundedSender<Message>,
-    pub is_ready: bool,
+    pub readiness: Readiness,
     _listeners: [EventListener; 2],
 }
 
@@ -82,7 +89,13 @@ impl Worker {
         ];
         // It may have been ready before anyone listened, so it says so when asked.
         _ = inner.post_message(&JsValue::NULL);
-        Ok(Self { inner, messages, interrupter: sender, is_ready: false, _listeners: listeners })
+        Ok(Self {
+            inner,
+            messages,
+            interrupter: sender,
+            readiness: Readiness::Starting,
+            _listeners: listeners,
+        })
     }
 
     pub fn send(&self, request: &str, seconds: u32) {

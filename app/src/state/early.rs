@@ -28,7 +28,7 @@ impl EarlyWork {
 
     pub fn apply(self, state: State) {
         let example = draft::first_visit();
-        // Another tab may have stored a draft meanwhile.
+        // There may be a draft after all, such as one that another tab has just stored.
         if *state.workspace.task.read_untracked() != example {
             state.open_draft(Draft::new(example.into()));
         }

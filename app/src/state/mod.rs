@@ -6,6 +6,7 @@ mod conversation;
 pub mod database;
 pub mod draft;
 pub mod early;
+pub mod endpoint_form;
 pub mod exploring;
 pub mod files;
 mod indexing;

@@ -1,5 +1,6 @@
 //! Running the task, or one of its tests again.
 
+use std::pin::pin;
 use std::sync::Arc;
 
 use blockwise_core::analysis::indexes::Indexes;
@@ -10,11 +11,16 @@ use blockwise_core::saved::{Kind, Label};
 use blockwise_core::suite::{Suite, TestResult};
 use blockwise_core::task::Task;
 use blockwise_core::transcript::Stage;
+use futures::future::{Either, select};
+use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::runs::{Shown, Tested, runs_alike};
 use super::{State, TaskTab, shelf};
+
+/// Drawing a result takes longer than most tests do, so quick ones are drawn together.
+const SHOW_RESULTS_EVERY_MS: u32 = 250;
 
 impl State {
     /// Runs every test, or the program as a script if it has none, and shows the run that matters most.
@@ -30,33 +36,49 @@ impl State {
         let go_to_step = move || step.into_iter().for_each(|step| runs.go_to(step));
         runs.start(async move {
             let suite = Arc::new(self.python.discover(&task).await?);
-            runs.tested.set(Tested::new(task.clone(), Arc::clone(&suite)));
-            let mut best_interest = None;
+            let (mut tested, mut best, mut best_interest) =
+                (Tested::new(task.clone(), Arc::clone(&suite)), None, None);
             if suite.tests.is_empty() || matches!(wanted, Some(Entry::Script | Entry::Interactive)) {
+                runs.tested.set(tested.clone());
                 self.show_script(task.clone(), &suite).await?;
                 go_to_step();
                 best_interest = Some((false, true, true, true));
             }
+            let publish = |tested: &Tested, best: Option<Arc<Shown>>| {
+                runs.tested.set(tested.clone());
+                if let Some(best) = best {
+                    let is_placed = wanted.is_none_or(|entry| entry == best.entry);
+                    runs.show(best);
+                    is_placed.then(go_to_step);
+                }
+            };
+            let (mut pause, mut has_news) = (TimeoutFuture::new(SHOW_RESULTS_EVERY_MS), true);
             for index in 0..suite.tests.len() {
-                let shown = Arc::new(self.record(task.clone(), Entry::Test(index), &suite).await?);
-                runs.tested.write().add(&shown);
-                let (was_stopped, is_wanted) =
-                    (*shown.recording.ending() == Ending::Stopped, wanted == Some(shown.entry));
+                let mut recording = pin!(self.record(task.clone(), Entry::Test(index), &suite));
+                let shown = loop {
+                    if let Either::Left((shown, _)) = select(&mut recording, &mut pause).await {
+                        break Arc::new(shown.inspect_err(|_| publish(&tested, best.take()))?);
+                    }
+                    std::mem::take(&mut has_news).then(|| publish(&tested, best.take()));
+                    pause = TimeoutFuture::new(SHOW_RESULTS_EVERY_MS);
+                };
+                tested.add(&shown);
+                has_news = true;
+                let was_stopped = *shown.recording.ending() == Ending::Stopped;
                 let interest = Some((
                     was_stopped,
-                    is_wanted,
+                    wanted == Some(shown.entry),
                     !shown.result.is_ok(),
                     watched.as_ref() == Some(&shown.title),
                 ));
                 if interest > best_interest {
-                    best_interest = interest;
-                    runs.show(shown);
-                    (is_wanted || wanted.is_none()).then(go_to_step);
+                    (best, best_interest) = (Some(shown), interest);
                 }
                 if was_stopped {
                     break;
                 }
             }
+            publish(&tested, best);
             self.keep_past_run(task);
             Ok(())
         });

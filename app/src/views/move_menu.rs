@@ -8,7 +8,7 @@ use blockwise_core::text::thousands;
 use leptos::prelude::*;
 
 use crate::state::State;
-use crate::widgets::{Glyph, Icon, Menu};
+use crate::widgets::{Choice, Glyph, Icon, Menu};
 
 const SPEEDS: [u32; 5] = [1, 2, 5, 20, 60];
 
@@ -29,12 +29,7 @@ pub fn MoveMenu() -> impl IntoView {
             <Change />
             <Passes />
             <hr />
-            <label class="way">"Arrows and Play move by"
-                <select on:change=move |event| by_block.set(event_target_value(&event) == "block")>
-                    <option prop:selected=move || !by_block.get()>"statement"</option>
-                    <option prop:selected=by_block>"block"</option>
-                </select>
-            </label>
+            <Choice label="Arrows and Play move by" options=&[(false, "statement"), (true, "block")] value=by_block attr:class="way" />
             <label class="way">"Speed"
                 <select on:change=move |event| exploring.steps_a_second.set(event_target_value(&event).parse().unwrap_or(SPEEDS[1]))>{SPEEDS.map(speed)}</select>
             </label>

@@ -46,9 +46,13 @@ pub fn TraceViews() -> impl IntoView {
 pub fn RunStatus() -> impl IntoView {
     let state @ State { runs, .. } = State::get();
     let is_loading = is_loading(state);
-    let word = move || match state.python.loading.get() {
-        Some(fraction) => format!("Loading Python… {:.0}%", 100.0 * fraction),
-        None => "Running".to_owned(),
+    let is_fetching = Memo::new(move |_| state.python.loading.read().is_some());
+    // The figure is kept from screen readers, which would read out every change.
+    let word = move || {
+        match is_fetching.get() {
+        true => view! { "Loading Python… "<span aria-hidden="true">{move || format!("{:.0}%", 100.0 * state.python.loading.get().unwrap_or(1.0))}</span> }.into_any(),
+        false => "Running".into_any(),
+    }
     };
     let note = move || {
         match (runs.is_running.get() && !is_loading.get(), is_stale(runs)) {

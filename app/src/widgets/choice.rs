@@ -1,16 +1,26 @@
 use leptos::prelude::*;
 
-/// A labelled list to pick one value from.
+/// A list to pick one value from.
+#[component]
+pub fn Select<T: Copy + PartialEq + Send + Sync + 'static>(
+    options: &'static [(T, &'static str)],
+    value: Signal<T>,
+    on_choose: impl Fn(T) + 'static,
+) -> impl IntoView {
+    let choose = move |event| {
+        let chosen = options.iter().find(|(_, name)| *name == event_target_value(&event));
+        chosen.into_iter().for_each(|&(own, _)| on_choose(own));
+    };
+    let option = move |&(own, name): &(T, &'static str)| view! { <option prop:selected=move || value.get() == own>{name}</option> };
+    view! { <select on:change=choose>{options.iter().map(option).collect_view()}</select> }
+}
+
+/// One with a label, bound to a signal.
 #[component]
 pub fn Choice<T: Copy + PartialEq + Send + Sync + 'static>(
     label: &'static str,
     options: &'static [(T, &'static str)],
     value: RwSignal<T>,
 ) -> impl IntoView {
-    let choose = move |event| {
-        let chosen = options.iter().find(|(_, name)| *name == event_target_value(&event));
-        chosen.into_iter().for_each(|(own, _)| value.set(*own));
-    };
-    let option = move |&(own, name): &(T, &'static str)| view! { <option prop:selected=move || value.get() == own>{name}</option> };
-    view! { <label>{label}<select on:change=choose>{options.iter().map(option).collect_view()}</select></label> }
+    view! { <label>{label}<Select options value={Signal::<T>::from(value)} on_choose=move |own| value.set(own) /></label> }
 }

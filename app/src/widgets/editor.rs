@@ -71,6 +71,8 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
     #[prop(into)]
     document: Signal<u32>,
     #[prop(into)] marks: Signal<Marks>,
+    /// Mends a whole program that is pasted in.
+    tidy: fn(&str) -> String,
     on_change: impl Fn(String) + Copy + 'static,
     /// A line, from 1, was clicked.
     on_line: impl Fn(u32) + Copy + 'static,
@@ -85,8 +87,7 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
         let mut mounted = made.flatten().or_else(|| {
             let on_change = Closure::<dyn Fn(String)>::new(on_change).into_js_value();
             let on_line = Closure::<dyn Fn(u32)>::new(on_line).into_js_value();
-            let tidy =
-                Closure::<dyn Fn(String) -> String>::new(|text: String| blockwise_core::paste::tidy(&text));
+            let tidy = Closure::<dyn Fn(String) -> String>::new(move |text: String| tidy(&text));
             let describe = Closure::<dyn Fn(usize) -> js_sys::Promise>::new(move |offset| {
                 wasm_bindgen_futures::future_to_promise(async move {
                     Ok(serde_wasm_bindgen::to_value(&describe(offset).await)?)

@@ -2,6 +2,7 @@
 
 mod choice;
 mod copy_button;
+mod delete_button;
 mod dialog;
 mod download;
 mod editor;
@@ -17,8 +18,9 @@ mod splitter;
 mod tabs;
 mod virtual_list;
 
-pub use choice::Choice;
+pub use choice::{Choice, Select};
 pub use copy_button::CopyButton;
+pub use delete_button::DeleteButton;
 pub use dialog::Modal;
 pub use download::{download_blob, download_svg, download_text};
 pub use editor::{Editor, Marks};

@@ -30,7 +30,10 @@ export async function inFreshProfile<T>(
   const context = await browser.newContext({ serviceWorkers: "block" });
   host.requested = [];
   try {
-    return await act(await context.newPage());
+    const page = await context.newPage();
+    // Starting this profile and ending the last one keep the cores busy for a while.
+    await page.waitForTimeout(1500);
+    return await act(page);
   } finally {
     await context.close();
   }
@@ -66,9 +69,7 @@ export async function bytesBeforeEditor(
   held: RegExp,
 ): Promise<number> {
   const app = new App(page);
-  let release = () => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
-  host.hold = (file) => held.test(file) && released;
+  const release = host.holdBack(held);
   await page.goto(host.url + fragment, { waitUntil: "commit" });
   await app.editor().fill("print(6 * 7)");
   await page.evaluate("document.fonts.ready");
@@ -76,7 +77,7 @@ export async function bytesBeforeEditor(
   release();
   await app.settled();
   await app.run();
-  await expect(await app.tab("Output")).toHaveText("42");
+  await expect(await app.tab("Output")).toContainText("42");
   return bytes;
 }
 
@@ -104,7 +105,3 @@ export async function timeRun(page: Page, engine: "blockwise" | "rival", code: s
   expect(result).toMatchObject({ exception: null, limit: null });
   return { time, ...result };
 }
-
-/** All that the browser counts for the page and its worker. Wasm memory never shrinks, so that part is a peak. */
-export const memoryInUse = (page: Page) =>
-  page.evaluate<number>("performance.measureUserAgentSpecificMemory().then(({ bytes }) => bytes)");

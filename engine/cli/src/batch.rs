@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use blockwise_core::dataset::{Dataset, Problem};
@@ -108,11 +108,15 @@ pub fn create_results(Batch { out, program, .. }: &Batch) -> Result<Option<File>
     let Some(path) = out else { return Ok(None) };
     let inputs =
         [&program.file].into_iter().chain(&program.tests).chain(&program.stdin).chain(&program.files);
+    create_unless_input(path, inputs).map(Some)
+}
+
+pub fn create_unless_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<File> {
     let is_input = path
         .canonicalize()
-        .is_ok_and(|own| inputs.flat_map(|input| input.canonicalize()).any(|input| input == own));
-    ensure!(!is_input, "--out {} would overwrite an input", path.display());
-    File::create(path).map(Some).with_context(|| format!("cannot write {}", path.display()))
+        .is_ok_and(|own| inputs.into_iter().flat_map(|input| input.canonicalize()).any(|input| input == own));
+    ensure!(!is_input, "{} would overwrite an input", path.display());
+    File::create(path).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn result_line(problem: &Problem, graded: &Graded) -> Value {

@@ -134,10 +134,9 @@ fn words(title: &str, text: &str) -> String {
     section(title, "text", &clip_middle(text, LONGEST_TEXT))
 }
 
-/// Nothing if there is no text. The fence is longer than any run of backticks inside it.
+/// Nothing if there is no text.
 fn section(title: &str, language: &str, text: &str) -> String {
-    let longest = text.split(|own| own != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = crate::text::fence_for(text);
     match text.trim_end() {
         "" => String::new(),
         text => format!("**{title}**\n\n{fence}{language}\n{text}\n{fence}"),

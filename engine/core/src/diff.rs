@@ -152,3 +152,19 @@ pub fn changed_places(old: &str, new: &str) -> Vec<BTreeSet<u32>> {
     }
     places
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(9), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_patch_is_written_as_the_library_writes_it(old in "[ab\n]{0,60}", new in "[ab\n]{0,60}") {
+            let expected = similar::TextDiff::from_lines(&old, &new).unified_diff().header("a.py", "a.py").to_string();
+            prop_assert_eq!(super::unified(&old, &new, "a.py"), expected);
+        }
+    }
+}

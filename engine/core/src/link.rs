@@ -5,7 +5,6 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use crate::bundle::Bundle;
-use crate::task::Task;
 
 const VERSION: u32 = 1;
 const MAX_UNPACKED_BYTES: usize = 5_000_000;
@@ -74,16 +73,6 @@ pub fn open(fragment: &str) -> Option<Result<Opened, LinkError>> {
         0 => Err(LinkError::Changed),
         _ => Err(LinkError::Newer),
     })
-}
-
-/// As [`pack`], for a task alone.
-pub fn encode(task: &Task) -> Result<String, LinkError> {
-    pack(&task.clone().into())
-}
-
-/// As [`open`], for the task alone.
-pub fn decode(fragment: &str) -> Option<Result<Task, LinkError>> {
-    Some(open(fragment)?.map(|opened| opened.bundle.task))
 }
 
 fn unpack(packed: &str) -> Result<Bundle, LinkError> {

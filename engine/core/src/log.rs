@@ -4,12 +4,12 @@
 //! outlives a trap or a killed worker. It is never stored, so it has no version.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ending::Ending;
 use crate::program::{Program, ScopeId, SiteId};
-use crate::question::Answer;
 
 /// Texts, objects, frames and variables are numbered from 0 in the order of their declaring events.
 pub type TextId = u32;
@@ -77,6 +77,17 @@ pub struct Assertion {
     pub subject: String,
     /// Words that go before the expected value, such as `at most`, or stand for it, such as `a true value`.
     pub relation: String,
+}
+
+/// To a [`crate::question::Question`]. A part is a range of bytes in the statement's source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Answer {
+    HasPart(Range<u32>),
+    /// An `and` or `or`, whose value is that of the last operand that it worked out.
+    HasChoice(Range<u32>),
+    Part(Range<u32>, String),
+    Value(String),
+    Error(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

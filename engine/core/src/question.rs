@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::ending::Ending;
-use crate::log::FrameId;
+use crate::log::{Answer, FrameId};
 use crate::program::{Source, Span, Term};
 use crate::recording::Recording;
 use crate::scan;
@@ -20,17 +20,6 @@ pub enum Question {
     Parts { step: u32, span: Span },
     /// The value of an expression among a frame's variables at a time.
     Value { time: u32, frame: FrameId, expression: String },
-}
-
-/// A part is a range of bytes in the statement's source.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    HasPart(Range<u32>),
-    /// An `and` or `or`, whose value is that of the last operand that it worked out.
-    HasChoice(Range<u32>),
-    Part(Range<u32>, String),
-    Value(String),
-    Error(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -59,6 +59,16 @@ pub fn byte_offset(text: &str, utf16_offset: usize) -> usize {
     text.char_indices().find(is_past).map_or(text.len(), |(at, _)| at)
 }
 
+/// With no byte order mark, and Unix line ends.
+pub fn plain_lines(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// A Markdown fence that nothing in the text can close.
+pub(crate) fn fence_for(text: &str) -> String {
+    "`".repeat(text.split(|own| own != '`').map(str::len).max().unwrap_or(0).max(2) + 1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,12 +12,14 @@ use xshell::{Shell, cmd};
 use crate::tools;
 
 /// The engine is split again when a file in any of these changes.
-pub const INPUTS: [&str; 3] = ["xtask/rehearsal", "engine/core/examples", "static/examples"];
+pub const INPUTS: [&str; 4] = ["static/engine", "xtask/rehearsal", "engine/core/examples", "static/examples"];
 
 pub struct Rehearsed {
     /// All of it, just after the start.
     pub memory: Vec<u8>,
     pub object_table_length: u64,
+    /// A short request that goes through most of what any run does.
+    pub warm_up: String,
     pub run_at_start: HashSet<String>,
     pub run_later: HashSet<String>,
     /// Where the code of each library module lies, in the order of their names.
@@ -32,6 +34,7 @@ pub struct Rehearsed {
 #[serde(rename_all = "camelCase")]
 struct Report {
     object_table_length: u64,
+    warm_up: String,
     run_at_start: Vec<usize>,
     run_later: Vec<usize>,
     library: Vec<u32>,
@@ -56,6 +59,7 @@ pub fn run(shell: &Shell, mut module: Module) -> Result<Rehearsed> {
     Ok(Rehearsed {
         memory: shell.read_binary_file(folder.join("memory"))?,
         object_table_length: report.object_table_length,
+        warm_up: report.warm_up,
         run_at_start: named(report.run_at_start),
         run_later: named(report.run_later),
         library: report.library.chunks(2).map(|code| code[0]..code[0] + code[1]).collect(),

@@ -46,22 +46,14 @@ impl Merger {
             _ if sample >= MOST_SAMPLES || arm >= MOST_ARMS => {
                 return Err("there are too many samples or methods".to_owned());
             }
-            Some(known) if known.settings != trial.setup.settings => {
-                return Err(format!("{} has other settings than in an earlier line", known.name));
-            }
-            Some(_) => {}
+            Some(known) => trial.check_arm(known).map_err(|clash| clash.to_string())?,
             None => batch.arms.push(trial.setup.clone()),
         }
         let (task, fingerprint) = *self.places.entry(trial.score.task_id.clone()).or_insert_with(|| {
             batch.tasks.push(trial.score.task_id.clone());
             (batch.tasks.len() - 1, trial.fingerprint())
         });
-        if fingerprint != trial.fingerprint() {
-            return Err(format!(
-                "{} is another task, or has other limits, than in an earlier line",
-                trial.score.task_id
-            ));
-        }
+        trial.check_task(fingerprint).map_err(|clash| clash.to_string())?;
         let (own, most) = (trial.limits, Limits::CEILING);
         batch.limits = Limits {
             steps: own.steps.min(most.steps),

@@ -81,7 +81,7 @@ impl RowView<'_> {
             let last = row.last_step as usize;
             let is_exit = |step: &&usize| !matches!(recording.steps()[**step].kind, StepKind::Site { .. });
             let first = own_steps.iter().rev().take_while(is_exit).last().copied().unwrap_or(last);
-            let raises = matches!(recording.steps()[last].kind, StepKind::Raise(_) | StepKind::Unwind(_));
+            let raises = recording.steps()[last].kind.raises();
             let text = steps::exit(recording, last).unwrap_or_default();
             self.line(
                 if raises { "line exit failed" } else { "line exit" },

@@ -71,5 +71,6 @@ fn KeyList() -> impl IntoView {
         <p class="aside">"The stepping keys work anywhere outside an editor or text field."</p>
         <h3>"While presenting"</h3>
         <dl class="keys">{PRESENTING_KEYS.map(row)}</dl>
+        <p class="aside">"Blockwise is built with other people's work, under their "<a href="licences.txt" target="_blank">"licences"</a>"."</p>
     }
 }

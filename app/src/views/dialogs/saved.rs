@@ -8,7 +8,7 @@ use crate::state::State;
 use crate::state::database::StoreError;
 use crate::state::offline::Readiness;
 use crate::state::shelf::MOST_RUNS;
-use crate::widgets::{Glyph, IconButton, TabList, TabPanel};
+use crate::widgets::{DeleteButton, Glyph, IconButton, TabList, TabPanel};
 
 /// By whether it lists past runs.
 const TABS: [(bool, &str); 2] = [(false, "Drafts"), (true, "Past runs")];
@@ -60,7 +60,7 @@ pub fn SavedList() -> impl IntoView {
 #[component]
 fn Row(label: Label) -> impl IntoView {
     let state @ State { shelf, notices, .. } = State::get();
-    let (is_open, is_doomed) = (state.workspace.label.read_untracked().id == label.id, RwSignal::new(false));
+    let is_open = state.workspace.label.read_untracked().id == label.id;
     let options = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
     let time = String::from(
         js_sys::Date::new(&(label.stamp.time as f64).into()).to_locale_string("default", &options),
@@ -92,11 +92,9 @@ fn Row(label: Label) -> impl IntoView {
                 .map_or_else(fail, |(label, bundle)| state.download(&bundle, label.heading()));
         });
     };
-    let delete = move |_| {
+    let delete = move || {
         let id = own.get_value().id;
-        if std::mem::replace(&mut *is_doomed.write(), true) {
-            spawn_local(async move { shelf.delete(&id).await.unwrap_or_else(fail) });
-        }
+        spawn_local(async move { shelf.delete(&id).await.unwrap_or_else(fail) });
     };
     view! {
         <li>
@@ -105,9 +103,7 @@ fn Row(label: Label) -> impl IntoView {
                 <span class="aside">{detail}</span>
             </button>
             <IconButton glyph=Glyph::Download label="Download" on:click=download />
-            <button class="small quiet" class:doomed=is_doomed disabled=is_open on:click=delete on:blur=move |_| _ = is_doomed.try_set(false)>
-                {move || if is_doomed.get() { "Delete for good?" } else { "Delete" }}
-            </button>
+            <DeleteButton disabled=is_open on_delete=delete />
         </li>
     }
 }

@@ -14,6 +14,7 @@ use leptos::prelude::*;
 
 use crate::state::State;
 use crate::state::lab::Stored;
+use crate::widgets::DeleteButton;
 
 #[component]
 pub fn LabPage() -> impl IntoView {
@@ -48,23 +49,16 @@ pub fn LabPage() -> impl IntoView {
 fn Batches() -> impl IntoView {
     let lab = State::get().lab;
     let row = move |stored: Arc<Stored>| {
-        let (own, is_doomed) = (StoredValue::new(Arc::clone(&stored)), RwSignal::new(false));
+        let own = StoredValue::new(Arc::clone(&stored));
         let is_shown = move || lab.shown.read().as_ref().is_some_and(|shown| shown.id == own.read_value().id);
         let arms: Vec<&str> = stored.batch.arms.iter().map(|arm| &*arm.name).collect();
-        let delete = move |_| {
-            if std::mem::replace(&mut *is_doomed.write(), true) {
-                lab.delete(own.read_value().id.clone());
-            }
-        };
         view! {
             <li>
                 <button class="card" aria-current=move || is_shown().then_some("true") disabled=move || lab.is_busy() on:click=move |_| lab.show(own.get_value())>
                     <span class="card-title"><span>{stored.batch.name.clone()}</span></span>
                     <span class="aside">{format!("{}: {}", count(stored.batch.size(), "run"), arms.join(", "))}</span>
                 </button>
-                <button class="small quiet" class:doomed=is_doomed disabled=move || lab.is_busy() on:click=delete on:blur=move |_| _ = is_doomed.try_set(false)>
-                    {move || if is_doomed.get() { "Delete for good?" } else { "Delete" }}
-                </button>
+                <DeleteButton disabled=Signal::derive(move || lab.is_busy()) on_delete=move || lab.delete(own.read_value().id.clone()) />
             </li>
         }
     };

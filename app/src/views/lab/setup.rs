@@ -41,11 +41,7 @@ fn Fields(is_race: bool) -> impl IntoView {
     };
     let outlook = Memo::new(move |_| {
         let (batch, problems) = state.planned_batch()?;
-        Ok::<_, String>(format!(
-            "{}, which can take at most {}.",
-            count(batch.size(), "run"),
-            count(batch.most_calls(&problems) as usize, "call")
-        ))
+        Ok::<_, String>(batch.outlook(&problems))
     });
     let has = move |entrant| form.entrants.read().contains(&entrant);
     let entrant = move |own: Entrant| {

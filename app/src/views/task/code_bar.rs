@@ -6,7 +6,7 @@ use blockwise_core::trace::InlineTrace;
 use leptos::prelude::*;
 
 use crate::state::State;
-use crate::widgets::CopyButton;
+use crate::widgets::{CopyButton, Select};
 
 const KINDS: [(TaskKind, &str); 3] = [
     (TaskKind::Repair, "My own program"),
@@ -18,11 +18,7 @@ const KINDS: [(TaskKind, &str); 3] = [
 pub fn CodeBar() -> impl IntoView {
     let State { workspace, runs, settings, exploring, .. } = State::get();
     let (shows_inline_trace, shows_suspects) = (exploring.shows_inline_trace, exploring.shows_suspects);
-    let choose = move |event| {
-        let chosen = KINDS.iter().find(|(_, name)| *name == event_target_value(&event));
-        chosen.into_iter().for_each(|&(kind, _)| workspace.edit(|task| task.kind = kind));
-    };
-    let option = move |(kind, name): (TaskKind, &'static str)| view! { <option prop:selected=move || workspace.task.read().kind == kind>{name}</option> };
+    let kind = Signal::derive(move || workspace.task.read().kind);
     let trace = Signal::derive(move || {
         let Some(shown) = runs.shown.get() else { return String::new() };
         let longest = Settings { method: Method::Next, ..settings.saved.read().repair }.plan().value_length;
@@ -31,7 +27,7 @@ pub fn CodeBar() -> impl IntoView {
     });
     view! {
         <div class="code-bar">
-            <select aria-label="Kind of task" on:change=choose>{KINDS.map(option)}</select>
+            <Select options=&KINDS value=kind on_choose=move |kind| workspace.edit(|task| task.kind = kind) attr:aria-label="Kind of task" />
             <span class="spacer"></span>
             <Show when=move || shows_inline_trace.get() && runs.is_current.get()><CopyButton label="Copy" text=trace small=true /></Show>
             <Show when=move || !exploring.suspects.read().is_empty()>

@@ -83,6 +83,7 @@ pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> 
             text
             document=workspace.opened
             marks
+            tidy=blockwise_core::paste::tidy
             on_change=move |text| workspace.edit(|task| *text_in(task, source) = text)
             on_line=move |line| runs.go_to_line(source, line)
             on_gutter=move |line| if source == Source::Code { exploring.toggle_breakpoint(line) }

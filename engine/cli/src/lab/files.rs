@@ -50,19 +50,9 @@ impl Index {
                 };
                 check(&trial).with_context(at)?;
                 let arm = arms.entry(trial.score.arm.clone()).or_insert_with(|| trial.setup.clone());
-                ensure!(
-                    arm.settings == trial.setup.settings,
-                    "{}: {} has other settings than in an earlier line",
-                    at(),
-                    arm.name
-                );
-                let (id, fingerprint) = (&trial.score.task_id, trial.fingerprint());
-                let is_same = *tasks.entry(id.clone()).or_insert(fingerprint) == fingerprint;
-                ensure!(
-                    is_same,
-                    "{}: {id} is another task, or has other limits, than in an earlier line",
-                    at()
-                );
+                trial.check_arm(arm).with_context(at)?;
+                let fingerprint = tasks.entry(trial.score.task_id.clone()).or_insert(trial.fingerprint());
+                trial.check_task(*fingerprint).with_context(at)?;
                 let is_outdone = trial.score.endpoint_failure.is_some()
                     && index.finished(&name_of(&trial.score)).is_some();
                 if !is_outdone {
@@ -112,11 +102,7 @@ impl Index {
 
     /// A new file, which may not be one of those being read.
     pub fn create(&self, path: &Path) -> Result<File> {
-        let is_input = path
-            .canonicalize()
-            .is_ok_and(|own| self.files.iter().flat_map(|file| file.canonicalize()).any(|file| file == own));
-        ensure!(!is_input, "{} would overwrite an input", path.display());
-        File::create(path).with_context(|| format!("cannot write {}", path.display()))
+        crate::batch::create_unless_input(path, &self.files)
     }
 }
 

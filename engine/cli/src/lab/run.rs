@@ -25,7 +25,7 @@ use crate::{Status, endpoint, input, terminal};
 /// A line of the file that holds the calls of runs that have not ended.
 type KeptCall = (Name, usize, Call);
 
-struct Session<'a> {
+struct Stint<'a> {
     batch: &'a Batch,
     start: Instant,
     spent: Cell<usize>,
@@ -35,7 +35,7 @@ struct Session<'a> {
     keys: Vec<&'a str>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Stint<'a> {
     fn new(batch: &'a Batch) -> Self {
         Self {
             batch,
@@ -53,7 +53,7 @@ impl<'a> Session<'a> {
     }
 }
 
-impl Host for Session<'_> {
+impl Host for Stint<'_> {
     fn now(&self) -> f64 {
         self.start.elapsed().as_secs_f64()
     }
@@ -95,12 +95,7 @@ pub async fn run(arguments: &Run) -> Result<Status> {
     let is_ours = |task: usize| task % arguments.shard.1 == arguments.shard.0 - 1;
     let ours: Vec<Problem> =
         (0..problems.len()).filter(|&task| is_ours(task)).map(|task| problems[task].clone()).collect();
-    let size = ours.len() * batch.arms.len() * batch.samples as usize;
-    eprintln!(
-        "{}, which can take at most {}.",
-        count(size, "run"),
-        count(batch.most_calls(&ours) as usize, "call")
-    );
+    eprintln!("{}", batch.outlook(&ours));
     if arguments.dry_run {
         return Ok(Status::AllPassed);
     }
@@ -119,10 +114,10 @@ pub async fn run(arguments: &Run) -> Result<Status> {
         .filter(|&key| is_ours(key.task) && earlier.finished(&name_in(&batch, key)).is_none())
         .collect();
     left.sort_by_key(|&key| earlier.has(&name_in(&batch, key)));
-    let session = Session {
+    let session = Stint {
         calls: Some(&calls),
         keys: clients.iter().map(|own| &*own.endpoint.key).collect(),
-        ..Session::new(&batch)
+        ..Stint::new(&batch)
     };
     earlier
         .scores()
@@ -275,7 +270,7 @@ pub async fn replay(files: &[PathBuf]) -> Result<Status> {
             problem: &problem,
             known: trial.conversation.clone(),
         };
-        let new = assignment.run(python, None::<&Client>, &Session::new(&batch)).await?;
+        let new = assignment.run(python, None::<&Client>, &Stint::new(&batch)).await?;
         all += 1;
         if (&new.code, new.score.passed, new.score.calls) != (&trial.code, old.passed, old.calls) {
             differing += 1;

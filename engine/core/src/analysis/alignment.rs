@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use similar::Algorithm;
 
+use crate::analysis::focus::Focus;
 use crate::program::{ScopeKind, Site, SiteKind};
 use crate::recording::{Recording, StepKind};
 use crate::steps;
 use crate::suite::TestCase;
-use crate::trace::Focus;
 
 /// How many steps are written out, in search of one whose values really differ.
 const MOST_CONFIRMATIONS: usize = 200;

@@ -64,7 +64,7 @@ pub fn counts(recording: &Recording) -> Vec<Counts> {
 }
 
 fn raises(recording: &Recording, step: usize) -> bool {
-    matches!(recording.steps()[step].kind, StepKind::Raise(_) | StepKind::Unwind(_))
+    recording.steps()[step].kind.raises()
 }
 
 /// The edge by which the run came to where it is at a step.

@@ -4,6 +4,7 @@ pub mod alignment;
 pub mod calls;
 mod control;
 pub mod flow;
+pub(crate) mod focus;
 pub mod indexes;
 pub mod loops;
 pub mod moves;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::slice::Slice;
+use crate::analysis::focus::Focus;
 use crate::program::{SiteId, SiteKind};
 use crate::recording::Recording;
 use crate::tokens;
-use crate::trace::Focus;
 
 /// How far back the slice is followed. A longer one only goes round the same loops again.
 const MOST_LINKS: usize = 2000;

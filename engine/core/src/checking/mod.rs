@@ -7,13 +7,13 @@ mod queries;
 pub use citations::{Citation, Finding};
 pub use queries::Answered;
 
+use crate::analysis::focus::Focus;
 use crate::question::{self, Question};
 use crate::recording::Recording;
 use crate::runner::{Entry, Job, Runner, Tracing};
 use crate::suite::TestCase;
 use crate::task::Task;
 use crate::tokens::{self, Kind};
-use crate::trace::Focus;
 
 const PURE: &str = "abs all any bin bool chr dict divmod enumerate filter float int isinstance len list map max min \
     ord pow range repr reversed round set sorted str sum tuple type zip key reverse";

@@ -153,10 +153,10 @@ fn mbpp(row: &Row<'_>) -> Result<Benchmark, String> {
     let tests = row.lines("test_list")?;
     let first = tests.first().ok_or("`test_list` is empty")?;
     let set_up = [row.lines("test_imports")?, vec![row.optional("test_setup_code")]].concat().join("\n");
-    let with_set_up = |tests: &str| crate::paste::plain_lines(format!("{set_up}\n{tests}").trim_start());
+    let with_set_up = |tests: &str| crate::text::plain_lines(format!("{set_up}\n{tests}").trim_start());
     let description = row.text("text").or(row.text("prompt"))?.to_owned();
     let task = Task { kind: TaskKind::Write, description, tests: with_set_up(first), ..Task::default() };
     // MBPP+ has its longer suite in `test`.
     let suite = with_set_up(&row.text("test").map_or(tests.join("\n"), str::to_owned));
-    Ok((task, suite, row.0["code"].as_str().map(crate::paste::plain_lines)))
+    Ok((task, suite, row.0["code"].as_str().map(crate::text::plain_lines)))
 }

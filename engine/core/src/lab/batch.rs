@@ -6,6 +6,7 @@ use crate::dataset::Problem;
 use crate::limits::Limits;
 use crate::methods::{Method, Settings};
 use crate::task::{Task, TaskKind};
+use crate::text::count;
 
 /// NExT's. At a temperature of 0, every sample would be the same.
 const SAMPLING_TEMPERATURE: f64 = 0.8;
@@ -190,6 +191,16 @@ impl Batch {
         let once =
             self.arms.iter().filter(|arm| arm.model.is_some()).map(of_arm).fold(0, u64::saturating_add);
         once.saturating_mul(self.samples.into())
+    }
+
+    /// What running these of its tasks comes to, in a sentence.
+    pub fn outlook(&self, problems: &[Problem]) -> String {
+        let runs = problems.len().saturating_mul(self.arms.len()).saturating_mul(self.samples as usize);
+        format!(
+            "{}, which can take at most {}.",
+            count(runs, "run"),
+            count(self.most_calls(problems) as usize, "call")
+        )
     }
 
     pub fn size(&self) -> usize {

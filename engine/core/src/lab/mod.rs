@@ -1,5 +1,5 @@
 //! Comparing methods on a data set, and the data of NExT's self-training. docs/lab.md describes it.
-//! The page and the command each bring a store and a queue, and share all the rest.
+//! The page and the command each have their own store and queue, and share all the rest.
 
 pub mod batch;
 mod caller;

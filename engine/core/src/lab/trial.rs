@@ -238,7 +238,28 @@ pub enum TrialError {
     Damaged(String),
 }
 
+/// Why two runs cannot be of one batch.
+#[derive(Debug, thiserror::Error)]
+pub enum Clash {
+    #[error("{0} has other settings than in an earlier line")]
+    Settings(String),
+    #[error("{0} is another task, or has other limits, than in an earlier line")]
+    Task(String),
+}
+
 impl Trial {
+    /// Against an earlier run's arm of the same name.
+    pub fn check_arm(&self, earlier: &Arm) -> Result<(), Clash> {
+        (earlier.settings == self.setup.settings)
+            .then_some(())
+            .ok_or_else(|| Clash::Settings(earlier.name.clone()))
+    }
+
+    /// Against the fingerprint of an earlier run of the same task.
+    pub fn check_task(&self, earlier: u64) -> Result<(), Clash> {
+        (earlier == self.fingerprint()).then_some(()).ok_or_else(|| Clash::Task(self.score.task_id.clone()))
+    }
+
     pub fn to_line(&self) -> String {
         serde_json::to_string(self).expect("it has no map with other keys than strings") + "\n"
     }

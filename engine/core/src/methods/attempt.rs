@@ -1,6 +1,7 @@
 //! A version of the program with its test results, and what of it a model may be shown.
 
 use super::prompts::{self, fenced, fill};
+use crate::analysis::focus::Focus;
 use crate::checking::Witness;
 use crate::ending::{ErrorFrame, PythonError};
 use crate::program::Source;
@@ -10,7 +11,6 @@ use crate::runner::{EngineError, Entry, Report, Runner};
 use crate::suite::{TestCase, TestKind, TestResult, is_marked_hidden};
 use crate::task::{Task, TaskKind};
 use crate::text::clip_middle;
-use crate::trace::Focus;
 use crate::transcript::Outcome;
 
 const LONGEST_QUOTE: usize = 600;

@@ -110,7 +110,6 @@ pub fn fenced(code: &str) -> String {
 
 /// In a fence that nothing in the code can close.
 pub fn fenced_as(language: &str, code: &str) -> String {
-    let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
+    let fence = crate::text::fence_for(code);
     format!("{fence}{language}\n{}\n{fence}", code.trim_start_matches('\n').trim_end())
 }

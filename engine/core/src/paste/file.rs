@@ -37,7 +37,7 @@ pub fn text_of(bytes: &[u8], legacy: impl Fn(&str, &[u8]) -> Option<String>) -> 
         }),
     };
     // DOS ended a text file with Ctrl+Z.
-    let text = super::plain_lines(text.ok_or(FileError::Binary)?.trim_end_matches('\x1a'));
+    let text = crate::text::plain_lines(text.ok_or(FileError::Binary)?.trim_end_matches('\x1a'));
     if text.chars().any(|character| character < '\x07') { Err(FileError::Binary) } else { Ok(text) }
 }
 

@@ -10,6 +10,7 @@ use crate::reply::fences::{self, Fence};
 use crate::reply::looks_like_code;
 use crate::scan;
 use crate::task::Task;
+use crate::text::plain_lines;
 
 /// Undoes what can mean only one thing: a byte-order mark, Windows and old Mac line ends, a
 /// Markdown fence around the code, and indentation that all of it shares.
@@ -31,10 +32,6 @@ fn unfenced(source: &str) -> Option<String> {
     let loses_code = fenced.last()?.is_closed && below.into_iter().any(looks_like_code);
     let code: Vec<String> = fenced.into_iter().map(|fence| fence.code).collect();
     Some(code.join("\n")).filter(|code| !loses_code && !code.trim().is_empty())
-}
-
-pub fn plain_lines(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl Task {

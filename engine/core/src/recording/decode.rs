@@ -6,9 +6,8 @@ use super::grouped::Grouped;
 use super::heap::HeapBuilder;
 use super::{Activation, Binding, Output, Recording, SeenOperand, Step, StepKind, Variable};
 use crate::ending::Ending;
-use crate::log::{Assertion, Event, FrameId, Stream, Value};
+use crate::log::{Answer, Assertion, Event, FrameId, Stream, Value};
 use crate::program::{Program, ScopeId};
-use crate::question::Answer;
 
 impl Recording {
     /// `cut_short` is why the log stops, should it lack an ending of its own.

@@ -23,9 +23,8 @@ pub use places::{Key, Place, Resolved};
 pub use rows::{Row, RowKind};
 
 use crate::ending::Ending;
-use crate::log::{Assertion, FrameId, Operand, Stream, TextId, Value, VariableId};
+use crate::log::{Answer, Assertion, FrameId, Operand, Stream, TextId, Value, VariableId};
 use crate::program::{Program, Scope, ScopeId, ScopeKind, SiteId, SiteKind, Span};
-use crate::question::Answer;
 use grouped::Grouped;
 use heap::Heap;
 
@@ -55,6 +54,10 @@ impl StepKind {
     /// Whether it is the last step of its activation.
     pub fn leaves(self) -> bool {
         matches!(self, Self::Return | Self::Suspend | Self::Unwind(_))
+    }
+
+    pub fn raises(self) -> bool {
+        matches!(self, Self::Raise(_) | Self::Unwind(_))
     }
 }
 

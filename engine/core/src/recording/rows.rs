@@ -1,7 +1,5 @@
 //! The run as a list of executed blocks, with each call's blocks nested under the block that made it.
 
-use std::ops::Range;
-
 use super::{Recording, StepKind};
 use crate::program::{BlockId, ScopeKind};
 
@@ -36,12 +34,6 @@ impl Recording {
 
     pub fn row_of(&self, step: usize) -> usize {
         self.row_index().row_of_step[step] as usize
-    }
-
-    /// The times before and after a row, with all that it called.
-    pub fn row_times(&self, row: &Row) -> Range<usize> {
-        let last = row.last_step as usize;
-        row.first_step as usize..if self.steps[last].kind.leaves() { last } else { self.completion(last) }
     }
 
     /// A row's own steps, without those of what it called.

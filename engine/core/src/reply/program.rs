@@ -33,7 +33,7 @@ pub struct Subject<'a> {
 pub fn candidate(reply: &str, is_truncated: bool, subject: &Subject<'_>) -> Result<String, Unusable> {
     let (old, trailing) = chunks::split(subject.code);
     let written = scan::dedent(&code_in(
-        &crate::paste::plain_lines(super::without_reasoning(reply)),
+        &crate::text::plain_lines(super::without_reasoning(reply)),
         is_truncated,
         subject,
         &old,

@@ -194,6 +194,6 @@ pub(crate) fn call(recording: &Recording, step: usize, longest: usize) -> String
 /// As [`steps::exit`], with a long exception shortened too.
 pub(crate) fn exit_words(recording: &Recording, step: usize, longest: usize) -> Option<String> {
     let words = steps::exit_within(recording, step, longest)?;
-    let raises = matches!(recording.steps()[step].kind, StepKind::Raise(_) | StepKind::Unwind(_));
+    let raises = recording.steps()[step].kind.raises();
     Some(if raises { clip_middle(&words, 3 * longest) } else { words })
 }

@@ -106,8 +106,7 @@ impl Tracer<'_> {
         let recording = self.recording;
         let state = State { number: self.count, during };
         let next = recording.steps()[state.during.end].kind;
-        let passes_on =
-            matches!(next, StepKind::Raise(_) | StepKind::Unwind(_)) && self.exit(&state).is_none();
+        let passes_on = next.raises() && self.exit(&state).is_none();
         let is_told = match working_site(recording, state.during.start) {
             Some((SiteKind::Statement, _)) if !passes_on => true,
             Some(_) => {

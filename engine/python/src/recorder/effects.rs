@@ -38,7 +38,7 @@ pub fn is_harmless_builtin(name: &str) -> bool {
 /// Methods that change nothing in any built-in class. A user's method of the same name records itself.
 pub fn is_harmless_method(name: &str) -> bool {
     const OF_COLLECTIONS: &str = "count index copy keys values items most_common union intersection difference issubset issuperset isdisjoint";
-    const OF_TEXT: &str = "join split rsplit splitlines partition strip lstrip rstrip lower upper title capitalize swapcase format \
+    const OF_TEXT: &str = "join split rsplit splitlines strip lstrip rstrip lower upper title capitalize swapcase format \
         zfill find rfind startswith endswith isdigit isalpha isalnum isupper islower isspace";
     OF_COLLECTIONS.split(' ').chain(OF_TEXT.split(' ')).any(|harmless| harmless == name)
 }

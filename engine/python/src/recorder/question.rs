@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use blockwise_core::ending::Ending;
 use blockwise_core::limits::Limits;
-use blockwise_core::log::{Event, FrameId};
-use blockwise_core::question::{Answer, LONGEST_ANSWER, Question, VALUES_OF_A_PART};
+use blockwise_core::log::{Answer, Event, FrameId};
+use blockwise_core::question::{LONGEST_ANSWER, Question, VALUES_OF_A_PART};
 use blockwise_core::recording::Recording;
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyDictRef;

@@ -69,7 +69,12 @@ impl Rewriter<'_> {
                 // The user's own functions record themselves.
                 !rebound && (among(&names.defined) || is_harmless_builtin(&name.id))
             }
-            Expr::Attribute(method) => is_harmless_method(&method.attr),
+            // A module's function may have such a name, and do anything.
+            Expr::Attribute(method) => {
+                let is_imported =
+                    |owner: &ast::ExprName| names.imported.iter().any(|name| name == owner.id.as_str());
+                is_harmless_method(&method.attr) && !method.value.as_name_expr().is_some_and(is_imported)
+            }
             other => other.is_constant_expr(),
         };
         if !is_harmless {

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
+use blockwise_core::log::Answer;
 use blockwise_core::program::Span;
-use blockwise_core::question::Answer;
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::{Ranged, TextRange};

@@ -17,6 +17,7 @@ mod properties;
 mod pycapsule;
 mod questions;
 mod recording;
+mod rehearsal;
 mod replay;
 mod scripted;
 mod sets;

@@ -4,8 +4,9 @@ use blockwise_core::ending::Ending;
 use blockwise_core::limits::{Limit, Limits};
 use blockwise_core::log::Value;
 use blockwise_core::program::ScopeKind;
-use blockwise_core::recording::{Recording, RowKind, StepKind};
+use blockwise_core::recording::{Decoder, Recording, RowKind, StepKind};
 use blockwise_core::runner::Job;
+use blockwise_core::task::{File, Task};
 use blockwise_python::Tracing;
 
 use crate::support::*;
@@ -294,6 +295,33 @@ fn no_handler_outlasts_the_step_limit() {
 }
 
 #[test]
+fn a_modules_function_with_a_harmless_methods_name_is_watched() {
+    let files =
+        vec![File { name: "sets.py".into(), text: "def union(parents):\n    parents[0] = 1\n".into() }];
+    let task = Task { files, ..task("import sets\nparents = [0, 1]\nsets.union(parents)\npass", "") };
+    assert_eq!(changes_by(&finished(run_job(job(task), Tracing::On)), 3), ["parents[0] 0 > 1"]);
+}
+
+#[test]
+fn a_log_that_arrives_in_pieces_gives_the_same_recording() {
+    let code = "xs = [2.5, 'a' * 70, 10 ** 9]\nxs.append({'k': [1]})\nprint(xs)";
+    let log = with_engine(|run| run(&job(task(code, "")), Tracing::On));
+    let contents = |recording: Recording| {
+        let end = recording.steps().len();
+        let values: Vec<_> =
+            recording.variables(0, end).map(|(_, value)| recording.repr(value, end, 999)).collect();
+        (recording.steps().to_vec(), values, recording.stdout(), recording.ending().clone())
+    };
+    let whole = contents(Recording::decode(&log, Ending::Stopped));
+    assert_eq!(whole.1[0], whole.2.trim_end());
+    for length in 1..40 {
+        let mut decoder = Decoder::default();
+        log.chunks(length).for_each(|piece| decoder.feed(piece));
+        assert_eq!(contents(decoder.finish(Ending::Stopped)), whole);
+    }
+}
+
+#[test]
 fn a_log_cut_at_any_byte_still_decodes() {
     let log = with_engine(|run| {
         run(&job(task("def f(xs):\n    xs.append({'k': [1]})\n    print(xs)\nf([])", "")), Tracing::On)
@@ -304,8 +332,10 @@ fn a_log_cut_at_any_byte_still_decodes() {
         assert!(recording.steps().len() >= steps && *recording.ending() == Ending::Stopped);
         steps = recording.steps().len();
         for row in recording.rows() {
-            let (frame, during) =
-                (recording.steps()[row.first_step as usize].frame, recording.row_times(row));
+            let (frame, during) = (
+                recording.steps()[row.first_step as usize].frame,
+                row.first_step as usize..row.last_step as usize,
+            );
             recording
                 .states(frame, during.clone())
                 .iter()

@@ -1,17 +1,10 @@
-//! The tables and plots of a batch, from its scores alone.
+use std::collections::BTreeMap;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::plot::{Plot, Series};
-use super::statistics::{self, Estimate};
-use super::trial::Score;
-use crate::spreadsheet;
+use super::{ArmScores, Results, share};
+use crate::lab::statistics::{self, Estimate};
+use crate::lab::trial::Score;
 use crate::text::{count, thousands};
 
-/// Those of NExT's paper.
-const KS: [usize; 4] = [1, 5, 10, 25];
-const MOST_ROUNDS: u32 = 50;
-const TOKEN_POINTS: usize = 60;
 const NOTHING: &str = "–";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,93 +15,11 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
-pub struct Results<'a>(Vec<ArmScores<'a>>);
-
-struct ArmScores<'a> {
-    name: &'a str,
-    /// Without the runs that the endpoint failed.
-    by_task: BTreeMap<&'a str, Vec<&'a Score>>,
-    endpoint_failures: Vec<&'a Score>,
-}
-
-impl<'a> ArmScores<'a> {
-    fn runs(&self) -> impl Iterator<Item = &'a Score> + Clone {
-        self.by_task.values().flatten().copied()
-    }
-
-    fn count(&self, is_it: impl Fn(&Score) -> bool) -> usize {
-        self.runs().filter(|run| is_it(run)).count()
-    }
-
-    /// The mean over the tasks of each one's share of such runs.
-    fn rate(&self, is_it: impl Fn(&Score) -> bool) -> Option<Estimate> {
-        statistics::mean_rate(&Vec::from_iter(self.by_task.values().map(|runs| share(runs, &is_it))))
-    }
-
-    /// A run that the endpoint failed in a round of repair had a first attempt, and only a wrong one gets that far.
-    fn first_attempt(&self) -> Option<Estimate> {
-        let mut by_task = self.by_task.clone();
-        for run in self.endpoint_failures.iter().filter(|run| run.rounds > 0) {
-            by_task.entry(&run.task_id).or_default().push(run);
-        }
-        statistics::mean_rate(&Vec::from_iter(
-            by_task.values().map(|runs| share(runs, |run| run.first_passed)),
-        ))
-    }
-
-    /// Over the tasks that have so many samples.
-    fn pass_at(&self, k: usize) -> Option<Estimate> {
-        let of_task = |runs: &Vec<&Score>| {
-            statistics::pass_at_k(runs.len(), runs.iter().filter(|run| run.passed).count(), k)
-        };
-        statistics::mean_rate(&Vec::from_iter(self.by_task.values().filter_map(of_task)))
-    }
-
-    fn passed_by(&self, round: u32) -> Option<Estimate> {
-        self.rate(|run| if run.rounds <= round { run.passed } else { run.first_passed })
-    }
-
-    /// How many runs a round repaired, and how many came to it still failing.
-    fn yield_of(&self, round: u32) -> (usize, usize) {
-        let won = self.count(|run| !run.first_passed && run.passed && run.rounds == round);
-        (won, self.count(|run| !run.first_passed && run.rounds >= round))
-    }
-}
-
-impl<'a> Results<'a> {
-    pub fn of(scores: impl IntoIterator<Item = &'a Score>) -> Self {
-        let mut arms = BTreeMap::<&str, (usize, ArmScores<'a>)>::new();
-        for score in scores {
-            let blank = || {
-                (
-                    score.key.arm,
-                    ArmScores { name: &score.arm, by_task: BTreeMap::new(), endpoint_failures: Vec::new() },
-                )
-            };
-            let (_, arm) = arms.entry(&score.arm).or_insert_with(blank);
-            match score.endpoint_failure {
-                Some(_) => arm.endpoint_failures.push(score),
-                None => arm.by_task.entry(&score.task_id).or_default().push(score),
-            }
-        }
-        let mut arms: Vec<_> = arms.into_values().collect();
-        arms.sort_by_key(|(place, _)| *place);
-        Self(arms.into_iter().map(|(_, arm)| arm).collect())
-    }
-
+impl Results<'_> {
     /// Those that have something to show.
     pub fn tables(&self) -> Vec<Table> {
         let all = [self.success(), self.differences(), self.costs(), self.rounds(), self.bug_types()];
         all.into_iter().filter(|table| table.rows.len() > 1).collect()
-    }
-
-    fn ks(&self) -> BTreeSet<usize> {
-        let most = self.0.iter().flat_map(|arm| arm.by_task.values()).map(Vec::len).max().unwrap_or(1);
-        KS.into_iter().filter(|&k| k <= most).chain([most]).collect()
-    }
-
-    fn last_round(&self) -> u32 {
-        self.0.iter().flat_map(ArmScores::runs).map(|run| run.rounds).max().unwrap_or(0).min(MOST_ROUNDS)
     }
 
     fn by_arm(&self, header: Vec<String>, cells: impl Fn(&ArmScores<'_>) -> Vec<String>) -> Vec<Vec<String>> {
@@ -263,93 +174,6 @@ impl<'a> Results<'a> {
                 .collect(),
         }
     }
-
-    pub fn plots(&self) -> Vec<Plot> {
-        let plot = |name,
-                    title,
-                    across,
-                    numbers: Vec<usize>,
-                    at: &dyn Fn(&ArmScores<'_>, usize) -> Option<Estimate>| {
-            let series = |arm: &ArmScores<'_>| Series {
-                name: arm.name.to_owned(),
-                points: numbers.iter().filter_map(|&number| Some((number, at(arm, number)?))).collect(),
-            };
-            (!numbers.is_empty() && !self.0.is_empty()).then(|| Plot {
-                name,
-                title,
-                across,
-                series: self.0.iter().map(series).collect(),
-            })
-        };
-        let bare = |value: f64| Estimate { value, low: value, high: value };
-        let rounds = |first: usize| {
-            Vec::from_iter((first..=self.last_round() as usize).filter(|_| self.last_round() > 0))
-        };
-        let most_tokens = self.0.iter().flat_map(ArmScores::runs).map(|run| run.tokens).max().unwrap_or(0);
-        let tokens = (0..=TOKEN_POINTS)
-            .filter(|_| most_tokens > 0)
-            .map(|point| most_tokens.div_ceil(TOKEN_POINTS).saturating_mul(point));
-        let all = [
-            plot(
-                "pass-at-k",
-                "pass@k, with 95% intervals",
-                "k",
-                self.ks().into_iter().collect(),
-                &|arm, k| arm.pass_at(k),
-            ),
-            plot(
-                "by-round",
-                "Passing after each round",
-                "Round (0 is the first attempt)",
-                rounds(0),
-                &|arm, round| Some(bare(arm.passed_by(round as u32)?.value)),
-            ),
-            plot(
-                "decay",
-                "Repaired by a round, of those that came to it",
-                "Round",
-                rounds(1),
-                &|arm, round| {
-                    Some(arm.yield_of(round as u32))
-                        .filter(|own| own.1 > 0)
-                        .map(|(won, tried)| bare(won as f64 / tried as f64))
-                },
-            ),
-            plot(
-                "by-tokens",
-                "Passing within so many tokens",
-                "Tokens for one task",
-                tokens.collect(),
-                &|arm, most| Some(bare(arm.rate(|run| run.passed && run.tokens <= most)?.value)),
-            ),
-        ];
-        all.into_iter().flatten().collect()
-    }
-}
-
-/// A row for each run.
-pub fn csv<'a>(scores: impl IntoIterator<Item = &'a Score>) -> String {
-    let header = "task_id arm sample bug_type first_passed passed failed_only_hidden rounds calls tokens seconds outcome claims_confirmed claims_contradicted endpoint_failure";
-    let record = |score: &Score| {
-        let mut fields = serde_json::json!(score);
-        fields["sample"] = score.key.sample.into();
-        let text = |name| match &fields[name] {
-            serde_json::Value::String(text) => text.clone(),
-            serde_json::Value::Null => String::new(),
-            other => other.to_string(),
-        };
-        header.split(' ').map(text).collect()
-    };
-    let records: Vec<Vec<String>> = [header.split(' ').map(str::to_owned).collect()]
-        .into_iter()
-        .chain(scores.into_iter().map(record))
-        .collect();
-    // Without the mark, Excel reads it in the machine's own code page.
-    format!("\u{feff}{}", spreadsheet::csv(&records))
-}
-
-fn share(runs: &[&Score], is_it: impl Fn(&Score) -> bool) -> f64 {
-    runs.iter().filter(|run| is_it(run)).count() as f64 / runs.len() as f64
 }
 
 fn words<const N: usize>(all: [&str; N]) -> Vec<String> {

@@ -1,26 +1,25 @@
-//! Mirrors the program's frames, and logs each step with what changed since the last.
+//! Mirrors the program's frames, and logs each step.
+
+mod changes;
 
 use std::rc::Rc;
 
-use blockwise_core::log::{Event, FrameId, Operand, TextId, Value, VariableId};
+use blockwise_core::log::{Event, FrameId, TextId, Value, VariableId};
 use blockwise_core::program::{ScopeId, ScopeKind, SiteId};
 use blockwise_core::question::Question;
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyDictRef};
-use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
+use rustpython_vm::{AsObject, Py, PyObject, VirtualMachine};
 
-use super::inspect::{self, Inspector, Shape};
+use super::inspect::Inspector;
 use super::label;
 use super::live_frame::{FrameOffset, LiveFrame};
 use super::shadow::Shadow;
-use super::store::{Store, refresh_updated};
-use super::touch::Touch;
-use super::variables::{Ledger, Name, Namespace, Variable};
+use super::store::Store;
+use super::variables::{Name, Namespace, Variable};
 use super::writer::Writer;
 use crate::syntax::graph::Graph;
 
-/// Below this weight, an unknown call is followed by a look at everything.
-const LIGHT_HEAP: usize = 1000;
 /// Steps between sweeps, for each unit of the heap's weight.
 const STEPS_PER_SWEPT_ITEM: usize = 4;
 
@@ -55,6 +54,12 @@ struct Frame {
     deferred: Option<SiteId>,
     /// The step at which its current statement started.
     started: u32,
+}
+
+impl Frame {
+    fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.locals.iter().chain(self.class_body.iter().flat_map(|body| &body.variables))
+    }
 }
 
 pub struct Recorder {
@@ -253,8 +258,12 @@ impl Recorder {
         if let Some(question) = &self.question {
             let variables = |id: FrameId| {
                 let frame = self.stack.iter().find(|frame| frame.id == id)?;
-                let all = frame.locals.iter().chain(frame.class_body.iter().flat_map(|body| &body.variables));
-                Some(all.filter_map(|variable| Some((variable.name, variable.held.clone()?))).collect())
+                Some(
+                    frame
+                        .variables()
+                        .filter_map(|variable| Some((variable.name, variable.held.clone()?)))
+                        .collect(),
+                )
             };
             super::question::before_step(question, &self.shadow.writer, &self.globals.dict, variables);
         }
@@ -347,131 +356,6 @@ impl Recorder {
             self.stack.last_mut().into_iter().for_each(|frame| frame.escaping = true);
         }
         self.pop(vm);
-    }
-
-    pub fn storing(&mut self, object: &PyObject, vm: &VirtualMachine) {
-        self.align(vm);
-        if let Some(frame) = self.stack.last_mut() {
-            frame.stores.push(Store { object: object.to_owned(), key: None, update: None });
-        }
-    }
-
-    pub fn storing_key(&mut self, key: &PyObject) {
-        self.last_store().into_iter().for_each(|store| store.key = Some(key.to_owned()));
-    }
-
-    pub fn updating(&mut self, field: Option<PyObjectRef>, extends: bool) {
-        if let Some(store) = self.last_store() {
-            store.update = field.map(|field| (field, extends));
-        }
-    }
-
-    fn last_store(&mut self) -> Option<&mut Store> {
-        self.stack.last_mut()?.stores.last_mut()
-    }
-
-    pub fn operand(&mut self, operand: Operand, value: &PyObject, vm: &VirtualMachine) {
-        self.align(vm);
-        let value = self.shadow.glimpse(value, vm);
-        self.shadow.writer.write(&Event::Operand(operand, value));
-    }
-
-    pub(super) fn touched(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
-        self.shadow.refresh(object, touch, vm);
-        self.shadow.settle(vm);
-    }
-
-    pub(super) fn called_unknown(&mut self, given: &[PyObjectRef], vm: &VirtualMachine) {
-        if self.shadow.weight() < LIGHT_HEAP {
-            self.sweep(vm);
-        } else {
-            self.shadow.refresh_reachable(given, vm);
-        }
-    }
-
-    fn sweep(&mut self, vm: &VirtualMachine) {
-        self.steps_since_sweep = 0;
-        self.globals.update_all(
-            &mut Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 },
-            vm,
-        );
-        self.shadow.refresh_all(vm);
-        if self.shadow.weight() >= LIGHT_HEAP {
-            self.release_unreachable(vm);
-        }
-    }
-
-    pub fn release_unreachable(&mut self, vm: &VirtualMachine) {
-        let frames = self.stack.iter().chain(self.suspended.values());
-        let variables = frames.flat_map(|frame| {
-            frame.locals.iter().chain(frame.class_body.iter().flat_map(|body| &body.variables))
-        });
-        let held = variables.chain(&self.globals.variables).filter_map(|variable| variable.held.as_ref());
-        self.shadow.collect(held.map(AsObject::get_id).collect(), vm);
-    }
-
-    /// Logs the top frame's changed variables and the objects that its last site stored into.
-    fn log_changes(&mut self, live: Option<LiveFrame<'_>>, vm: &VirtualMachine) {
-        let Some(frame) = self.stack.last_mut() else { return };
-        let scope = &self.scopes[frame.scope as usize];
-        let mut ledger = Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: frame.id };
-        if let (Some(live), Some(offset), false) = (live, self.offset, frame.locals.is_empty()) {
-            let slots = live.slots(offset);
-            for (variable, &(slot, _)) in frame.locals.iter_mut().zip(scope.slots.iter().flatten()) {
-                variable.update(slots[slot].as_deref(), &mut ledger, vm);
-            }
-        }
-        if let Some(site) = frame.site.map(|site| &self.sites[site as usize]) {
-            let local = |name: Name| {
-                frame.locals.iter().find(|variable| std::ptr::eq(variable.name, name))?.held.clone()
-            };
-            let is_cell = |object: &PyObjectRef| object.class().is(vm.ctx.types.cell_type);
-            match (scope.kind, &mut frame.class_body) {
-                (ScopeKind::Function, _) => {
-                    for cell in site.binds.iter().filter_map(|&name| local(name)).filter(is_cell) {
-                        ledger.shadow.refresh(&cell, Touch::Whole, vm);
-                    }
-                }
-                (ScopeKind::Class, None) => {}
-                (_, class_body) => {
-                    ledger.frame = if class_body.is_some() { frame.id } else { 0 };
-                    let namespace = class_body.as_mut().unwrap_or(&mut self.globals);
-                    site.binds
-                        .iter()
-                        .chain(&scope.fleeting)
-                        .for_each(|name| namespace.update(name, &mut ledger, vm));
-                }
-            }
-            ledger.frame = 0;
-            site.binds_globals.iter().for_each(|name| self.globals.update(name, &mut ledger, vm));
-            if let Some((name, extends)) = site.updates {
-                let updated = match local(name) {
-                    Some(cell) if is_cell(&cell) => {
-                        inspect::items(&cell, Shape::Cell, 1, vm).and_then(|mut items| items.pop())
-                    }
-                    Some(object) => Some(object),
-                    None => frame.class_body.as_ref().unwrap_or(&self.globals).get(name, vm),
-                };
-                if let Some(updated) = updated.filter(|updated| inspect::scalar(updated, vm).is_none()) {
-                    refresh_updated(&mut self.shadow, updated, extends, vm);
-                }
-            }
-        }
-        if !frame.stores.is_empty() {
-            self.log_stores(vm);
-        }
-        self.shadow.settle(vm);
-    }
-
-    fn log_stores(&mut self, vm: &VirtualMachine) {
-        let Some(frame) = self.stack.last_mut() else { return };
-        for store in frame.stores.drain(..) {
-            if store.object.is(&self.globals.dict) {
-                let mut ledger = Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 };
-                self.globals.update_all(&mut ledger, vm);
-            }
-            store.log(&mut self.shadow, vm);
-        }
     }
 }
 
