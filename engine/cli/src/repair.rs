@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
-use blockwise_core::checking::Finding;
 use blockwise_core::dataset::{Dataset, Problem};
 use blockwise_core::distrust::Doubt;
 use blockwise_core::model::Model;
@@ -95,7 +94,7 @@ async fn repair_all(
                 "tokens": transcript.tokens().count,
                 "outcome": <&str>::from(&outcome),
                 "error": error,
-                "claims": claims(&transcript),
+                "claims": transcript.claims(),
                 "doubts": doubts(&transcript).map(|doubt| &doubt.call).collect::<Vec<_>>(),
             }),
             remark: match &outcome {
@@ -122,16 +121,6 @@ async fn repair_all(
         })
     };
     batch::run(&arguments.batch, dataset, jobs, bar, repair).await
-}
-
-fn claims(transcript: &Transcript) -> serde_json::Value {
-    let total =
-        |is_it: fn(&Finding) -> bool| transcript.citations().filter(|own| is_it(&own.finding)).count();
-    json!({
-        "confirmed": total(|own| *own == Finding::Confirmed),
-        "contradicted": total(|own| matches!(own, Finding::Contradicted(_))),
-        "unchecked": total(|own| matches!(own, Finding::Unchecked(_))),
-    })
 }
 
 fn doubts(transcript: &Transcript) -> impl Iterator<Item = &Doubt> {

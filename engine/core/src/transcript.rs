@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use crate::checking::{Answered, Citation};
+use crate::checking::{Answered, Citation, Claims};
 use crate::distrust::Doubt;
 use crate::methods::{Method, Topic};
 use crate::model::{Message, ModelError};
@@ -249,6 +249,10 @@ impl Transcript {
     pub fn citations(&self) -> impl Iterator<Item = &Citation> {
         let of_blocks = self.rounds.iter().flat_map(|round| &round.blocks).flat_map(|block| &block.citations);
         of_blocks.chain(self.exchanges().flat_map(|exchange| &exchange.citations))
+    }
+
+    pub fn claims(&self) -> Claims {
+        Claims::count(self.citations())
     }
 
     /// The calls that the model answered.

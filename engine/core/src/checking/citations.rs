@@ -26,6 +26,28 @@ pub enum Finding {
     Unchecked(String),
 }
 
+/// How many had each finding. Result files hold this, so a field is never renamed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub struct Claims {
+    pub confirmed: usize,
+    pub contradicted: usize,
+    pub unchecked: usize,
+}
+
+impl Claims {
+    pub fn count<'a>(citations: impl Iterator<Item = &'a Citation>) -> Self {
+        let mut claims = Self::default();
+        for citation in citations {
+            match citation.finding {
+                Finding::Confirmed => claims.confirmed += 1,
+                Finding::Contradicted(_) => claims.contradicted += 1,
+                Finding::Unchecked(_) => claims.unchecked += 1,
+            }
+        }
+        claims
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Citation {
     /// `t = 5`, or `returns 5`.

@@ -4,7 +4,7 @@
 mod citations;
 mod queries;
 
-pub use citations::{Citation, Finding};
+pub use citations::{Citation, Claims, Finding};
 pub use queries::Answered;
 
 use crate::analysis::focus::Focus;

@@ -10,7 +10,6 @@ use serde_json::Value;
 use super::batch::{Arm, Batch, Key};
 use super::caller::Caller;
 use crate::bundle::Bundle;
-use crate::checking::Finding;
 use crate::dataset::Problem;
 use crate::limits::Limits;
 use crate::methods;
@@ -167,8 +166,7 @@ impl Assignment<'_> {
         };
         let failed_only_hidden =
             failure.is_some() && passes_visible_tests(runner, problem, &code, &transcript).await?;
-        let claims =
-            |is_it: fn(&Finding) -> bool| transcript.citations().filter(|own| is_it(&own.finding)).count();
+        let claims = transcript.claims();
         let score = Score {
             task_id: batch.tasks[key.task].clone(),
             arm: arm.name.clone(),
@@ -182,8 +180,8 @@ impl Assignment<'_> {
             tokens: transcript.tokens().count,
             seconds: (seconds * 1000.0).round() / 1000.0,
             outcome: transcript.outcome.as_ref().map_or("graded", <&str>::from).to_owned(),
-            claims_confirmed: claims(|own| *own == Finding::Confirmed),
-            claims_contradicted: claims(|own| matches!(own, Finding::Contradicted(_))),
+            claims_confirmed: claims.confirmed,
+            claims_contradicted: claims.contradicted,
             endpoint_failure,
         };
         Ok(Trial {

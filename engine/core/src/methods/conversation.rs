@@ -6,7 +6,7 @@ use crate::model::{Message, Role};
 
 pub struct Conversation {
     /// The system message and the task, which are always sent.
-    opening: [Message; 2],
+    opening: Vec<Message>,
     turns: Vec<Message>,
     /// The turn that holds the current program. It and all after it are always sent too.
     program: usize,
@@ -16,9 +16,7 @@ impl Conversation {
     /// It opens with the task, and the program as the model's own answer to it.
     pub fn about(attempt: &Attempt) -> Self {
         let task = fill(prompts::TASK, &[("description", &prompts::brief(&attempt.task))]);
-        let opening =
-            [Message::new(Role::System, fill(prompts::SYSTEM, &[])), Message::new(Role::User, task)];
-        let mut talk = Self { opening, turns: Vec::new(), program: 0 };
+        let mut talk = Self { opening: prompts::opening(task), turns: Vec::new(), program: 0 };
         talk.show_program(attempt);
         talk
     }

@@ -4,7 +4,7 @@ use super::attempt::Attempt;
 use super::prompts::{self, fenced, fill, must_pass, paragraphs};
 use super::session::Session;
 use super::{Method, pycapsule};
-use crate::model::{Message, Model, Role};
+use crate::model::Model;
 use crate::runner::{Entry, Runner};
 use crate::task::TaskKind;
 use crate::transcript::{Journal, Outcome, Purpose, Round, Stage};
@@ -25,8 +25,7 @@ pub async fn write(
         (Method::PyCapsule, _) => pycapsule::generation(start, tests_to_show(start)),
         _ => {
             let template = if job == TaskKind::Translate { prompts::TRANSLATE } else { prompts::WRITE };
-            let request = fill(template, &[("task", &assignment(start, tests_to_show(start)))]);
-            vec![Message::new(Role::System, fill(prompts::SYSTEM, &[])), Message::new(Role::User, request)]
+            prompts::opening(fill(template, &[("task", &assignment(start, tests_to_show(start)))]))
         }
     };
     session

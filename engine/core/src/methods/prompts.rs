@@ -1,5 +1,6 @@
 //! The wording of every request, from the files in `prompts/`.
 
+use crate::model::{Message, Role};
 use crate::suite::TestCase;
 use crate::task::Task;
 
@@ -102,6 +103,11 @@ pub fn must_pass<'a>(tests: impl IntoIterator<Item = &'a TestCase>) -> String {
     // A parametrised test has one text for all its cases.
     texts.dedup();
     if texts.is_empty() { String::new() } else { fill(MUST_PASS, &[("tests", &fenced(&texts.join("\n")))]) }
+}
+
+/// A conversation's first request, under the system message that the methods share.
+pub fn opening(request: String) -> Vec<Message> {
+    vec![Message::new(Role::System, fill(SYSTEM, &[])), Message::new(Role::User, request)]
 }
 
 pub fn fenced(code: &str) -> String {

@@ -1,9 +1,9 @@
 //! The two requests that open a conversation: a diagnosis, and a fresh start.
 
 use super::ledger::Ledger;
-use crate::methods::prompts::{self, fenced, fill, must_pass, paragraphs};
+use crate::methods::prompts::{self, fenced, fill, must_pass, opening, paragraphs};
 use crate::methods::study::{Room, Study};
-use crate::model::{Message, Role, estimate_tokens, tokens_in};
+use crate::model::{Message, estimate_tokens, tokens_in};
 use crate::program::{ScopeKind, SiteKind};
 
 const MOST_RULED_OUT: usize = 4;
@@ -42,10 +42,6 @@ pub fn restart(study: &Study, ledger: &Ledger, notes: &str, number: u32, budget:
         }
         None => [study.about(), tests, history, fill(prompts::GROUNDED_RESTART, &[])],
     }))
-}
-
-fn opening(request: String) -> Vec<Message> {
-    vec![Message::new(Role::System, fill(prompts::SYSTEM, &[])), Message::new(Role::User, request)]
 }
 
 /// The latest changes that were ruled out, as many as fit, and the notes on the last reply.
