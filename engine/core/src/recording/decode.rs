@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::grouped::Grouped;
+use super::growing::push;
 use super::heap::HeapBuilder;
 use super::{Activation, Binding, Output, Recording, SeenOperand, Step, StepKind, Variable};
 use crate::ending::Ending;
@@ -75,8 +76,8 @@ impl Decoder {
                 self.frame_scopes.push(scope);
                 self.statement_steps.push(None);
             }
-            Event::Variable { frame, name } => self.variables.push(Variable { frame, name }),
-            Event::Bind { variable, value } => self.bindings.push(Binding { time, variable, value }),
+            Event::Variable { frame, name } => push(&mut self.variables, Variable { frame, name }),
+            Event::Bind { variable, value } => push(&mut self.bindings, Binding { time, variable, value }),
             Event::Operand(operand, value) => {
                 self.operands.push(SeenOperand { step: self.statement_step(), time, operand, value });
             }
@@ -113,7 +114,7 @@ impl Decoder {
     fn enter(&mut self, frame: FrameId, kind: StepKind) {
         let (caller, first) = (self.stack.last().copied(), self.steps.len() as u32);
         self.stack.push(self.activations.len() as u32);
-        self.activations.push(Activation { frame, caller, first, last: None, result: Value::Unbound });
+        push(&mut self.activations, Activation { frame, caller, first, last: None, result: Value::Unbound });
         self.step(kind);
     }
 
@@ -129,8 +130,8 @@ impl Decoder {
         let Some(&activation) = self.stack.last() else { return };
         let frame = self.activations[activation as usize].frame;
         self.settle_branch(frame, kind);
-        self.steps.push(Step { frame, kind });
-        self.activation_of_step.push(activation);
+        push(&mut self.steps, Step { frame, kind });
+        push(&mut self.activation_of_step, activation);
     }
 
     /// Reads which way a branch went from where its frame goes next, so that no condition is tested twice.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::grouped::Grouped;
+use super::growing::push;
 use crate::log::{ObjectId, ObjectKind, TextId, Value};
 
 /// A copy is kept once this many items, or as many as the object has, have changed since the last.
@@ -43,10 +44,10 @@ impl HeapBuilder {
             items.iter().any(|item| matches!(item, Value::Object(_)));
         let start = self.items.len() as u32;
         match items {
-            &[only] => self.items.push(only),
+            &[only] => push(&mut self.items, only),
             _ => self.items.extend_from_slice(items),
         }
-        self.edits.push(Edit { time, object, at, removed, items: start..self.items.len() as u32 });
+        push(&mut self.edits, Edit { time, object, at, removed, items: start..self.items.len() as u32 });
     }
 
     pub fn omit(&mut self, time: u32, object: ObjectId, entries: u32) {

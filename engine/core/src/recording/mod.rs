@@ -7,6 +7,7 @@ mod changes;
 mod decode;
 mod fingerprints;
 mod grouped;
+mod growing;
 mod heap;
 mod history;
 mod places;

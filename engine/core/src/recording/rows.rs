@@ -1,5 +1,6 @@
 //! The run as a list of executed blocks, with each call's blocks nested under the block that made it.
 
+use super::growing::push;
 use super::{Recording, StepKind};
 use crate::program::{BlockId, ScopeKind};
 
@@ -56,7 +57,7 @@ impl Recording {
                     let is_module = self.scope_of(step.frame).kind == ScopeKind::Module;
                     let depth = open.last().map_or(0, |&(_, depth)| depth + u32::from(!is_module));
                     open.push((rows.len(), depth));
-                    rows.push(new_row(RowKind::Call, depth));
+                    push(&mut rows, new_row(RowKind::Call, depth));
                 }
                 let (current, depth) = open.last_mut().expect("every step is inside an activation");
                 if let StepKind::Site { site, .. } = step.kind {
@@ -65,7 +66,7 @@ impl Recording {
                         || rows[*current].kind != RowKind::Block(block)
                     {
                         *current = rows.len();
-                        rows.push(new_row(RowKind::Block(block), *depth));
+                        push(&mut rows, new_row(RowKind::Block(block), *depth));
                     }
                     rows[*current].statements += 1;
                 }
