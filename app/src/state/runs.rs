@@ -14,6 +14,7 @@ use blockwise_core::task::Task;
 use blockwise_core::trace;
 use blockwise_core::transcript::Stage;
 use futures::future::{AbortHandle, abortable};
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -74,6 +75,9 @@ impl Tested {
     }
 }
 
+/// Most runs are over sooner. Drawing that they are under way would only flicker, and slow them.
+const LASTING_MS: u32 = 200;
+
 #[derive(Clone, Copy)]
 pub struct Runs {
     pub tested: RwSignal<Tested>,
@@ -82,6 +86,8 @@ pub struct Runs {
     /// Whether the recording on show is of the task as it stands in the editors.
     pub is_current: Memo<bool>,
     pub is_running: RwSignal<bool>,
+    /// Whether it has been running for long enough to say so.
+    pub is_lasting: RwSignal<bool>,
     pub failure: RwSignal<Option<EngineError>>,
     job: StoredValue<Option<AbortHandle>>,
 }
@@ -102,6 +108,7 @@ impl Runs {
                 shown.read().as_ref().is_some_and(|shown| runs_alike(&shown.task, &task.read()))
             }),
             is_running: RwSignal::new(false),
+            is_lasting: RwSignal::new(false),
             failure: RwSignal::new(None),
             job: StoredValue::new(None),
         }
@@ -160,19 +167,28 @@ impl Runs {
 
     pub(super) fn abandon(self) {
         self.job.write_value().take().inspect(AbortHandle::abort);
+        self.end();
+    }
+
+    fn end(self) {
         self.is_running.set(false);
+        self.is_lasting.maybe_update(std::mem::take);
     }
 
     /// Only one job runs at a time; a new one replaces the last.
     pub(super) fn start(self, job: impl Future<Output = Result<(), EngineError>> + 'static) {
-        let (job, handle) = abortable(job);
+        let (job, handle) = abortable(async move {
+            let _timer = Timeout::new(LASTING_MS, move || self.is_lasting.set(true));
+            job.await
+        });
         self.job.write_value().replace(handle).inspect(AbortHandle::abort);
         self.is_running.set(true);
-        self.failure.set(None);
+        // Only if there is one: every view is drawn anew when it is set.
+        self.failure.maybe_update(|failure| failure.take().is_some());
         spawn_local(async move {
             if let Ok(result) = job.await {
-                self.failure.set(result.err());
-                self.is_running.set(false);
+                result.unwrap_or_else(|error| self.failure.set(Some(error)));
+                self.end();
             }
         });
     }

@@ -30,7 +30,7 @@ pub fn Timeline() -> impl IntoView {
         move || if exploring.is_playing.get() { (Glyph::Pause, "Pause") } else { (Glyph::Play, "Play") };
     let pin = move |step: &usize| view! { <span class="pin" style=format!("--at: {}", *step as f64 / last().max(1) as f64)></span> };
     let pins = move || state.pins.read().keys().map(pin).collect_view();
-    let is_stoppable = move || runs.is_running.get() && state.python.loading.read().is_none();
+    let is_stoppable = move || runs.is_lasting.get() && state.python.loading.read().is_none();
     view! {
         <footer>
             <button class="primary run-button" title="Ctrl/Cmd + Enter" on:click=move |_| if is_stoppable() { state.stop() } else { state.run() }>

@@ -56,7 +56,7 @@ pub fn RunStatus() -> impl IntoView {
     };
     let note = move || {
         match (runs.is_running.get() && !is_loading.get(), is_stale(runs)) {
-        (true, _) => Some(view! { <span class="aside working">{word}</span> }.into_any()),
+        (true, _) => Some(view! { <span class="aside working" hidden=move || !runs.is_lasting.get()>{word}</span> }.into_any()),
         (_, true) => {
             Some(view! { <span class="tag warning" title="The task has changed since this run">"Out of date"</span> }.into_any())
         }
