@@ -78,7 +78,9 @@ test("Python can reach no JavaScript, network or storage", async ({ app, context
   ];
   for (const code of attempts) expect((await app.api({ code })).exception, code).toBe("ModuleNotFoundError");
   const fetches = `import urllib.request\nurllib.request.urlopen('${app.page.url()}')`;
-  expect([(await app.api({ code: fetches })).exception, requests]).toEqual(["URLError", []]);
+  expect((await app.api({ code: fetches })).exception).toBe("URLError");
+  // Importing urllib fetches parts of the engine itself.
+  expect(requests.filter((url) => !/\/python-\w+\.wasm$/.test(url))).toEqual([]);
 });
 
 test("input() reads the Input tab, then asks in the Output pane", async ({ app, page }) => {
@@ -115,4 +117,16 @@ test("an input with its expected output is a test", async ({ app, page }) => {
 test("the API refuses a call without code, and says why", async ({ page }) => {
   await expect(page.evaluate("blockwise.run({ tests: '' })")).rejects.toThrow(/missing field `code`/);
   await expect(page.evaluate("blockwise.link({ code: 5 })")).rejects.toThrow(/expected a string/);
+});
+
+test("a later test has the syntax warnings and errors of the whole task", async ({ app }) => {
+  const code = "def f(x):\n    return x\n";
+  await app.open({ code, tests: "assert f(1) == 1\nassert f(2) == 3\n" });
+  await expect(app.panel("Blocks")).toContainText("f(2) == 3");
+  await app.open({ code, tests: "assert f(1) is 1\nassert f(2) == 3\n" });
+  await expect(await app.tab("Output")).toContainText('SyntaxWarning: "is" with');
+  // Only the compiler finds this one, and it is in no test but the last.
+  await app.open({ code, tests: "assert f(1) == 1\nassert (yield)\n" });
+  await expect(app.panel("Blocks")).toContainText("f(1) == 1");
+  await expect(app.panel("Blocks")).toContainText("'yield' outside function");
 });

@@ -32,6 +32,7 @@ export class Machine {
   private stackPointer = { value: 0 };
   private outbox = 0;
   private clean = { from: 0, bytes: new Uint8Array() };
+  private checked = { sources: "", compiles: false };
   private run = { deadline: Infinity, sentAt: 0, sentBytes: 0, outOfMemory: false, panic: "" };
 
   constructor(
@@ -70,7 +71,7 @@ export class Machine {
     const now = performance.now();
     this.run = { deadline: now + 1000 * seconds, sentAt: now, sentBytes: 0, outOfMemory: false, panic: "" };
     try {
-      engine.serve(request);
+      while (!engine.serve(request)) this.reset();
       return { abort: null, reason: "" };
     } catch (error) {
       return { abort: this.classify(error), reason: this.run.panic || String(error), error };
@@ -127,6 +128,9 @@ export class Machine {
           return false;
         }
       },
+      remember: (sources: string, compiles: boolean): void => void (this.checked = { sources, compiles }),
+      recall: (sources: string): boolean | undefined =>
+        sources === this.checked.sources ? this.checked.compiles : undefined,
       out_of_memory: (): void => void (this.run.outOfMemory = true),
       panicked: (message: string): void => void (this.run.panic = message),
     };

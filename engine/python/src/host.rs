@@ -13,6 +13,11 @@ pub trait Host {
         true
     }
 
+    /// Whether [`crate::Engine::compiles`] has said so of this task, which a run then need not find out again.
+    fn knows_it_compiles(&self) -> bool {
+        false
+    }
+
     /// This code of a library module is about to be read. The browser may have yet to fetch it.
     fn need(&self, _code: &'static [u8]) {}
 }

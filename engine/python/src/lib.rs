@@ -52,6 +52,12 @@ impl Engine {
         });
     }
 
+    /// Whether the code and the tests are both free of syntax errors and warnings.
+    pub fn compiles(&self, task: &Task) -> bool {
+        let compiles = |text: &str| self.0.enter(|vm| syntax::compile::is_faultless(text, vm));
+        !is_too_long(task) && compiles(&task.code) && compiles(&task.tests)
+    }
+
     /// Writes the run's log to `host`.
     pub fn run(&self, job: &Job, tracing: Tracing, host: Box<dyn Host>) {
         let mut writer = recorder::Writer::new(host, job.limits);
@@ -63,9 +69,13 @@ impl Engine {
 
 /// Finds a task's tests, without running anything.
 pub fn discover(task: &Task) -> Suite {
-    if task.code.len() + task.tests.len() > MAX_SOURCE_BYTES {
+    if is_too_long(task) {
         Suite::default()
     } else {
         Suite { syntax_tree: syntax::tree_hash(&task.code), ..discovery::find(task).1 }
     }
+}
+
+fn is_too_long(task: &Task) -> bool {
+    task.code.len() + task.tests.len() > MAX_SOURCE_BYTES
 }

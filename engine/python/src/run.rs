@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use blockwise_core::ending::Ending;
-use blockwise_core::limits::{Limit, MAX_SOURCE_BYTES};
+use blockwise_core::limits::Limit;
 use blockwise_core::log::Event;
 use blockwise_core::program::{Source, Sources};
 use blockwise_core::question::Question;
@@ -22,7 +22,7 @@ use crate::{Tracing, machine};
 
 pub fn run(job: &Job, tracing: Tracing, writer: &Rc<Writer>, vm: &VirtualMachine) -> Ending {
     let task = &job.task;
-    if task.code.len() + task.tests.len() > MAX_SOURCE_BYTES {
+    if crate::is_too_long(task) {
         return Ending::Limit(Limit::SourceSize);
     }
     let plan = match job.entry {
@@ -68,7 +68,7 @@ impl<'a> Run<'a> {
         let vm = self.vm;
         recorder::start(Rc::clone(writer), None);
         let globals = self.start_machine()?;
-        let (mut units, syntax_error) = self.parse();
+        let (mut units, syntax_error) = self.parse(writer.host.knows_it_compiles());
         let mut names = Names::default();
         units
             .iter()
@@ -147,7 +147,7 @@ impl<'a> Run<'a> {
     }
 
     /// The sources to run in turn, and the syntax error that comes after them, if one does.
-    fn parse(&self) -> (Vec<Unit<'a>>, Option<PyBaseExceptionRef>) {
+    fn parse(&self, task_compiles: bool) -> (Vec<Unit<'a>>, Option<PyBaseExceptionRef>) {
         let mut units = Vec::new();
         for source in [Source::Code, Source::Tests, Source::Doctest] {
             let text = self.sources.get(source);
@@ -159,7 +159,8 @@ impl<'a> Run<'a> {
             if !is_wanted {
                 continue;
             }
-            if let Err(error) = compile::check(text, syntax::file_name(source), self.vm) {
+            let is_checked = task_compiles && source != Source::Doctest;
+            if !is_checked && let Err(error) = compile::check(text, syntax::file_name(source), self.vm) {
                 return (units, Some(error));
             }
             let Some(mut unit) = Unit::parse(source, text) else { continue };

@@ -7,7 +7,8 @@ mod outbox;
 
 use std::cell::{Cell, OnceCell};
 
-use blockwise_core::runner::Request;
+use blockwise_core::runner::{Entry, Request};
+use blockwise_core::task::Task;
 use blockwise_python::{Engine, Host};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -23,6 +24,9 @@ extern "C" {
     fn need(address: usize);
     /// Makes the memory at least this long, if it can.
     fn reserve(bytes: usize) -> bool;
+    /// Keeps, from one request to the next, whether the latest sources compile.
+    fn remember(sources: &str, compiles: bool);
+    fn recall(sources: &str) -> Option<bool>;
     fn out_of_memory();
     fn panicked(message: &str);
 }
@@ -33,9 +37,17 @@ thread_local! {
 
 /// Asking the browser about its stack is slow, so it is done each time ours is this much deeper than before.
 const STACK_CHECK_BYTES: usize = 2048;
+/// So near its top there is room in any browser, and most runs go no deeper.
+const UNCHECKED_STACK_BYTES: usize = 16 << 10;
 
 struct Browser {
     checked_down_to: Cell<usize>,
+    knows_it_compiles: bool,
+}
+
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::hint::black_box(&raw const marker).addr()
 }
 
 impl Host for Browser {
@@ -47,9 +59,12 @@ impl Host for Browser {
         need(code.as_ptr().addr());
     }
 
+    fn knows_it_compiles(&self) -> bool {
+        self.knows_it_compiles
+    }
+
     fn stack_has_room(&self) -> bool {
-        let marker = 0u8;
-        let here = std::hint::black_box(&raw const marker).addr();
+        let here = stack_position();
         if here + STACK_CHECK_BYTES > self.checked_down_to.get() {
             return true;
         }
@@ -74,19 +89,37 @@ pub fn library() -> Vec<usize> {
     blockwise_python::library().into_iter().flat_map(|code| [code.as_ptr().addr(), code.len()]).collect()
 }
 
-/// Takes a JSON [`Request`], and answers through the outbox.
+/// Takes a JSON [`Request`], and answers through the outbox. False means: put the memory back, and ask again.
 #[wasm_bindgen]
-pub fn serve(request: &str) {
-    match serde_json::from_str(request).expect("the page sends well-formed requests") {
-        Request::Discover(task) => {
-            outbox::write(
-                &serde_json::to_vec(&blockwise_python::discover(&task)).expect("a suite is plain data"),
-            );
-        }
-        Request::Run(job, tracing) => ENGINE.with(|engine| {
-            let host = Box::new(Browser { checked_down_to: Cell::new(usize::MAX) });
-            engine.get_or_init(Engine::start).run(&job, tracing, host);
-        }),
-    }
+pub fn serve(request: &str) -> bool {
+    let request = serde_json::from_str(request).expect("the page sends well-formed requests");
+    let is_answered = ENGINE.with(|engine| answer(&request, engine.get_or_init(Engine::start)));
     tick();
+    is_answered
+}
+
+fn answer(request: &Request, engine: &Engine) -> bool {
+    let sources = |task: &Task| format!("{} {}{}", task.code.len(), task.code, task.tests);
+    // Once for all of a task's tests, and never in the memory of one, whose addresses would then depend on it.
+    let check = |task| remember(&sources(task), engine.compiles(task));
+    match request {
+        Request::Discover(task) => {
+            let suite = blockwise_python::discover(task);
+            outbox::write(&serde_json::to_vec(&suite).expect("a suite is plain data"));
+            if !suite.tests.is_empty() {
+                check(task);
+            }
+        }
+        Request::Run(job, tracing) => {
+            let known =
+                if let Entry::Test(_) = job.entry { recall(&sources(&job.task)) } else { Some(false) };
+            let Some(knows_it_compiles) = known else {
+                check(&job.task);
+                return false;
+            };
+            let checked_down_to = Cell::new(stack_position() - UNCHECKED_STACK_BYTES);
+            engine.run(job, *tracing, Box::new(Browser { checked_down_to, knows_it_compiles }));
+        }
+    }
+    true
 }

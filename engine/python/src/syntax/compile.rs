@@ -21,6 +21,16 @@ pub fn check(text: &str, file: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCo
     })
 }
 
+/// Whether [`check`] would have nothing to say: no error, and no warning to print.
+pub fn is_faultless(text: &str, vm: &VirtualMachine) -> bool {
+    let (filters, none) = (vm.state.warnings.filters.to_owned(), || vm.ctx.none());
+    let raise_all = vm.new_tuple(("error", none(), vm.ctx.exceptions.warning.to_owned(), none(), 0));
+    filters.borrow_vec_mut().insert(0, raise_all.into());
+    let compiles = check(text, "<check>", vm).is_ok();
+    filters.borrow_vec_mut().remove(0);
+    compiles
+}
+
 /// RustPython words its errors by searching the whole text for likely causes, and may blame
 /// something far below an indentation error, which is where CPython stops.
 fn first_indentation_error(text: &str, file: &str) -> Option<CompileError> {
