@@ -31,7 +31,7 @@ export function showEarlyEditor(): void {
   const pane = isFirstVisit() && document.querySelector<HTMLElement>("#splash .task-pane");
   const parent = pane && pane.querySelector<HTMLElement>(".editor");
   if (!parent) return;
-  const own = (work = { code: FIRST_EXAMPLE, wantsRun: false });
+  const own: EarlyWork = (work = { code: FIRST_EXAMPLE, wantsRun: false });
   pane.hidden = false;
   pane.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
     own.wantsRun ||= key === "Enter" && (ctrlKey || metaKey);
