@@ -12,6 +12,8 @@ import { watchMemory } from "./memory";
 
 const REPEATS = 5;
 const MB = 1e6;
+const tasks = CORPUS ? humanEvalFix() : Object.values(PROGRAMS);
+const which = CORPUS ? "HumanEvalFix" : "own tasks (no BLOCKWISE_CORPUS)";
 
 test.describe.configure({ timeout: 900_000 });
 
@@ -73,6 +75,21 @@ test("a cold visit", async ({ browser }) => {
   );
 });
 
+test("the first download", async ({ browser }) => {
+  const served = await inOurPage(browser, async (app) => {
+    await app.setLimit("Seconds", 1);
+    await app.page.context().route("**/python-*.wasm", (route) => route.abort());
+    let count = 0;
+    for (const task of tasks)
+      count += await app.api(task).then(
+        () => 1,
+        () => 0,
+      );
+    return count;
+  });
+  report(`Need no further download, of ${which}`, (100 * served) / tasks.length, "%");
+});
+
 test("recording", async ({ browser }) => {
   const table: Record<string, Record<string, number>> = {};
   await inFreshProfile(browser, theirs, async (rival) => {
@@ -111,7 +128,6 @@ test("recording", async ({ browser }) => {
 });
 
 test("Run to trace", async ({ browser }) => {
-  const tasks = CORPUS ? humanEvalFix() : Object.values(PROGRAMS);
   const times = await inOurPage(browser, async (app) => {
     // Some never end.
     await app.setLimit("Seconds", 1);
@@ -119,7 +135,6 @@ test("Run to trace", async ({ browser }) => {
     for (const task of tasks) taken.push(await measure.runToTrace(app, task));
     return taken.sort((a, b) => a - b);
   });
-  const which = CORPUS ? "HumanEvalFix" : "own tasks (no BLOCKWISE_CORPUS)";
   report(`Run to trace on screen, median of ${which}`, median(times), " ms", 100, 30);
   report("  nine in ten take at most", times[Math.floor(0.9 * times.length)], " ms");
 });

@@ -10,6 +10,9 @@ const RARE = "print('before')\nimport colorsys\nprint(colorsys.rgb_to_hsv(1, 0, 
 test("everyday programs need only the first download", async ({ app, host }) => {
   await app.visit(host.url);
   for (const task of Object.values(PROGRAMS)) await app.open(task);
+  // From each of the rehearsal's sweeps, so that one which is cut short shows.
+  const code = `from typing import *\nimport math\nprint([4, 5].index(5), "a".isalpha(), *zip("a", "b"), math.ceil(0.5))`;
+  expect((await app.api({ code })).stdout).toBe("1 True ('a', 'b') 1\n");
   expect(host.requested.filter((file) => file.startsWith("python"))).toEqual(["python.wasm"]);
 });
 

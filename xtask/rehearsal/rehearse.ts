@@ -10,7 +10,7 @@ interface Task {
   stdin?: string;
 }
 
-const LIMITS = { steps: 20_000, seconds: 600, output_bytes: 100_000 };
+const LIMITS = { steps: 1_000_000, seconds: 600, output_bytes: 100_000 };
 const [folder = "", pages, functions] = process.argv.slice(2);
 const text = (...path: string[]): string => readFileSync(join(...path), "utf8");
 

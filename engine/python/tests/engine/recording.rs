@@ -299,7 +299,7 @@ fn a_modules_function_with_a_harmless_methods_name_is_watched() {
     let files =
         vec![File { name: "sets.py".into(), text: "def union(parents):\n    parents[0] = 1\n".into() }];
     let task = Task { files, ..task("import sets\nparents = [0, 1]\nsets.union(parents)\npass", "") };
-    assert_eq!(changes_by(&finished(run_job(job(task), Tracing::On)), 3), ["parents[0] 0 > 1"]);
+    assert_eq!(changes_by(&finished(run_job(job(task), Tracing::On)), 3), ["parents [0, 1] > [1, 1]"]);
 }
 
 #[test]
