@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{ServiceWorkerRegistration, ServiceWorkerState};
+use web_sys::{ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState};
 
 use super::address;
 use super::notices::{Notices, Remedy};
@@ -30,30 +30,37 @@ pub struct Offline {
     notices: Notices,
 }
 
+/// Browsers give none to a page on plain http, and reading it throws where storage is blocked.
+fn container() -> Option<ServiceWorkerContainer> {
+    js_sys::Reflect::get(&window().navigator(), &"serviceWorker".into()).ok()?.dyn_into().ok()
+}
+
 impl Offline {
-    /// It waits until the first run is on screen, so that the two do not share a poor network.
+    /// A first visit waits until its first run is on screen, so that the two do not share a poor network.
     pub fn new(is_running: Signal<bool>, notices: Notices) -> Self {
         let own = Self {
             readiness: RwSignal::new(Readiness::Preparing),
             registration: StoredValue::new_local(None),
             notices,
         };
-        if !address::is_embedded() {
+        if address::is_embedded() {
+            return own;
+        }
+        if container().is_some_and(|own| own.controller().is_some()) {
+            // At once, or another tab could let a new release in before this one has seen it waiting.
+            own.register();
+        } else {
             let has_run = Memo::new(move |before: Option<&bool>| before == Some(&true) || !is_running.get());
             Effect::new(move || {
-                _ = has_run.get().then(|| set_timeout(move || own.register(), PAUSE_AFTER_FIRST_RUN))
+                _ = has_run.get().then(|| set_timeout(move || own.register(), PAUSE_AFTER_FIRST_RUN));
             });
-            window_event_listener(leptos::ev::online, move |_| own.register());
         }
+        window_event_listener(leptos::ev::online, move |_| own.register());
         own
     }
 
     pub fn register(self) {
-        // Browsers give none to a page on plain http, and reading it throws where storage is blocked.
-        let container = js_sys::Reflect::get(&window().navigator(), &"serviceWorker".into());
-        let Some(container) =
-            container.ok().and_then(|own| own.dyn_into::<web_sys::ServiceWorkerContainer>().ok())
-        else {
+        let Some(container) = container() else {
             return self.readiness.set(Readiness::Unsupported);
         };
         spawn_local(async move {
