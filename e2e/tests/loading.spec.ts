@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { connect } from "node:net";
 import { expect } from "../support/app";
 import { DIST, type Host, test } from "../support/host";
 import { PROGRAMS } from "../support/programs";
@@ -137,4 +139,18 @@ test("the site carries the licences of what is in it", async ({ app, page }) => 
     "SIL OPEN FONT LICENSE",
   ])
     expect(await notices.text()).toContain(words);
+});
+
+test("`cargo xtask serve` answers every connection of a burst, and only from the site", async ({
+  baseURL,
+}) => {
+  const { hostname, port } = new URL(baseURL!);
+  const paths = [...Array<string>(30).fill("/icon.svg?a=b"), "/missing", "/../Cargo.toml"];
+  const sockets = paths.map(() => connect(Number(port), hostname));
+  const statuses = sockets.map(async (socket, index) => {
+    socket.write(`GET ${paths[index]} HTTP/1.1\r\nHost: ${hostname}\r\n\r\n`);
+    return String(await once(socket, "data")).split(" ")[1];
+  });
+  expect(await Promise.all(statuses)).toEqual([...Array<string>(30).fill("200"), "404", "404"]);
+  for (const socket of sockets) socket.destroy();
 });
