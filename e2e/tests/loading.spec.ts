@@ -70,6 +70,7 @@ test("the wait for a part is shown, and is not the program's time", async ({ app
   await app.paste(RARE);
   await app.button("Run").click();
   await expect(page.locator(".trace-views [role=status]")).toContainText("Loading Python");
+  await expect(app.button("Run").locator(".working")).toBeVisible();
   // Past the limit, and the page's own grace after it.
   await page.waitForTimeout(7500);
   release();

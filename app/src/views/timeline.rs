@@ -30,13 +30,16 @@ pub fn Timeline() -> impl IntoView {
         move || if exploring.is_playing.get() { (Glyph::Pause, "Pause") } else { (Glyph::Play, "Play") };
     let pin = move |step: &usize| view! { <span class="pin" style=format!("--at: {}", *step as f64 / last().max(1) as f64)></span> };
     let pins = move || state.pins.read().keys().map(pin).collect_view();
-    let is_stoppable = move || runs.is_lasting.get() && state.python.loading.read().is_none();
+    let is_loading = Memo::new(move |_| state.python.loading.read().is_some());
+    let is_stoppable = move || runs.is_lasting.get() && !is_loading.get();
     view! {
         <footer>
             <button class="primary run-button" title="Ctrl/Cmd + Enter" on:click=move |_| if is_stoppable() { state.stop() } else { state.run() }>
-                {move || {
-                    let (glyph, word) = if is_stoppable() { (Glyph::Square, "Stop") } else { (Glyph::Play, "Run") };
-                    view! { <Icon glyph />{word} }
+                {move || match (runs.is_lasting.get(), is_loading.get()) {
+                    // On a phone, the pane that says so may be out of sight.
+                    (true, true) => view! { <span class="working">"Run"</span> }.into_any(),
+                    (true, false) => view! { <Icon glyph=Glyph::Square />"Stop" }.into_any(),
+                    (false, _) => view! { <Icon glyph=Glyph::Play />"Run" }.into_any(),
                 }}
             </button>
             <div class="steppers" role="group" aria-label="Steps">
