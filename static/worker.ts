@@ -45,8 +45,14 @@ class Lacks extends Error {
 const post = (message: Message): void => postMessage(message);
 const missing = new Map<number, Part>();
 
+/** A download that breaks off is tried once more, apart from any that the service worker is making of it. */
 async function compile(file: string, bytes: number): Promise<WebAssembly.Module> {
-  const { body } = await download(file);
+  return compileArriving(await download(file), bytes).catch(async () =>
+    compileArriving(await download(file, "no-store"), bytes),
+  );
+}
+
+function compileArriving({ body }: Response, bytes: number): Promise<WebAssembly.Module> {
   let [received, toldAt] = [0, performance.now()];
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, next) {

@@ -22,6 +22,8 @@ export class Host extends Server {
   pages: Record<string, string> = {};
   isDown = false;
   requested: string[] = [];
+  /** The next file that matches breaks off half way. */
+  cutsShort?: RegExp;
   private held?: { files: RegExp; until: Promise<void> };
 
   constructor(public site = DIST) {
@@ -44,7 +46,12 @@ export class Host extends Server {
     const page = this.pages[path];
     const body = page ?? (await readFile(join(this.site, file)).catch(() => undefined));
     const type = page ? "text/html" : (TYPES[extname(file)] ?? "application/octet-stream");
-    if (body) response.writeHead(200, { "content-type": type, "cache-control": "max-age=600" }).end(body);
+    if (body && this.cutsShort?.test(file)) {
+      this.cutsShort = undefined;
+      response.writeHead(200, { "content-length": body.length });
+      response.write(body.slice(0, body.length / 2), () => request.socket.end());
+    } else if (body)
+      response.writeHead(200, { "content-type": type, "cache-control": "max-age=600" }).end(body);
     else response.writeHead(404).end();
   }
 }

@@ -63,6 +63,14 @@ test("a part that cannot be fetched is named, and can be tried again", async ({ 
   await expect(app.panel("Output")).toContainText("(0.0, 1.0, 1)");
 });
 
+test("a part whose download breaks off is fetched again", async ({ app, host }) => {
+  await app.visit(host.url);
+  host.cutsShort = PART;
+  expect((await app.api({ code: RARE })).stdout).toBe("before\n(0.0, 1.0, 1)\n");
+  const [first, second] = partsSent(host);
+  expect(second).toBe(first);
+});
+
 test("the wait for a part is shown, and is not the program's time", async ({ app, page, host }) => {
   await app.visit(host.url);
   await app.setLimit("Seconds", 2);
