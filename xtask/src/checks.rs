@@ -1,5 +1,7 @@
 //! Everything that must pass before a change lands.
 
+use std::process::Command;
+
 use anyhow::Result;
 use clap::ValueEnum;
 use xshell::{Shell, cmd};
@@ -24,7 +26,7 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
     let python_linters = wants(Stage::Lint).then(|| tools::python_linters(shell)).transpose()?;
     if wants(Stage::Lint) || wants(Stage::Browser) {
         // The scripts' types include the generated bindings.
-        site::build(shell)?;
+        build_site(shell, wants(Stage::Rust))?;
     }
     if let Some(programs) = python_linters {
         tools::rust_linters(shell)?;
@@ -48,4 +50,19 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
         browser::run(shell, "tests", &[])?;
     }
     Ok(())
+}
+
+/// A cold build of the site leaves a core idle for minutes, in which the Rust tests can be compiled.
+fn build_site(shell: &Shell, with_rust_tests: bool) -> Result<()> {
+    let compile = tools::cargo(shell, "test").args(tools::NATIVE_PACKAGES).args(["--no-run", "--quiet"]);
+    let compiling = with_rust_tests.then(|| Command::from(compile).spawn()).transpose()?;
+    let built = site::build(shell);
+    if let Some(mut compiling) = compiling {
+        if built.is_err() {
+            compiling.kill()?;
+        }
+        // If it failed, so will the stage that runs them.
+        compiling.wait()?;
+    }
+    built
 }
