@@ -149,7 +149,7 @@ test("recursion can be caught, and goes as deep as docs/python.md says", async (
     return Number((await app.api({ code })).stdout);
   };
   expect(await depthOf("f(n + 1)")).toBe(999);
-  // About three quarters of the least that was measured, since the browser's frames vary in size.
+  // A little under the least that was measured, since the browser's frames vary in size.
   expect(await depthOf("f(n + 1)", "import sys; sys.setrecursionlimit(10**6)")).toBeGreaterThan(5000);
   expect(await depthOf("f(n=n + 1)")).toBeGreaterThan(320);
   expect(await depthOf("f(n + 1)", "", "n, unused=0")).toBeGreaterThan(280);
