@@ -1,9 +1,9 @@
 //! `window.blockwise`, for embedding and automation. docs/api.md is its contract.
 
-use blockwise_core::ending::Ending;
-use blockwise_core::recording::Recording;
-use blockwise_core::runner::{Entry, Job, Runner, Tracing};
-use blockwise_core::task::Task;
+use blockwise_project::task::Task;
+use blockwise_recording::Recording;
+use blockwise_recording::ending::Ending;
+use blockwise_running::runner::{Entry, Job, Runner, Tracing};
 use js_sys::{Object, Promise, Reflect};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};

@@ -7,7 +7,6 @@ mod views;
 mod widgets;
 
 use leptos::prelude::*;
-
 use state::State;
 use state::draft::Draft;
 use state::early::EarlyWork;

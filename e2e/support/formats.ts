@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { deflateSync, inflateSync } from "node:zlib";
 
 export const fixture = (name: string) =>
-  readFileSync(new URL(`../../engine/core/tests/fixtures/${name}`, import.meta.url), "utf8").trim();
+  readFileSync(new URL(`../../engine/sharing/tests/fixtures/${name}`, import.meta.url), "utf8").trim();
 
 /** Written from docs/links.md, and not with the page's own code. */
 export const fragmentOf = (bundle: object) =>

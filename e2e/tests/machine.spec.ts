@@ -3,7 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "../support/app";
 
 const engineTests = (name: string) =>
-  readFileSync(new URL(`../../engine/python/tests/${name}`, import.meta.url), "utf8");
+  readFileSync(new URL(`../../engine/tests/tests/${name}`, import.meta.url), "utf8");
 
 test.beforeEach(async ({ app }) => {
   await app.visit();

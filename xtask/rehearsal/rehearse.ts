@@ -65,8 +65,8 @@ const firstExample = {
 const warmUp = JSON.stringify({ Run: [{ task: firstExample, entry: { Test: 0 }, limits: LIMITS }, "On"] });
 run(firstExample);
 ask({ Run: [{ task: { code: "print({1, 2})" }, entry: "Script", limits: LIMITS }, "Off"] });
-for (const file of readdirSync("engine/core/examples")) {
-  run((JSON.parse(text("engine/core/examples", file)) as { data: Task }).data);
+for (const file of readdirSync("engine/sharing/gallery")) {
+  run((JSON.parse(text("engine/sharing/gallery", file)) as { data: Task }).data);
 }
 // Each program of this file starts with a line of its own.
 for (const code of text("xtask/rehearsal/first.txt").split(/^# %%.*\n/m)) run({ code, stdin: "1 2\n" });

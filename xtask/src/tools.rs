@@ -7,12 +7,8 @@ use xshell::{Cmd, Shell, cmd};
 
 pub const WASM: &str = "wasm32-unknown-unknown";
 /// Always built together and with their tests' features: any other set would build RustPython again.
-pub const NATIVE_PACKAGES: [&str; 4] = [
-    "--package=blockwise-core",
-    "--package=blockwise-llm",
-    "--package=blockwise-python",
-    "--package=blockwise-cli",
-];
+pub const NATIVE_PACKAGES: [&str; 4] =
+    ["--workspace", "--exclude=blockwise-app", "--exclude=blockwise-worker", "--exclude=xtask"];
 const OLDEST_NODE: u32 = 20;
 
 /// Read when it runs, since one target folder may serve several checkouts.

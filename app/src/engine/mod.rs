@@ -4,16 +4,15 @@ mod worker;
 
 use std::rc::Rc;
 
-use blockwise_core::limits::Limits;
-use blockwise_core::recording::{Decoder, Recording};
-use blockwise_core::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
-use blockwise_core::suite::Suite;
-use blockwise_core::task::Task;
+use blockwise_project::limits::Limits;
+use blockwise_project::task::Task;
+use blockwise_recording::{Decoder, Recording};
+use blockwise_running::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
+use blockwise_running::suite::Suite;
 use futures::channel::mpsc::UnboundedSender;
 use futures::lock::Mutex;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-
 use worker::{Message, Readiness, Worker};
 
 /// The worker keeps its own time. This much later, the page concludes that it cannot.

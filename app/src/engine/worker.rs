@@ -1,6 +1,6 @@
 //! One Web Worker, as a stream of what it says. Dropping it ends the worker, however busy.
 
-use blockwise_core::runner::Abort;
+use blockwise_running::runner::Abort;
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use gloo::events::EventListener;

@@ -1,10 +1,10 @@
 //! Having a turn with the model, and keeping it; or having recorded turns again.
 
-use blockwise_core::bundle::Bundle;
-use blockwise_core::replay::{self, Said, Taped, Turn};
-use blockwise_core::saved::{Kind, Label};
-use blockwise_core::text::count;
-use blockwise_core::transcript::Stage;
+use blockwise_project::text::count;
+use blockwise_repair::transcript::Stage;
+use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::replay::{self, Said, Taped, Turn};
+use blockwise_sharing::saved::{Kind, Label};
 use leptos::prelude::*;
 
 use super::State;

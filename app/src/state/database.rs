@@ -1,6 +1,6 @@
 //! IndexedDB, one transaction at a time.
 
-use blockwise_core::stored::{self, StoredError};
+use blockwise_sharing::stored::{self, StoredError};
 use futures::StreamExt;
 use idb::{DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, TransactionMode};
 use serde::de::DeserializeOwned;

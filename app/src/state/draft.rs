@@ -1,9 +1,9 @@
 //! A tab's own copy of a draft, and which one a tab starts with.
 
-use blockwise_core::bundle::{Bundle, Help};
-use blockwise_core::notes::Note;
-use blockwise_core::saved::{Kind, Label, Lineage};
-use blockwise_core::task::Task;
+use blockwise_analysis::notes::Note;
+use blockwise_project::task::Task;
+use blockwise_sharing::bundle::{Bundle, Help};
+use blockwise_sharing::saved::{Kind, Label, Lineage};
 use futures::future::{Either, select};
 use gloo::timers::future::TimeoutFuture;
 use serde::{Deserialize, Serialize};

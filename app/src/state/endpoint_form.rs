@@ -1,7 +1,7 @@
 //! An endpoint as it is being entered, and what asking it has found.
 
-use blockwise_core::text::count;
 use blockwise_llm::{Client, Endpoint, Provider};
+use blockwise_project::text::count;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use blockwise_core::analysis::moves::Move;
-use blockwise_core::analysis::slice::Input;
-use blockwise_core::analysis::suspects;
-use blockwise_core::bundle::View;
-use blockwise_core::diff;
-use blockwise_core::log::Value;
-use blockwise_core::program::Source;
-use blockwise_core::recording::Place;
-use blockwise_core::runner::Entry;
-use blockwise_core::suite::TestResult;
-use blockwise_core::task::Task;
+use blockwise_analysis::moves::Move;
+use blockwise_analysis::slice::Input;
+use blockwise_analysis::suspects;
+use blockwise_project::diff;
+use blockwise_project::task::Task;
+use blockwise_recording::Place;
+use blockwise_recording::log::Value;
+use blockwise_recording::program::Source;
+use blockwise_running::runner::Entry;
+use blockwise_running::suite::TestResult;
+use blockwise_sharing::bundle::View;
 use gloo::timers::callback::Interval;
 use leptos::prelude::*;
 

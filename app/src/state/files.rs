@@ -1,9 +1,9 @@
 //! Files that the user opens or drops.
 
-use blockwise_core::bundle::{self, Bundle};
-use blockwise_core::limits::MAX_SOURCE_BYTES;
-use blockwise_core::paste::{self, FileError};
-use blockwise_core::task::{File, Task};
+use blockwise_project::limits::MAX_SOURCE_BYTES;
+use blockwise_project::paste::{self, FileError};
+use blockwise_project::task::{File, Task};
+use blockwise_sharing::bundle::{self, Bundle};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -31,7 +31,7 @@ pub mod talk;
 pub mod thread;
 pub mod workspace;
 
-use blockwise_core::replay::Turn;
+use blockwise_sharing::replay::Turn;
 use leptos::prelude::*;
 
 use crate::engine::Python;

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use blockwise_core::model::{Model, ModelError, ModelErrorKind, Progress, Prompt, Reply};
-use blockwise_core::transcript::Journal;
 use blockwise_llm::Client;
+use blockwise_repair::model::{Model, ModelError, ModelErrorKind, Progress, Prompt, Reply};
+use blockwise_repair::transcript::Journal;
 use futures::channel::oneshot;
 use leptos::prelude::*;
 

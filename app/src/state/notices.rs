@@ -1,6 +1,6 @@
 //! Messages across the top of the page.
 
-use blockwise_core::task::Task;
+use blockwise_project::task::Task;
 use leptos::prelude::*;
 
 use super::draft::Draft;

@@ -1,10 +1,10 @@
 //! Opening another task: from a link, an example, a file, the shelf, or nothing. None of these changes a
 //! draft or the settings, or calls a model.
 
-use blockwise_core::bundle::{Bundle, Mode, Place};
-use blockwise_core::examples::Example;
-use blockwise_core::link;
-use blockwise_core::saved::Kind;
+use blockwise_sharing::bundle::{Bundle, Mode, Place};
+use blockwise_sharing::examples::Example;
+use blockwise_sharing::link;
+use blockwise_sharing::saved::Kind;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

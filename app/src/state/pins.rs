@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use blockwise_core::notes::Note;
+use blockwise_analysis::notes::Note;
 use leptos::prelude::*;
 
 use super::State;

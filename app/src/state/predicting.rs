@@ -1,8 +1,9 @@
 //! Predict, then reveal: stepping forward stops to ask what the next step will do.
 
-use blockwise_core::predict::Prediction;
-use blockwise_core::recording::Recording;
-use blockwise_core::{steps, trace};
+use blockwise_analysis::predict::Prediction;
+use blockwise_analysis::steps;
+use blockwise_recording::Recording;
+use blockwise_repair::trace;
 use leptos::prelude::*;
 
 use super::runs::Runs;

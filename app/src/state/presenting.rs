@@ -1,7 +1,7 @@
 //! The stage, which shows the code and one view: in Present mode, and when the page is embedded.
 
-use blockwise_core::bundle::{Panel, View};
-use blockwise_core::ending::Ending;
+use blockwise_recording::ending::Ending;
+use blockwise_sharing::bundle::{Panel, View};
 use leptos::prelude::*;
 
 use super::{Pane, State, TaskTab, address};

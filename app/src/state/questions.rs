@@ -1,10 +1,10 @@
 //! What takes another run to know: the values inside a line, and that of an expression that the user types.
 
-use blockwise_core::program::Source;
-use blockwise_core::question::{self, Question};
-use blockwise_core::recording::Recording;
-use blockwise_core::runner::{EngineError, Job, Runner, Tracing};
-use blockwise_core::text::{byte_offset, clip_middle, one_line};
+use blockwise_project::text::{byte_offset, clip_middle, one_line};
+use blockwise_recording::Recording;
+use blockwise_recording::program::Source;
+use blockwise_recording::question::{self, Question};
+use blockwise_running::runner::{EngineError, Job, Runner, Tracing};
 use leptos::prelude::*;
 
 use super::State;

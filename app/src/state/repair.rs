@@ -1,8 +1,9 @@
 //! Starting a repair, and taking what it proposes: a program, or a test.
 
-use blockwise_core::replay::Turn;
-use blockwise_core::task::{Task, TaskKind};
-use blockwise_core::{distrust, methods};
+use blockwise_project::task::{Task, TaskKind};
+use blockwise_repair::distrust;
+use blockwise_repair::methods;
+use blockwise_sharing::replay::Turn;
 use leptos::prelude::*;
 
 use super::{Dialog, State, TaskTab};

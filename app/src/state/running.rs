@@ -3,14 +3,14 @@
 use std::pin::pin;
 use std::sync::Arc;
 
-use blockwise_core::analysis::indexes::Indexes;
-use blockwise_core::bundle::Bundle;
-use blockwise_core::ending::Ending;
-use blockwise_core::runner::{EngineError, Entry, Runner};
-use blockwise_core::saved::{Kind, Label};
-use blockwise_core::suite::{Suite, TestResult};
-use blockwise_core::task::Task;
-use blockwise_core::transcript::Stage;
+use blockwise_analysis::indexes::Indexes;
+use blockwise_project::task::Task;
+use blockwise_recording::ending::Ending;
+use blockwise_repair::transcript::Stage;
+use blockwise_running::runner::{EngineError, Entry, Runner};
+use blockwise_running::suite::{Suite, TestResult};
+use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::saved::{Kind, Label};
 use futures::future::{Either, select};
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;

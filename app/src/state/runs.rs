@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use blockwise_core::analysis::calls::CallTree;
-use blockwise_core::analysis::indexes::Indexes;
-use blockwise_core::analysis::suspects;
-use blockwise_core::program::{SiteId, Source};
-use blockwise_core::recording::{Recording, StepKind};
-use blockwise_core::runner::{EngineError, Entry};
-use blockwise_core::suite::{Suite, TestCase, TestResult};
-use blockwise_core::task::Task;
-use blockwise_core::trace;
-use blockwise_core::transcript::Stage;
+use blockwise_analysis::calls::CallTree;
+use blockwise_analysis::indexes::Indexes;
+use blockwise_analysis::suspects;
+use blockwise_project::task::Task;
+use blockwise_recording::program::{SiteId, Source};
+use blockwise_recording::{Recording, StepKind};
+use blockwise_repair::trace;
+use blockwise_repair::transcript::Stage;
+use blockwise_running::runner::{EngineError, Entry};
+use blockwise_running::suite::{Suite, TestCase, TestResult};
 use futures::future::{AbortHandle, abortable};
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
@@ -63,7 +63,7 @@ impl Tested {
 
     pub(super) fn add(&mut self, run: &Arc<Shown>) {
         self.results.push(run.result.clone());
-        self.coverage.push(suspects::coverage(&run.recording));
+        self.coverage.push(run.recording.coverage());
         if self.kept_bytes + run.recording.log_bytes() <= KEPT_LOG_BYTES {
             self.kept_bytes += run.recording.log_bytes();
             self.kept.push(Arc::clone(run));

@@ -1,9 +1,9 @@
 //! The model, the method and the limits. They belong to the browser, and never to a task or a link.
 
-use blockwise_core::bundle::{Bundle, redact};
-use blockwise_core::limits::Limits;
-use blockwise_core::methods;
 use blockwise_llm::{DEFAULT_STALL_SECONDS, Dialect, Endpoint};
+use blockwise_project::limits::Limits;
+use blockwise_repair::methods;
+use blockwise_sharing::bundle::{Bundle, redact};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -1,10 +1,10 @@
 //! What leaves the page: a link, a file or a report. None holds the endpoint or the key.
 
-use blockwise_core::bug_report::{BugReport, Moment};
-use blockwise_core::bundle::{self, Bundle, Place};
-use blockwise_core::link::{self, LinkError};
-use blockwise_core::replay::Turn;
-use blockwise_core::runner::Entry;
+use blockwise_running::runner::Entry;
+use blockwise_sharing::bug_report::{BugReport, Moment};
+use blockwise_sharing::bundle::{self, Bundle, Place};
+use blockwise_sharing::link::{self, LinkError};
+use blockwise_sharing::replay::Turn;
 use leptos::prelude::*;
 
 use super::runs::{opening_step, runs_alike};

@@ -1,6 +1,6 @@
 //! Local and session storage, for what is small. An embedded page uses neither.
 
-use blockwise_core::stored;
+use blockwise_sharing::stored;
 use leptos::prelude::window;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

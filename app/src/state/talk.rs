@@ -1,8 +1,8 @@
 //! Asking the model about the run on show.
 
-use blockwise_core::methods::{Reader, Rung, Topic};
-use blockwise_core::replay::{Talk, Turn};
-use blockwise_core::task::Task;
+use blockwise_project::task::Task;
+use blockwise_repair::methods::{Reader, Rung, Topic};
+use blockwise_sharing::replay::{Talk, Turn};
 use js_sys::Intl::DisplayNames;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;

@@ -1,9 +1,9 @@
 //! One piece of work with the model, as a transcript that grows: the repair, or the talk about a run.
 
-use blockwise_core::replay::Turn;
-use blockwise_core::runner::Entry;
-use blockwise_core::task::Task;
-use blockwise_core::transcript::{Journal, Outcome, Transcript};
+use blockwise_project::task::Task;
+use blockwise_repair::transcript::{Journal, Outcome, Transcript};
+use blockwise_running::runner::Entry;
+use blockwise_sharing::replay::Turn;
 use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;

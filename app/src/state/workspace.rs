@@ -1,10 +1,10 @@
 //! The task being edited, and where it is kept: as one of the user's drafts, or apart, as edits to a link.
 
-use blockwise_core::bundle::{Bundle, Help};
-use blockwise_core::notes::Note;
-use blockwise_core::saved::{Kind, Label, Lineage};
-use blockwise_core::task::Task;
-use blockwise_core::text::count;
+use blockwise_analysis::notes::Note;
+use blockwise_project::task::Task;
+use blockwise_project::text::count;
+use blockwise_sharing::bundle::{Bundle, Help};
+use blockwise_sharing::saved::{Kind, Label, Lineage};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::calls::{FoldRule, Folding};
-use blockwise_core::recording::StepKind;
-use blockwise_core::steps;
-use blockwise_core::text::{count, thousands};
+use blockwise_analysis::calls::{FoldRule, Folding};
+use blockwise_analysis::steps;
+use blockwise_project::text::{count, thousands};
+use blockwise_recording::StepKind;
 use leptos::prelude::*;
 
 use crate::state::State;

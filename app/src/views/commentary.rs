@@ -1,6 +1,6 @@
 //! What is said of the current step: its pinned note, and a sentence for a screen reader.
 
-use blockwise_core::text::thousands;
+use blockwise_project::text::thousands;
 use leptos::prelude::*;
 
 use crate::state::predicting::Phase;

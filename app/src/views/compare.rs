@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::alignment::{self, Alignment, Parting, Track};
-use blockwise_core::runner::{EngineError, Entry, Runner};
-use blockwise_core::steps;
-use blockwise_core::suite::TestResult;
-use blockwise_core::transcript::Stage;
+use blockwise_analysis::alignment::{self, Alignment, Parting, Track};
+use blockwise_analysis::steps;
+use blockwise_repair::transcript::Stage;
+use blockwise_running::runner::{EngineError, Entry, Runner};
+use blockwise_running::suite::TestResult;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

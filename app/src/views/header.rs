@@ -1,4 +1,4 @@
-use blockwise_core::bundle::{Bundle, Help};
+use blockwise_sharing::bundle::{Bundle, Help};
 use leptos::prelude::*;
 
 use crate::state::files::Destination;

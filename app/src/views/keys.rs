@@ -1,6 +1,6 @@
 //! The keyboard.
 
-use blockwise_core::analysis::moves::Move;
+use blockwise_analysis::moves::Move;
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;

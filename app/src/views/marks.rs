@@ -1,8 +1,8 @@
 //! The small signs that several views share. Colour never stands alone in them.
 
-use blockwise_core::drawing::Point;
-use blockwise_core::reply::verdicts::Verdict;
-use blockwise_core::suite::TestResult;
+use blockwise_analysis::drawing::Point;
+use blockwise_repair::reply::verdicts::Verdict;
+use blockwise_running::suite::TestResult;
 use leptos::prelude::*;
 
 use crate::widgets::{Glyph, Icon};

@@ -1,10 +1,10 @@
 //! Every way of moving through the run, forwards and backwards.
 
-use blockwise_core::analysis::loops;
-use blockwise_core::analysis::moves::Move;
-use blockwise_core::log::FrameId;
-use blockwise_core::steps;
-use blockwise_core::text::thousands;
+use blockwise_analysis::loops;
+use blockwise_analysis::moves::Move;
+use blockwise_analysis::steps;
+use blockwise_project::text::thousands;
+use blockwise_recording::log::FrameId;
 use leptos::prelude::*;
 
 use crate::state::State;

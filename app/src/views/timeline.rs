@@ -1,5 +1,5 @@
-use blockwise_core::analysis::moves::Move;
-use blockwise_core::text::thousands;
+use blockwise_analysis::moves::Move;
+use blockwise_project::text::thousands;
 use leptos::prelude::*;
 
 use super::commentary::Announcer;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use blockwise_core::bundle::View;
-use blockwise_core::ending::Ending;
-use blockwise_core::runner::Entry;
-use blockwise_core::suite::TestResult;
-use blockwise_core::task::TaskKind;
+use blockwise_project::task::TaskKind;
+use blockwise_recording::ending::Ending;
+use blockwise_running::runner::Entry;
+use blockwise_running::suite::TestResult;
+use blockwise_sharing::bundle::View;
 use leptos::prelude::*;
 
 use super::{blocks, calls, compare, graph, marks, table, why};

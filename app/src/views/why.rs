@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::slice::{self, Input, Link, Slice};
-use blockwise_core::recording::{Recording, StepKind};
-use blockwise_core::steps;
-use blockwise_core::text::{clip_middle, thousands};
+use blockwise_analysis::slice::{self, Input, Link, Slice};
+use blockwise_analysis::steps;
+use blockwise_project::text::{clip_middle, thousands};
+use blockwise_recording::{Recording, StepKind};
 use leptos::prelude::*;
 
 use crate::state::State;

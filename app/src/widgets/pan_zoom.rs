@@ -1,6 +1,6 @@
 //! A window on a drawing, which moves only when the user moves it.
 
-use blockwise_core::drawing::{Point, Rect};
+use blockwise_analysis::drawing::{Point, Rect};
 use leptos::ev::{PointerEvent, WheelEvent};
 use leptos::html;
 use leptos::prelude::*;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use blockwise_core::limits::Limits;
-use blockwise_core::methods::{Method, Settings};
-use blockwise_core::trace::Granularity;
 use blockwise_llm::{DEFAULT_STALL_SECONDS, Dialect};
+use blockwise_project::limits::Limits;
+use blockwise_repair::methods::{Method, Settings};
+use blockwise_repair::trace::Granularity;
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 

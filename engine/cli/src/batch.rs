@@ -5,9 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use blockwise_core::dataset::{Dataset, Problem};
-use blockwise_core::suite::TestResult;
-use blockwise_core::text::{clip_middle, count, one_line};
+use blockwise_lab::dataset::{Dataset, Problem};
+use blockwise_project::text::{clip_middle, count, one_line};
+use blockwise_running::suite::TestResult;
 use console::style;
 use futures::StreamExt;
 use indicatif::{ProgressBar, ProgressStyle};

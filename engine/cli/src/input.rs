@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use blockwise_core::dataset::{Dataset, Problem};
-use blockwise_core::limits::MAX_DATASET_BYTES;
-use blockwise_core::paste;
-use blockwise_core::task::{File, Task, TaskKind};
+use blockwise_lab::dataset::{Dataset, Problem};
+use blockwise_project::limits::MAX_DATASET_BYTES;
+use blockwise_project::paste;
+use blockwise_project::task::{File, Task, TaskKind};
 
 use crate::arguments::Program;
 

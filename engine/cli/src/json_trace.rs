@@ -3,11 +3,11 @@
 use std::io::{BufWriter, Write};
 
 use anyhow::Result;
-use blockwise_core::ending::Ending;
-use blockwise_core::log::Value as Recorded;
-use blockwise_core::program::Source;
-use blockwise_core::recording::{Recording, StepKind};
-use blockwise_core::suite::{TestCase, TestResult};
+use blockwise_recording::ending::Ending;
+use blockwise_recording::log::Value as Recorded;
+use blockwise_recording::program::Source;
+use blockwise_recording::{Recording, StepKind};
+use blockwise_running::suite::{TestCase, TestResult};
 use serde_json::{Map, Value, json};
 
 const VERSION: u32 = 1;

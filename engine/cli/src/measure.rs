@@ -4,8 +4,8 @@ use std::io::Write;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use blockwise_core::dataset::Problem;
-use blockwise_core::methods::measure::{BUDGETS, Bug, Measured, RULES, Shown};
+use blockwise_benchmark::{BUDGETS, Bug, Measured, RULES, Shown};
+use blockwise_lab::dataset::Problem;
 use futures::{StreamExt, TryStreamExt};
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! `--endpoint none`, with which a repair can only search.
 
-use blockwise_core::model::{Model, ModelError, ModelErrorKind, Progress, Prompt, Reply};
+use blockwise_repair::model::{Model, ModelError, ModelErrorKind, Progress, Prompt, Reply};
 
 pub struct NoModel;
 

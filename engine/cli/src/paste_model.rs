@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use blockwise_core::model::{Model, ModelError, ModelErrorKind, Progress, Prompt, Reply};
+use blockwise_repair::model::{Model, ModelError, ModelErrorKind, Progress, Prompt, Reply};
 
 use crate::terminal;
 

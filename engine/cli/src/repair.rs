@@ -4,14 +4,15 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
-use blockwise_core::dataset::{Dataset, Problem};
-use blockwise_core::distrust::Doubt;
-use blockwise_core::model::Model;
-use blockwise_core::task::TaskKind;
-use blockwise_core::text::count;
-use blockwise_core::transcript::{Journal, Outcome, Stage, Transcript};
-use blockwise_core::{diff, methods};
+use blockwise_lab::dataset::{Dataset, Problem};
 use blockwise_llm::Client;
+use blockwise_project::diff;
+use blockwise_project::task::TaskKind;
+use blockwise_project::text::count;
+use blockwise_repair::distrust::Doubt;
+use blockwise_repair::methods;
+use blockwise_repair::model::Model;
+use blockwise_repair::transcript::{Journal, Outcome, Stage, Transcript};
 use indicatif::ProgressBar;
 use serde_json::json;
 

@@ -1,8 +1,8 @@
 //! `blockwise test`.
 
 use anyhow::{Result, bail};
-use blockwise_core::dataset::Problem;
-use blockwise_core::task::TaskKind;
+use blockwise_lab::dataset::Problem;
+use blockwise_project::task::TaskKind;
 
 use crate::arguments::Batch;
 use crate::batch::{self, Graded};

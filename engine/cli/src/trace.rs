@@ -1,12 +1,12 @@
 //! `blockwise trace`.
 
 use anyhow::{Result, ensure};
-use blockwise_core::ending::Ending;
-use blockwise_core::runner::{Report, Runner};
-use blockwise_core::suite::TestResult;
-use blockwise_core::task::TaskKind;
-use blockwise_core::text::count;
-use blockwise_core::trace::{BlockTrace, InlineTrace};
+use blockwise_project::task::TaskKind;
+use blockwise_project::text::count;
+use blockwise_recording::ending::Ending;
+use blockwise_repair::trace::{BlockTrace, InlineTrace};
+use blockwise_running::runner::{Report, Runner};
+use blockwise_running::suite::TestResult;
 
 use crate::arguments::{Format, Trace};
 use crate::engine::Python;

@@ -3,7 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::pin::pin;
 
-use blockwise_core::model::{Model, ModelError, ModelErrorKind as Kind, Progress, Prompt, Reply, tokens_in};
+use blockwise_repair::model::{
+    Model, ModelError, ModelErrorKind as Kind, Progress, Prompt, Reply, tokens_in,
+};
 use bytes::Bytes;
 use futures::future::{Either, select};
 use futures::{Stream, StreamExt};

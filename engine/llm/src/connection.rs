@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use blockwise_core::model::{Message, ModelError, ModelErrorKind as Kind, Progress, Prompt, Role};
-use blockwise_core::text::thousands;
+use blockwise_project::text::thousands;
+use blockwise_repair::model::{Message, ModelError, ModelErrorKind as Kind, Progress, Prompt, Role};
 use serde_json::Value;
 
 use crate::Client;

@@ -1,6 +1,6 @@
 //! Where a model is, as the user entered it.
 
-use blockwise_core::model::{ModelError, ModelErrorKind};
+use blockwise_repair::model::{ModelError, ModelErrorKind};
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 

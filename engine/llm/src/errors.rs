@@ -1,7 +1,7 @@
 //! Says what went wrong with a call, and what to do about it.
 
-use blockwise_core::model::{ModelError, ModelErrorKind as Kind};
-use blockwise_core::text::{clip_middle, one_line};
+use blockwise_project::text::{clip_middle, one_line};
+use blockwise_repair::model::{ModelError, ModelErrorKind as Kind};
 use serde_json::Value;
 
 use crate::Endpoint;

@@ -1,6 +1,6 @@
 //! The body and headers of a call, in either dialect, less what the model has refused.
 
-use blockwise_core::model::{ModelError, Prompt, Role};
+use blockwise_repair::model::{ModelError, Prompt, Role};
 use serde_json::{Value, json};
 
 use crate::{Dialect, Endpoint};

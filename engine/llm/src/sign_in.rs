@@ -1,7 +1,7 @@
 //! Getting a key from OpenRouter by PKCE. The page sends the user there with a challenge, and they come
 //! back with a code that only the challenge's verifier can redeem.
 
-use blockwise_core::model::{ModelError, ModelErrorKind as Kind};
+use blockwise_repair::model::{ModelError, ModelErrorKind as Kind};
 use serde_json::{Value, json};
 use url::Url;
 

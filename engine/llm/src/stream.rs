@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use blockwise_core::model::{ModelError, ModelErrorKind, Progress, Reply};
+use blockwise_repair::model::{ModelError, ModelErrorKind, Progress, Reply};
 use bytes::Bytes;
 use futures::{Stream, StreamExt};
 use serde_json::Value;

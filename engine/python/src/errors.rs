@@ -1,14 +1,14 @@
 //! From a Python exception to the error that the user reads.
 
-use blockwise_core::ending::{ErrorCause, ErrorFrame, PythonError};
-use blockwise_core::program::{Sources, Span};
-use blockwise_core::task::File;
-use blockwise_core::text::clip_middle;
+use blockwise_project::task::File;
+use blockwise_project::text::clip_middle;
+use blockwise_recording::ending::{ErrorCause, ErrorFrame, PythonError};
+use blockwise_recording::program::{Sources, Span};
 use rustpython_vm::builtins::{PyBaseException, PyTraceback};
 use rustpython_vm::{AsObject, Py, TryFromObject, VirtualMachine};
 
+use crate::machine;
 use crate::recorder::inspect::{builtin_text, text_of};
-use crate::{machine, syntax};
 
 const LONGEST_MESSAGE: usize = 4000;
 const LONGEST_LINE: usize = 400;
@@ -102,7 +102,7 @@ impl Describer<'_> {
 
     fn text_of(&self, file: &str) -> Option<&str> {
         let own = || self.files.iter().find(|own| own.name == file).map(|own| own.text.as_str());
-        syntax::source_of_file(file).map(|source| self.sources.get(source)).or_else(own)
+        blockwise_syntax::source_of_file(file).map(|source| self.sources.get(source)).or_else(own)
     }
 
     /// None for the library's frames and the machine's.
@@ -130,7 +130,7 @@ impl Describer<'_> {
             line: start.0 as u32,
             line_text: line_text.chars().take(LONGEST_LINE).collect(),
             columns: (column(from), column(to)),
-            span: syntax::source_of_file(file).map(|source| Span {
+            span: blockwise_syntax::source_of_file(file).map(|source| Span {
                 source,
                 start: from as u32,
                 end: to.max(from) as u32,

@@ -1,26 +1,24 @@
 //! Runs Python on RustPython and records it: source, control-flow graph, probes, log.
 
-mod discovery;
 mod errors;
 mod host;
+mod instrument;
 mod machine;
 mod probe;
 mod recorder;
 mod run;
 mod sets;
-mod syntax;
 
 use std::rc::Rc;
 
-use blockwise_core::limits::MAX_SOURCE_BYTES;
-use blockwise_core::runner::Job;
-use blockwise_core::suite::Suite;
-use blockwise_core::task::Task;
-use rustpython_vm::Interpreter;
-
-pub use blockwise_core::runner::Tracing;
+use blockwise_project::limits::MAX_SOURCE_BYTES;
+use blockwise_project::task::Task;
+use blockwise_running::runner::Job;
+pub use blockwise_running::runner::Tracing;
+use blockwise_running::suite::Suite;
 pub use host::{Host, MemoryHost};
 pub use machine::library::library;
+use rustpython_vm::Interpreter;
 
 /// An interpreter on the virtual machine. A thread can have one, once.
 ///
@@ -54,7 +52,7 @@ impl Engine {
 
     /// Whether the code and the tests are both free of syntax errors and warnings.
     pub fn compiles(&self, task: &Task) -> bool {
-        let compiles = |text: &str| self.0.enter(|vm| syntax::compile::is_faultless(text, vm));
+        let compiles = |text: &str| self.0.enter(|vm| instrument::compile::is_faultless(text, vm));
         !is_too_long(task) && compiles(&task.code) && compiles(&task.tests)
     }
 
@@ -72,7 +70,10 @@ pub fn discover(task: &Task) -> Suite {
     if is_too_long(task) {
         Suite::default()
     } else {
-        Suite { syntax_tree: syntax::tree_hash(&task.code), ..discovery::find(task).1 }
+        Suite {
+            syntax_tree: blockwise_syntax::tree_hash(&task.code),
+            ..blockwise_syntax::discovery::find(task).1
+        }
     }
 }
 

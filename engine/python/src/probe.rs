@@ -1,7 +1,7 @@
 //! The native functions that instrumented code calls.
 
-use blockwise_core::log::Operand;
-use blockwise_core::program::{ScopeId, SiteId};
+use blockwise_recording::log::Operand;
+use blockwise_recording::program::{ScopeId, SiteId};
 use rustpython_vm::class::{PyClassImpl, StaticType};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::Callable;

@@ -2,22 +2,23 @@
 
 use std::rc::Rc;
 
-use blockwise_core::ending::Ending;
-use blockwise_core::limits::Limit;
-use blockwise_core::log::Event;
-use blockwise_core::program::{Source, Sources};
-use blockwise_core::question::Question;
-use blockwise_core::runner::{Entry, Job};
+use blockwise_project::limits::Limit;
+use blockwise_recording::ending::Ending;
+use blockwise_recording::log::Event;
+use blockwise_recording::program::{Source, Sources};
+use blockwise_recording::question::Question;
+use blockwise_running::runner::{Entry, Job};
+use blockwise_syntax::Unit;
+use blockwise_syntax::discovery::{self, Plan};
+use blockwise_syntax::graph::Graph;
+use blockwise_syntax::names::Names;
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode, PyDictRef};
 use rustpython_vm::scope::Scope;
 use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
-use crate::discovery::{self, Plan};
 use crate::errors::Describer;
+use crate::instrument::{self, Extras, compile};
 use crate::recorder::{self, Recorder, Writer};
-use crate::syntax::graph::Graph;
-use crate::syntax::names::Names;
-use crate::syntax::{self, Extras, Unit, compile};
 use crate::{Tracing, machine};
 
 pub fn run(job: &Job, tracing: Tracing, writer: &Rc<Writer>, vm: &VirtualMachine) -> Ending {
@@ -79,19 +80,26 @@ impl<'a> Run<'a> {
             let scope = graph.add(&unit, &names);
             let extras = self.extras(unit.source);
             let probes = match tracing {
-                Tracing::On => syntax::instrument(&mut unit, scope, &graph, &names, &extras, &mut assertions),
-                Tracing::Off => syntax::order_sets(&mut unit.module),
+                Tracing::On => {
+                    instrument::instrument(&mut unit, scope, &graph, &names, &extras, &mut assertions)
+                }
+                Tracing::Off => instrument::order_sets(&mut unit.module),
             };
             if let Some(Question::Parts { span, .. }) =
                 self.job.question.as_ref().filter(|own| own.is_about(unit.source))
             {
-                syntax::watch_parts(&mut unit.module, *span, &probes)
+                instrument::watch_parts(&mut unit.module, *span, &probes)
                     .into_iter()
                     .for_each(|part| writer.write(&Event::Answer(part)));
             }
             // It compiled as written, so only the depth that probes add can be at fault.
-            let module =
-                compile::with_probes(unit.module, &probes, unit.text, syntax::file_name(unit.source), vm);
+            let module = compile::with_probes(
+                unit.module,
+                &probes,
+                unit.text,
+                blockwise_syntax::file_name(unit.source),
+                vm,
+            );
             modules.push(module.map_err(|_| vm.new_recursion_error("nested too deeply"))?);
         }
         let files = self.job.task.files.iter().filter_map(|file| file.name.strip_suffix(".py"));
@@ -129,7 +137,7 @@ impl<'a> Run<'a> {
         let stdin =
             if let Some(Plan::Output(case)) = self.plan { &task.cases[case].stdin } else { &task.stdin };
         let own = [(Source::Code, &task.code), (Source::Tests, &task.tests)]
-            .map(|(source, text)| (syntax::file_name(source), text));
+            .map(|(source, text)| (blockwise_syntax::file_name(source), text));
         let pairs = |files: &mut dyn Iterator<Item = (&str, &String)>| -> PyObjectRef {
             vm.ctx
                 .new_list(files.map(|(name, text)| vm.new_tuple((name, text.as_str())).into()).collect())
@@ -160,7 +168,9 @@ impl<'a> Run<'a> {
                 continue;
             }
             let is_checked = task_compiles && source != Source::Doctest;
-            if !is_checked && let Err(error) = compile::check(text, syntax::file_name(source), self.vm) {
+            if !is_checked
+                && let Err(error) = compile::check(text, blockwise_syntax::file_name(source), self.vm)
+            {
                 return (units, Some(error));
             }
             let Some(mut unit) = Unit::parse(source, text) else { continue };

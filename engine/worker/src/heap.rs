@@ -5,7 +5,7 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::cell::{Cell, UnsafeCell};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use blockwise_core::limits::MAX_MEMORY_BYTES;
+use blockwise_project::limits::MAX_MEMORY_BYTES;
 use dlmalloc::Dlmalloc;
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -7,9 +7,9 @@ mod outbox;
 
 use std::cell::{Cell, OnceCell};
 
-use blockwise_core::runner::{Entry, Request};
-use blockwise_core::task::Task;
+use blockwise_project::task::Task;
 use blockwise_python::{Engine, Host};
+use blockwise_running::runner::{Entry, Request};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(js_namespace = host)]

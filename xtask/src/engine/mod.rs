@@ -15,15 +15,14 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use constants::Constants;
+use parts::{FIRST, Parts, WHOLE};
+pub use rehearsal::INPUTS;
 use serde_json::json;
 use walrus::{Module, ModuleConfig, RawCustomSection};
 use xshell::Shell;
 
 use crate::{bindings, packing, release};
-use constants::Constants;
-use parts::{FIRST, Parts, WHOLE};
-
-pub use rehearsal::INPUTS;
 
 const FIRST_FILE: &str = "python.wasm";
 

@@ -12,7 +12,8 @@ use xshell::{Shell, cmd};
 use crate::tools;
 
 /// The engine is split again when a file in any of these changes.
-pub const INPUTS: [&str; 4] = ["static/engine", "xtask/rehearsal", "engine/core/examples", "static/examples"];
+pub const INPUTS: [&str; 4] =
+    ["static/engine", "xtask/rehearsal", "engine/sharing/gallery", "static/examples"];
 
 pub struct Rehearsed {
     /// All of it, just after the start.

@@ -1,11 +1,11 @@
 //! The files that the Lab saves. Each is gathered from the store a portion at a time.
 
-use blockwise_core::dataset::Dataset;
-use blockwise_core::lab::batch::Key;
-use blockwise_core::lab::harvest::{Crop, HARD_BELOW, Harvest};
-use blockwise_core::lab::plot::Plot;
-use blockwise_core::lab::results;
-use blockwise_core::lab::trial::Trial;
+use blockwise_lab::batch::Key;
+use blockwise_lab::dataset::Dataset;
+use blockwise_lab::harvest::{Crop, HARD_BELOW, Harvest};
+use blockwise_lab::plot::Plot;
+use blockwise_lab::results;
+use blockwise_lab::trial::Trial;
 use gloo::file::Blob;
 use leptos::prelude::*;
 

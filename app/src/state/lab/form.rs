@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use blockwise_core::dataset::{Dataset, Problem};
-use blockwise_core::lab::batch::{self, Arm, Batch, Entrant};
-use blockwise_core::methods::Settings;
+use blockwise_lab::batch::{self, Arm, Batch, Entrant};
+use blockwise_lab::dataset::{Dataset, Problem};
+use blockwise_repair::methods::Settings;
 use leptos::prelude::*;
 
 use crate::state::State;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use blockwise_core::dataset::{Dataset, DatasetError, Problem};
-use blockwise_core::lab::batch::{Batch, Key};
-use blockwise_core::lab::trial::Trial;
-use blockwise_core::limits::{Limits, MAX_DATASET_BYTES};
-use blockwise_core::text::count;
+use blockwise_lab::batch::{Batch, Key};
+use blockwise_lab::dataset::{Dataset, DatasetError, Problem};
+use blockwise_lab::trial::Trial;
+use blockwise_project::limits::{Limits, MAX_DATASET_BYTES};
+use blockwise_project::text::count;
 use gloo::file::File;
 use gloo::file::futures::read_as_bytes;
 

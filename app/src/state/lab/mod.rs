@@ -9,12 +9,13 @@ mod store;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use blockwise_core::dataset::Problem;
-use blockwise_core::lab::batch::{Batch, Key};
-use blockwise_core::lab::trial::{Score, Trial};
-use blockwise_core::limits::Limits;
+use blockwise_lab::batch::{Batch, Key};
+use blockwise_lab::dataset::Problem;
+use blockwise_lab::trial::{Score, Trial};
+use blockwise_project::limits::Limits;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use running::{Pace, Phase};
 use serde::{Deserialize, Serialize};
 
 use super::claim::Claim;
@@ -23,7 +24,6 @@ use super::notices::Notices;
 use super::settings::Settings;
 use super::{State, shelf, storage};
 use crate::engine::Python;
-use running::{Pace, Phase};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Stored {

@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use blockwise_core::lab::batch::{Batch, Key};
-use blockwise_core::lab::trial::{Assignment, Call, Halt, Host, Score};
-use blockwise_core::model::{ModelError, ModelErrorKind};
+use blockwise_lab::batch::{Batch, Key};
+use blockwise_lab::trial::{Assignment, Call, Halt, Host, Score};
 use blockwise_llm::Client;
+use blockwise_repair::model::{ModelError, ModelErrorKind};
 use futures::StreamExt;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use blockwise_core::dataset::Problem;
-use blockwise_core::lab::batch::Key;
-use blockwise_core::lab::trial::{Call, Score, Trial};
-use blockwise_core::stored::{self, StoredError};
+use blockwise_lab::batch::Key;
+use blockwise_lab::dataset::Problem;
+use blockwise_lab::trial::{Call, Score, Trial};
+use blockwise_sharing::stored::{self, StoredError};
 use idb::TransactionMode::{ReadOnly, ReadWrite};
 use idb::{KeyRange, ObjectStore};
 use serde::Serialize;

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use blockwise_core::bundle::Bundle;
-use blockwise_core::saved::{Kind, Label, Lineage, Stamp};
-use blockwise_core::stored;
-use blockwise_core::task::Task;
+use blockwise_project::task::Task;
+use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::saved::{Kind, Label, Lineage, Stamp};
+use blockwise_sharing::stored;
 use futures::lock::Mutex;
 use leptos::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Each bundle under an id, with its label apart so that a list reads no bundle.
 
-use blockwise_core::bundle::Bundle;
-use blockwise_core::saved::{Kind, Label};
-use blockwise_core::stored;
+use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::saved::{Kind, Label};
+use blockwise_sharing::stored;
 use idb::{ObjectStore, TransactionMode};
 use wasm_bindgen::JsValue;
 

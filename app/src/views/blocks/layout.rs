@@ -1,8 +1,8 @@
 //! How tall each row of the Blocks view is. It follows from the code alone, so a million rows are
 //! placed without looking at a value.
 
-use blockwise_core::program::{BlockId, Program, ScopeKind, SiteId, SiteKind, Source};
-use blockwise_core::recording::{Recording, Row, RowKind, StepKind};
+use blockwise_recording::program::{BlockId, Program, ScopeKind, SiteId, SiteKind, Source};
+use blockwise_recording::{Recording, Row, RowKind, StepKind};
 
 // static/styles/blocks.css draws to these.
 pub const LINE: u32 = 22;

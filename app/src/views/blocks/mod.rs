@@ -5,9 +5,9 @@ mod row;
 
 use std::sync::Arc;
 
-use blockwise_core::reply::verdicts::Verdict;
-use blockwise_core::runner::Entry;
-use blockwise_core::transcript::Round;
+use blockwise_repair::reply::verdicts::Verdict;
+use blockwise_repair::transcript::Round;
+use blockwise_running::runner::Entry;
 use leptos::prelude::*;
 
 use crate::state::State;

@@ -1,9 +1,9 @@
 //! One row of the Blocks view: a call, or a block as it ran.
 
-use blockwise_core::program::{BlockId, ScopeKind};
-use blockwise_core::recording::{Change, Recording, Row, RowKind, StepKind};
-use blockwise_core::reply::verdicts::Verdict;
-use blockwise_core::steps;
+use blockwise_analysis::steps;
+use blockwise_recording::program::{BlockId, ScopeKind};
+use blockwise_recording::{Change, Recording, Row, RowKind, StepKind};
+use blockwise_repair::reply::verdicts::Verdict;
 use leptos::prelude::*;
 
 use super::layout;

@@ -1,7 +1,7 @@
 //! The examples, by level, with a search.
 
-use blockwise_core::examples::{EXAMPLES, Example, Level};
-use blockwise_core::text::count;
+use blockwise_project::text::count;
+use blockwise_sharing::examples::{EXAMPLES, Example, Level};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

@@ -1,8 +1,8 @@
 //! The chosen method's numbers.
 
-use blockwise_core::methods::{Method, Settings};
-use blockwise_core::text::thousands;
-use blockwise_core::trace::Granularity;
+use blockwise_project::text::thousands;
+use blockwise_repair::methods::{Method, Settings};
+use blockwise_repair::trace::Granularity;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

@@ -5,7 +5,7 @@ mod notes;
 mod saved;
 mod share;
 
-use blockwise_core::limits::{Limits, MAX_MEMORY_BYTES, MAX_SOURCE_BYTES};
+use blockwise_project::limits::{Limits, MAX_MEMORY_BYTES, MAX_SOURCE_BYTES};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

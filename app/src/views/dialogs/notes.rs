@@ -1,8 +1,8 @@
 //! Pinning a note to the current step, and the list of all the task's notes.
 
-use blockwise_core::notes::Note;
-use blockwise_core::steps;
-use blockwise_core::text::thousands;
+use blockwise_analysis::notes::Note;
+use blockwise_analysis::steps;
+use blockwise_project::text::thousands;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The drafts and past runs that this browser keeps.
 
-use blockwise_core::saved::{Kind, Label};
+use blockwise_sharing::saved::{Kind, Label};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

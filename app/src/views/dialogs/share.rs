@@ -1,8 +1,8 @@
 //! Share: what goes into the link, and the other forms that it can take.
 
-use blockwise_core::bundle::{Bundle, FILE_SUFFIX, Help, Mode, Panel};
-use blockwise_core::replay;
-use blockwise_core::text::{escape_markup, thousands};
+use blockwise_project::text::{escape_markup, thousands};
+use blockwise_sharing::bundle::{Bundle, FILE_SUFFIX, Help, Mode, Panel};
+use blockwise_sharing::replay;
 use leptos::prelude::*;
 
 use crate::state::State;

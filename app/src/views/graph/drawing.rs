@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::flow::Passage;
-use blockwise_core::drawing::graph::{Edge, GUTTER, Graph, LINE, Line, Node, PADDING};
-use blockwise_core::drawing::{Rect, clip, rounded_path};
-use blockwise_core::program::{EdgeKind, Source, Target};
-use blockwise_core::steps;
-use blockwise_core::text::count;
+use blockwise_analysis::drawing::graph::{Edge, GUTTER, Graph, LINE, Line, Node, PADDING};
+use blockwise_analysis::drawing::{Rect, clip, rounded_path};
+use blockwise_analysis::flow::Passage;
+use blockwise_analysis::steps;
+use blockwise_project::text::count;
+use blockwise_recording::program::{EdgeKind, Source, Target};
 use leptos::prelude::*;
 
 use crate::state::State;

@@ -5,8 +5,8 @@ mod outline;
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::flow;
-use blockwise_core::drawing::graph::Graph;
+use blockwise_analysis::drawing::graph::Graph;
+use blockwise_analysis::flow;
 use leptos::html;
 use leptos::prelude::*;
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::flow::Passage;
-use blockwise_core::drawing::graph::{Graph, Line, Node};
-use blockwise_core::text::{count, one_line};
+use blockwise_analysis::drawing::graph::{Graph, Line, Node};
+use blockwise_analysis::flow::Passage;
+use blockwise_project::text::{count, one_line};
 use leptos::prelude::*;
 
 use crate::state::State;

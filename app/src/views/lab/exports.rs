@@ -1,6 +1,6 @@
 //! Saving the runs, and the files of NExT's self-training loop.
 
-use blockwise_core::lab::harvest::Crop;
+use blockwise_lab::harvest::Crop;
 use leptos::prelude::*;
 
 use crate::state::State;

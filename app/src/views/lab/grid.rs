@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use blockwise_core::lab::batch::Key;
-use blockwise_core::lab::trial::Score;
-use blockwise_core::text::{count, thousands};
+use blockwise_lab::batch::Key;
+use blockwise_lab::trial::Score;
+use blockwise_project::text::{count, thousands};
 use leptos::prelude::*;
 
 use crate::state::State;

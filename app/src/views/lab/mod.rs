@@ -9,7 +9,7 @@ mod setup;
 
 use std::sync::Arc;
 
-use blockwise_core::text::count;
+use blockwise_project::text::count;
 use leptos::prelude::*;
 
 use crate::state::State;

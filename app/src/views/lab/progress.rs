@@ -1,7 +1,7 @@
 //! How far the batch on show has got, and pausing and resuming it.
 
-use blockwise_core::lab::trial::Halt;
-use blockwise_core::text::{count, thousands};
+use blockwise_lab::trial::Halt;
+use blockwise_project::text::{count, thousands};
 use leptos::prelude::*;
 
 use crate::state::State;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use blockwise_core::lab::batch::Key;
-use blockwise_core::lab::trial::Trial;
-use blockwise_core::text::thousands;
+use blockwise_lab::batch::Key;
+use blockwise_lab::trial::Trial;
+use blockwise_project::text::thousands;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

@@ -1,7 +1,7 @@
 //! The batch's tables and plots.
 
-use blockwise_core::lab::plot::Plot;
-use blockwise_core::lab::results::{Results, Table};
+use blockwise_lab::plot::Plot;
+use blockwise_lab::results::{Results, Table};
 use leptos::prelude::*;
 
 use crate::state::State;

@@ -1,8 +1,8 @@
 //! The form for the next race or batch.
 
-use blockwise_core::dataset::Dataset;
-use blockwise_core::lab::batch::Entrant;
-use blockwise_core::text::{count, thousands};
+use blockwise_lab::batch::Entrant;
+use blockwise_lab::dataset::Dataset;
+use blockwise_project::text::{count, thousands};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

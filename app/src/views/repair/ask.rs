@@ -1,7 +1,7 @@
 //! The foot of the pane: Explain, Hint, and the user's own question.
 
-use blockwise_core::bundle::Help;
-use blockwise_core::methods::{Rung, Topic};
+use blockwise_repair::methods::{Rung, Topic};
+use blockwise_sharing::bundle::Help;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

@@ -1,9 +1,9 @@
 //! A proposed program: its diff, its test results, what speaks against it, and Apply.
 
-use blockwise_core::diff::{self, Line, Mark};
-use blockwise_core::methods::Method;
-use blockwise_core::runner::Report;
-use blockwise_core::transcript::{Candidate, Stage, Standing};
+use blockwise_project::diff::{self, Line, Mark};
+use blockwise_repair::methods::Method;
+use blockwise_repair::transcript::{Candidate, Stage, Standing};
+use blockwise_running::runner::Report;
 use leptos::prelude::*;
 
 use super::doubts::DoubtView;

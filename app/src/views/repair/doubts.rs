@@ -1,6 +1,6 @@
 //! Tests that only the user can decide on: the answer to a doubt, and those that a model suggests.
 
-use blockwise_core::distrust::{Behaviour, Doubt};
+use blockwise_repair::distrust::{Behaviour, Doubt};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

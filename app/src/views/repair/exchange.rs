@@ -1,8 +1,8 @@
 //! One call to the model: its words as they stream, what the recording says to them, and the exact request and reply.
 
-use blockwise_core::methods::Method;
-use blockwise_core::reply::without_reasoning;
-use blockwise_core::transcript::{Exchange, Purpose};
+use blockwise_repair::methods::Method;
+use blockwise_repair::reply::without_reasoning;
+use blockwise_repair::transcript::{Exchange, Purpose};
 use leptos::prelude::*;
 
 use super::doubts::suggestions_view;

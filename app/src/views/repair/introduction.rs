@@ -1,9 +1,9 @@
 //! What the pane says before anything has been asked.
 
-use blockwise_core::bundle::Help;
-use blockwise_core::methods::Method;
-use blockwise_core::replay;
-use blockwise_core::task::TaskKind;
+use blockwise_project::task::TaskKind;
+use blockwise_repair::methods::Method;
+use blockwise_sharing::bundle::Help;
+use blockwise_sharing::replay;
 use leptos::prelude::*;
 
 use crate::state::{Dialog, State};

@@ -1,8 +1,8 @@
 //! The menu beside Repair: which method it uses.
 
-use blockwise_core::methods::Method;
-use blockwise_core::text::count;
-use blockwise_core::trace::Granularity;
+use blockwise_project::text::count;
+use blockwise_repair::methods::Method;
+use blockwise_repair::trace::Granularity;
 use leptos::prelude::*;
 
 use crate::state::{Dialog, State};

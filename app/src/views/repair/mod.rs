@@ -10,14 +10,13 @@ mod remark;
 mod round;
 mod waiting;
 
-use blockwise_core::bundle::Help;
-use blockwise_core::replay::{self, Turn};
-use blockwise_core::text::count;
-use blockwise_core::transcript::Outcome;
+use blockwise_project::text::count;
+use blockwise_repair::transcript::Outcome;
+use blockwise_sharing::bundle::Help;
+use blockwise_sharing::replay::{self, Turn};
+pub use candidate::diff_view;
 use leptos::html;
 use leptos::prelude::*;
-
-pub use candidate::diff_view;
 
 use crate::state::State;
 use crate::state::thread::Thread;

@@ -1,9 +1,9 @@
 //! What a model said, and what the recording says to that.
 
-use blockwise_core::checking::{Answered, Citation, Finding};
-use blockwise_core::reply::claims::mentions;
-use blockwise_core::reply::markdown::{self, Node, Style};
-use blockwise_core::runner::Entry;
+use blockwise_repair::checking::{Answered, Citation, Finding};
+use blockwise_repair::reply::claims::mentions;
+use blockwise_repair::reply::markdown::{self, Node, Style};
+use blockwise_running::runner::Entry;
 use leptos::prelude::*;
 
 use crate::views::marks::Status;

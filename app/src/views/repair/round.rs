@@ -1,8 +1,8 @@
 //! One round: what it is about, what the model was shown, and what came of it.
 
-use blockwise_core::methods::Method;
-use blockwise_core::text::count;
-use blockwise_core::transcript::{Evidence, Round, ShownBlock, Stage, Transcript};
+use blockwise_project::text::count;
+use blockwise_repair::methods::Method;
+use blockwise_repair::transcript::{Evidence, Round, ShownBlock, Stage, Transcript};
 use leptos::prelude::*;
 
 use super::candidate::CandidateView;

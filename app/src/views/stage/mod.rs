@@ -3,11 +3,10 @@
 mod bar;
 mod quiz;
 
-use blockwise_core::bundle::{Panel, View};
+pub use bar::StageBar;
+use blockwise_sharing::bundle::{Panel, View};
 use leptos::html;
 use leptos::prelude::*;
-
-pub use bar::StageBar;
 pub use quiz::{question, verdict};
 
 use super::{commentary, repair, task, trace, variables};

@@ -1,9 +1,9 @@
 //! The strip under the stage: the current step in words, or the question about the next.
 
-use blockwise_core::predict::Prediction;
-use blockwise_core::recording::Recording;
-use blockwise_core::steps;
-use blockwise_core::text::clip_middle;
+use blockwise_analysis::predict::Prediction;
+use blockwise_analysis::steps;
+use blockwise_project::text::clip_middle;
+use blockwise_recording::Recording;
 use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;

@@ -4,11 +4,11 @@ mod plot;
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::table::{self, LAST_TITLE, MOST_ROWS_COPIED, Table};
-use blockwise_core::log::FrameId;
-use blockwise_core::program::{ScopeId, ScopeKind, SiteId, Source};
-use blockwise_core::recording::Recording;
-use blockwise_core::text::{clip_middle, one_line, thousands};
+use blockwise_analysis::table::{self, LAST_TITLE, MOST_ROWS_COPIED, Table};
+use blockwise_project::text::{clip_middle, one_line, thousands};
+use blockwise_recording::Recording;
+use blockwise_recording::log::FrameId;
+use blockwise_recording::program::{ScopeId, ScopeKind, SiteId, Source};
 use leptos::prelude::*;
 
 use crate::state::State;

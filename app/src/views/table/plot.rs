@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blockwise_core::analysis::table::Table;
+use blockwise_analysis::table::Table;
 use leptos::prelude::*;
 
 use crate::state::State;

@@ -1,8 +1,8 @@
 //! Above the code: where the program is to come from, and what is shown beside its lines.
 
-use blockwise_core::methods::{Method, Settings};
-use blockwise_core::task::TaskKind;
-use blockwise_core::trace::InlineTrace;
+use blockwise_project::task::TaskKind;
+use blockwise_repair::methods::{Method, Settings};
+use blockwise_repair::trace::InlineTrace;
 use leptos::prelude::*;
 
 use crate::state::State;

@@ -1,6 +1,6 @@
 //! The files beside the program: data to open and modules to import.
 
-use blockwise_core::task::File;
+use blockwise_project::task::File;
 use leptos::prelude::*;
 
 use super::TextField;

@@ -1,6 +1,6 @@
 //! What the program is given: its input, its seed, and inputs with the output that each should bring.
 
-use blockwise_core::task::OutputCase;
+use blockwise_project::task::OutputCase;
 use leptos::prelude::*;
 
 use super::TextField;

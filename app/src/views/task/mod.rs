@@ -8,10 +8,9 @@ mod problem;
 mod source;
 mod tests;
 
-use blockwise_core::program::Source;
-use blockwise_core::task::{Task, TaskKind};
+use blockwise_project::task::{Task, TaskKind};
+use blockwise_recording::program::Source;
 use leptos::prelude::*;
-
 pub use output::Output;
 pub use problem::Problem;
 pub use tests::Tests;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use blockwise_core::ending::Ending;
-use blockwise_core::log::Stream;
-use blockwise_core::runner::Entry;
-use blockwise_core::text::{clip_middle, count};
+use blockwise_project::text::{clip_middle, count};
+use blockwise_recording::ending::Ending;
+use blockwise_recording::log::Stream;
+use blockwise_running::runner::Entry;
 use leptos::html;
 use leptos::prelude::*;
 

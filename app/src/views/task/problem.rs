@@ -1,9 +1,9 @@
 //! Under the editor: the error that ended the run, in plain words, with a one-click mend where there is one.
 
-use blockwise_core::explain::explain;
-use blockwise_core::paste::{Slip, slips};
-use blockwise_core::program::Source;
-use blockwise_core::suite::TestResult;
+use blockwise_project::paste::{Slip, slips};
+use blockwise_recording::explain::explain;
+use blockwise_recording::program::Source;
+use blockwise_running::suite::TestResult;
 use leptos::prelude::*;
 
 use super::source::text_in;

@@ -1,11 +1,11 @@
 //! An editor for the code or the tests, marked with the current step and the run's error.
 
-use blockwise_core::ending::Ending;
-use blockwise_core::program::{Source, Span};
-use blockwise_core::steps;
-use blockwise_core::task::Task;
-use blockwise_core::text::utf16_offset;
-use blockwise_core::trace::InlineTrace;
+use blockwise_analysis::steps;
+use blockwise_project::task::Task;
+use blockwise_project::text::utf16_offset;
+use blockwise_recording::ending::Ending;
+use blockwise_recording::program::{Source, Span};
+use blockwise_repair::trace::InlineTrace;
 use leptos::prelude::*;
 
 use crate::state::State;
@@ -83,7 +83,7 @@ pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> 
             text
             document=workspace.opened
             marks
-            tidy=blockwise_core::paste::tidy
+            tidy=blockwise_project::paste::tidy
             on_change=move |text| workspace.edit(|task| *text_in(task, source) = text)
             on_line=move |line| runs.go_to_line(source, line)
             on_gutter=move |line| if source == Source::Code { exploring.toggle_breakpoint(line) }

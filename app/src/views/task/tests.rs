@@ -1,8 +1,8 @@
 //! The tests: each with its result, and the text that they are written in.
 
-use blockwise_core::program::Source;
-use blockwise_core::runner::Entry;
-use blockwise_core::suite::{TestCase, TestResult};
+use blockwise_recording::program::Source;
+use blockwise_running::runner::Entry;
+use blockwise_running::suite::{TestCase, TestResult};
 use leptos::prelude::*;
 
 use super::source::SourceEditor;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use blockwise_core::log::{FrameId, ObjectId, Value};
-use blockwise_core::recording::Place;
-use blockwise_core::recording::{Recording, VariableState};
-use blockwise_core::steps;
-use blockwise_core::text::count;
+use blockwise_analysis::steps;
+use blockwise_project::text::count;
+use blockwise_recording::Place;
+use blockwise_recording::log::{FrameId, ObjectId, Value};
+use blockwise_recording::{Recording, VariableState};
 use leptos::prelude::*;
 
 use crate::state::State;

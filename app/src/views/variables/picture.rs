@@ -1,8 +1,8 @@
 //! The variables as frames, objects and arrows.
 
-use blockwise_core::drawing::picture::{Action, Arrow, Folds, Item, Panel, Picture, Style};
-use blockwise_core::drawing::{Rect, rounded_path};
-use blockwise_core::log::ObjectId;
+use blockwise_analysis::drawing::picture::{Action, Arrow, Folds, Item, Panel, Picture, Style};
+use blockwise_analysis::drawing::{Rect, rounded_path};
+use blockwise_recording::log::ObjectId;
 use leptos::prelude::*;
 
 use crate::state::State;

@@ -4,9 +4,9 @@ use std::io::BufRead;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use blockwise_core::limits::Limits;
-use blockwise_core::runner::Request;
+use blockwise_project::limits::Limits;
 use blockwise_python::{Engine, Host};
+use blockwise_running::runner::Request;
 
 use super::{CRASHED, OUT_OF_TIME, heap, outbox};
 use crate::Status;

@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
-use blockwise_core::limits::MAX_MEMORY_BYTES;
+use blockwise_project::limits::MAX_MEMORY_BYTES;
 
 use super::{OUT_OF_MEMORY, outbox};
 

@@ -11,16 +11,16 @@ use std::io;
 use std::process::Stdio;
 use std::time::Duration;
 
-use blockwise_core::limits::Limits;
-use blockwise_core::recording::{Decoder, Recording};
-use blockwise_core::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
-use blockwise_core::suite::Suite;
-use blockwise_core::task::Task;
+use blockwise_project::limits::Limits;
+use blockwise_project::task::Task;
+use blockwise_recording::{Decoder, Recording};
+use blockwise_running::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
+use blockwise_running::suite::Suite;
+pub use child::serve;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 use crate::endpoint;
-pub use child::serve;
 
 /// The child keeps its own time. This much later, we conclude that it cannot.
 const GRACE_SECONDS: u64 = 20;

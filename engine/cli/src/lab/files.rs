@@ -6,8 +6,8 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use blockwise_core::lab::batch::Arm;
-use blockwise_core::lab::trial::{Score, Trial, TrialError};
+use blockwise_lab::batch::Arm;
+use blockwise_lab::trial::{Score, Trial, TrialError};
 
 use crate::terminal;
 

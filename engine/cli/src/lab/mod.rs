@@ -7,8 +7,8 @@ mod run;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use blockwise_core::lab::batch::Entrant;
-use blockwise_core::lab::harvest::{Crop, HARD_BELOW};
+use blockwise_lab::batch::Entrant;
+use blockwise_lab::harvest::{Crop, HARD_BELOW};
 use blockwise_llm::DEFAULT_STALL_SECONDS;
 use clap::{Args, Subcommand};
 

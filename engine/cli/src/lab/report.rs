@@ -3,10 +3,10 @@
 use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result, ensure};
-use blockwise_core::lab::harvest::Harvest;
-use blockwise_core::lab::results::{self, Results, Table};
-use blockwise_core::lab::trial::Score;
-use blockwise_core::text::{count, one_line};
+use blockwise_lab::harvest::Harvest;
+use blockwise_lab::results::{self, Results, Table};
+use blockwise_lab::trial::Score;
+use blockwise_project::text::{count, one_line};
 use console::{Alignment, measure_text_width, pad_str, style};
 
 use super::files::Index;

@@ -8,13 +8,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
-use blockwise_core::bundle::redact;
-use blockwise_core::dataset::Problem;
-use blockwise_core::lab::batch::{self, Arm, Batch, Key};
-use blockwise_core::lab::trial::{Assignment, Call, Halt, Host, Trial};
-use blockwise_core::methods::Settings;
-use blockwise_core::text::{count, thousands};
+use blockwise_lab::batch::{self, Arm, Batch, Key};
+use blockwise_lab::dataset::Problem;
+use blockwise_lab::trial::{Assignment, Call, Halt, Host, Trial};
 use blockwise_llm::Client;
+use blockwise_project::text::{count, thousands};
+use blockwise_repair::methods::Settings;
+use blockwise_sharing::bundle::redact;
 use futures::StreamExt;
 
 use super::files::{self, Index, Name};

@@ -1,5 +1,5 @@
-use blockwise_core::model::{ModelErrorKind as Kind, Progress};
 use blockwise_llm::transport::Fault;
+use blockwise_repair::model::{ModelErrorKind as Kind, Progress};
 use futures::executor::block_on;
 
 use crate::support::*;

@@ -1,5 +1,5 @@
-use blockwise_core::model::{ModelErrorKind, Progress};
 use blockwise_llm::{Dialect, Endpoint, ListedModel, PROVIDERS};
+use blockwise_repair::model::{ModelErrorKind, Progress};
 use serde_json::json;
 
 use crate::support::*;

@@ -1,4 +1,4 @@
-use blockwise_core::model::{ModelError, ModelErrorKind as Kind, Progress, Reply};
+use blockwise_repair::model::{ModelError, ModelErrorKind as Kind, Progress, Reply};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -1,9 +1,9 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use blockwise_core::model::{Message, Model, ModelError, Progress, Prompt, Reply, Role};
 use blockwise_llm::transport::{Fault, Request, Response, Transport};
 use blockwise_llm::{Client, Endpoint};
+use blockwise_repair::model::{Message, Model, ModelError, Progress, Prompt, Reply, Role};
 use bytes::Bytes;
 use futures::StreamExt;
 use serde_json::Value;

@@ -7,16 +7,17 @@ pub mod wording;
 
 use std::cell::OnceCell;
 
-use blockwise_core::ending::Ending;
-use blockwise_core::log::Stream;
+use blockwise_recording::ending::Ending;
+use blockwise_recording::log::Stream;
+use blockwise_syntax::Unit;
 use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyBaseException, PyCode, PyStrRef, PyTraceback};
 use rustpython_vm::common::rc::PyRc;
 use rustpython_vm::scope::Scope;
 use rustpython_vm::{Interpreter, Py, PyRef, PyResult, Settings, VirtualMachine};
 
+use crate::instrument::{self, compile};
 use crate::recorder::{self, inspect::text_of};
-use crate::syntax::{self, Unit, compile};
 
 macro_rules! modules {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../machine/", $name, ".py")))),*] };
@@ -173,8 +174,10 @@ fn own_code(name: &str, vm: &VirtualMachine) -> PyResult<Option<PyRef<PyCode>>> 
 /// One of the task's own modules. It is not recorded, but its sets keep CPython's order.
 fn compile_module(text: &str, path: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
     let plain = compile::check(text, path, vm)?;
-    let Some(mut unit) = Unit::parse(blockwise_core::program::Source::Code, text) else { return Ok(plain) };
-    let probes = syntax::order_sets(&mut unit.module);
+    let Some(mut unit) = Unit::parse(blockwise_recording::program::Source::Code, text) else {
+        return Ok(plain);
+    };
+    let probes = instrument::order_sets(&mut unit.module);
     compile::with_probes(unit.module, &probes, text, path, vm)
 }
 
@@ -193,7 +196,7 @@ pub fn hide_own_frames(error: &Py<PyBaseException>) {
     let Some(mut kept) = error.traceback() else { return };
     loop {
         let Some(next) = kept.next.lock().clone() else { return };
-        if syntax::source_of_file(file(&next)).is_some() {
+        if blockwise_syntax::source_of_file(file(&next)).is_some() {
             return;
         }
         if STANDS_FOR_NATIVE_CODE.iter().any(|own| file(&next).starts_with(own)) {

@@ -87,7 +87,7 @@ fn is_recorded(function: &PyObject, vm: &VirtualMachine) -> bool {
         function.downcastable::<PyFunction>().then(|| attribute(function, |names| names.code, vm)).flatten();
     code.as_ref()
         .and_then(|code| code.downcast_ref::<PyCode>())
-        .is_some_and(|code| crate::syntax::source_of_file(code.source_path().as_str()).is_some())
+        .is_some_and(|code| blockwise_syntax::source_of_file(code.source_path().as_str()).is_some())
 }
 
 fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {

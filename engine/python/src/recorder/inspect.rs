@@ -1,6 +1,6 @@
 //! Looks at Python objects without running any of the user's code.
 
-use blockwise_core::log::{ObjectKind, Value};
+use blockwise_recording::log::{ObjectKind, Value};
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::descriptor::PyMemberDescriptor;
 use rustpython_vm::builtins::{

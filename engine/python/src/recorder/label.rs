@@ -1,6 +1,6 @@
 //! Text for values that have no parts to show, made without running any of the user's code.
 
-use blockwise_core::text::clip_middle;
+use blockwise_project::text::clip_middle;
 use rustpython_vm::builtins::{
     PyBaseException, PyBoundMethod, PyFloat, PyFunction, PyInt, PyModule, PyStr, PyType,
 };

@@ -19,11 +19,10 @@ mod writer;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use blockwise_core::program::{ScopeId, SiteId};
+use blockwise_recording::program::{ScopeId, SiteId};
+pub use frames::Recorder;
 use rustpython_vm::builtins::PyBaseExceptionRef;
 use rustpython_vm::{PyResult, VirtualMachine};
-
-pub use frames::Recorder;
 pub use writer::Writer;
 
 thread_local! {

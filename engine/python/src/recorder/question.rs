@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use blockwise_core::ending::Ending;
-use blockwise_core::limits::Limits;
-use blockwise_core::log::{Answer, Event, FrameId};
-use blockwise_core::question::{LONGEST_ANSWER, Question, VALUES_OF_A_PART};
-use blockwise_core::recording::Recording;
+use blockwise_project::limits::Limits;
+use blockwise_recording::Recording;
+use blockwise_recording::ending::Ending;
+use blockwise_recording::log::{Answer, Event, FrameId};
+use blockwise_recording::question::{LONGEST_ANSWER, Question, VALUES_OF_A_PART};
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyDictRef;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use blockwise_core::log::{Event, ObjectId, ObjectKind, TextId, Value};
+use blockwise_recording::log::{Event, ObjectId, ObjectKind, TextId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use rustpython_vm::builtins::PyList;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
@@ -288,7 +288,9 @@ impl Shadow {
             items: values,
         });
         self.weight = self.weight + items.len() - removed;
-        blockwise_core::splice(&mut copy.items, at, removed, items.into_iter(), |old| self.release(old, vm));
+        blockwise_recording::splice::splice(&mut copy.items, at, removed, items.into_iter(), |old| {
+            self.release(old, vm)
+        });
     }
 
     fn retain_item(&mut self, copy: &Copy, at: usize, item: &PyObject, vm: &VirtualMachine) -> Value {

@@ -1,6 +1,6 @@
 //! A frame's variables as last logged.
 
-use blockwise_core::log::{Event, FrameId, Value, VariableId};
+use blockwise_recording::log::{Event, FrameId, Value, VariableId};
 use rustpython_vm::builtins::{PyDictRef, PyStrInterned};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 

@@ -2,9 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use blockwise_core::ending::Ending;
-use blockwise_core::limits::{Limit, Limits, MAX_RECORDING_BYTES};
-use blockwise_core::log::{Event, Stream, TextId};
+use blockwise_project::limits::{Limit, Limits, MAX_RECORDING_BYTES};
+use blockwise_recording::ending::Ending;
+use blockwise_recording::log::{Event, Stream, TextId};
 use rustc_hash::FxHashMap;
 
 use crate::host::Host;

@@ -6,12 +6,12 @@ mod hash;
 mod ordered;
 mod table;
 
+use ordered::{OrderedSet, SetIterator, SetRef, collect};
 use rustpython_vm::builtins::{PyFrozenSet, PySet};
 use rustpython_vm::class::PyClassImpl;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use crate::probe::SetDisplay;
-use ordered::{OrderedSet, SetIterator, SetRef, collect};
 
 pub fn is_set(object: &PyObject) -> bool {
     object.downcastable::<PySet>() || object.downcastable::<PyFrozenSet>()

@@ -1,7 +1,7 @@
 //! Logs what a statement changed: variables, stores into objects, and what library calls may have touched.
 
-use blockwise_core::log::{Event, Operand};
-use blockwise_core::program::ScopeKind;
+use blockwise_recording::log::{Event, Operand};
+use blockwise_recording::program::ScopeKind;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use super::{Frame, Recorder};

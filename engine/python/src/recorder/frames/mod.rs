@@ -4,9 +4,10 @@ mod changes;
 
 use std::rc::Rc;
 
-use blockwise_core::log::{Event, FrameId, TextId, Value, VariableId};
-use blockwise_core::program::{ScopeId, ScopeKind, SiteId};
-use blockwise_core::question::Question;
+use blockwise_recording::log::{Event, FrameId, TextId, Value, VariableId};
+use blockwise_recording::program::{ScopeId, ScopeKind, SiteId};
+use blockwise_recording::question::Question;
+use blockwise_syntax::graph::Graph;
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyDictRef};
 use rustpython_vm::{AsObject, Py, PyObject, VirtualMachine};
@@ -18,7 +19,6 @@ use super::shadow::Shadow;
 use super::store::Store;
 use super::variables::{Name, Namespace, Variable};
 use super::writer::Writer;
-use crate::syntax::graph::Graph;
 
 /// Steps between sweeps, for each unit of the heap's weight.
 const STEPS_PER_SWEPT_ITEM: usize = 4;

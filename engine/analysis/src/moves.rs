@@ -1,0 +1,71 @@
+//! The ways of moving the cursor. Each works forwards and backwards.
+
+use std::collections::BTreeSet;
+
+use blockwise_recording::log::FrameId;
+use blockwise_recording::program::Source;
+use blockwise_recording::{Recording, RowKind};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Move {
+    /// One step, into any call.
+    Into,
+    /// To the same call's next step, past any calls that it makes.
+    Over,
+    /// To the caller.
+    Out,
+    Block,
+    /// To one of these lines of the code.
+    Lines(BTreeSet<u32>),
+    Change(FrameId, String),
+}
+
+impl Move {
+    /// None if there is nowhere to go.
+    pub fn from(&self, recording: &Recording, step: usize, is_forward: bool) -> Option<usize> {
+        let (count, own) = (recording.steps().len(), recording.steps()[step]);
+        let target = match (self, is_forward) {
+            (Self::Into, true) => Some(step + 1),
+            (Self::Into, false) => step.checked_sub(1),
+            (Self::Over, true) if own.kind.leaves() => {
+                return Self::Out.from(recording, step, true).or(Self::Into.from(recording, step, true));
+            }
+            (Self::Over, true) => Some(recording.completion(step).min(count - 1)),
+            (Self::Over, false) if recording.activation(step).first as usize == step => {
+                recording.calling_statement(step).or(step.checked_sub(1))
+            }
+            (Self::Over, false) => recording.frame_steps_before(own.frame, step).next(),
+            (Self::Out, true) => recording.calling_statement(step).map(|statement| {
+                let steps = recording.frame_steps(recording.steps()[statement].frame);
+                steps
+                    .get(steps.partition_point(|&other| other as usize <= step))
+                    .map_or(count - 1, |&next| next as usize)
+            }),
+            (Self::Out, false) => recording.calling_statement(step),
+            (Self::Block, _) => {
+                let rows = recording.rows();
+                let (before, after) = rows.split_at(
+                    rows.partition_point(|row| (row.first_step as usize) < step + usize::from(is_forward)),
+                );
+                let row = if is_forward {
+                    after.iter().find(|row| row.kind != RowKind::Call)
+                } else {
+                    before.iter().rfind(|row| row.kind != RowKind::Call)
+                };
+                row.map(|row| row.first_step as usize)
+            }
+            (Self::Lines(lines), _) => {
+                let program = recording.program();
+                let is_marked = |site: &blockwise_recording::program::Site| {
+                    site.span.source == Source::Code
+                        && lines.range(site.span.lines(&program.sources.code)).next().is_some()
+                };
+                let marked: Vec<bool> = program.sites.iter().map(is_marked).collect();
+                let stops = |&at: &usize| recording.site_at(at).is_some_and(|site| marked[site as usize]);
+                if is_forward { (step + 1..count).find(stops) } else { (0..step).rfind(stops) }
+            }
+            (Self::Change(frame, name), _) => recording.change_near(*frame, name, step, is_forward),
+        };
+        target.filter(|&target| target < count && target != step)
+    }
+}

@@ -1,0 +1,230 @@
+//! A dynamic backward slice: the steps whose values, or whose decisions, another step depended on.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet};
+
+use blockwise_recording::log::{ObjectId, Value};
+use blockwise_recording::program::{ScopeId, ScopeKind, SiteId, SiteKind, Source};
+use blockwise_recording::{Place, Recording, StepKind};
+
+use super::{control, loops};
+use crate::steps;
+
+/// `sorted` may call its key a million times, and only the last few calls are followed.
+const MOST_CALLS: usize = 8;
+
+/// A value that a step used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub label: String,
+    pub value: String,
+    /// The step that it came from, if the recording has one.
+    pub origin: Option<usize>,
+    /// If it is an object as a whole: that, and a time just before its last change.
+    earlier: Option<(ObjectId, usize)>,
+}
+
+/// One step of a slice, with what it depended on directly.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub step: usize,
+    pub inputs: Vec<Input>,
+    /// The branch, or the exception, because of which it ran.
+    pub condition: Option<usize>,
+}
+
+impl Input {
+    /// What a place holds at a time.
+    pub fn of(recording: &Recording, label: &str, place: &Place, value: Value, time: usize) -> Self {
+        let written = recording.writer(place, time);
+        let whole = if let Value::Object(object) = value {
+            Some(Self::of_object(recording, label, object, time))
+        } else {
+            None
+        };
+        let own = Self {
+            label: label.to_owned(),
+            value: recording.repr(value, time, steps::LONGEST_VALUE),
+            origin: written,
+            earlier: None,
+        };
+        whole.filter(|whole| whole.origin > written).unwrap_or(own)
+    }
+
+    fn of_object(recording: &Recording, label: &str, object: ObjectId, time: usize) -> Self {
+        let change = recording.last_change(object, time);
+        Self {
+            label: label.to_owned(),
+            value: recording.repr(Value::Object(object), time, steps::LONGEST_VALUE),
+            origin: change.map(|(step, _)| step),
+            earlier: change.map(|(step, _)| (object, step)),
+        }
+    }
+}
+
+/// Gives the links latest first, and works out no more of them than are taken.
+pub struct Slice<'a> {
+    recording: &'a Recording,
+    /// By when each step was over, so that a statement comes before the calls that it made.
+    waiting: BinaryHeap<(usize, Reverse<usize>)>,
+    seen: HashSet<usize>,
+    /// For a step that changed part of an object that was read whole: the rest of that object.
+    rests: HashMap<usize, (String, ObjectId, usize)>,
+    deciders: HashMap<ScopeId, Vec<Vec<SiteId>>>,
+}
+
+/// The statement that gave the run's result: the one that failed, else the last that printed, else the last of all.
+pub fn result_step(recording: &Recording) -> Option<usize> {
+    let failed = recording.fatal_step().and_then(|step| recording.statement_of(step));
+    let works = |&step: &usize| {
+        recording
+            .site_at(step)
+            .is_some_and(|site| recording.program().site(site).kind != SiteKind::Declaration)
+    };
+    let asserts = |&step: &usize| works(&step) && recording.span(step).source != Source::Code;
+    let all = 0..recording.steps().len();
+    failed
+        .or_else(|| all.clone().rfind(asserts))
+        .or(recording.outputs().last().map(|output| output.step as usize))
+        .or_else(|| all.clone().rfind(works))
+}
+
+impl<'a> Slice<'a> {
+    fn new(recording: &'a Recording) -> Self {
+        Self {
+            recording,
+            waiting: BinaryHeap::new(),
+            seen: HashSet::new(),
+            rests: HashMap::new(),
+            deciders: HashMap::new(),
+        }
+    }
+
+    pub fn from_step(recording: &'a Recording, step: usize) -> Self {
+        let mut slice = Self::new(recording);
+        slice.add(step);
+        slice
+    }
+
+    pub fn from_value(recording: &'a Recording, value: &Input) -> Self {
+        let mut slice = Self::new(recording);
+        slice.follow(value);
+        slice
+    }
+
+    fn add(&mut self, step: usize) {
+        if self.seen.insert(step) {
+            let is_call = self.recording.steps()[step].kind == StepKind::Call;
+            self.waiting.push((if is_call { step } else { self.recording.completion(step) }, Reverse(step)));
+        }
+    }
+
+    fn follow(&mut self, input: &Input) {
+        let Some(origin) = input.origin else { return };
+        if let Some((object, time)) = input.earlier {
+            self.rests.entry(origin).or_insert_with(|| (input.label.clone(), object, time));
+        }
+        self.add(origin);
+    }
+
+    /// What a statement read, or with `passed_only`, what it read for its calls.
+    fn reads(&self, statement: usize, passed_only: bool) -> Vec<Input> {
+        let recording = self.recording;
+        let Some(id) = recording.site_at(statement) else { return Vec::new() };
+        let (site, frame) = (recording.program().site(id), recording.steps()[statement].frame);
+        let mut inputs: Vec<Input> = Vec::new();
+        for read in site.reads.iter().filter(|read| read.is_passed || !passed_only) {
+            // A `for` works out its iterable once, though that may change inside afterwards.
+            let is_fixed = |value| site.kind == SiteKind::For && !matches!(value, Value::Object(_));
+            let time = match recording.resolve(&read.term, frame, statement) {
+                Some(now) if is_fixed(now.value) => loops::first_pass(recording, statement, id),
+                _ => statement,
+            };
+            let Some(own) = recording.resolve(&read.term, frame, time) else { continue };
+            if !recording.is_definition(own.value, time)
+                && inputs.iter().all(|other| other.label != own.label)
+            {
+                inputs.push(Input::of(recording, &own.label, &own.place, own.value, time));
+            }
+        }
+        inputs
+    }
+
+    /// What a statement's calls gave it, of those that started before `time`.
+    fn results(&self, statement: usize, time: usize) -> Vec<Input> {
+        let recording = self.recording;
+        let calls: Vec<usize> = recording.calls_of(statement).take_while(|&call| call < time).collect();
+        let result = |&call: &usize| {
+            let scope = recording.scope_of(recording.steps()[call].frame);
+            let last = recording.activation(call).last? as usize;
+            let value = match recording.steps()[last].kind {
+                StepKind::Unwind(_) => "an exception".to_owned(),
+                _ => recording.repr(recording.result(last), last, steps::LONGEST_VALUE),
+            };
+            let label = if recording.steps()[call].kind == StepKind::Call {
+                steps::call(recording, call)
+            } else {
+                format!("next({})", scope.name)
+            };
+            let input = Input { label, value, origin: recording.statement_of(last), earlier: None };
+            (scope.kind == ScopeKind::Function).then_some(input)
+        };
+        calls[calls.len().saturating_sub(MOST_CALLS)..].iter().filter_map(result).collect()
+    }
+
+    fn inputs(&self, step: usize) -> Vec<Input> {
+        let recording = self.recording;
+        if recording.steps()[step].kind != StepKind::Call {
+            return [self.reads(step, false), self.results(step, usize::MAX)].concat();
+        }
+        let Some(caller) = recording.calling_statement(step) else { return Vec::new() };
+        let nests = recording.site_at(caller).is_some_and(|site| recording.program().site(site).nests_calls);
+        [self.reads(caller, true), self.results(caller, if nests { step } else { 0 })].concat()
+    }
+
+    /// The latest branch that decided that a step would run, in its own call or else in a caller.
+    fn condition(&mut self, mut step: usize) -> Option<usize> {
+        let (recording, program) = (self.recording, self.recording.program());
+        loop {
+            let frame = recording.steps()[step].frame;
+            if let Some(site) = recording.site_at(step).map(|site| program.site(site)) {
+                if site.kind == SiteKind::Except {
+                    let raised = recording
+                        .frame_steps_before(frame, step)
+                        .find(|&at| matches!(recording.steps()[at].kind, StepKind::Raise(_)));
+                    return recording.statement_of(raised?);
+                }
+                let scope = recording.scope_of(frame);
+                let deciders = self
+                    .deciders
+                    .entry(recording.scope_id(frame))
+                    .or_insert_with(|| control::deciders(program, scope));
+                let branches = deciders[(site.block - scope.blocks[0]) as usize].iter();
+                if let Some(latest) =
+                    branches.filter_map(|&branch| recording.runs_before(branch, frame, step).next()).max()
+                {
+                    return Some(latest);
+                }
+            }
+            step = recording.calling_statement(step)?;
+        }
+    }
+}
+
+impl Iterator for Slice<'_> {
+    type Item = Link;
+
+    fn next(&mut self) -> Option<Link> {
+        let (_, Reverse(step)) = self.waiting.pop()?;
+        let (mut inputs, condition) = (self.inputs(step), self.condition(step));
+        if let Some((label, object, time)) = self.rests.remove(&step) {
+            let rest = Input::of_object(self.recording, &label, object, time);
+            let is_known =
+                inputs.iter().any(|input| input.origin == rest.origin && input.value == rest.value);
+            inputs.extend(Some(rest).filter(|rest| rest.origin.is_some() && !is_known));
+        }
+        inputs.iter().for_each(|input| self.follow(input));
+        condition.into_iter().for_each(|condition| self.add(condition));
+        Some(Link { step, inputs, condition })
+    }
+}

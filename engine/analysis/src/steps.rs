@@ -1,0 +1,191 @@
+//! What a step did, in few words, for the Blocks view and the editor alike.
+
+use std::ops::Range;
+
+use blockwise_project::text::{clip_middle, one_line};
+use blockwise_recording::log::{FrameId, Stream, Value};
+use blockwise_recording::program::{ScopeKind, SiteKind, Source};
+use blockwise_recording::{Change, Output, Recording, StepKind, VariableState};
+
+pub const LONGEST_VALUE: usize = 40;
+const LONGEST_CODE: usize = 400;
+const FRAMES_SHOWN: usize = 8;
+
+/// The changes that a statement made to its frame's variables, by the time it was over.
+pub fn changes(recording: &Recording, step: usize) -> Vec<Change> {
+    changes_within(recording, step, LONGEST_VALUE)
+}
+
+pub fn changes_within(recording: &Recording, step: usize, longest: usize) -> Vec<Change> {
+    if !matches!(recording.steps()[step].kind, StepKind::Site { .. } | StepKind::Resume) {
+        return Vec::new();
+    }
+    let during = step..recording.completion(step);
+    let states = recording.states(recording.steps()[step].frame, during.clone());
+    let changed =
+        states.iter().filter(|state| state.changed && !recording.is_definition(state.after, during.end));
+    changed.flat_map(|state| recording.describe(state, &during, longest)).collect()
+}
+
+pub fn change_text(change: &Change) -> String {
+    match (&change.before, &change.after) {
+        (Some(before), Some(after)) => format!("{}: {before} → {after}", change.place),
+        (None, Some(after)) => format!("{}: {after}", change.place),
+        (_, None) => format!("{} removed", change.place),
+    }
+}
+
+/// Which way a branch went, and the word for that.
+pub fn outcome(recording: &Recording, step: usize) -> Option<(bool, &'static str)> {
+    let StepKind::Site { site, outcome } = recording.steps()[step].kind else { return None };
+    let word = match (recording.program().site(site).kind, outcome?) {
+        (SiteKind::For, true) => return None,
+        (SiteKind::For, false) => "done",
+        (SiteKind::Case | SiteKind::Except, true) => "matches",
+        (SiteKind::Case | SiteKind::Except, false) => "no match",
+        (_, true) => "True",
+        (_, false) => "False",
+    };
+    Some((outcome?, word))
+}
+
+/// What a statement printed itself.
+pub fn printed(recording: &Recording, step: usize) -> Option<String> {
+    output_text(recording, step..recording.completion(step), |output| output.step as usize == step)
+}
+
+pub fn printed_during(recording: &Recording, during: Range<usize>) -> Option<String> {
+    output_text(recording, during, |_| true)
+}
+
+fn output_text(
+    recording: &Recording,
+    during: Range<usize>,
+    is_wanted: impl Fn(&Output) -> bool,
+) -> Option<String> {
+    let outputs = recording.outputs();
+    let first = outputs.partition_point(|output| output.time as usize <= during.start);
+    let written = outputs[first..].iter().take_while(|output| output.time as usize <= during.end);
+    let own = written.filter(|output| output.stream != Stream::Stdin && is_wanted(output)).take(20);
+    let text: String = own.map(|output| recording.output_text(output)).collect();
+    (!text.is_empty()).then(|| clip_middle(&one_line(&text), LONGEST_VALUE))
+}
+
+/// The frames whose variables are shown at a step, innermost first and last the globals, and how many calls are left out.
+pub fn frames_shown(recording: &Recording, step: usize) -> (Vec<FrameId>, usize) {
+    let mut frames: Vec<FrameId> = recording.stack(step).map(|activation| activation.frame).collect();
+    frames.retain(|&frame| recording.scope_of(frame).kind != ScopeKind::Module);
+    let left_out = frames.len().saturating_sub(FRAMES_SHOWN);
+    frames.truncate(FRAMES_SHOWN);
+    frames.push(0);
+    (frames, left_out)
+}
+
+/// The code that a step is about, on one line. For a call, that is the call with its arguments.
+pub fn code(recording: &Recording, step: usize) -> String {
+    match recording.steps()[step].kind {
+        StepKind::Call | StepKind::Resume => call(recording, step),
+        _ => clip_middle(&one_line(recording.program().text(recording.span(step))), LONGEST_CODE),
+    }
+}
+
+/// How a step leaves its frame, or raises.
+pub fn exit(recording: &Recording, step: usize) -> Option<String> {
+    exit_within(recording, step, 2 * LONGEST_VALUE)
+}
+
+pub fn exit_within(recording: &Recording, step: usize, longest: usize) -> Option<String> {
+    let result = || recording.repr(recording.result(step), step, longest);
+    Some(match recording.steps()[step].kind {
+        StepKind::Return if recording.scope_of(recording.steps()[step].frame).kind == ScopeKind::Function => {
+            format!("returns {}", result())
+        }
+        StepKind::Suspend if recording.result(step) == Value::Unbound => "waits".to_owned(),
+        StepKind::Suspend => format!("yields {}", result()),
+        StepKind::Raise(error) | StepKind::Unwind(error) => {
+            format!("raises {}", one_line(recording.text(error)))
+        }
+        _ => return None,
+    })
+}
+
+/// `total(xs=[2, 3])`, for the step that calls or resumes a frame.
+pub fn call(recording: &Recording, step: usize) -> String {
+    let frame = recording.steps()[step].frame;
+    let scope = recording.scope_of(frame);
+    let arguments = recording
+        .variables(frame, step)
+        .filter(|(name, _)| scope.parameters.iter().any(|parameter| parameter == name));
+    let room = LONGEST_VALUE / scope.parameters.len().max(1);
+    let argument = |(name, value)| format!("{name}={}", recording.repr(value, step, room));
+    let arguments: Vec<String> = arguments.map(argument).collect();
+    match (scope.kind, recording.steps()[step].kind) {
+        (ScopeKind::Module, _) => scope.name.clone(),
+        (ScopeKind::Class, _) => format!("class {}", scope.name),
+        (ScopeKind::Function, StepKind::Resume) => format!("{} goes on", scope.name),
+        (ScopeKind::Function, _) => format!("{}({})", scope.name, arguments.join(", ")),
+    }
+}
+
+pub fn summary(recording: &Recording, step: usize) -> String {
+    if recording.steps()[step].kind == StepKind::Call {
+        return call(recording, step);
+    }
+    let changes = changes(recording, step);
+    let parts = outcome(recording, step)
+        .map(|(_, word)| word.to_owned())
+        .into_iter()
+        .chain(changes.iter().map(change_text));
+    parts.chain(exit(recording, step)).collect::<Vec<_>>().join("   ")
+}
+
+/// A step as a sentence, for those who cannot see where it is.
+pub fn narration(recording: &Recording, step: usize) -> String {
+    let (span, code) = (recording.span(step), code(recording, step));
+    let place = if span.source == Source::Code { "Line" } else { "Test line" };
+    let printed = printed(recording, step).map(|text| format!("prints {text}"));
+    let effects = [summary(recording, step)].into_iter().chain(printed).filter(|own| !own.is_empty());
+    let effects = effects.collect::<Vec<_>>().join("   ").replace("   ", ", ");
+    match (recording.steps()[step].kind, recording.scope_of(recording.steps()[step].frame).kind) {
+        (StepKind::Call, ScopeKind::Function) => format!("Calls {code}"),
+        (StepKind::Call, _) => format!("Starts {code}"),
+        (StepKind::Resume, _) => code,
+        (StepKind::Return, ScopeKind::Module | ScopeKind::Class) => format!("Ends {}", call(recording, step)),
+        _ if effects.is_empty() => format!("{place} {}: {code}", span.line),
+        _ => format!("{place} {}: {code}  ({effects})", span.line),
+    }
+}
+
+/// The variables that a step's block names, as they are after the step, each with whether the step changed it.
+/// For a step that leaves or raises, only that, in lines of so many columns.
+pub fn block_values(recording: &Recording, step: usize, columns: usize) -> Vec<(String, bool)> {
+    let (program, own) = (recording.program(), recording.steps()[step]);
+    let sites = recording.site_at(step).map(|site| &program.block(program.site(site).block).sites);
+    let is_named = |name: &str| {
+        sites.is_none_or(|sites| {
+            sites.iter().any(|&site| {
+                blockwise_project::scan::names(program.text(program.site(site).span)).any(|word| word == name)
+            })
+        })
+    };
+    let mut states = recording.states(own.frame, step..step + 1);
+    states.retain(|state| {
+        is_named(&state.name)
+            && state.after != Value::Unbound
+            && !recording.is_definition(state.after, step + 1)
+    });
+    let value = |state: VariableState| {
+        // A collection's `...` and its last entry come on top of the room that it is given.
+        let room = columns.saturating_sub(state.name.len() + 7);
+        (format!("{}={}", state.name, recording.repr(state.after, step + 1, room)), state.changed)
+    };
+    let Some(exit) = exit(recording, step) else { return states.into_iter().map(value).collect() };
+    let mut lines: Vec<(String, bool)> = Vec::new();
+    for word in exit.split(' ') {
+        match lines.last_mut() {
+            Some((line, _)) if line.len() + word.len() < columns => *line += &format!(" {word}"),
+            _ => lines.push((word.to_owned(), true)),
+        }
+    }
+    lines
+}

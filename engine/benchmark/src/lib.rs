@@ -1,0 +1,151 @@
+//! What can be measured of a method with no model, on a bug whose reference fix is known.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use blockwise_analysis::ranking::{self, Suspect};
+use blockwise_analysis::slice;
+use blockwise_lab::dataset::Problem;
+use blockwise_project::diff;
+use blockwise_recording::Recording;
+use blockwise_recording::program::Span;
+use blockwise_repair::distrust;
+use blockwise_repair::methods::attempt::{Attempt, Failure};
+use blockwise_repair::methods::study::{self, Room, Study};
+use blockwise_repair::methods::{Method, Settings, grounded};
+use blockwise_repair::model::estimate_tokens;
+use blockwise_repair::trace::{BlockTrace, Granularity};
+use blockwise_running::runner::{EngineError, Runner};
+
+/// Beside these, each rule is given the tokens that LDB's ten blocks take for that bug, and half of them.
+pub const BUDGETS: [usize; 4] = [50, 100, 200, 400];
+pub const RULES: [&str; 5] = [
+    "LDB: first and last blocks, in its format",
+    "First and last steps, in our format",
+    "Ochiai alone",
+    "Slice alone",
+    "`grounded`",
+];
+
+/// One bug, by one rule.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shown {
+    pub has_fault: bool,
+    pub has_every_fault: bool,
+    pub tokens: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Measured {
+    /// For each rule, at each budget.
+    pub shown: [[Shown; BUDGETS.len() + 2]; RULES.len()],
+    /// For the last three rules, the place of the first faulty statement among the suspects, from 0.
+    pub places: [Option<usize>; 3],
+}
+
+/// A bug and its visible tests' results.
+pub struct Bug<'a> {
+    problem: &'a Problem,
+    reference: &'a str,
+    attempt: Attempt,
+}
+
+impl<'a> Bug<'a> {
+    /// None if the problem has no reference fix, or no visible test that fails.
+    pub async fn of(runner: &impl Runner, problem: &'a Problem) -> Result<Option<Self>, EngineError> {
+        let Some(reference) = problem.reference.as_deref() else { return Ok(None) };
+        let attempt = Attempt::of(runner, problem.task.clone()).await?;
+        let shows_fault = attempt.visible_tests().next().is_some() && attempt.success().is_none();
+        Ok(shows_fault.then_some(Self { problem, reference, attempt }))
+    }
+
+    /// Whether the check for special cases flags the reference fix, which it should not.
+    pub fn is_reference_flagged(&self) -> bool {
+        !distrust::special_cases(&self.problem.task.code, self.reference, &self.attempt.report.suite)
+            .is_empty()
+    }
+
+    /// What the search offers, and whether the user is then asked about it.
+    pub async fn search(&self, runner: &impl Runner) -> Result<Option<(String, bool)>, EngineError> {
+        let searched = grounded::search(runner, &Study::of_failure(runner, &self.attempt).await?).await?;
+        Ok(searched.found.map(|(fix, doubts)| (fix.task.code, !doubts.is_empty())))
+    }
+
+    pub async fn evidence(&self, runner: &impl Runner) -> Result<Measured, EngineError> {
+        let faults = diff::changed_places(&self.problem.task.code, self.reference);
+        let (study, any) = (Study::of_failure(runner, &self.attempt).await?, self.attempt.any_failure(0));
+        let (ldb_run, recording, focus) =
+            (self.attempt.record(runner, any).await?, &study.failure.recording, study.failure.focus());
+        let rankings = [
+            ranking::rank(recording, focus, None, &study::ochiai(&self.attempt)),
+            ranking::rank(recording, focus, slice::result_step(recording), &BTreeMap::new()),
+            study.suspects.clone(),
+        ];
+        let whole = ldb(&ldb_run, &faults, usize::MAX).tokens;
+        let budgets: Vec<usize> = BUDGETS.into_iter().chain([whole / 2, whole]).collect();
+        let plan = Settings { method: Method::Grounded, ..Settings::default() }.plan();
+        let room =
+            |tokens| Room { tokens, is_strict: true, blocks: plan.blocks, value_length: plan.value_length };
+        let ours = |wanted: &[usize], tokens| {
+            let excerpt = study.excerpt(wanted.iter().copied(), room(tokens));
+            let statements = excerpt.steps().filter(|&step| recording.site_at(step).is_some());
+            judge(recording, statements.map(|step| recording.span(step)), &faults, &excerpt.text())
+        };
+        let all = study.excerpt([], room(0));
+        let ends: Vec<usize> = all
+            .showable()
+            .zip(all.showable().rev())
+            .flat_map(<[usize; 2]>::from)
+            .take(2 * plan.blocks * 5)
+            .collect();
+        let alone =
+            |suspects: &[Suspect]| blockwise_repair::trace::excerpt::by_suspicion(recording, focus, suspects);
+        let orders = [ends, alone(&rankings[0]), alone(&rankings[1]), study.wanted()];
+        let is_faulty = |suspect: &Suspect| {
+            judge(recording, [recording.program().site(suspect.site).span], &faults, "").has_fault
+        };
+        Ok(Measured {
+            shown: std::array::from_fn(|rule| {
+                std::array::from_fn(|at| {
+                    if rule == 0 {
+                        ldb(&ldb_run, &faults, budgets[at])
+                    } else {
+                        ours(&orders[rule - 1], budgets[at])
+                    }
+                })
+            }),
+            places: rankings.map(|suspects| suspects.iter().position(is_faulty)),
+        })
+    }
+}
+
+/// As many of LDB's blocks as fit.
+fn ldb(run: &Failure, faults: &[BTreeSet<u32>], tokens: usize) -> Shown {
+    let plan = Settings { method: Method::Ldb, ..Settings::default() }.plan();
+    let trace = BlockTrace::new(&run.recording, run.test.as_ref(), Granularity::Block);
+    let mut samples = (1..=plan.blocks).rev().map(|most| trace.sample(most, plan.value_length));
+    let (text, blocks) = samples.find(|(text, _)| estimate_tokens(text) <= tokens).unwrap_or_default();
+    let frames = |block: &blockwise_repair::transcript::ShownBlock| {
+        let frame = run.recording.steps()[block.step].frame;
+        block.steps.clone().filter(move |&step| {
+            run.recording.steps()[step].frame == frame && run.recording.site_at(step).is_some()
+        })
+    };
+    judge(&run.recording, blocks.iter().flat_map(frames).map(|step| run.recording.span(step)), faults, &text)
+}
+
+fn judge(
+    recording: &Recording,
+    spans: impl IntoIterator<Item = Span>,
+    faults: &[BTreeSet<u32>],
+    text: &str,
+) -> Shown {
+    let lines: BTreeSet<u32> =
+        spans.into_iter().flat_map(|span| span.lines(&recording.program().sources.code)).collect();
+    let is_shown = |fault: &BTreeSet<u32>| !fault.is_disjoint(&lines);
+    let has_fault = faults.iter().any(is_shown);
+    Shown {
+        has_fault,
+        has_every_fault: has_fault && faults.iter().all(is_shown),
+        tokens: estimate_tokens(text),
+    }
+}

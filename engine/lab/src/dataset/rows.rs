@@ -1,0 +1,163 @@
+//! One row of a data set, in whichever format its fields show it to be.
+
+use blockwise_project::limits::MAX_SOURCE_BYTES;
+use blockwise_project::task::{Task, TaskKind};
+use blockwise_repair::reply::program::with_assumed_imports;
+use serde_json::Value;
+
+use super::{Problem, evalplus, examples};
+
+struct Row<'a>(&'a Value);
+
+impl<'a> Row<'a> {
+    fn has(&self, field: &str) -> bool {
+        !self.0[field].is_null()
+    }
+
+    fn text(&self, field: &str) -> Result<&'a str, String> {
+        let fault = if self.has(field) { "is not a string" } else { "is missing" };
+        self.0[field].as_str().ok_or_else(|| format!("`{field}` {fault}"))
+    }
+
+    fn optional(&self, field: &str) -> &'a str {
+        self.0[field].as_str().unwrap_or_default()
+    }
+
+    fn lines(&self, field: &str) -> Result<Vec<&'a str>, String> {
+        let items = self.0[field].as_array().and_then(|items| items.iter().map(Value::as_str).collect());
+        items
+            .or((!self.has(field)).then(Vec::new))
+            .ok_or_else(|| format!("`{field}` is not a list of strings"))
+    }
+
+    /// The tests in a field, with the call of `check` that HumanEval leaves to its harness.
+    fn suite(&self, field: &str) -> Result<String, String> {
+        let (tests, entry) = (self.text(field)?, self.text("entry_point")?);
+        let is_uncalled =
+            tests.contains("def check(") && !tests.lines().any(|line| line.starts_with("check("));
+        Ok(if is_uncalled { format!("{tests}\ncheck({entry})\n") } else { tests.to_owned() })
+    }
+}
+
+/// `number` names a row that has no id.
+pub fn problem(row: &Value, number: usize) -> Result<Problem, String> {
+    if !row.is_object() {
+        return Err("it is not a JSON object".to_owned());
+    }
+    let id = [&row["task_id"], &row["id"]].into_iter().find(|id| id.is_string() || id.is_number());
+    let id = id.cloned().unwrap_or_else(|| format!("task {number}").into());
+    let row = Row(row);
+    let (task, suite, reference) = if row.has("test_list") {
+        mbpp(&row)?
+    } else if row.has("entry_point") && (row.has("test") || !row.has("tests")) {
+        humaneval_family(&row)?
+    } else {
+        let suite = row.has("suite").then(|| row.text("suite").map(str::to_owned)).transpose()?;
+        return Ok(Problem { suite, ..labelled(&row, id, own(&row)?.tidied())? });
+    };
+    let suite = evalplus::without_numpy(&suite);
+    if suite.len() > MAX_SOURCE_BYTES {
+        return Err(format!("its tests are over the size limit of {} KB", MAX_SOURCE_BYTES / 1000));
+    }
+    // A benchmark's docstring examples are often not valid doctests.
+    let task = Task { skip_doctests: true, ..task.tidied() };
+    Ok(Problem { suite: Some(suite), reference, ..labelled(&row, id, task)? })
+}
+
+fn labelled(row: &Row<'_>, id: Value, task: Task) -> Result<Problem, String> {
+    let rationales = row.lines("rationales")?.into_iter().map(str::to_owned).collect();
+    Ok(Problem { bug_type: row.optional("bug_type").to_owned(), rationales, ..Problem::new(id, task) })
+}
+
+fn own(row: &Row<'_>) -> Result<Task, String> {
+    if !["code", "description", "cpp"].iter().any(|field| row.has(field)) {
+        return Err("it has no `code`, `description` or `cpp`, and is in no benchmark's format".to_owned());
+    }
+    let mut fields = row.0.clone();
+    if row.0["tests"].is_array() {
+        fields["tests"] = row.lines("tests")?.join("\n").into();
+    }
+    let fields = fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+    let mut task = serde_json::Map::new();
+    for (name, value) in fields {
+        let alone = Value::from_iter([(name.clone(), value.clone())]);
+        serde_json::from_value::<Task>(alone).map_err(|error| format!("`{name}`: {error}"))?;
+        task.insert(name.clone(), value.clone());
+    }
+    let task: Task = serde_json::from_value(task.into()).map_err(|error| error.to_string())?;
+    // Its tests would be passed over in silence, and the task graded as a script.
+    let misnamed = ["test", "hidden_tests", "given_tests", "passed"].into_iter().find(|field| row.has(field));
+    match misnamed {
+        Some("passed") if task.tests.is_empty() => {
+            Err("it is a result, which has no tests to run".to_owned())
+        }
+        Some(field) if field != "passed" => {
+            Err(format!("`{field}` is not a field of a task: put every test in `tests`"))
+        }
+        _ => Ok(task),
+    }
+}
+
+type Benchmark = (Task, String, Option<String>);
+
+fn humaneval_family(row: &Row<'_>) -> Result<Benchmark, String> {
+    let (prompt, solution) = (row.optional("prompt"), row.0["canonical_solution"].as_str());
+    let suite = match row.has("base_input") {
+        true => {
+            let reference = format!("{prompt}{}", row.text("canonical_solution")?);
+            evalplus::suite_of_inputs(row.0, row.text("entry_point")?, &reference)
+                .ok_or("`base_input` is not a list")?
+        }
+        false => row.suite("test")?,
+    };
+    if suite.contains("#include") {
+        let cpp = format!("{prompt}{}", row.text("canonical_solution")?);
+        return Ok((Task { kind: TaskKind::Translate, cpp, ..Task::default() }, String::new(), None));
+    }
+    if row.has("buggy_solution") {
+        let header = row.text("declaration").or(row.text("prompt"))?;
+        let task = Task {
+            description: row.optional("docstring").to_owned(),
+            code: format!("{header}{}", row.text("buggy_solution")?),
+            tests: row.optional("example_test").to_owned(),
+            ..Task::default()
+        };
+        return Ok((task, suite, solution.map(|body| format!("{header}{body}"))));
+    }
+    // LDB's MBPP file has whole solutions, where HumanEval has bodies.
+    let reference = solution.map(|own| {
+        if own.starts_with([' ', '\t', '\n']) { format!("{prompt}{own}") } else { own.to_owned() }
+    });
+    let tests = match row.has("given_tests") {
+        true => row.lines("given_tests")?.join("\n"),
+        false => examples::assertions(row.text("prompt")?, row.text("entry_point")?),
+    };
+    let task = match row.has("solution") {
+        // LDB runs every program under a header of imports, and some lean on it.
+        true => Task {
+            description: prompt.trim().to_owned(),
+            code: with_assumed_imports(row.text("solution")?.to_owned()),
+            ..Task::default()
+        },
+        false => Task {
+            kind: TaskKind::Write,
+            code: row.text("prompt")?.trim_start().to_owned(),
+            ..Task::default()
+        },
+    };
+    Ok((Task { tests, ..task }, suite, reference))
+}
+
+/// The original calls its description `text`, and the sanitised set `prompt`. The first test is visible.
+fn mbpp(row: &Row<'_>) -> Result<Benchmark, String> {
+    let tests = row.lines("test_list")?;
+    let first = tests.first().ok_or("`test_list` is empty")?;
+    let set_up = [row.lines("test_imports")?, vec![row.optional("test_setup_code")]].concat().join("\n");
+    let with_set_up =
+        |tests: &str| blockwise_project::text::plain_lines(format!("{set_up}\n{tests}").trim_start());
+    let description = row.text("text").or(row.text("prompt"))?.to_owned();
+    let task = Task { kind: TaskKind::Write, description, tests: with_set_up(first), ..Task::default() };
+    // MBPP+ has its longer suite in `test`.
+    let suite = with_set_up(&row.text("test").map_or(tests.join("\n"), str::to_owned));
+    Ok((task, suite, row.0["code"].as_str().map(blockwise_project::text::plain_lines)))
+}

@@ -1,0 +1,165 @@
+//! The files of NExT's self-training loop, each gathered from a batch's runs one at a time.
+
+use std::collections::BTreeMap;
+
+use blockwise_project::task::{Task, TaskKind};
+use blockwise_repair::methods::Method;
+use blockwise_repair::model::{Message, Role};
+use blockwise_repair::reply;
+use serde_json::{Value, json};
+
+use super::trial::{Call, Trial};
+use crate::dataset::{Problem, holds_a_solution};
+
+/// A task is hard if less than this share of its samples pass.
+pub const HARD_BELOW: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Crop {
+    /// First attempts that failed, as tasks to repair with every test visible.
+    RepairSet,
+    HardTasks,
+    /// Rationales with their fixes, as chats. Only the fix is checked.
+    Training,
+    /// The tasks with NExT's rationales, whether or not their fixes passed.
+    Rationales,
+}
+
+impl Crop {
+    /// For one task, as in the paper.
+    pub fn usual_cap(self) -> usize {
+        match self {
+            Self::RepairSet => 20,
+            Self::Training => 3,
+            Self::HardTasks | Self::Rationales => usize::MAX,
+        }
+    }
+
+    /// Why there was none.
+    pub fn lack(self) -> &'static str {
+        match self {
+            Self::RepairSet => "No first attempt failed, so there is nothing to repair.",
+            Self::HardTasks => "No task passes so seldom.",
+            Self::Training => "No run of NExT gave both a rationale and a fix that passes every test.",
+            Self::Rationales => "No run of NExT gave a rationale for a program that the task came with.",
+        }
+    }
+}
+
+pub struct Harvest {
+    crop: Crop,
+    cap: usize,
+    hard_below: f64,
+    tasks: BTreeMap<String, Gathered>,
+}
+
+struct Gathered {
+    problem: Problem,
+    place: usize,
+    /// By arm: how many tries passed, and of how many.
+    tries: BTreeMap<String, (usize, usize)>,
+    /// Each with the text that tells it from the others.
+    kept: Vec<(String, Value)>,
+}
+
+impl Harvest {
+    pub fn new(crop: Crop, cap: usize, hard_below: f64) -> Self {
+        Self { crop, cap, hard_below, tasks: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, trial: &Trial) {
+        let score = &trial.score;
+        if score.endpoint_failure.is_some() {
+            return;
+        }
+        let blank = || Gathered {
+            problem: trial.problem(),
+            place: score.key.task,
+            tries: BTreeMap::new(),
+            kept: Vec::new(),
+        };
+        let own = self.tasks.entry(score.task_id.clone()).or_insert_with(blank);
+        let (passed, tries) = own.tries.entry(score.arm.clone()).or_default();
+        // One run of NExT may be the best of many tries.
+        (*passed, *tries) = (*passed + usize::from(score.passed), *tries + tries_of(trial).count().max(1));
+        let is_given = own.problem.task.first_job() == TaskKind::Repair;
+        let is_unwritten = !is_given && trial.first_code == own.problem.task.code;
+        let found = match self.crop {
+            Crop::RepairSet if !score.first_passed && !is_unwritten => {
+                let id = format!("{}/{}", score.task_id, own.kept.len() + 1);
+                Some((trial.first_code.clone(), to_repair(&own.problem, id, &trial.first_code).to_row()))
+            }
+            Crop::Training if score.passed && trial.code != trial.first_code => {
+                chat(trial).map(|chat| (chat.to_string(), chat))
+            }
+            // The first, since the last is more often one that worked. A draft is not in the task to be spoken of.
+            Crop::Rationales if is_given => {
+                tries_of(trial).next().and_then(rationale).map(|own| (own, Value::Null))
+            }
+            _ => None,
+        };
+        let is_new = |(text, _): &(String, Value)| {
+            own.kept.len() < self.cap && own.kept.iter().all(|other| other.0 != *text)
+        };
+        let found = found.filter(is_new);
+        own.kept.extend(found);
+    }
+
+    /// JSON Lines.
+    pub fn lines(self) -> Vec<String> {
+        let rows = |Gathered { problem, tries, kept, .. }| match self.crop {
+            Crop::HardTasks
+                if tries.values().all(|&(passed, all)| (passed as f64) < self.hard_below * all as f64) =>
+            {
+                vec![problem.to_row()]
+            }
+            Crop::Rationales if !kept.is_empty() => {
+                vec![Problem { rationales: kept.into_iter().map(|own| own.0).collect(), ..problem }.to_row()]
+            }
+            _ => kept.into_iter().map(|own| own.1).collect(),
+        };
+        let mut tasks: Vec<Gathered> = self.tasks.into_values().collect();
+        tasks.sort_by_key(|own| own.place);
+        tasks.into_iter().flat_map(rows).map(|row| format!("{row}\n")).collect()
+    }
+}
+
+fn to_repair(problem: &Problem, id: String, code: &str) -> Problem {
+    let (hidden, shown) = match &problem.suite {
+        Some(suite) if holds_a_solution(suite) => (Some(suite.clone()), None),
+        suite => (None, suite.as_ref()),
+    };
+    let tests = shown.unwrap_or(&problem.task.tests);
+    let shown = tests
+        .lines()
+        .map(|line| line.trim_end().trim_end_matches(blockwise_running::suite::HIDDEN_MARK).trim_end());
+    let mut task = Task {
+        kind: TaskKind::Repair,
+        tests: shown.collect::<Vec<_>>().join("\n"),
+        ..problem.task.with_code(code)
+    };
+    task.cases.iter_mut().for_each(|case| case.hidden = false);
+    Problem { suite: hidden, bug_type: problem.bug_type.clone(), ..Problem::new(id.into(), task) }
+}
+
+/// The calls that ask NExT's question, and not those that ask again for code.
+fn tries_of(trial: &Trial) -> impl DoubleEndedIterator<Item = &Call> {
+    let is_next = trial.setup.settings.method == Method::Next;
+    let asks = |call: &Call| {
+        !call.reply.was_refused && call.messages.last().is_some_and(|own| own.content.starts_with("Task:"))
+    };
+    trial.conversation.iter().filter(move |call| is_next && asks(call))
+}
+
+/// With no code in it.
+fn rationale(call: &Call) -> Option<String> {
+    Some(reply::prose(&reply::diagnosis(&call.reply.text))).filter(|own| !own.trim().is_empty())
+}
+
+/// Without the worked examples, which a tuned model is not given, and without any asking again for code.
+fn chat(trial: &Trial) -> Option<Value> {
+    let (messages, why) = (&tries_of(trial).next_back()?.messages, rationale(trial.conversation.last()?)?);
+    let answer = Message::new(Role::Assistant, format!("{why}\n\n```python\n{}\n```", trial.code.trim_end()));
+    Some(json!({ "messages": [messages.first()?, messages.last()?, &answer] }))
+}

@@ -1,0 +1,199 @@
+use std::collections::BTreeMap;
+
+use blockwise_project::text::{count, thousands};
+
+use super::{ArmScores, Results, share};
+use crate::statistics::{self, Estimate};
+use crate::trial::Score;
+
+const NOTHING: &str = "–";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub title: &'static str,
+    pub note: &'static str,
+    /// The first is the header, and each row's first cell names it.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Results<'_> {
+    /// Those that have something to show.
+    pub fn tables(&self) -> Vec<Table> {
+        let all = [self.success(), self.differences(), self.costs(), self.rounds(), self.bug_types()];
+        all.into_iter().filter(|table| table.rows.len() > 1).collect()
+    }
+
+    fn by_arm(&self, header: Vec<String>, cells: impl Fn(&ArmScores<'_>) -> Vec<String>) -> Vec<Vec<String>> {
+        let rows = self.0.iter().map(|arm| [vec![arm.name.to_owned()], cells(arm)].concat());
+        [[vec!["Method".to_owned()], header].concat()].into_iter().chain(rows).collect()
+    }
+
+    fn across_arms(&self, name: String, cell: impl Fn(&ArmScores<'_>) -> String) -> Vec<String> {
+        [name].into_iter().chain(self.0.iter().map(cell)).collect()
+    }
+
+    fn success(&self) -> Table {
+        let ks = self.ks();
+        let header = words(["Tasks", "First attempt", "Repaired"])
+            .into_iter()
+            .chain(ks.iter().map(|k| format!("pass@{k}")));
+        let cells = |arm: &ArmScores<'_>| {
+            let repaired = fraction(
+                arm.count(|run| run.passed && !run.first_passed),
+                arm.count(|run| !run.first_passed),
+            );
+            let repaired = match arm.count(|run| run.first_passed && !run.passed) {
+                0 => repaired,
+                broken => format!("{repaired}, and {} broken", thousands(broken)),
+            };
+            let tasks = match arm.endpoint_failures.len() {
+                0 => thousands(arm.by_task.len()),
+                missing => {
+                    format!("{}, with {} missing", thousands(arm.by_task.len()), count(missing, "run"))
+                }
+            };
+            let lead = [tasks, with_interval(arm.first_attempt()), repaired];
+            lead.into_iter().chain(ks.iter().map(|&k| with_interval(arm.pass_at(k)))).collect()
+        };
+        Table {
+            title: "Success",
+            note: match self.0.iter().all(|arm| arm.endpoint_failures.is_empty()) {
+                true => {
+                    "On all tests, hidden ones included, with 95% intervals. Repaired is out of the runs whose first attempt failed."
+                }
+                false => {
+                    "Runs that the endpoint failed are missing. Until they are run again, pass@k leans towards the tasks that needed no call, and is likely too high."
+                }
+            },
+            rows: self.by_arm(header.collect(), cells),
+        }
+    }
+
+    fn differences(&self) -> Table {
+        let pairs = self
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(at, one)| self.0[at + 1..].iter().map(move |other| (one, other)));
+        let row = |(one, other): (&ArmScores<'_>, &ArmScores<'_>)| {
+            let rate = |runs: &[&Score]| share(runs, |run| run.passed);
+            let gaps = Vec::from_iter(
+                one.by_task
+                    .iter()
+                    .filter_map(|(task, runs)| Some(rate(runs) - rate(other.by_task.get(task)?))),
+            );
+            let Estimate { value, low, high } = statistics::mean_difference(&gaps)?;
+            let [wins, losses] = [1.0, -1.0].map(|sign| gaps.iter().filter(|gap| *gap * sign > 0.0).count());
+            let p = statistics::sign_test(wins, losses);
+            Some(vec![
+                format!("{} against {}", one.name, other.name),
+                thousands(gaps.len()),
+                format!("{:+.1} ({:+.1} to {:+.1})", 100.0 * value, 100.0 * low, 100.0 * high),
+                thousands(wins),
+                thousands(losses),
+                if p < 0.001 { "under 0.001".to_owned() } else { format!("{p:.3}") },
+            ])
+        };
+        Table {
+            title: "Paired differences",
+            note: "In points of pass@1, on the tasks that both have finished. An interval that takes in 0 shows no difference. p is the sign test's, and is not corrected for the number of pairs.",
+            rows: [words(["Pair", "Tasks", "Difference", "Better on", "Worse on", "p"])]
+                .into_iter()
+                .chain(pairs.filter_map(row))
+                .collect(),
+        }
+    }
+
+    fn costs(&self) -> Table {
+        let header = words([
+            "Runs",
+            "Calls",
+            "Tokens",
+            "Seconds a run",
+            "Failed only hidden tests",
+            "Claims contradicted",
+            "Endpoint failures",
+        ]);
+        let cells = |arm: &ArmScores<'_>| {
+            let (runs, total) = (arm.runs().count(), |of: fn(&Score) -> usize| {
+                arm.runs().map(of).fold(0, usize::saturating_add)
+            });
+            let contradicted = total(|run| run.claims_contradicted);
+            vec![
+                thousands(runs),
+                thousands(total(|run| run.calls)),
+                thousands(total(|run| run.tokens)),
+                format!("{:.1}", arm.runs().map(|run| run.seconds).sum::<f64>().abs() / runs.max(1) as f64),
+                thousands(arm.count(|run| run.failed_only_hidden)),
+                fraction(contradicted, contradicted.saturating_add(total(|run| run.claims_confirmed))),
+                thousands(arm.endpoint_failures.len()),
+            ]
+        };
+        Table {
+            title: "Cost and faults",
+            note: "Claims are the values that a model cited and the recording could check. A run that the endpoint failed is counted in the last column only.",
+            rows: self.by_arm(header, cells),
+        }
+    }
+
+    fn rounds(&self) -> Table {
+        let row = |round: u32| {
+            self.across_arms(round.to_string(), |arm| match (arm.yield_of(round), arm.passed_by(round)) {
+                ((won, tried @ 1..), Some(so_far)) => {
+                    format!("{} of {}, to {}", thousands(won), thousands(tried), percent(so_far.value))
+                }
+                _ => NOTHING.to_owned(),
+            })
+        };
+        Table {
+            title: "By round",
+            note: "How many of the runs that came to a round still failing it repaired, and the share that pass after it. A search is part of round 1.",
+            rows: [self.across_arms("Round".to_owned(), |arm| arm.name.to_owned())]
+                .into_iter()
+                .chain((1..=self.last_round()).map(row))
+                .collect(),
+        }
+    }
+
+    fn bug_types(&self) -> Table {
+        let mut tallies = BTreeMap::<&str, BTreeMap<&str, (usize, usize)>>::new();
+        for run in self.0.iter().flat_map(ArmScores::runs).filter(|run| !run.bug_type.is_empty()) {
+            let (passed, all) = tallies.entry(&run.bug_type).or_default().entry(&run.arm).or_default();
+            (*passed, *all) = (*passed + usize::from(run.passed), *all + 1);
+        }
+        let row = |(kind, arms): (&str, BTreeMap<&str, (usize, usize)>)| {
+            self.across_arms(kind.to_owned(), |arm| {
+                arms.get(arm.name).map_or(NOTHING.to_owned(), |own| fraction(own.0, own.1))
+            })
+        };
+        Table {
+            title: "By bug type",
+            note: "Runs that pass, by the data set's own bug_type.",
+            rows: [self.across_arms("Bug type".to_owned(), |arm| arm.name.to_owned())]
+                .into_iter()
+                .chain(tallies.into_iter().map(row))
+                .collect(),
+        }
+    }
+}
+
+fn words<const N: usize>(all: [&str; N]) -> Vec<String> {
+    all.map(str::to_owned).to_vec()
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+fn fraction(part: usize, all: usize) -> String {
+    match all {
+        0 => NOTHING.to_owned(),
+        _ => format!("{} of {} ({})", thousands(part), thousands(all), percent(part as f64 / all as f64)),
+    }
+}
+
+fn with_interval(estimate: Option<Estimate>) -> String {
+    estimate.map_or(NOTHING.to_owned(), |own| {
+        format!("{} ({:.1} to {:.1})", percent(own.value), 100.0 * own.low, 100.0 * own.high)
+    })
+}

@@ -1,0 +1,52 @@
+//! Code as people paste or open it.
+
+mod file;
+mod slips;
+
+pub use file::{FileError, decode, text_of};
+pub use slips::{Slip, slips};
+
+use crate::chunks::looks_like_code;
+use crate::fences::{self, Fence};
+use crate::scan;
+use crate::task::Task;
+use crate::text::plain_lines;
+
+/// Undoes what can mean only one thing: a byte-order mark, Windows and old Mac line ends, a
+/// Markdown fence around the code, and indentation that all of it shares.
+pub fn tidy(source: &str) -> String {
+    let source = plain_lines(source);
+    scan::dedent(&unfenced(&source).unwrap_or(source))
+}
+
+/// The code inside the fences, if no code stands outside them to be lost.
+fn unfenced(source: &str) -> Option<String> {
+    let above = source.lines().take_while(|line| !fences::is_marker(line));
+    // A fence below a line of code, or below a string's opening quotes, is not around the program.
+    if above.into_iter().any(|line| looks_like_code(line) || line.contains("\"\"\"") || line.contains("'''"))
+    {
+        return None;
+    }
+    let below = source.lines().rev().take_while(|line| !fences::is_marker(line));
+    let fenced: Vec<Fence> = fences::find(source).into_iter().filter(Fence::may_be_python).collect();
+    let loses_code = fenced.last()?.is_closed && below.into_iter().any(looks_like_code);
+    let code: Vec<String> = fenced.into_iter().map(|fence| fence.code).collect();
+    Some(code.join("\n")).filter(|code| !loses_code && !code.trim().is_empty())
+}
+
+impl Task {
+    /// The task as it is run.
+    pub fn tidied(&self) -> Self {
+        let mut task = Self {
+            code: tidy(&self.code),
+            tests: tidy(&self.tests),
+            cpp: plain_lines(&self.cpp),
+            stdin: plain_lines(&self.stdin),
+            ..self.clone()
+        };
+        for case in &mut task.cases {
+            (case.stdin, case.expected) = (plain_lines(&case.stdin), plain_lines(&case.expected));
+        }
+        task
+    }
+}

@@ -1,0 +1,83 @@
+use blockwise_project::paste::{FileError, decode, slips, tidy};
+
+const CLEAN: &str = "def f():\n    '''é\n    '''\n\n    return 1\n";
+
+#[test]
+fn what_can_mean_only_one_thing_is_undone() {
+    let indented: String =
+        CLEAN.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("\t{line}\n") }).collect();
+    let pasted = [
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        format!("\u{feff}{CLEAN}"),
+        format!("```\n{CLEAN}```"),
+        format!("Here's my code:\n\n~~~python\n{CLEAN}~~~\nThanks!"),
+        format!("```py\n{indented}"),
+        indented,
+    ];
+    for text in pasted {
+        assert_eq!(tidy(&text), CLEAN, "{text:?}");
+    }
+}
+
+#[test]
+fn no_code_is_ever_lost_to_a_fence() {
+    let kept = [
+        format!("{CLEAN}```\n"),
+        format!("{CLEAN}```\nx = 1\n```\n"),
+        format!("```\nx = 1\n```\n{CLEAN}"),
+        "'''Use it so:\n```python\nf()\n```\n'''\n".to_owned(),
+        "    x = 1\ny = 2\n".to_owned(),
+    ];
+    for text in kept {
+        assert_eq!(tidy(&text), text);
+    }
+}
+
+#[test]
+fn each_slip_is_mended_and_strings_are_left_alone() {
+    let cases = [
+        ("x = “it’s” + ‘don’t’ + \"“kept”\"  # “kept”", "x = \"it’s\" + 'don’t' + \"“kept”\"  # “kept”"),
+        ("print(\"a”)\ny = “““doc”””", "print(\"a\")\ny = \"\"\"doc\"\"\""),
+        ("if\u{a0}x:\n\u{a0}\u{a0}y = '\u{a0}'\u{200b}", "if x:\n  y = '\u{a0}'"),
+        (
+            ">>> def f():\n...     return '>>> '\n...\n>>> f()\n1\n",
+            "def f():\n    return '>>> '\n\nf()\n# 1\n",
+        ),
+        ("def f():\n    '''\n    >>> f()\n    '''\n>>> f()", "def f():\n    '''\n    >>> f()\n    '''\nf()"),
+        ("if x:\n    y = '''\n\ta'''\n\tz = 1\n", "if x:\n    y = '''\n\ta'''\n    z = 1\n"),
+        ("if x:\n    if y:\n\tz = 1\n", "if x:\n    if y:\n        z = 1\n"),
+        (
+            "print 'print a', b  # print c\nif x: print y,\nprint >>err, z\nprint(1)\nprinter = 2",
+            "print('print a', b)  # print c\nif x: print(y, end=\" \")\nprint(z, file=err)\nprint(1)\nprinter = 2",
+        ),
+        ("x = 1\n```\n", "x = 1\n"),
+    ];
+    for (pasted, mended) in cases {
+        assert_eq!(slips(pasted).iter().map(|slip| slip.mended.as_str()).collect::<Vec<_>>(), [mended]);
+        assert_eq!(slips(mended), []);
+    }
+    assert_eq!(slips("a = 1\nprint a")[0].line, 2);
+}
+
+#[test]
+fn files_are_read_in_their_own_encoding() {
+    let utf16 =
+        |unit: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+    let marked = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
+    let files = [
+        marked.clone().into_bytes(),
+        utf16(u16::to_le_bytes, &marked),
+        utf16(u16::to_be_bytes, &marked),
+        utf16(u16::to_le_bytes, CLEAN),
+    ];
+    for bytes in files {
+        assert_eq!(decode(&bytes, |_, _| None).as_deref(), Ok(CLEAN));
+    }
+    let label = |bytes| decode(bytes, |label, _| Some(label.to_owned()));
+    assert_eq!(label(b"#!python\n# -*- coding: cp932 -*-\n'\x93\xfa'").as_deref(), Ok("shift_jis"));
+    assert_eq!(label(b"'\xe9'").as_deref(), Ok("windows-1252"));
+    assert_eq!(decode(b"# coding=klingon\n\xff", |_, _| None), Err(FileError::Encoding("klingon".into())));
+    assert_eq!(decode(b"PK\x03\x04", |_, _| None), Err(FileError::Binary));
+    assert_eq!(decode(&vec![b'x'; 500_001], |_, _| None), Err(FileError::TooLarge));
+}

@@ -1,0 +1,252 @@
+//! Inserts the probes that make steps: one before each site, and those that open and close frames.
+
+use std::mem::take;
+
+use blockwise_recording::log::Assertion;
+use blockwise_recording::program::{ScopeId, SiteId, Source};
+use blockwise_syntax::graph::Graph;
+use blockwise_syntax::names::Names;
+use blockwise_syntax::{Unit, preamble_length};
+use ruff_python_ast::visitor::transformer::Transformer;
+use ruff_python_ast::{self as ast, ExceptHandler, Stmt, Suite};
+use ruff_text_size::{Ranged, TextRange, TextSize};
+
+use super::assertion;
+use super::expressions::Rewriter;
+use super::nodes::{self, Probes};
+use crate::probe::Probe;
+
+/// What running a single test asks of a source, by where each statement starts.
+#[derive(Default)]
+pub struct Extras {
+    /// Earlier tests that run for their effects alone: their failure is ignored.
+    pub replayed: Vec<TextSize>,
+    /// The doctest example under test, whose output is captured and whose value is echoed.
+    pub example: Option<TextSize>,
+}
+
+pub fn instrument(
+    unit: &mut Unit<'_>,
+    scope: ScopeId,
+    graph: &Graph,
+    all_names: &Names,
+    extras: &Extras,
+    assertions: &mut Vec<Assertion>,
+) -> Probes {
+    let probes = Probes::default();
+    let mut inserter = Inserter {
+        probes: &probes,
+        graph,
+        source: unit.source,
+        text: unit.text,
+        extras,
+        assertions,
+        loops: Vec::new(),
+    };
+    inserter.unguarded_scope(&mut unit.module.body, scope, TextRange::default());
+    Rewriter { probes: &probes, watched: Some(all_names) }.visit_body(&mut unit.module.body);
+    probes
+}
+
+struct Inserter<'a> {
+    probes: &'a Probes,
+    graph: &'a Graph,
+    source: Source,
+    text: &'a str,
+    extras: &'a Extras,
+    assertions: &'a mut Vec<Assertion>,
+    loops: Vec<Loop>,
+}
+
+#[derive(Default)]
+struct Loop {
+    /// None for `while`, whose probe is in its condition.
+    header: Option<SiteId>,
+    /// How many `with` or `finally` clean-ups lie between here and the loop.
+    cleanups: usize,
+    /// Some `continue` runs a clean-up before it reaches the header.
+    defers: bool,
+}
+
+impl Inserter<'_> {
+    fn step(&self, start: TextSize) -> Probe {
+        Probe::Step(self.graph.site_at(self.source, start))
+    }
+
+    /// A module or class. A `try` around either would change how its annotations are kept, so the
+    /// recorder notices for itself when one ends by an exception.
+    fn unguarded_scope(&mut self, body: &mut Suite, scope: ScopeId, range: TextRange) {
+        let mut own = body.split_off(preamble_length(body));
+        self.body(&mut own);
+        body.push(self.probes.statement(Probe::Enter(scope), range));
+        body.extend(own);
+        body.push(self.probes.statement(Probe::Leave, range));
+    }
+
+    fn function(&mut self, function: &mut ast::StmtFunctionDef) {
+        let range = function.name.range();
+        let mut own = function.body.split_off(preamble_length(&function.body));
+        self.body(&mut own);
+        own.push(nodes::pass(range));
+        let on_error = vec![self.probes.statement(Probe::Escape, range), nodes::reraise(range)];
+        function.body.extend([
+            self.probes.statement(Probe::Enter(self.graph.scope_at(self.source, function.start())), range),
+            nodes::attempt(own, on_error, vec![self.probes.statement(Probe::Leave, range)], range),
+        ]);
+    }
+
+    fn body(&mut self, body: &mut Suite) {
+        for stmt in take(body) {
+            let range = stmt.range();
+            if self.extras.replayed.contains(&range.start()) {
+                let mut own = Suite::new();
+                self.statement(stmt, &mut own);
+                body.push(nodes::attempt(
+                    own,
+                    vec![self.probes.statement(Probe::Raised, range)],
+                    Vec::new(),
+                    range,
+                ));
+            } else {
+                self.statement(stmt, body);
+            }
+        }
+    }
+
+    fn statement(&mut self, mut stmt: Stmt, out: &mut Suite) {
+        let range = stmt.range();
+        if self.extras.example == Some(range.start()) {
+            out.push(self.probes.statement(Probe::Helper("start_example"), range));
+            if let Stmt::Expr(expression) = &mut stmt {
+                self.probes.wrap(Probe::Helper("echo"), &mut expression.value);
+            }
+        }
+        if !matches!(stmt, Stmt::While(_) | Stmt::Try(_)) {
+            out.push(self.probes.statement(self.step(range.start()), range));
+        }
+        if let Some((subject, relation)) = assertion::instrument(&mut stmt, self.text, self.probes) {
+            self.assertions.push(Assertion {
+                site: self.graph.site_at(self.source, range.start()),
+                subject,
+                relation,
+            });
+        }
+        match &mut stmt {
+            Stmt::FunctionDef(function) => self.function(function),
+            Stmt::ClassDef(class) => {
+                let scope = self.graph.scope_at(self.source, range.start());
+                self.unguarded_scope(&mut class.body, scope, class.name.range());
+            }
+            Stmt::If(branching) => {
+                self.body(&mut branching.body);
+                for clause in &mut branching.elif_else_clauses {
+                    if let Some(test) = &mut clause.test {
+                        self.probes.precede(self.step(clause.range.start()), test);
+                    }
+                    self.body(&mut clause.body);
+                }
+            }
+            Stmt::While(looping) => {
+                self.probes.precede(self.step(range.start()), &mut looping.test);
+                self.loop_body(&mut looping.body, None, range);
+                self.body(&mut looping.orelse);
+            }
+            Stmt::For(looping) => {
+                self.loop_body(
+                    &mut looping.body,
+                    Some(self.graph.site_at(self.source, range.start())),
+                    range,
+                );
+                self.body(&mut looping.orelse);
+            }
+            Stmt::With(with) => {
+                self.under_cleanup(true, |this| this.body(&mut with.body));
+                self.report_exceptions(&mut with.body, range);
+            }
+            Stmt::Match(matching) => {
+                for mut case in take(&mut matching.cases) {
+                    self.body(&mut case.body);
+                    let probe = self.probes.call(self.step(case.start()), Vec::new(), case.pattern.range());
+                    matching.cases.extend([nodes::guard_case(probe), case]);
+                }
+            }
+            Stmt::Try(_) => return self.attempt(stmt, out),
+            Stmt::Return(returning) => match &mut returning.value {
+                Some(value) => self.probes.wrap(Probe::Return, value),
+                None => out.push(self.probes.statement(Probe::Return, range)),
+            },
+            Stmt::Continue(_) => {
+                if let Some(Loop { header: Some(header), cleanups, defers }) = self.loops.last_mut() {
+                    *defers |= *cleanups > 0;
+                    let probe =
+                        if *cleanups > 0 { Probe::Defer(Some(*header)) } else { Probe::Step(*header) };
+                    out.push(self.probes.statement(probe, range));
+                }
+            }
+            // In a `finally`, it overrules the `continue` that led there.
+            Stmt::Break(_) if self.loops.last().is_some_and(|own| own.defers) => {
+                out.push(self.probes.statement(Probe::Defer(None), range));
+            }
+            _ => {}
+        }
+        out.push(stmt);
+    }
+
+    fn loop_body(&mut self, body: &mut Suite, header: Option<SiteId>, range: TextRange) {
+        self.loops.push(Loop { header, ..Loop::default() });
+        self.body(body);
+        let own = self.loops.pop().unwrap_or_default();
+        let Some(header) = header else { return };
+        body.push(self.probes.statement(Probe::Step(header), range));
+        if own.defers {
+            let deferred = self.probes.statement(Probe::Deferred(header), range);
+            *body = vec![nodes::attempt(take(body), self.on_error(range), vec![deferred], range)].into();
+        }
+    }
+
+    fn attempt(&mut self, mut stmt: Stmt, out: &mut Suite) {
+        let Stmt::Try(attempt) = &mut stmt else { return };
+        let range = attempt.range;
+        let mut finalbody = take(&mut attempt.finalbody);
+        self.under_cleanup(!finalbody.is_empty(), |this| {
+            this.body(&mut attempt.body);
+            for ExceptHandler::ExceptHandler(clause) in &mut attempt.handlers {
+                this.body(&mut clause.body);
+                let step = this.step(clause.range.start());
+                match &mut clause.type_ {
+                    Some(class) => this.probes.precede(step, class),
+                    None => clause.body.insert(0, this.probes.statement(step, clause.range)),
+                }
+            }
+            this.body(&mut attempt.orelse);
+        });
+        self.body(&mut finalbody);
+        let handled = if attempt.handlers.is_empty() {
+            take(&mut attempt.body)
+        } else {
+            self.report_exceptions(&mut attempt.body, range);
+            vec![stmt].into()
+        };
+        if finalbody.is_empty() {
+            out.extend(handled);
+        } else {
+            out.push(nodes::attempt(handled, self.on_error(range), finalbody.into(), range));
+        }
+    }
+
+    fn under_cleanup(&mut self, has_cleanup: bool, build: impl FnOnce(&mut Self)) {
+        let outer = self.loops.last().map(|own| own.cleanups);
+        self.loops.last_mut().into_iter().for_each(|own| own.cleanups += usize::from(has_cleanup));
+        build(self);
+        self.loops.last_mut().into_iter().zip(outer).for_each(|(own, outer)| own.cleanups = outer);
+    }
+
+    /// Records an exception from `body` before anything of the user's can handle it.
+    fn report_exceptions(&self, body: &mut Suite, range: TextRange) {
+        *body = vec![nodes::attempt(take(body), self.on_error(range), Vec::new(), range)].into();
+    }
+
+    fn on_error(&self, range: TextRange) -> Vec<Stmt> {
+        vec![self.probes.statement(Probe::Raised, range), nodes::reraise(range)]
+    }
+}

@@ -1,0 +1,195 @@
+//! Each object's contents at any time, rebuilt from its edits.
+
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::grouped::Grouped;
+use super::growing::push;
+use crate::log::{ObjectId, ObjectKind, TextId, Value};
+
+/// A copy is kept once this many items, or as many as the object has, have changed since the last.
+const EDITS_BETWEEN_COPIES: usize = 64;
+
+pub struct Object {
+    pub kind: ObjectKind,
+    pub class: TextId,
+    /// Whether it ever holds another object; if not, nothing inside it can change unseen.
+    pub holds_objects: bool,
+}
+
+struct Edit {
+    time: u32,
+    object: ObjectId,
+    at: u32,
+    removed: u32,
+    items: Range<u32>,
+}
+
+#[derive(Default)]
+pub struct HeapBuilder {
+    objects: Vec<Object>,
+    edits: Vec<Edit>,
+    items: Vec<Value>,
+    omitted: HashMap<ObjectId, Vec<(u32, u32)>>,
+}
+
+impl HeapBuilder {
+    pub fn declare(&mut self, kind: ObjectKind, class: TextId) {
+        self.objects.push(Object { kind, class, holds_objects: false });
+    }
+
+    pub fn splice(&mut self, time: u32, object: ObjectId, at: u32, removed: u32, items: &[Value]) {
+        self.objects[object as usize].holds_objects |=
+            items.iter().any(|item| matches!(item, Value::Object(_)));
+        let start = self.items.len() as u32;
+        match items {
+            &[only] => push(&mut self.items, only),
+            _ => self.items.extend_from_slice(items),
+        }
+        push(&mut self.edits, Edit { time, object, at, removed, items: start..self.items.len() as u32 });
+    }
+
+    pub fn omit(&mut self, time: u32, object: ObjectId, entries: u32) {
+        self.omitted.entry(object).or_default().push((time, entries));
+    }
+
+    pub fn finish(self) -> Heap {
+        let edits_by_object = Grouped::new(self.objects.len(), self.edits.iter().map(|edit| edit.object));
+        Heap { log: self, edits_by_object, copies: Mutex::default() }
+    }
+}
+
+/// An object's contents after its first `edits` edits.
+struct Snapshot {
+    edits: usize,
+    items: VecDeque<Value>,
+}
+
+pub struct Heap {
+    log: HeapBuilder,
+    edits_by_object: Grouped,
+    /// Made on first look, for much-edited objects only.
+    copies: Mutex<HashMap<ObjectId, Arc<[Snapshot]>>>,
+}
+
+impl Heap {
+    pub fn object(&self, object: ObjectId) -> &Object {
+        &self.log.objects[object as usize]
+    }
+
+    pub fn items(&self, object: ObjectId, time: usize) -> VecDeque<Value> {
+        let edits = &self.edits_by_object.get(object)[..self.edit_count(object, time)];
+        let (done, mut items) = if edits.len() <= EDITS_BETWEEN_COPIES {
+            (0, VecDeque::new())
+        } else {
+            let copies = self.copies(object);
+            let copy = &copies[copies.partition_point(|copy| copy.edits <= edits.len()) - 1];
+            (copy.edits, copy.items.clone())
+        };
+        for &edit in &edits[done..] {
+            self.apply(edit, &mut items);
+        }
+        items
+    }
+
+    pub fn omitted(&self, object: ObjectId, time: usize) -> usize {
+        let history = self.log.omitted.get(&object).map_or(&[][..], Vec::as_slice);
+        let seen = history.partition_point(|&(at, _)| at as usize <= time);
+        history[..seen].last().map_or(0, |&(_, entries)| entries as usize)
+    }
+
+    pub fn through_cell(&self, value: Value, time: usize) -> Value {
+        match value {
+            Value::Object(cell) if self.object(cell).kind == ObjectKind::Cell => {
+                self.items(cell, time).front().copied().unwrap_or(Value::Unbound)
+            }
+            _ => value,
+        }
+    }
+
+    pub fn was_edited(&self, object: ObjectId, during: &Range<usize>) -> bool {
+        self.edit_count(object, during.start) != self.edit_count(object, during.end)
+    }
+
+    pub fn any_edited(&self, during: &Range<usize>) -> bool {
+        self.all_edits_by(during.start) != self.all_edits_by(during.end)
+    }
+
+    /// How many edits there have been, of all objects.
+    pub fn all_edits_by(&self, time: usize) -> usize {
+        self.log.edits.partition_point(|edit| edit.time as usize <= time)
+    }
+
+    /// The times of an object's last edit up to `time`, and of its first after.
+    pub fn edits_around(&self, object: ObjectId, time: usize) -> [Option<usize>; 2] {
+        let (before, after) = self.edits_by_object.get(object).split_at(self.edit_count(object, time));
+        [before.last(), after.first()]
+            .map(|edit| edit.map(|&edit| self.log.edits[edit as usize].time as usize))
+    }
+
+    /// When the item that is at `at` at `time` was put in, and when it came to be at that position.
+    pub fn placed_at(&self, object: ObjectId, mut at: usize, time: usize) -> Option<(usize, usize)> {
+        let mut moved = None;
+        for &edit in self.edits_by_object.get(object)[..self.edit_count(object, time)].iter().rev() {
+            let edit = &self.log.edits[edit as usize];
+            if at >= edit.at as usize + edit.items.len() {
+                at = at - edit.items.len() + edit.removed as usize;
+                moved = moved.or((edit.items.len() != edit.removed as usize).then_some(edit.time));
+            } else if at >= edit.at as usize {
+                return Some((edit.time as usize, moved.unwrap_or(edit.time) as usize));
+            }
+        }
+        None
+    }
+
+    /// Whether at most `most` items have ever been put in it by `time`, so that it is quick to rebuild.
+    pub fn is_small(&self, object: ObjectId, time: usize, most: usize) -> bool {
+        let edits = &self.edits_by_object.get(object)[..self.edit_count(object, time)];
+        edits.len() <= most
+            && edits.iter().map(|&edit| self.log.edits[edit as usize].items.len()).sum::<usize>() <= most
+    }
+
+    /// Every edit in order: its time, where it starts, how many items it removes, and those that it puts in.
+    pub fn edits(&self) -> impl Iterator<Item = (usize, u32, u32, &[Value])> {
+        let items = |edit: &Edit| &self.log.items[edit.items.start as usize..edit.items.end as usize];
+        self.log.edits.iter().map(move |edit| (edit.time as usize, edit.at, edit.removed, items(edit)))
+    }
+
+    fn edit_count(&self, object: ObjectId, time: usize) -> usize {
+        let edits = self.edits_by_object.get(object);
+        edits.partition_point(|&edit| self.log.edits[edit as usize].time as usize <= time)
+    }
+
+    /// Makes now the copies that would take long to make at first look.
+    pub fn prepare(&self) {
+        let is_busy =
+            |&object: &ObjectId| self.edits_by_object.get(object).len() > 100 * EDITS_BETWEEN_COPIES;
+        (0..self.log.objects.len() as ObjectId).filter(is_busy).for_each(|object| drop(self.copies(object)));
+    }
+
+    fn copies(&self, object: ObjectId) -> Arc<[Snapshot]> {
+        let mut cache = self.copies.lock().unwrap_or_else(PoisonError::into_inner);
+        let copies = cache.entry(object).or_insert_with(|| {
+            let mut copies = vec![Snapshot { edits: 0, items: VecDeque::new() }];
+            let mut items = VecDeque::new();
+            let mut since_copy = 0;
+            for (index, &edit) in self.edits_by_object.get(object).iter().enumerate() {
+                self.apply(edit, &mut items);
+                since_copy += self.log.edits[edit as usize].items.len().max(1);
+                if since_copy >= EDITS_BETWEEN_COPIES.max(items.len()) {
+                    copies.push(Snapshot { edits: index + 1, items: items.clone() });
+                    since_copy = 0;
+                }
+            }
+            copies.into()
+        });
+        Arc::clone(copies)
+    }
+
+    fn apply(&self, edit: u32, items: &mut VecDeque<Value>) {
+        let edit = &self.log.edits[edit as usize];
+        let inserted = &self.log.items[edit.items.start as usize..edit.items.end as usize];
+        crate::splice::splice(items, edit.at as usize, edit.removed as usize, inserted.iter().copied(), drop);
+    }
+}

@@ -1,0 +1,320 @@
+//! One run, immutable, with the state at any step a binary search away.
+//!
+//! Time is counted in steps: the state *at* `t` is the state just before step `t` runs, and the
+//! state at `steps().len()` is the last.
+
+mod changes;
+mod decode;
+pub mod ending;
+pub mod explain;
+mod fingerprints;
+mod grouped;
+mod growing;
+mod heap;
+mod history;
+pub mod log;
+mod places;
+pub mod program;
+pub mod question;
+mod repr;
+mod rows;
+pub mod splice;
+mod walk;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+pub use changes::{Change, VariableState};
+pub use decode::Decoder;
+use grouped::Grouped;
+use heap::Heap;
+pub use places::{Key, Place, Resolved};
+pub use rows::{Row, RowKind};
+
+use crate::ending::Ending;
+use crate::log::{Answer, Assertion, FrameId, Operand, Stream, TextId, Value, VariableId};
+use crate::program::{Program, Scope, ScopeId, ScopeKind, SiteId, SiteKind, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    pub frame: FrameId,
+    pub kind: StepKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StepKind {
+    Call,
+    Resume,
+    /// `outcome` is which way a branch went, if it got that far.
+    Site {
+        site: SiteId,
+        outcome: Option<bool>,
+    },
+    Raise(TextId),
+    /// See [`Recording::result`] for the value.
+    Return,
+    Suspend,
+    Unwind(TextId),
+}
+
+impl StepKind {
+    /// Whether it is the last step of its activation.
+    pub fn leaves(self) -> bool {
+        matches!(self, Self::Return | Self::Suspend | Self::Unwind(_))
+    }
+
+    pub fn raises(self) -> bool {
+        matches!(self, Self::Raise(_) | Self::Unwind(_))
+    }
+}
+
+/// A stretch in which a frame runs: a whole call, or a generator from resumption to suspension.
+#[derive(Clone, Debug)]
+pub struct Activation {
+    pub frame: FrameId,
+    pub caller: Option<u32>,
+    /// Its `Call` or `Resume` step.
+    pub first: u32,
+    /// The step by which it left, unless the run ended first.
+    pub last: Option<u32>,
+    result: Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    pub stream: Stream,
+    /// The statement that wrote it.
+    pub step: u32,
+    /// The first time at which it has been written.
+    pub time: u32,
+    range: Range<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    time: u32,
+    variable: VariableId,
+    value: Value,
+}
+
+#[derive(Clone, Copy)]
+struct Variable {
+    frame: FrameId,
+    name: TextId,
+}
+
+#[derive(Clone, Copy)]
+struct SeenOperand {
+    step: u32,
+    time: u32,
+    operand: Operand,
+    value: Value,
+}
+
+/// What an assertion wanted and what it got.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mismatch {
+    pub subject: String,
+    pub actual: String,
+    pub expected: String,
+}
+
+pub struct Recording {
+    program: Program,
+    assertions: Vec<Assertion>,
+    ending: Ending,
+    steps: Vec<Step>,
+    activations: Vec<Activation>,
+    activation_of_step: Vec<u32>,
+    frame_scopes: Vec<ScopeId>,
+    variables: Vec<Variable>,
+    variables_by_frame: Grouped,
+    bindings: Vec<Binding>,
+    bindings_by_variable: Grouped,
+    heap: Heap,
+    texts: Vec<Box<str>>,
+    operands: Vec<SeenOperand>,
+    outputs: Vec<Output>,
+    output_text: String,
+    answers: Vec<Answer>,
+    log_bytes: usize,
+    rows: OnceLock<rows::Rows>,
+    steps_by_frame: OnceLock<Grouped>,
+    steps_by_site: OnceLock<Grouped>,
+}
+
+impl Recording {
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn ending(&self) -> &Ending {
+        &self.ending
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn text(&self, text: TextId) -> &str {
+        &self.texts[text as usize]
+    }
+
+    pub fn scope_of(&self, frame: FrameId) -> &Scope {
+        self.program.scope(self.frame_scopes[frame as usize])
+    }
+
+    pub fn activations(&self) -> &[Activation] {
+        &self.activations
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.frame_scopes.len()
+    }
+
+    pub fn scope_id(&self, frame: FrameId) -> ScopeId {
+        self.frame_scopes[frame as usize]
+    }
+
+    /// A measure of how much memory it takes, which is some ten times this.
+    pub fn log_bytes(&self) -> usize {
+        self.log_bytes
+    }
+
+    pub fn answers(&self) -> &[Answer] {
+        &self.answers
+    }
+
+    /// A step's activation, as its place in [`Self::activations`].
+    pub fn activation_index(&self, step: usize) -> usize {
+        self.activation_of_step[step] as usize
+    }
+
+    pub fn activation(&self, step: usize) -> &Activation {
+        &self.activations[self.activation_of_step[step] as usize]
+    }
+
+    /// The activations under way at a step, innermost first.
+    pub fn stack(&self, step: usize) -> impl Iterator<Item = &Activation> {
+        std::iter::successors(Some(self.activation(step)), |activation| {
+            activation.caller.map(|caller| &self.activations[caller as usize])
+        })
+    }
+
+    /// The value that a `Return` or `Suspend` step hands back; `Unbound` for an `await`.
+    pub fn result(&self, step: usize) -> Value {
+        self.activation(step).result
+    }
+
+    /// The code that a step is about: its statement, or for a call the function's header.
+    pub fn span(&self, step: usize) -> Span {
+        let frame = self.steps[step].frame;
+        match self.statement_of(step).map(|at| self.steps[at].kind) {
+            Some(StepKind::Site { site, .. }) => self.program.site(site).span,
+            _ => self.scope_of(frame).span,
+        }
+    }
+
+    /// The time at which the statement that starts at `step` is over, with all that it called.
+    pub fn completion(&self, step: usize) -> usize {
+        let own = self.activation_of_step[step];
+        let mut next = step + 1;
+        while next < self.steps.len() && self.activation_of_step[next] > own {
+            next = self.activation(next).last.map_or(self.steps.len(), |last| last as usize + 1);
+        }
+        next
+    }
+
+    /// A frame's bound variables at a time, in order of first binding.
+    pub fn variables(&self, frame: FrameId, time: usize) -> impl Iterator<Item = (&str, Value)> {
+        self.variable_ids(frame)
+            .map(move |variable| (self.variable_name(variable), self.value_at(variable, time)))
+            .filter(|(_, value)| *value != Value::Unbound)
+    }
+
+    /// Every variable that a frame ever binds, but for those that only name a definition.
+    pub fn variable_names(&self, frame: FrameId) -> Vec<&str> {
+        let is_data = |&variable: &VariableId| {
+            let mut history =
+                self.bindings_by_variable.get(variable).iter().map(|&index| self.bindings[index as usize]);
+            history.any(|binding| !self.is_definition(binding.value, self.steps.len()))
+        };
+        self.variable_ids(frame).filter(is_data).map(|variable| self.variable_name(variable)).collect()
+    }
+
+    fn variable_ids(&self, frame: FrameId) -> impl Iterator<Item = VariableId> {
+        // Code and tests run in the same globals, which the first frame owns.
+        let owner = if self.scope_of(frame).kind == ScopeKind::Module { 0 } else { frame };
+        self.variables_by_frame.get(owner).iter().copied()
+    }
+
+    fn variable_name(&self, variable: VariableId) -> &str {
+        self.text(self.variables[variable as usize].name)
+    }
+
+    fn value_at(&self, variable: VariableId, time: usize) -> Value {
+        let history = self.bindings_by_variable.get(variable);
+        let seen = history.partition_point(|&index| self.bindings[index as usize].time as usize <= time);
+        let bound =
+            history[..seen].last().map_or(Value::Unbound, |&index| self.bindings[index as usize].value);
+        self.heap.through_cell(bound, time)
+    }
+
+    pub fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+
+    pub fn output_text(&self, output: &Output) -> &str {
+        &self.output_text[output.range.start as usize..output.range.end as usize]
+    }
+
+    /// Everything printed, with `input()`'s prompts and without its answers.
+    pub fn stdout(&self) -> String {
+        let printed = self.outputs.iter().filter(|output| output.stream == Stream::Stdout);
+        printed.map(|output| self.output_text(output)).collect()
+    }
+
+    /// The simple statements of the user's code that started, each as its step and line.
+    pub fn statements(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.steps.iter().enumerate().filter_map(|(index, step)| {
+            let StepKind::Site { site, .. } = step.kind else { return None };
+            let site = self.program.site(site);
+            (site.kind == SiteKind::Statement && site.span.source == crate::program::Source::Code)
+                .then_some((index, site.span.line))
+        })
+    }
+
+    /// The step at which the exception that ended the run was first raised.
+    pub fn fatal_step(&self) -> Option<usize> {
+        let Ending::Raised(error) = &self.ending else { return None };
+        // A test runner may go on after it, to tear down.
+        let fatal = self.steps.iter().enumerate().rev().find_map(|(at, step)| match step.kind {
+            StepKind::Unwind(text)
+                if self.activation(at).caller.is_none() && self.text(text).starts_with(&error.class) =>
+            {
+                Some(text)
+            }
+            _ => None,
+        })?;
+        self.steps.iter().position(|step| step.kind == StepKind::Raise(fatal))
+    }
+
+    /// Both sides of the assertion whose failure ended the run.
+    pub fn mismatch(&self, longest: usize) -> Option<Mismatch> {
+        let Ending::Raised(error) = &self.ending else { return None };
+        let step = self.statement_of(self.fatal_step().filter(|_| error.class == "AssertionError")?)?;
+        let StepKind::Site { site, .. } = self.steps[step].kind else { return None };
+        let assertion = self.assertions.iter().find(|assertion| assertion.site == site)?;
+        let shown = |operand| {
+            let seen =
+                self.operands.iter().rfind(|seen| seen.step as usize == step && seen.operand == operand)?;
+            Some(self.repr(seen.value, seen.time as usize, longest))
+        };
+        let expected = format!("{} {}", assertion.relation, shown(Operand::Expected).unwrap_or_default());
+        Some(Mismatch {
+            subject: assertion.subject.clone(),
+            actual: shown(Operand::Actual)?,
+            expected: expected.trim().to_owned(),
+        })
+    }
+}

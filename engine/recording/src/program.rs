@@ -1,0 +1,227 @@
+//! The static side of a recording: sources, scopes, and each scope's control-flow graph.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub type SiteId = u32;
+pub type BlockId = u32;
+pub type ScopeId = u32;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub sources: Sources,
+    pub scopes: Vec<Scope>,
+    pub blocks: Vec<Block>,
+    pub sites: Vec<Site>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Source {
+    Code,
+    Tests,
+    /// The examples of one docstring, without their prompts.
+    Doctest,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sources {
+    pub code: String,
+    pub tests: String,
+    pub doctest: String,
+}
+
+impl Sources {
+    pub fn get(&self, source: Source) -> &str {
+        match source {
+            Source::Code => &self.code,
+            Source::Tests => &self.tests,
+            Source::Doctest => &self.doctest,
+        }
+    }
+}
+
+/// A stretch of one source, in bytes, and the line (from 1) on which it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub source: Source,
+    pub start: u32,
+    pub end: u32,
+    pub line: u32,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The lines that it takes in its source.
+    pub fn lines(self, source: &str) -> Range<u32> {
+        self.line..self.line + source.get(self.range()).unwrap_or_default().lines().count() as u32
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ScopeKind {
+    Module,
+    Class,
+    Function,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    pub kind: ScopeKind,
+    /// Qualified by its class, as in `Stack.push`.
+    pub name: String,
+    /// The `def` or `class` header; empty for a module.
+    pub span: Span,
+    pub parameters: Vec<String>,
+    pub entry: Target,
+    pub blocks: Vec<BlockId>,
+}
+
+/// Straight-line code with one entry and, exceptions aside, one exit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    pub scope: ScopeId,
+    pub sites: Vec<SiteId>,
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edge {
+    pub kind: EdgeKind,
+    pub to: Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Target {
+    Block(BlockId),
+    Exit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum EdgeKind {
+    Next,
+    /// A condition held, a loop had another item, or a `case` or `except` matched.
+    True,
+    False,
+    /// Back to a loop's header.
+    Loop,
+    /// On from a `yield` or `await`.
+    Resume,
+    /// From anywhere in the block. One that leaves the scope is drawn only for `raise` and `finally`.
+    Exception,
+}
+
+/// A simple statement, or the header of a compound one: the unit that a step executes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    pub kind: SiteKind,
+    pub span: Span,
+    pub block: BlockId,
+    /// For a loop's header, the byte at which its body ends.
+    pub loop_end: Option<u32>,
+    pub reads: Vec<Read>,
+    pub writes: Vec<Term>,
+    /// Whether the result of one call in it is an argument of another.
+    pub nests_calls: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Read {
+    pub term: Term,
+    /// It is an argument of a call, or the object whose method is called.
+    pub is_passed: bool,
+}
+
+/// An expression simple enough to work out from a recording: a place such as `grid[i - 1][j]`, or an index.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Term {
+    Name(String),
+    Field(Box<Term>, String),
+    Item(Box<Term>, Box<Term>),
+    Int(i64),
+    /// A string, as its `repr`.
+    Text(String),
+    Tuple(Vec<Term>),
+    Length(Box<Term>),
+    Arithmetic(Box<Term>, Operator, Box<Term>),
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    FloorDivide,
+    Modulo,
+}
+
+impl Site {
+    /// Whether this is a loop that holds `other`, or is it.
+    pub fn loops_over(&self, other: &Self) -> bool {
+        self.span.source == other.span.source
+            && self.loop_end.is_some_and(|end| (self.span.start..end).contains(&other.span.start))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SiteKind {
+    Statement,
+    /// `def`, `class`, `import`, `global`, `nonlocal` or a bare constant.
+    Declaration,
+    /// `if` or `elif`.
+    If,
+    While,
+    For,
+    With,
+    Match,
+    Case,
+    Except,
+}
+
+impl SiteKind {
+    pub fn is_branch(self) -> bool {
+        matches!(self, Self::If | Self::While | Self::For | Self::Case | Self::Except)
+    }
+}
+
+impl Program {
+    pub fn site(&self, site: SiteId) -> &Site {
+        &self.sites[site as usize]
+    }
+
+    pub fn block(&self, block: BlockId) -> &Block {
+        &self.blocks[block as usize]
+    }
+
+    pub fn scope(&self, scope: ScopeId) -> &Scope {
+        &self.scopes[scope as usize]
+    }
+
+    pub fn sites_in<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = SiteId> + 'a {
+        scope.blocks.iter().flat_map(|&block| self.block(block).sites.iter().copied())
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.sources.get(span.source).get(span.range()).unwrap_or_default()
+    }
+
+    /// The white space that opens the span's first line.
+    pub fn indentation(&self, span: Span) -> &str {
+        let source = self.sources.get(span.source);
+        let line_start = source[..span.start as usize].rfind('\n').map_or(0, |at| at + 1);
+        blockwise_project::text::indentation(&source[line_start..])
+    }
+
+    /// The site that follows a branch when its condition holds.
+    pub fn when_true(&self, branch: SiteId) -> Option<SiteId> {
+        let edges = &self.block(self.site(branch).block).edges;
+        edges.iter().find_map(|edge| match (edge.kind, edge.to) {
+            (EdgeKind::True, Target::Block(block)) => self.block(block).sites.first().copied(),
+            _ => None,
+        })
+    }
+}

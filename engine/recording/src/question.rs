@@ -1,0 +1,124 @@
+//! What a recording does not hold, but running again to one of its steps can tell.
+
+use std::ops::Range;
+
+use blockwise_project::scan;
+use serde::{Deserialize, Serialize};
+
+use crate::Recording;
+use crate::ending::Ending;
+use crate::log::{Answer, FrameId};
+use crate::program::{Source, Span, Term};
+
+pub const LONGEST_ANSWER: usize = 300;
+/// A part of a comprehension is worked out again and again, and this many of its values are shown.
+pub const VALUES_OF_A_PART: usize = 6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Question {
+    /// The value of each expression in the statement that starts at this step.
+    Parts { step: u32, span: Span },
+    /// The value of an expression among a frame's variables at a time.
+    Value { time: u32, frame: FrameId, expression: String },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub range: Range<u32>,
+    /// None if it was not worked out, or raised an exception.
+    pub value: Option<String>,
+}
+
+impl Question {
+    /// None for a step that is no statement.
+    pub fn parts_at(recording: &Recording, step: usize) -> Option<Self> {
+        let step = recording.statement_of(step)?;
+        Some(Self::Parts { step: step as u32, span: recording.span(step) })
+    }
+
+    /// Among the variables as they are just after a step, or for a return just before.
+    pub fn value_at(recording: &Recording, step: usize, expression: &str) -> Self {
+        let own = recording.steps()[step];
+        let time = if own.kind.leaves() { step } else { (step + 1).min(recording.steps().len() - 1) };
+        Self::Value { time: time as u32, frame: own.frame, expression: expression.to_owned() }
+    }
+
+    pub fn is_about(&self, source: Source) -> bool {
+        matches!(self, Self::Parts { span, .. } if span.source == source)
+    }
+}
+
+/// The answer to [`Question::Value`], or why there is none.
+pub fn value_in(answered: &Recording) -> Result<String, String> {
+    match (answered.answers().first(), answered.ending()) {
+        (Some(Answer::Value(text)), _) => Ok(text.clone()),
+        (Some(Answer::Error(text)), _) => Err(text.clone()),
+        (_, Ending::Limit(limit)) => Err(limit.message()),
+        _ => Err("It could not be worked out at this step.".to_owned()),
+    }
+}
+
+/// The answer to [`Question::Parts`], each part before those that hold it.
+pub fn parts_in(answered: &Recording) -> Vec<Part> {
+    let values = answered.answers().iter().filter_map(|answer| match answer {
+        Answer::Part(range, text) => Some((range, text.as_str())),
+        _ => None,
+    });
+    let part = |answer: &Answer| match answer {
+        Answer::HasPart(range) => {
+            let mut own: Vec<&str> =
+                values.clone().filter(|(other, _)| *other == range).map(|(_, text)| text).collect();
+            own.iter_mut().skip(VALUES_OF_A_PART).for_each(|text| *text = "...");
+            Some(Part { range: range.clone(), value: (!own.is_empty()).then(|| own.join(", then ")) })
+        }
+        Answer::HasChoice(range) => {
+            let last = values.clone().rfind(|(other, _)| holds(range, other));
+            Some(Part { range: range.clone(), value: last.map(|(_, text)| text.to_owned()) })
+        }
+        _ => None,
+    };
+    answered.answers().iter().filter_map(part).collect()
+}
+
+/// What to show for the byte under the pointer: the operands of the innermost part there, that part,
+/// and the parts around it.
+pub fn parts_around(parts: &[Part], offset: u32) -> Vec<&Part> {
+    let around = parts.iter().filter(|part| part.range.contains(&offset));
+    let Some(pointed) = around.clone().next() else { return Vec::new() };
+    let inside: Vec<&Part> = parts
+        .iter()
+        .filter(|part| part.range != pointed.range && holds(&pointed.range, &part.range))
+        .collect();
+    let is_operand = |part: &&&Part| {
+        inside.iter().all(|other| other.range == part.range || !holds(&other.range, &part.range))
+    };
+    inside.iter().filter(is_operand).copied().chain(around).collect()
+}
+
+fn holds(outer: &Range<u32>, inner: &Range<u32>) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
+/// The variable whose name is at a byte of a source, if it is the current frame's or a global, with its value after `step`.
+pub fn variable_under(
+    recording: &Recording,
+    step: usize,
+    source: Source,
+    offset: usize,
+) -> Option<(String, String)> {
+    let (program, frame) = (recording.program(), recording.steps()[step].frame);
+    let (text, scope) = (program.sources.get(source), recording.scope_of(frame));
+    let start = text.get(..offset)?.trim_end_matches(scan::is_name_character).len();
+    let name = scan::leading_name(&text[start..]);
+    let mut spans = program.sites_in(scope).map(|site| program.site(site).span).chain([scope.span]);
+    let span = spans.find(|span| span.source == source && span.range().contains(&offset))?;
+    // Not a field's name, and not a word in a string.
+    let before = text.get(span.start as usize..start + name.len())?;
+    let is_variable = !text[..start].ends_with('.')
+        && scan::code_only(before).ends_with(name)
+        && offset < start + name.len();
+    let own = recording
+        .resolve(&Term::Name(name.to_owned()), frame, step + 1)
+        .filter(|own| is_variable && !recording.is_definition(own.value, step))?;
+    Some((own.label, recording.repr(own.value, step + 1, LONGEST_ANSWER)))
+}

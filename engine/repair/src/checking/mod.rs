@@ -1,0 +1,91 @@
+//! A recording as a witness: it says whether a model's claims are true, and answers its questions.
+//! It tells only of what the test on show set off, since what ran before may be a hidden test.
+
+mod citations;
+mod queries;
+
+use blockwise_analysis::focus::Focus;
+use blockwise_project::task::Task;
+use blockwise_project::tokens::{self, Kind};
+use blockwise_recording::Recording;
+use blockwise_recording::question::{self, Question};
+use blockwise_running::runner::{Entry, Job, Runner, Tracing};
+use blockwise_running::suite::TestCase;
+pub use citations::{Citation, Claims, Finding};
+pub use queries::Answered;
+
+const PURE: &str = "abs all any bin bool chr dict divmod enumerate filter float int isinstance len list map max min \
+    ord pow range repr reversed round set sorted str sum tuple type zip key reverse";
+/// With these, an expression could read the hidden tests.
+const PRYING: [&str; 8] = ["open", "eval", "exec", "globals", "vars", "getattr", "sys", "os"];
+
+#[derive(Clone, Copy)]
+pub struct Witness<'a> {
+    task: &'a Task,
+    entry: Entry,
+    /// Its text.
+    test: &'a str,
+    recording: &'a Recording,
+    focus: Focus<'a>,
+}
+
+impl<'a> Witness<'a> {
+    pub fn new(task: &'a Task, entry: Entry, test: Option<&'a TestCase>, recording: &'a Recording) -> Self {
+        Self {
+            task,
+            entry,
+            test: test.map_or("", |own| &own.text),
+            recording,
+            focus: Focus::new(recording, test),
+        }
+    }
+
+    /// Why nothing can be said of a step.
+    fn refusal(&self, step: usize) -> Option<String> {
+        let count = self.recording.steps().len();
+        if step >= count {
+            return Some(format!("the run has only {}", blockwise_project::text::count(count, "step")));
+        }
+        (!self.focus.includes(step)).then(|| format!("step {} is not in the program under test", step + 1))
+    }
+
+    /// The times just after a step's statement is over, and just before it.
+    fn times(&self, step: usize) -> [usize; 2] {
+        let is_statement = self.recording.site_at(step).is_some();
+        [if is_statement { self.recording.completion(step) } else { step }, step]
+    }
+
+    /// Works an expression out in the frame of a step, by running the program again as far as `time`.
+    async fn evaluate(
+        &self,
+        runner: &impl Runner,
+        expression: &str,
+        step: usize,
+        time: usize,
+    ) -> Result<String, String> {
+        let known = tokens::words(&self.task.code);
+        let is_allowed = |name: &str| {
+            let is_known = name.len() == 1
+                || PURE.split(' ').any(|own| own == name)
+                || known.iter().any(|own| own == name);
+            is_known && !PRYING.contains(&name)
+        };
+        let all = tokens::of(expression);
+        for (at, token) in all.iter().enumerate() {
+            let is_field = at > 0 && all[at - 1].text == ".";
+            let hides_code = token.kind == Kind::String && token.text.contains('{');
+            if hides_code
+                || token.text.contains("__")
+                || (token.kind == Kind::Name && !is_field && !is_allowed(token.text))
+            {
+                return Err(format!("{} is not a variable of the program", token.text));
+            }
+        }
+        let count = self.recording.steps().len();
+        let frame = self.recording.steps()[step].frame;
+        let question =
+            Question::Value { time: time.min(count - 1) as u32, frame, expression: expression.to_owned() };
+        let job = Job::new(self.task, self.entry, runner.limits()).asking(question, self.recording);
+        question::value_in(&runner.execute(job, Tracing::On).await.map_err(|error| error.0)?)
+    }
+}

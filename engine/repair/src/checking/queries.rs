@@ -1,0 +1,103 @@
+//! Answers a model's questions from a recording.
+
+use blockwise_project::text::count;
+use blockwise_recording::program::{ScopeKind, Term};
+use blockwise_running::runner::Runner;
+
+use super::Witness;
+use crate::reply::queries::{self, Query};
+use crate::trace::excerpt::{self, Excerpt};
+
+const LONGEST_VALUE: usize = 100;
+/// A long history keeps this many values from each end.
+const HISTORY_ENDS: usize = 8;
+const CALL_TOKENS: usize = 500;
+/// How many steps a history is looked for in.
+const MOST_STEPS: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answered {
+    pub question: String,
+    pub answer: String,
+}
+
+impl Witness<'_> {
+    pub async fn answer(&self, runner: &impl Runner, reply: &str) -> Vec<Answered> {
+        let mut all = Vec::new();
+        for (question, query) in queries::find(reply) {
+            let answer =
+                self.answer_one(runner, query).await.unwrap_or_else(|reason| format!("No answer: {reason}."));
+            all.push(Answered { question, answer });
+        }
+        all
+    }
+
+    async fn answer_one(&self, runner: &impl Runner, query: Query) -> Result<String, String> {
+        if let Query::Value(_, step) | Query::Call(step) = query {
+            self.refusal(step).map_or(Ok(()), Err)?;
+        }
+        match query {
+            Query::History(name) => self.history(&name),
+            Query::Value(expression, step) => {
+                let value = self.evaluate(runner, &expression, step, self.times(step)[0]).await?;
+                Ok(format!("[step {}] {expression} = {value}", step + 1))
+            }
+            Query::Call(step) => self.call(step),
+            Query::Unreadable => {
+                Err("write `ASK history NAME`, `ASK value EXPRESSION at step N` or `ASK call at step N`"
+                    .to_owned())
+            }
+        }
+    }
+
+    fn history(&self, name: &str) -> Result<String, String> {
+        let (recording, term) = (self.recording, Term::Name(name.to_owned()));
+        let mut steps = self.focus.steps();
+        let mut values: Vec<(usize, String)> = Vec::new();
+        for step in steps.by_ref().take(MOST_STEPS) {
+            let (frame, [after, _]) = (recording.steps()[step].frame, self.times(step));
+            let at = |time| {
+                Some(recording.repr(recording.resolve(&term, frame, time)?.value, time, LONGEST_VALUE))
+            };
+            let Some(text) = at(after).filter(|text| values.last().is_none_or(|last| last.1 != *text)) else {
+                continue;
+            };
+            // A caller's own variable of that name is no news when a call returns to it.
+            if values.is_empty() || after == step || at(step).as_ref() != Some(&text) {
+                values.push((step, text));
+            }
+        }
+        let mut lines: Vec<String> =
+            values.iter().map(|(step, value)| format!("[step {}] {name} = {value}", step + 1)).collect();
+        if let Some(left_out) = lines.len().checked_sub(2 * HISTORY_ENDS).filter(|&own| own > 1) {
+            lines.splice(
+                HISTORY_ENDS..HISTORY_ENDS + left_out,
+                [format!("... {} left out", count(left_out, "value"))],
+            );
+        }
+        lines.extend(steps.next().map(|step| format!("... nothing from step {} on was looked at", step + 1)));
+        if values.is_empty() {
+            Err(format!("the run has no variable called {name}"))
+        } else {
+            Ok(lines.join("\n"))
+        }
+    }
+
+    /// The first call that a step makes, or else the one that it is in.
+    fn call(&self, step: usize) -> Result<String, String> {
+        let recording = self.recording;
+        let made = recording.site_at(step).and_then(|_| recording.calls_of(step).next());
+        let call = recording.activation(made.filter(|&own| self.focus.includes(own)).unwrap_or(step));
+        if recording.scope_of(call.frame).kind != ScopeKind::Function {
+            return Err(format!("step {} makes no call, and is in none", step + 1));
+        }
+        let (first, last) = (call.first as usize, call.last.map(|last| last as usize));
+        let own = recording.frame_steps(call.frame).iter().map(|&step| step as usize);
+        let own = own.filter(|&step| step >= first && last.is_none_or(|last| step <= last));
+        let mut excerpt = Excerpt::new(recording, self.focus, LONGEST_VALUE);
+        excerpt.fill(own.clone().rev().take(3).chain(own), CALL_TOKENS, usize::MAX);
+        let result = last.and_then(|last| excerpt::exit_words(recording, last, LONGEST_VALUE));
+        let called = excerpt::call(recording, first, LONGEST_VALUE);
+        Ok(format!("{called} {}\n{}", result.as_deref().unwrap_or("never returns"), excerpt.text()))
+    }
+}

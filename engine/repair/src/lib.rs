@@ -1,0 +1,10 @@
+//! Models, prompts, replies, claims, the search and the repair methods.
+
+pub mod checking;
+pub mod distrust;
+pub mod methods;
+pub mod model;
+pub mod reply;
+pub mod search;
+pub mod trace;
+pub mod transcript;

@@ -1,0 +1,221 @@
+//! A version of the program with its test results, and what of it a model may be shown.
+
+use blockwise_analysis::focus::Focus;
+use blockwise_project::task::{Task, TaskKind};
+use blockwise_project::text::clip_middle;
+use blockwise_recording::Recording;
+use blockwise_recording::ending::{ErrorFrame, PythonError};
+use blockwise_recording::program::Source;
+use blockwise_running::runner::{EngineError, Entry, Report, Runner};
+use blockwise_running::suite::{TestCase, TestKind, TestResult, is_marked_hidden};
+
+use super::prompts::{self, fenced, fill};
+use crate::checking::Witness;
+use crate::reply::program::entry_of;
+use crate::transcript::Outcome;
+
+const LONGEST_QUOTE: usize = 600;
+
+/// A version of the program, with its test results.
+#[derive(Clone)]
+pub struct Attempt {
+    pub task: Task,
+    pub report: Report,
+    /// The reply that it came from, if it is a model's.
+    pub reply: String,
+}
+
+/// One way in which an attempt is wrong, with the run that shows it. Only a run that is to be explained may be ok.
+pub struct Failure {
+    pub entry: Entry,
+    pub test: Option<TestCase>,
+    /// What happened, for the model and the user alike.
+    pub summary: String,
+    pub is_ok: bool,
+    pub recording: Recording,
+}
+
+impl Attempt {
+    pub fn new(task: Task, report: Report) -> Self {
+        Self { task, report, reply: String::new() }
+    }
+
+    pub async fn of(runner: &impl Runner, task: Task) -> Result<Self, EngineError> {
+        let report = Report::of(runner, &task).await?;
+        Ok(Self::new(task, report))
+    }
+
+    pub async fn record(&self, runner: &impl Runner, test: usize) -> Result<Failure, EngineError> {
+        let entry = self.report.entry(test);
+        Ok(Failure {
+            entry,
+            test: self.report.suite.tests.get(test).cloned(),
+            summary: self.summary(test),
+            is_ok: false,
+            recording: runner.run(&self.task, entry).await?,
+        })
+    }
+
+    /// In code that does not parse no test is found, so none can be cut out.
+    pub fn shows_hidden_test(&self) -> bool {
+        let is_hidden_test = |line: &str| {
+            is_marked_hidden(line)
+                && ["assert", ">>>", "def test", "@"].iter().any(|start| line.trim_start().starts_with(start))
+        };
+        self.visible_code().lines().any(is_hidden_test)
+    }
+
+    /// The code without the hidden tests that stand in it. Nothing else of the code may reach a model.
+    pub fn visible_code(&self) -> String {
+        let lines = self.report.suite.visible_lines(&self.task.code);
+        lines.map(|(_, text)| text).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn visible_tests(&self) -> impl Iterator<Item = &TestCase> {
+        self.report.suite.tests.iter().filter(|test| !test.hidden)
+    }
+
+    /// The function or class that a test tries, which the program may not have yet.
+    pub fn entry(&self, test: Option<&TestCase>) -> Option<String> {
+        let test = &test.or_else(|| self.visible_tests().next())?.text;
+        entry_of(&self.task.code, test).or_else(|| Some(super::signature::first_call(test)?.0.to_owned()))
+    }
+
+    /// One of the visible failures, at random, though the same for the same task and round.
+    pub fn any_failure(&self, round: u32) -> usize {
+        let failing = self.report.visible_failures();
+        let mut random = fastrand::Rng::with_seed(u64::from(self.task.seed) << 32 | u64::from(round));
+        // With none failing, it is a script that the user says is wrong.
+        failing.get(random.u32(..failing.len().max(1) as u32) as usize).copied().unwrap_or(0)
+    }
+
+    pub fn first_failure(&self) -> usize {
+        self.report.visible_failures().first().copied().unwrap_or(0)
+    }
+
+    /// What happened in a test, for the model and the user alike.
+    pub fn summary(&self, test: usize) -> String {
+        match &self.report.results[test] {
+            result @ TestResult::Raised(error) => {
+                let is_in_code =
+                    |frame: &&ErrorFrame| frame.span.is_some_and(|span| span.source == Source::Code);
+                let place = error
+                    .frames
+                    .iter()
+                    .rfind(is_in_code)
+                    .map(|frame| format!(" (at `{}`)", frame.line_text.trim()));
+                result.summary() + &place.unwrap_or_default()
+            }
+            TestResult::Unavailable(PythonError { unavailable: Some(what), .. }) => {
+                format!("{what} is not available, so the program must do without it.")
+            }
+            result if result.is_ok() => {
+                "It runs without an error, and does not do what the description says.".to_owned()
+            }
+            result => result.summary(),
+        }
+    }
+
+    /// See [`crate::reply::program::Subject::broke_at`]. Only written tests would show that a statement is missed.
+    pub fn broke_at(&self) -> Option<usize> {
+        self.visible_tests().find(|test| matches!(test.kind, TestKind::Written(_)))?;
+        let (TestResult::Raised(error) | TestResult::Unavailable(error)) =
+            &self.report.results[self.first_failure()]
+        else {
+            return None;
+        };
+        let frame = error.frames.iter().rfind(|frame| frame.span.is_some())?;
+        let is_top_level = frame.function.as_deref().is_none_or(|name| name == "<module>");
+        frame.span.filter(|span| is_top_level && span.source == Source::Code).map(|span| span.range().start)
+    }
+
+    /// Whether `next` still has the tests that stand in this code. One that does not parse has none,
+    /// and may fail by its syntax error, unless a hidden test could then be seen.
+    pub fn keeps_tests_in(&self, next: &Report) -> bool {
+        let is_in_code =
+            |test: &&TestCase| matches!(test.kind, TestKind::Written(span) if span.source != Source::Tests);
+        let is_kept = |old: &&TestCase| {
+            next.suite.tests.iter().any(|new| (&new.name, new.hidden) == (&old.name, old.hidden))
+        };
+        let is_broken =
+            matches!(next.results.first(), Some(TestResult::Raised(error)) if error.is_syntax_error());
+        let mut lost = self.report.suite.tests.iter().filter(is_in_code).filter(|old| !is_kept(old));
+        lost.all(|test| is_broken && !test.hidden)
+    }
+
+    /// Why the model should not be called on this, the user's own program.
+    pub fn nothing_to_repair(&self) -> Option<String> {
+        let failures: Vec<_> =
+            self.report.visible_failures().into_iter().map(|index| &self.report.results[index]).collect();
+        let is_script = self.report.suite.tests.is_empty();
+        if let Some(limit) = failures.iter().find(|result| matches!(result, TestResult::Unavailable(_))) {
+            return Some(limit.summary());
+        }
+        let is_unparsed_tests = |error: &PythonError| {
+            error.is_syntax_error() && error.span().is_some_and(|span| span.source == Source::Tests)
+        };
+        let job = self.task.first_job();
+        let is_blank = self.task.description.trim().is_empty() && self.task.code.trim().is_empty();
+        let reason = match failures[..] {
+            [TestResult::Raised(error)] if is_unparsed_tests(error) => {
+                "The tests have a syntax error, and the model may not change them. Mend it first."
+            }
+            _ if self.shows_hidden_test() => {
+                "A hidden test in the code could not be kept from the model. Move it to the Tests tab, or mend the syntax error."
+            }
+            _ if job == TaskKind::Translate && self.task.cpp.trim().is_empty() => {
+                "Paste the C++ to translate first."
+            }
+            _ if job == TaskKind::Write && is_blank && self.visible_tests().next().is_none() => {
+                "There is nothing to go by. Paste a program, or say what one should do."
+            }
+            _ if job != TaskKind::Repair => return None,
+            [TestResult::Raised(PythonError { class, .. })] if is_script && class == "EOFError" => {
+                "The program ran out of input. Give it what it asks for in the Input tab, then repair it."
+            }
+            [] if is_script && self.task.description.trim().is_empty() && self.task.cpp.trim().is_empty() => {
+                "The program runs without an error. Add a test that fails, or say above the code what is wrong."
+            }
+            [] if !is_script && self.report.results.iter().all(TestResult::is_ok) => {
+                "Every test passes. Add one that shows the bug."
+            }
+            [] if !is_script => {
+                "Only hidden tests fail, and the model may not see those. Add a visible test that fails."
+            }
+            _ => return None,
+        };
+        Some(reason.to_owned())
+    }
+
+    /// Set once there is no more to do.
+    pub fn success(&self) -> Option<Outcome> {
+        let outcome = if self.report.suite.tests.is_empty() { Outcome::Unchecked } else { Outcome::Repaired };
+        self.report.visible_failures().is_empty().then_some(outcome)
+    }
+}
+
+impl Failure {
+    pub fn focus(&self) -> Focus<'_> {
+        Focus::new(&self.recording, self.test.as_ref())
+    }
+
+    pub fn witness<'a>(&'a self, task: &'a Task) -> Witness<'a> {
+        Witness::new(task, self.entry, self.test.as_ref(), &self.recording)
+    }
+
+    /// The test and its result.
+    pub fn describe(&self, task: &Task) -> String {
+        if let Some(test) = &self.test {
+            let template = if self.is_ok { prompts::PASSED_TEST } else { prompts::FAILED_TEST };
+            return fill(template, &[("test", &fenced(&test.text)), ("result", &self.summary)]);
+        }
+        let quoted = |lead: &str, text: &str| match text.trim_end() {
+            "" => String::new(),
+            text => format!("{lead}{:?}", clip_middle(text, LONGEST_QUOTE)),
+        };
+        let (input, output) =
+            (quoted(" with the input ", &task.stdin), quoted("\nIt printed ", &self.recording.stdout()));
+        let template = if self.is_ok { prompts::PASSED_SCRIPT } else { prompts::FAILED_SCRIPT };
+        fill(template, &[("input", &input), ("result", &self.summary), ("output", &output)])
+    }
+}

@@ -1,0 +1,121 @@
+//! Every program that a repair has tried, and the best of them.
+
+use std::collections::HashMap;
+
+use blockwise_project::diff::{self, Mark};
+use blockwise_project::text::clip_middle;
+use blockwise_running::suite::Suite;
+
+use crate::distrust;
+use crate::methods::attempt::Attempt;
+use crate::transcript::{Stage, Standing};
+
+const LINES_OF_A_CHANGE: usize = 8;
+const LONGEST_LINE: usize = 160;
+
+pub struct Ledger {
+    pub start: Attempt,
+    /// The honest candidate that passes the most visible tests, if that is more than `start` does.
+    best: Option<Attempt>,
+    /// A program has passed every visible test by special-casing them.
+    pub has_suspect_fix: bool,
+    /// Each program's round, or none for `start`.
+    tried: HashMap<Identity, Option<Stage>>,
+    /// Each failed change and why it failed, for the model.
+    pub ruled_out: Vec<String>,
+    /// Rounds since a candidate was the best.
+    pub stalls: u32,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Tree(u64),
+    /// Of code that does not parse.
+    Text(String),
+}
+
+impl Identity {
+    fn of(code: &str, suite: &Suite) -> Self {
+        suite.syntax_tree.map_or_else(|| Self::Text(code.trim().to_owned()), Self::Tree)
+    }
+}
+
+impl Ledger {
+    pub fn new(start: Attempt) -> Self {
+        let tried = HashMap::from([(Identity::of(&start.task.code, &start.report.suite), None)]);
+        Self { start, best: None, has_suspect_fix: false, tried, ruled_out: Vec::new(), stalls: 0 }
+    }
+
+    /// What a fresh start goes back to.
+    pub fn base(&self) -> &Attempt {
+        self.best.as_ref().unwrap_or(&self.start)
+    }
+
+    pub fn repeat(&self, code: &str, suite: &Suite) -> Option<Standing> {
+        self.tried.get(&Identity::of(code, suite)).map(|stage| Standing::Repeat(*stage))
+    }
+
+    /// Enters a program that has just been tested. Also gives whether it is now the one to end with.
+    pub fn enter(&mut self, stage: Stage, next: &Attempt) -> (Standing, bool) {
+        self.tried.insert(Identity::of(&next.task.code, &next.report.suite), Some(stage));
+        let special = distrust::special_cases(&self.start.task.code, &next.task.code, &next.report.suite);
+        let standing = match self.objection_to(next) {
+            Some(objection) => Standing::Refused(objection),
+            None if !special.is_empty() => Standing::SpecialCased(special.join(" ")),
+            None => Standing::Offered,
+        };
+        let passes = next.success().is_some();
+        let is_best = standing == Standing::Offered
+            && (passes || next.report.score(false).0 > self.base().report.score(false).0);
+        let is_suspect_fix = passes && matches!(standing, Standing::SpecialCased(_));
+        let is_last_word = (is_best && (passes || !self.has_suspect_fix)) || is_suspect_fix;
+        self.has_suspect_fix |= is_suspect_fix;
+        if is_best {
+            (self.best, self.stalls) = (Some(next.clone()), 0);
+        } else {
+            self.stalls += 1;
+            let reason = standing
+                .objection()
+                .unwrap_or_else(|| format!("It still fails: {}", next.summary(next.first_failure())));
+            // A hidden test that is no longer found in the code could not be cut from the change.
+            let change =
+                if self.start.keeps_tests_in(&next.report) { self.change_to(next) } else { String::new() };
+            self.ruled_out.push(format!("{change}\n{reason}").trim_start().to_owned());
+        }
+        (standing, is_last_word)
+    }
+
+    fn objection_to(&self, next: &Attempt) -> Option<String> {
+        let (before, after) = (&self.start.report, &next.report);
+        if !self.start.keeps_tests_in(after) {
+            return Some("It breaks or removes tests that stand in the program.".to_owned());
+        }
+        if after.suite.syntax_tree.is_none() && before.suite.syntax_tree.is_some() {
+            return Some(format!("It does not parse: {}", next.summary(next.first_failure())));
+        }
+        let passed = |name: &str| {
+            before.visible().any(|test| {
+                before.results[test].is_ok()
+                    && before.suite.tests.get(test).is_some_and(|own| own.name == name)
+            })
+        };
+        let broken = after
+            .visible_failures()
+            .into_iter()
+            .find(|&test| after.suite.tests.get(test).is_some_and(|own| passed(&own.name)))?;
+        Some(format!("It breaks a test that passed: {}", next.summary(broken)))
+    }
+
+    fn change_to(&self, next: &Attempt) -> String {
+        let lines = diff::hunks(&self.base().visible_code(), &next.visible_code()).into_iter().flatten();
+        let marked =
+            lines.filter(|line| line.mark != Mark::Kept && !line.text.trim().is_empty()).map(|line| {
+                format!(
+                    "{} {}",
+                    if line.mark == Mark::Added { '+' } else { '-' },
+                    clip_middle(line.text.trim(), LONGEST_LINE)
+                )
+            });
+        marked.take(LINES_OF_A_CHANGE).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,166 @@
+//! Our own method: evidence chosen from the recording, claims checked against it, and no round spent
+//! on a program that has been seen before. docs/methods.md describes it.
+
+mod ledger;
+mod offer;
+mod requests;
+
+use blockwise_running::runner::Runner;
+use ledger::Ledger;
+pub use offer::{distrust_draft, search};
+
+use super::attempt::Attempt;
+use super::inquiry::{self, MOST_FOLLOW_UPS};
+use super::prompts::{self, fill, paragraphs};
+use super::session::{Session, quote};
+use super::study::Study;
+use crate::model::{Message, Model, Role};
+use crate::reply::program::{self, Subject};
+use crate::transcript::{Journal, Outcome, Purpose, Stage, Standing};
+
+/// After so many rounds that pass no more tests than the best, the next is a fresh start.
+const MOST_STALLS: u32 = 2;
+/// A fresh start at a temperature of 0 would end where the last one did.
+const RESTART_TEMPERATURE: f64 = 0.7;
+const LONGEST_QUOTE: usize = 3000;
+
+/// What a round opens with.
+enum Opening {
+    /// The evidence about a program that the model has not seen fail.
+    Diagnosis,
+    /// Why the last reply's change was not kept, after that reply.
+    Refusal(Vec<Message>),
+    /// The how-manieth fresh start.
+    Restart(u32),
+}
+
+pub async fn repair(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    start: Attempt,
+) -> Result<Outcome, Outcome> {
+    if session.plan.rounds == 0 {
+        return Ok(Outcome::OutOfRounds);
+    }
+    let mut study = Study::of_failure(session.runner, &start).await?;
+    let mut ledger = Ledger::new(start);
+    if session.plan.searches
+        && let Some(outcome) = offer::by_search(session, &study).await?
+    {
+        return Ok(outcome);
+    }
+    let (mut opening, mut notes, mut restarts) = (Opening::Diagnosis, String::new(), 0);
+    let mut has_seen_run = true;
+    for number in 1..=session.plan.rounds {
+        session.require_model()?;
+        // A flag may be a false alarm, so only one more round is spent on it.
+        let is_last = number == session.plan.rounds || ledger.has_suspect_fix;
+        let stage = if matches!(opening, Opening::Restart(_)) {
+            Stage::Restart(number)
+        } else {
+            Stage::Repair(number)
+        };
+        session.open_round(stage, &study.attempt, &study.failure);
+        let ask = async |budget| {
+            let talk = request(session, &study, &ledger, &opening, &notes, budget);
+            propose(session, &study, talk, has_seen_run).await
+        };
+        let proposal = session.fitting(ask).await?;
+        let (standing, candidate) = match proposal.code {
+            Ok(code) => offer::weigh(session, &mut ledger, stage, code).await?,
+            Err(problem) => {
+                ledger.stalls += 1;
+                (Standing::Refused(problem), None)
+            }
+        };
+        notes = proposal.notes;
+        if let Some(outcome) =
+            candidate.as_ref().and_then(Attempt::success).filter(|_| standing == Standing::Offered)
+        {
+            return Ok(outcome);
+        }
+        let is_stuck = matches!(standing, Standing::Repeat(_)) || ledger.stalls >= MOST_STALLS;
+        opening = match (standing.objection(), candidate) {
+            _ if is_last => break,
+            _ if is_stuck => {
+                (restarts, ledger.stalls) = (restarts + 1, 0);
+                session.vary(RESTART_TEMPERATURE, restarts);
+                if study.attempt.task != ledger.base().task {
+                    study = Study::of_failure(session.runner, ledger.base()).await?;
+                }
+                has_seen_run = false;
+                Opening::Restart(restarts)
+            }
+            (None, Some(candidate)) => {
+                study = Study::of_failure(session.runner, &candidate).await?;
+                has_seen_run = true;
+                Opening::Diagnosis
+            }
+            (objection, _) => {
+                let refusal =
+                    fill(prompts::GROUNDED_REFUSAL, &[("objection", &objection.unwrap_or_default())]);
+                let said = Message::new(Role::User, paragraphs([notes.clone(), refusal]));
+                Opening::Refusal([proposal.talk, vec![said]].concat())
+            }
+        };
+    }
+    Ok(if ledger.has_suspect_fix { Outcome::SpecialCased } else { Outcome::OutOfRounds })
+}
+
+fn request(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    study: &Study,
+    ledger: &Ledger,
+    opening: &Opening,
+    notes: &str,
+    budget: usize,
+) -> Vec<Message> {
+    match opening {
+        Opening::Refusal(talk) if crate::model::tokens_in(talk) <= budget => talk.clone(),
+        Opening::Restart(number) => requests::restart(study, ledger, notes, *number, budget),
+        Opening::Diagnosis | Opening::Refusal(_) => {
+            let (messages, evidence) = requests::diagnosis(study, ledger, notes, session.room(budget));
+            session.show_excerpt(&evidence);
+            messages
+        }
+    }
+}
+
+struct Proposal {
+    /// Or why there is none.
+    code: Result<String, String>,
+    /// The conversation, to the last reply.
+    talk: Vec<Message>,
+    /// What the model has still to be told about that reply.
+    notes: String,
+}
+
+/// One call, and another only to answer a reply that asks questions in place of giving code.
+async fn propose(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    study: &Study,
+    mut talk: Vec<Message>,
+    has_seen_run: bool,
+) -> Result<Proposal, Outcome> {
+    let (attempt, mut follow_ups) = (&study.attempt, 0);
+    let entry = attempt.entry(study.failure.test.as_ref());
+    let subject = Subject {
+        code: &attempt.task.code,
+        suite: &attempt.report.suite,
+        entry: entry.as_deref(),
+        broke_at: attempt.broke_at(),
+    };
+    loop {
+        let examined = inquiry::ask(session, study, Purpose::Fix, talk.clone(), has_seen_run).await?;
+        talk.push(Message::new(Role::Assistant, quote(&examined.reply, LONGEST_QUOTE)));
+        let code = program::candidate(&examined.reply.text, examined.reply.is_truncated, &subject);
+        let is_asking = code.is_err() && !examined.answers.is_empty() && follow_ups < MOST_FOLLOW_UPS;
+        let notes = paragraphs([examined.answers, examined.corrections]);
+        if !is_asking {
+            let code = code.map_err(|unusable| unusable.to_string());
+            session.journal.edit_exchange(|exchange| exchange.problem = code.clone().err());
+            return Ok(Proposal { code, talk, notes });
+        }
+        follow_ups += 1;
+        talk.push(Message::new(Role::User, paragraphs([notes, fill(prompts::GROUNDED_GO_ON, &[])])));
+    }
+}

@@ -1,0 +1,180 @@
+//! From a changed program to what the user is offered: laid out as theirs, tested, cut down and doubted.
+
+use blockwise_project::diff::Patch;
+use blockwise_project::task::{Task, TaskKind};
+use blockwise_running::runner::{EngineError, Runner};
+use blockwise_running::suite::Suite;
+use blockwise_running::trials::Trials;
+
+use super::ledger::Ledger;
+use crate::distrust::{self, Behaviour, Doubt};
+use crate::methods::attempt::Attempt;
+use crate::methods::session::Session;
+use crate::methods::study::Study;
+use crate::model::Model;
+use crate::reply::layout::keep_layout;
+use crate::transcript::{Candidate, Evidence, Journal, Outcome, Stage, Standing};
+
+/// A change with more hunks is a rewrite, and is left whole.
+const MOST_HUNKS: usize = 16;
+
+pub struct Searched {
+    pub tried: usize,
+    pub found: Option<(Attempt, Vec<Doubt>)>,
+}
+
+/// Of the edits that pass, it takes the likeliest that crashes on no varied input, or else the likeliest.
+pub async fn search(runner: &impl Runner, study: &Study) -> Result<Searched, EngineError> {
+    let Attempt { task, report, .. } = &study.attempt;
+    let trials = Trials::new(runner, task, report);
+    let search = crate::search::run(&trials, &study.failure.recording, &study.suspects).await?;
+    let programs: Vec<String> = search.finds.iter().map(|edit| edit.apply(&task.code)).collect();
+    let mut found = None;
+    for code in &programs {
+        let next = Attempt::of(runner, task.with_code(code)).await?;
+        if next.success().is_none() || !study.attempt.keeps_tests_in(&next.report) {
+            continue;
+        }
+        let rivals: Vec<String> = programs.iter().filter(|other| *other != code).cloned().collect();
+        let doubts = distrust::doubts(&trials, &report.suite, code, &rivals).await?;
+        let is_outdone =
+            doubts.iter().any(|doubt| !matches!(doubt.fix, Behaviour::Gives(_)) && !doubt.others.is_empty());
+        if found.is_none() || !is_outdone {
+            found = Some((next, doubts));
+        }
+        if !is_outdone {
+            break;
+        }
+    }
+    Ok(Searched { tried: search.tried, found })
+}
+
+/// Some outcome if the search repairs the program. With no test, any edit that hides the error would do.
+pub async fn by_search(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    study: &Study,
+) -> Result<Option<Outcome>, Outcome> {
+    if study.failure.test.is_none() || study.suspects.is_empty() {
+        return Ok(None);
+    }
+    session.open_round(Stage::Search, &study.attempt, &study.failure);
+    let Searched { tried, found } = search(session.runner, study).await?;
+    session.journal.edit_round(|round| {
+        round.evidence = Some(Evidence::EditsTried(tried));
+        round.candidate =
+            found.as_ref().map(|(next, doubts)| Candidate { doubts: doubts.clone(), ..shown(next) });
+    });
+    Ok(found.and_then(|(next, _)| session.adopt(&next)))
+}
+
+/// Tests a model's program, unless it has been tried. Gives the program as the user is shown it.
+pub async fn weigh(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    ledger: &mut Ledger,
+    stage: Stage,
+    written: String,
+) -> Result<(Standing, Option<Attempt>), Outcome> {
+    let (task, suite) = laid_out(session.runner, &ledger.start.task, written).await?;
+    let repeat = ledger.repeat(&task.code, &suite);
+    let untested =
+        Candidate { standing: repeat.clone().unwrap_or_default(), ..Candidate::new(&task.code, None) };
+    session.journal.edit_round(|round| round.candidate = Some(untested));
+    if let Some(repeat) = repeat {
+        return Ok((repeat, None));
+    }
+    let whole = Attempt::of(session.runner, task).await?;
+    let is_tested_fix =
+        whole.success() == Some(Outcome::Repaired) && ledger.start.keeps_tests_in(&whole.report);
+    let cut = if is_tested_fix { cut_down(session.runner, ledger, &whole).await? } else { None };
+    let uncut = cut.as_ref().map(|_| whole.task.code.clone());
+    let next = cut.unwrap_or(whole);
+    let (standing, is_last_word) = ledger.enter(stage, &next);
+    let candidate = Candidate { standing: standing.clone(), uncut: uncut.clone(), ..shown(&next) };
+    session.journal.edit_round(|round| round.candidate = Some(candidate));
+    if is_last_word {
+        session.adopt(&next);
+    }
+    if is_tested_fix && standing == Standing::Offered {
+        raise_doubts(session, &next, uncut.as_slice()).await?;
+    }
+    Ok((standing, Some(next)))
+}
+
+/// A first draft that passes is doubted as a fix is.
+pub async fn distrust_draft(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    start: &Task,
+    draft: &Attempt,
+) -> Result<Outcome, Outcome> {
+    let special = distrust::special_cases(&start.code, &draft.task.code, &draft.report.suite);
+    if special.is_empty() {
+        raise_doubts(session, draft, &[]).await?;
+        return Ok(Outcome::Repaired);
+    }
+    let flagged = Candidate { standing: Standing::SpecialCased(special.join(" ")), ..shown(draft) };
+    session.journal.edit_round(|round| round.candidate = Some(flagged));
+    Ok(Outcome::SpecialCased)
+}
+
+async fn raise_doubts(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    fix: &Attempt,
+    rivals: &[String],
+) -> Result<(), EngineError> {
+    let trials = Trials::new(session.runner, &fix.task, &fix.report);
+    let doubts = distrust::doubts(&trials, &fix.report.suite, &fix.task.code, rivals).await?;
+    session.journal.edit_round(|round| _ = round.candidate.as_mut().map(|own| own.doubts = doubts));
+    Ok(())
+}
+
+fn shown(attempt: &Attempt) -> Candidate {
+    Candidate::new(&attempt.task.code, Some(attempt.report.clone()))
+}
+
+/// In the user's layout, if the parser agrees that this is still the same program.
+async fn laid_out(runner: &impl Runner, start: &Task, written: String) -> Result<(Task, Suite), EngineError> {
+    let (kept, written) = (start.with_code(keep_layout(&start.code, &written)), start.with_code(written));
+    let (kept_suite, written_suite) = (runner.discover(&kept).await?, runner.discover(&written).await?);
+    let is_same = kept_suite.syntax_tree.is_some() && kept_suite.syntax_tree == written_suite.syntax_tree;
+    Ok(if is_same { (kept, kept_suite) } else { (written, written_suite) })
+}
+
+/// The fix without the hunks that no visible test needs. None if it needs them all.
+async fn cut_down(
+    runner: &impl Runner,
+    ledger: &Ledger,
+    fix: &Attempt,
+) -> Result<Option<Attempt>, EngineError> {
+    let patch = Patch::new(&ledger.start.task.code, &fix.task.code);
+    let count = patch.hunk_count();
+    // A first draft is the model's own, and nobody's to keep.
+    if !(2..=MOST_HUNKS).contains(&count) || fix.task.first_job() != TaskKind::Repair {
+        return Ok(None);
+    }
+    let trials = Trials::new(runner, &fix.task, &fix.report);
+    let passes = async |hunks: &[usize]| {
+        let task = fix.task.with_code(patch.with(hunks));
+        let suite = runner.discover(&task).await?;
+        let is_worth_running = suite.syntax_tree.is_some() && ledger.repeat(&task.code, &suite).is_none();
+        Ok::<bool, EngineError>(is_worth_running && trials.passes(&task.code).await?)
+    };
+    let mut kept: Vec<usize> = (0..count).collect();
+    // Hunks that need each other, as those of a renaming do, cannot be dropped one by one.
+    for hunk in 0..count {
+        if passes(&[hunk]).await? {
+            kept = vec![hunk];
+            break;
+        }
+    }
+    for hunk in (0..count).rev().filter(|_| count > 2) {
+        let rest: Vec<usize> = kept.iter().copied().filter(|&own| own != hunk).collect();
+        if rest.len() > 1 && rest.len() < kept.len() && passes(&rest).await? {
+            kept = rest;
+        }
+    }
+    if kept.len() == count {
+        return Ok(None);
+    }
+    let cut = Attempt::of(runner, fix.task.with_code(patch.with(&kept))).await?;
+    Ok(Some(cut).filter(|cut| cut.success().is_some() && ledger.start.keeps_tests_in(&cut.report)))
+}

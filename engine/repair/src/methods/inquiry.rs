@@ -1,0 +1,62 @@
+//! One turn of a model that may question the recording, and whose claims the recording checks.
+
+use blockwise_running::runner::Runner;
+
+use super::prompts::{self, fill, paragraphs};
+use super::session::Session;
+use super::study::Study;
+use crate::checking::Citation;
+use crate::distrust;
+use crate::model::{Message, Model, Reply};
+use crate::transcript::{Journal, Outcome, Purpose};
+
+/// How often one round may go back to the model with answers.
+pub const MOST_FOLLOW_UPS: usize = 2;
+
+pub struct Examined {
+    pub reply: Reply,
+    pub remark: String,
+    /// For the model, and empty if there are none.
+    pub answers: String,
+    pub corrections: String,
+}
+
+/// Makes one call, and writes what the recording says of the reply to its exchange. A model that has
+/// not been shown the run is not speaking of it.
+pub async fn ask(
+    session: &Session<'_, impl Runner, impl Model, impl Journal>,
+    study: &Study,
+    purpose: Purpose,
+    messages: Vec<Message>,
+    has_seen_run: bool,
+) -> Result<Examined, Outcome> {
+    let attempt = &study.attempt;
+    let known = paragraphs(
+        [attempt.visible_code()].into_iter().chain(attempt.visible_tests().map(|test| test.text.clone())),
+    );
+    let reply = session.ask(purpose, messages, |round| round.show_remark(&known)).await?;
+    let witness = study.witness();
+    let remark = purpose.remark(&reply.text, &known);
+    let claimed = match purpose {
+        _ if !has_seen_run => String::new(),
+        Purpose::Fix => crate::reply::diagnosis(&reply.text),
+        _ => crate::reply::prose(&remark),
+    };
+    let citations = witness.check(session.runner, &claimed).await;
+    let answered = witness.answer(session.runner, &reply.text).await;
+    let answers = paragraphs(answered.iter().map(|own| format!("{}\n{}", own.question, own.answer)));
+    let corrections: Vec<String> = citations.iter().filter_map(Citation::correction).collect();
+    let suggested = distrust::suggested_tests(&reply.text, &attempt.task, &attempt.report.suite);
+    session.journal.edit_exchange(|exchange| {
+        (exchange.citations, exchange.answered, exchange.suggested_tests) = (citations, answered, suggested);
+    });
+    let told = |template, text: &str| {
+        if text.is_empty() { String::new() } else { fill(template, &[("lines", text)]) }
+    };
+    Ok(Examined {
+        reply,
+        remark,
+        answers: told(prompts::GROUNDED_ANSWERS, &answers),
+        corrections: told(prompts::GROUNDED_CORRECTIONS, &corrections.join("\n")),
+    })
+}

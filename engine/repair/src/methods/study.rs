@@ -1,0 +1,253 @@
+//! What the recordings say about one run, and the evidence that a model is given from them.
+
+use std::collections::BTreeMap;
+
+use blockwise_analysis::alignment::{Alignment, Parting, Track};
+use blockwise_analysis::ranking::{self, Suspect};
+use blockwise_analysis::steps;
+use blockwise_analysis::{slice, suspects};
+use blockwise_project::text::{clip_middle, one_line};
+use blockwise_recording::log::Value;
+use blockwise_recording::program::{ScopeKind, Source, Span};
+use blockwise_recording::{Activation, Recording, StepKind};
+use blockwise_running::runner::{EngineError, Runner};
+use blockwise_running::suite::{Suite, TestResult};
+
+use super::attempt::{Attempt, Failure};
+use super::prompts::{self, fenced, fill, paragraphs};
+use crate::checking::Witness;
+use crate::model::estimate_tokens;
+use crate::trace::excerpt::{self, Excerpt};
+
+const CALLS_OF_A_HELPER: usize = 4;
+const MOST_HELPER_CALLS: usize = 12;
+/// Helpers' calls are looked for among so many, after the slice's own.
+const CALLS_SEARCHED: usize = 500;
+const LONGEST_TEST: usize = 200;
+
+pub struct Study {
+    pub attempt: Attempt,
+    pub failure: Failure,
+    pub suspects: Vec<Suspect>,
+    /// The step that the suspects lead to.
+    target: Option<usize>,
+    /// The last step that this run shares with a passing test's, and how they part, in words.
+    parting: Option<(usize, String)>,
+}
+
+/// How much of a run may be shown.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub tokens: usize,
+    pub blocks: usize,
+    pub value_length: usize,
+    /// The model has refused a request as too long.
+    pub is_strict: bool,
+}
+
+impl Room {
+    /// A long program must not crowd out its evidence, until the model itself says that there is no room.
+    pub fn left_by(self, taken: usize) -> Self {
+        Self {
+            tokens: self.tokens.saturating_sub(taken).max(if self.is_strict { 0 } else { self.tokens / 3 }),
+            ..self
+        }
+    }
+}
+
+impl Study {
+    /// Of the failing visible test with the shortest run.
+    pub async fn of_failure(runner: &impl Runner, attempt: &Attempt) -> Result<Self, EngineError> {
+        let report = &attempt.report;
+        let test = report.visible_failures().into_iter().min_by_key(|&test| report.footprints[test].steps);
+        Self::of(runner, attempt, attempt.record(runner, test.unwrap_or(0)).await?, None).await
+    }
+
+    /// Of what led to the step `target`, or else to the run's result.
+    pub async fn of(
+        runner: &impl Runner,
+        attempt: &Attempt,
+        failure: Failure,
+        target: Option<usize>,
+    ) -> Result<Self, EngineError> {
+        let (recording, focus) = (&failure.recording, failure.focus());
+        let is_cut_short = matches!(recording.ending(), blockwise_recording::ending::Ending::Limit(_));
+        let last = (0..recording.steps().len()).rfind(|&step| recording.site_at(step).is_some());
+        let target = target.or(if is_cut_short { last } else { slice::result_step(recording) });
+        let mut suspects = ranking::rank(recording, focus, target, &ochiai(attempt));
+        drop_test_code(&mut suspects, recording, &attempt.report.suite);
+        let parting = parting(runner, attempt, &failure).await?;
+        Ok(Self { attempt: attempt.clone(), failure, suspects, target, parting })
+    }
+
+    /// The task, the program and how its run ended.
+    pub fn about(&self) -> String {
+        let (task, program) = (&self.attempt.task, fenced(&self.attempt.visible_code()));
+        let values =
+            [("task", &*prompts::brief(task)), ("program", &program), ("run", &self.failure.describe(task))];
+        fill(prompts::GROUNDED_PROGRAM, &values)
+    }
+
+    pub fn witness(&self) -> Witness<'_> {
+        self.failure.witness(&self.attempt.task)
+    }
+
+    /// The steps to show, best first: how the run starts and ends, where it goes astray, and then the suspects.
+    pub fn wanted(&self) -> Vec<usize> {
+        let (recording, focus, suspects) = (&self.failure.recording, self.failure.focus(), &self.suspects);
+        let mut ranked = excerpt::by_suspicion(recording, focus, suspects).into_iter();
+        let start = focus.steps().find(|&step| recording.steps()[step].kind == StepKind::Call);
+        let end = self
+            .target
+            .filter(|&step| focus.includes(step))
+            .or(focus.steps().rfind(|&step| recording.site_at(step).is_some()));
+        let landmarks = [ranked.next(), end, self.parting.as_ref().map(|(step, _)| *step)];
+        let first_runs: Vec<usize> = ranked.by_ref().take(suspects.len().saturating_sub(1)).collect();
+        landmarks.into_iter().flatten().chain(first_runs).chain(start).chain(ranked).collect()
+    }
+
+    pub fn excerpt(&self, wanted: impl IntoIterator<Item = usize>, room: Room) -> Excerpt<'_> {
+        let mut excerpt = Excerpt::new(&self.failure.recording, self.failure.focus(), room.value_length);
+        excerpt.fill(wanted, room.tokens, room.blocks);
+        excerpt
+    }
+
+    /// The excerpt, with the steps of `first` before all others, the parting and the helpers' calls. Empty if nothing ran.
+    pub fn evidence(&self, first: &[usize], room: Room) -> String {
+        let helpers = Some(self.helper_calls(room.value_length)).filter(|calls| !calls.is_empty());
+        let helpers = helpers.map(|calls| fill(prompts::GROUNDED_HELPERS, &[("calls", &calls.join("\n"))]));
+        let mut extras: Vec<String> =
+            self.parting.iter().map(|(_, words)| words.clone()).chain(helpers).collect();
+        let size = |extras: &[String]| extras.iter().map(|own| estimate_tokens(own)).sum::<usize>();
+        while size(&extras) > room.tokens / 2 {
+            extras.pop();
+        }
+        let room = Room {
+            tokens: (room.tokens - size(&extras)).saturating_sub(estimate_tokens(prompts::GROUNDED_STEPS)),
+            ..room
+        };
+        let steps = self.excerpt(first.iter().copied().chain(self.wanted()), room).text();
+        let steps = (!steps.is_empty()).then(|| fill(prompts::GROUNDED_STEPS, &[("steps", &steps)]));
+        paragraphs(steps.into_iter().chain(extras))
+    }
+
+    /// A few different calls of each function that the program itself calls, innermost function first.
+    fn helper_calls(&self, longest: usize) -> Vec<String> {
+        let (recording, focus) = (&self.failure.recording, self.failure.focus());
+        let sliced =
+            self.suspects.iter().flat_map(|suspect| &suspect.sliced).map(|&step| recording.activation(step));
+        let mut calls: Vec<(usize, u32, usize, String)> = Vec::new();
+        for call in sliced.take(CALLS_SEARCHED).chain(recording.activations().iter().take(CALLS_SEARCHED)) {
+            let (first, scope) = (call.first as usize, recording.scope_id(call.frame));
+            let is_helper = recording.steps()[first].kind == StepKind::Call
+                && recording.scope_of(call.frame).kind == ScopeKind::Function
+                && focus.includes(first)
+                && recording.calling_statement(first).is_some_and(|caller| focus.includes(caller));
+            let Some(last) = call.last.filter(|_| {
+                is_helper && calls.iter().filter(|own| own.1 == scope).count() < CALLS_OF_A_HELPER
+            }) else {
+                continue;
+            };
+            let result = excerpt::exit_words(recording, last as usize, longest).unwrap_or_default();
+            let words = format!("{} {result}", excerpt::call(recording, first, longest));
+            if calls.iter().all(|own| own.3 != words) {
+                calls.push((recording.stack(first).count(), scope, first, words));
+            }
+        }
+        calls.truncate(MOST_HELPER_CALLS);
+        calls.sort_by_key(|&(depth, scope, step, _)| (std::cmp::Reverse(depth), scope, step));
+        calls.into_iter().map(|(_, _, step, words)| format!("[step {}] {words}", step + 1)).collect()
+    }
+}
+
+/// A test that stands in the code is not to be repaired. Nor is its data: a function with no
+/// parameters, whose result the test takes before it calls one that has some.
+fn drop_test_code(suspects: &mut Vec<Suspect>, recording: &Recording, suite: &Suite) {
+    let program = recording.program();
+    let is_test = |span: Span| {
+        span.source != Source::Code
+            || suite.test_code.iter().any(|test| test.range().contains(&span.range().start))
+    };
+    let calls = recording.activations().iter().take(CALLS_SEARCHED);
+    let tested = calls.filter(|call| {
+        recording.calling_statement(call.first as usize).is_some_and(|step| is_test(recording.span(step)))
+    });
+    let tested: Vec<_> = tested.filter(|call| !is_test(recording.scope_of(call.frame).span)).collect();
+    let last_subject = tested.iter().rposition(|call| !recording.scope_of(call.frame).parameters.is_empty());
+    let is_data = |call: &&&Activation| {
+        recording.scope_of(call.frame).parameters.is_empty()
+            && recording.result(call.first as usize) != Value::None
+    };
+    let data: Vec<_> = tested[..last_subject.unwrap_or(0)]
+        .iter()
+        .filter(is_data)
+        .map(|call| recording.scope_id(call.frame))
+        .collect();
+    suspects.retain(|suspect| {
+        let site = program.site(suspect.site);
+        !is_test(site.span) && !data.contains(&program.block(site.block).scope)
+    });
+}
+
+/// From the visible tests alone.
+pub fn ochiai(attempt: &Attempt) -> BTreeMap<u32, f64> {
+    let report = &attempt.report;
+    let counts =
+        |&test: &usize| !matches!(report.results[test], TestResult::Skipped(_) | TestResult::Unavailable(_));
+    let runs = report
+        .visible()
+        .filter(counts)
+        .map(|test| (report.results[test].is_ok(), &report.footprints[test].lines));
+    suspects::ochiai(runs)
+}
+
+/// Against the passing test that runs the most similar lines.
+async fn parting(
+    runner: &impl Runner,
+    attempt: &Attempt,
+    failure: &Failure,
+) -> Result<Option<(usize, String)>, EngineError> {
+    let (report, own) = (&attempt.report, &failure.recording);
+    let lines = own.coverage();
+    let passing = report.visible().filter(|&test| {
+        report.results[test] == TestResult::Passed && !report.footprints[test].lines.is_empty()
+    });
+    let distance = |&test: &usize| {
+        (report.footprints[test].lines.symmetric_difference(&lines).count(), report.footprints[test].steps)
+    };
+    let Some(nearest) = passing.min_by_key(distance).filter(|_| !failure.is_ok && failure.test.is_some())
+    else {
+        return Ok(None);
+    };
+    let other = attempt.record(runner, nearest).await?;
+    let tracks = [failure, &other].map(|run| Track::of(&run.recording, run.test.as_ref()));
+    let alignment = Alignment::new([own, &other.recording], [&tracks[0], &tracks[1]], false);
+    let Some(Parting::Path(row)) = alignment.parting else { return Ok(None) };
+    let shared =
+        [Some(row), row.checked_sub(1)].into_iter().flatten().find_map(|row| match alignment.pair(row) {
+            [Some(here), Some(there)] if own.site_at(here).is_some() => Some((here, there)),
+            _ => None,
+        });
+    let way =
+        |recording: &Recording, step: usize| match (recording.outcome(step), steps::outcome(recording, step))
+        {
+            (Some(true), None) => "goes round".to_owned(),
+            (_, Some((_, "done"))) => "ends".to_owned(),
+            (_, Some((_, word))) => format!("is {word}"),
+            _ => "goes on".to_owned(),
+        };
+    Ok(shared
+        .map(|(here, there)| (here, way(own, here), way(&other.recording, there)))
+        .filter(|(_, a, b)| a != b)
+        .map(|(step, here, there)| {
+            let test = clip_middle(&one_line(&report.suite.tests[nearest].name), LONGEST_TEST);
+            let values = [
+                ("test", &*test),
+                ("step", &(step + 1).to_string()),
+                ("code", &steps::code(own, step)),
+                ("here", &here),
+                ("there", &there),
+            ];
+            (step, fill(prompts::GROUNDED_PARTING, &values))
+        }))
+}

@@ -1,0 +1,104 @@
+//! A hint with any code that the program does not already have taken out of it.
+
+use blockwise_project::literal::Literal;
+use blockwise_project::tokens::{self, Kind};
+
+use super::claims;
+
+const GAP: &str = "…";
+/// `-` and `/` are punctuation too, and count only between two operands.
+const OPERATORS: &str = "= += -= *= /= //= %= == != < <= > >= + * // % **";
+
+/// The tokens that a hint may quote.
+struct Known(Vec<String>);
+
+/// `known` is the program and its visible tests.
+pub fn without_new_code(reply: &str, known: &str) -> String {
+    let known = Known(tokens::words(known));
+    super::prose(reply).lines().map(|line| known.line(line)).collect::<Vec<_>>().join("\n")
+}
+
+impl Known {
+    fn is_harmless(&self, code: &str) -> bool {
+        let words = tokens::words(code);
+        words.len() <= 1
+            || Literal::parse(code).is_some()
+            || tokens::holds(&self.0, &words)
+            || is_citation(code)
+    }
+
+    fn line(&self, line: &str) -> String {
+        let part = |(at, part): (usize, &str)| match at % 2 {
+            0 => self.without_formulas(part),
+            _ if self.is_harmless(part) => format!("`{part}`"),
+            _ => GAP.to_owned(),
+        };
+        let is_code = line.starts_with("    ") && super::looks_like_code(line) && !self.is_harmless(line);
+        if is_code { GAP.to_owned() } else { line.split('`').enumerate().map(part).collect() }
+    }
+
+    fn is_operation(&self, [left, operator, right]: [&str; 3]) -> bool {
+        let is_operand = |word: &str| {
+            let first = tokens::of(word).into_iter().next();
+            first.is_some_and(|own| {
+                own.kind == Kind::Number
+                    || (own.kind == Kind::Name && self.0.iter().any(|name| name == own.text))
+            })
+        };
+        OPERATORS.split(' ').any(|own| own == operator)
+            || (["-", "/"].contains(&operator) && is_operand(left) && is_operand(right))
+    }
+
+    /// Code that stands in a sentence with no backticks: an operation, a call or an index.
+    fn without_formulas(&self, prose: &str) -> String {
+        let words = words_of(prose);
+        let mut is_cut = vec![false; words.len()];
+        for (at, word) in words.iter().enumerate() {
+            let is_code = |own: &[tokens::Token<'_>]| {
+                let is_applied = own[0].kind == Kind::Name
+                    && ["(", "["].contains(&own[1].text)
+                    && own[0].range().end == own[1].start;
+                is_applied
+                    || (own[0].ends_operand() && self.is_operation([own[0].text, own[1].text, own[2].text]))
+            };
+            let around = match words.get(at.wrapping_sub(1)).zip(words.get(at + 1)) {
+                Some((left, right)) if !left.is_empty() && self.is_operation([left, word, right]) => {
+                    at - 1..at + 2
+                }
+                _ if tokens::of(word).windows(3).any(is_code) => at..at + 1,
+                _ => continue,
+            };
+            let code = words[around.clone()].join(" ");
+            if !self.is_harmless(code.trim_end_matches(['.', ',', ':', ';', '?', '!']).trim_matches('*')) {
+                is_cut[around].fill(true);
+            }
+        }
+        let mut kept: Vec<&str> =
+            words.iter().zip(is_cut).map(|(word, is_cut)| if is_cut { GAP } else { word }).collect();
+        kept.dedup_by(|a, b| *a == GAP && *b == GAP);
+        kept.join(" ")
+    }
+}
+
+fn is_citation(text: &str) -> bool {
+    matches!(&claims::citations(text)[..], [(range, _, words)] if range.len() == text.len() && claims::cited_values(words).is_some())
+}
+
+/// Split at spaces, but not inside a call, an index or a citation.
+fn words_of(prose: &str) -> Vec<&str> {
+    let (mut words, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, character) in prose.char_indices() {
+        match character {
+            '(' if depth == 0 && at == start => {}
+            '(' | '[' => depth += 1,
+            ')' | ']' if depth > 0 => depth -= 1,
+            ' ' if depth == 0 => {
+                words.push(&prose[start..at]);
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    words.push(&prose[start..]);
+    words
+}

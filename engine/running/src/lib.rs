@@ -1,0 +1,5 @@
+//! Tests, their results, and the seam to whatever runs Python.
+
+pub mod runner;
+pub mod suite;
+pub mod trials;

@@ -1,0 +1,210 @@
+//! A task with all that travels with it, in a link, a file or the browser's store. docs/links.md is the format.
+
+use std::sync::Arc;
+
+use blockwise_analysis::notes::Note;
+use blockwise_project::limits::MAX_DATASET_BYTES;
+use blockwise_project::task::Task;
+use blockwise_repair::methods::Topic;
+use blockwise_running::runner::Entry;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::replay::Turn;
+
+pub const FILE_SUFFIX: &str = ".blockwise.json";
+pub const MAX_FILE_BYTES: usize = MAX_DATASET_BYTES;
+/// More than anyone has, and few enough that a small link cannot fill the memory with them.
+const MOST_TURNS: usize = 1000;
+const FILE_FORMAT: &str = "blockwise";
+const FILE_VERSION: u64 = 1;
+/// Local servers take any word as a key, and such a word may well stand in a program.
+const SHORTEST_SECRET: usize = 12;
+
+/// A field is never renamed, and a new one needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Bundle {
+    #[serde(flatten)]
+    pub task: Task,
+    #[serde(flatten)]
+    pub place: Place,
+    pub mode: Mode,
+    pub help: Help,
+    pub notes: Vec<Note>,
+    pub conversation: Vec<Turn>,
+}
+
+/// Where the reader starts. What is None is as after pressing Run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    pub entry: Option<Entry>,
+    pub step: Option<usize>,
+    pub view: View,
+    /// Shown in place of the view, where there is room for one thing only.
+    pub panel: Option<Panel>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    #[default]
+    Blocks,
+    Graph,
+    Table,
+    Calls,
+    Why,
+    Compare,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Panel {
+    Variables,
+    Tests,
+    Output,
+    Model,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Page,
+    Present,
+    Predict,
+}
+
+/// What the page offers of a model. Anyone can copy the code elsewhere, so this locks nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Help {
+    #[default]
+    All,
+    Hints,
+    None,
+}
+
+impl Help {
+    /// With no topic, it is asked of a repair.
+    pub fn allows(self, topic: Option<Topic>) -> bool {
+        self == Self::All || (self == Self::Hints && matches!(topic, Some(Topic::Hint(_))))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BundleError {
+    #[error("it is cut off")]
+    CutOff,
+    #[error("it is damaged ({0})")]
+    Damaged(String),
+    #[error("it was made by a newer version of Blockwise")]
+    Newer,
+}
+
+impl From<Task> for Bundle {
+    fn from(task: Task) -> Self {
+        Self { task, ..Self::default() }
+    }
+}
+
+impl Bundle {
+    /// The turns that `help` allows, each with its task.
+    pub fn turns(&self) -> Vec<Turn> {
+        let task = Arc::new(self.task.clone());
+        let allowed = self.conversation.iter().filter(|turn| self.help.allows(turn.topic())).take(MOST_TURNS);
+        allowed
+            .map(|turn| Turn { task: turn.task.clone().or(Some(Arc::clone(&task))), ..turn.clone() })
+            .collect()
+    }
+
+    /// As JSON, without what a reader would take for granted.
+    pub fn fields(&self) -> Value {
+        let mut conversation = self.turns();
+        conversation.iter_mut().for_each(|turn| _ = turn.task.take_if(|task| **task == self.task));
+        let [mut fields, defaults] =
+            [Self { conversation, ..self.clone() }, Self::default()].map(|own| serde_json::json!(own));
+        if let Value::Object(fields) = &mut fields {
+            fields.retain(|name, value| *value != defaults[name]);
+        }
+        prune(&mut fields);
+        fields
+    }
+
+    /// With a key taken out of every text, should a user have pasted it or an endpoint echoed it.
+    pub fn without(&self, key: &str) -> Self {
+        let mut fields = self.fields();
+        redact_all(&mut fields, key);
+        serde_json::from_value(fields).expect("no name of a variant is as long as a secret")
+    }
+
+    pub fn to_file(&self) -> String {
+        format!(
+            "{{\n  \"format\": \"{FILE_FORMAT}\",\n  \"version\": {FILE_VERSION},\n  \"data\": {}\n}}\n",
+            format!("{:#}", self.fields()).replace('\n', "\n  ")
+        )
+    }
+
+    /// None for any other file. People rename files, so what is in it counts as well as its name.
+    pub fn from_file(name: &str, text: &str) -> Option<Result<Self, BundleError>> {
+        let head: String = text.chars().filter(|own| !own.is_whitespace()).take(40).collect();
+        let looks_ours = name.to_lowercase().contains(".blockwise")
+            || head.starts_with(&format!("{{\"format\":\"{FILE_FORMAT}\""));
+        let damaged = |error: serde_json::Error| match error.is_eof() {
+            true => BundleError::CutOff,
+            false => BundleError::Damaged(error.to_string()),
+        };
+        let mut file = match serde_json::from_str::<Value>(text) {
+            Ok(file) if file["format"] == FILE_FORMAT => file,
+            Ok(_) => return looks_ours.then(|| Err(BundleError::Damaged("it names no format".to_owned()))),
+            Err(error) => return looks_ours.then(|| Err(damaged(error))),
+        };
+        Some(match file["version"].as_u64() {
+            Some(FILE_VERSION) => serde_json::from_value(file["data"].take()).map_err(damaged),
+            Some(0) | None => Err(BundleError::Damaged("it names no version".to_owned())),
+            Some(_) => Err(BundleError::Newer),
+        })
+    }
+}
+
+/// Any long stretch of the key counts, since a value or a title may have been clipped in the middle of it.
+pub fn redact(text: &str, key: &str) -> String {
+    let key = key.trim();
+    let pieces = (SHORTEST_SECRET..=key.len()).filter_map(|end| key.get(end - SHORTEST_SECRET..end));
+    let mut found: Vec<usize> =
+        pieces.flat_map(|piece| text.match_indices(piece)).map(|(at, _)| at).collect();
+    found.sort_unstable();
+    let (mut clean, mut done) = (String::new(), 0);
+    for at in found {
+        if at >= done {
+            clean += &text[done..at];
+            clean += "[key removed]";
+        }
+        done = at + SHORTEST_SECRET;
+    }
+    clean + &text[done..]
+}
+
+fn redact_all(value: &mut Value, key: &str) {
+    match value {
+        Value::String(text) if text.len() >= SHORTEST_SECRET => *text = redact(text, key),
+        Value::Array(items) => items.iter_mut().for_each(|item| redact_all(item, key)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| redact_all(field, key)),
+        _ => {}
+    }
+}
+
+/// Drops the empty fields, at any depth. Each is its field's default.
+fn prune(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(prune),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(prune);
+            fields.retain(|_, own| {
+                !(own.is_null() || *own == false || *own == "" || own.as_array().is_some_and(Vec::is_empty))
+            });
+        }
+        _ => {}
+    }
+}

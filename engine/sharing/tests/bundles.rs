@@ -1,0 +1,141 @@
+//! Links and files that hold more than a task. The fixtures must open whole in every later release.
+
+use blockwise_analysis::notes::Note;
+use blockwise_project::task::Task;
+use blockwise_repair::methods::{Method, Reader, Rung, Settings, Topic};
+use blockwise_running::runner::Entry;
+use blockwise_sharing::bundle::{Bundle, BundleError, Help, Mode, Panel, Place, View, redact};
+use blockwise_sharing::examples::{EXAMPLES, Example};
+use blockwise_sharing::link::{self, LinkError};
+use blockwise_sharing::replay::{Said, Talk, Turn};
+use blockwise_sharing::saved::{Kind, Label, Stamp};
+use blockwise_sharing::stored;
+
+const FILE: &str = include_str!("fixtures/file-v1.blockwise.json");
+
+fn bundle() -> Bundle {
+    let task = Task {
+        code: "def one():\n    return 2\n".into(),
+        tests: "assert one() == 1\n".into(),
+        ..Task::default()
+    };
+    let said = |text: &str| Said { author: "scripted".into(), text: text.into(), ..Said::default() };
+    let talk = |topic, question: &str| {
+        let reader = Reader { is_expert: true, language: "Welsh".into() };
+        Some(Talk { entry: Entry::Test(0), topic, question: question.into(), reader })
+    };
+    let fix = Said {
+        reasoning: "Hm.".into(),
+        is_truncated: true,
+        tokens: Some(9),
+        ..said("```python\ndef one():\n    return 1\n```")
+    };
+    let conversation = vec![
+        Turn { talk: talk(Topic::Hint(Rung::Where), ""), replies: vec![said("Line 2.")], ..Turn::default() },
+        Turn { talk: talk(Topic::Question(6), "Why?"), replies: vec![said("It is 2.")], ..Turn::default() },
+        Turn {
+            task: Some(task.with_code("def one():\n    return 3\n").into()),
+            settings: Settings { method: Method::Plain, rounds: Some(2), ..Settings::default() },
+            talk: None,
+            replies: vec![Said { was_refused: true, ..said("") }, fix],
+        },
+    ];
+    let note = Note {
+        text: "Here.".into(),
+        test: "assert one() == 1".into(),
+        statement: "return 2".into(),
+        earlier: 0,
+        offset: 1,
+    };
+    let place =
+        Place { entry: Some(Entry::Test(0)), step: Some(0), view: View::Graph, panel: Some(Panel::Output) };
+    Bundle { task, place, mode: Mode::Predict, help: Help::All, notes: vec![note], conversation }
+}
+
+fn from_link(fragment: &str) -> Result<(Bundle, bool), LinkError> {
+    link::open(fragment).unwrap().map(|opened| (opened.bundle, opened.was_wrapped))
+}
+
+#[test]
+fn version_1_opens_whole() {
+    assert_eq!(from_link(include_str!("fixtures/link-v1-bundle.txt")), Ok((bundle(), false)));
+    assert_eq!(Bundle::from_file("a.blockwise.json", FILE), Some(Ok(bundle())));
+    assert_eq!(stored::decode(include_str!("fixtures/stored-bundle-v1.json")), Ok(bundle()));
+    let stamp = Stamp { writer: "w".into(), time: 1_798_000_000_000 };
+    let label = Label {
+        id: "a".into(),
+        kind: Kind::Conversation,
+        name: "Week 1".into(),
+        title: "one".into(),
+        detail: "2 lines".into(),
+        stamp,
+    };
+    assert_eq!(stored::decode(include_str!("fixtures/stored-label-v1.json")), Ok(label));
+}
+
+#[test]
+fn what_is_written_reads_back() {
+    for bundle in EXAMPLES.iter().map(Example::bundle).chain([bundle(), Bundle::default()]) {
+        assert_eq!(from_link(&link::pack(&bundle).unwrap()), Ok((bundle.clone(), false)));
+        assert_eq!(Bundle::from_file("renamed.txt", &bundle.to_file()), Some(Ok(bundle)));
+    }
+}
+
+#[test]
+fn thirty_lines_with_tests_and_a_step_fit_in_a_thousand_characters() {
+    let task = Task {
+        description: "Lend and take back books, and work out the fine for a late one.".into(),
+        code: include_str!("fixtures/thirty-lines.txt").into(),
+        tests: "shelf = Library(['Emma', 'Ulysses'])\nassert shelf.lend('Emma', 'Ada', 3) == True\nassert shelf.lend('Emma', 'Bo', 4) == False\nassert shelf.give_back('Emma', 20) == 75\nassert shelf.overdue(40) == []\n".into(),
+        ..Task::default()
+    };
+    assert_eq!(task.code.lines().count(), 30);
+    let link = link::pack(&Bundle { place: bundle().place, ..task.into() }).unwrap();
+    let length = "https://someone.github.io/blockwise/#".len() + link.len();
+    assert!(length <= 1000, "{length}");
+}
+
+#[test]
+fn a_wrapped_link_is_mended_or_named() {
+    let link = link::pack(&bundle()).unwrap();
+    let lines: Vec<&str> =
+        link.as_bytes().chunks(72).map(|line| std::str::from_utf8(line).unwrap()).collect();
+    for joint in ["\n", "%20", "%0D%0A", "\r\n> ", "%20%3E%20%3e%20", "=\r\n", "%C2%A0"] {
+        assert_eq!(from_link(&lines.join(joint)), Ok((bundle(), true)), "{joint:?}");
+        assert_eq!(from_link(&lines[..3].join(joint)), Err(LinkError::Wrapped), "{joint:?}");
+        assert_eq!(from_link(&[lines[0], &lines[2..].join(joint)].join(joint)), Err(LinkError::Wrapped));
+    }
+    assert_eq!(from_link(&format!("{}>.", link.replace('=', "=3D"))), Ok((bundle(), false)));
+    assert_eq!(from_link(lines[0]), Err(LinkError::CutOff));
+}
+
+#[test]
+fn a_limit_on_help_leaves_out_what_it_bars() {
+    let kept = |help| from_link(&link::pack(&Bundle { help, ..bundle() }).unwrap()).unwrap().0.conversation;
+    assert_eq!(kept(Help::Hints), bundle().conversation[..1]);
+    assert_eq!(kept(Help::None), []);
+    assert_eq!(Bundle { help: Help::None, ..bundle() }.turns(), []);
+}
+
+#[test]
+fn a_key_is_taken_out_of_every_text_but_a_plain_word_is_not() {
+    let (key, mut leaky) = ("sk-or-0123456789", bundle());
+    leaky.task.code += key;
+    leaky.notes[0].text += key;
+    leaky.conversation[2].replies[1].reasoning += key;
+    let clean = leaky.without(key).to_file();
+    assert_eq!((clean.contains(key), clean.matches("[key removed]").count()), (false, 3));
+    assert_eq!(redact("k = 'sk-or-0123456...789' é", key), "k = '[key removed]...789' é");
+    assert_eq!([bundle().without("return"), bundle().without("")], [bundle(), bundle()]);
+}
+
+#[test]
+fn a_bad_file_says_what_is_wrong_and_other_files_are_left_alone() {
+    let open = |name, text: &str| Bundle::from_file(name, text).map(Result::unwrap_err);
+    assert_eq!(open("download.txt", &FILE[..200]), Some(BundleError::CutOff));
+    assert_eq!(open("a.blockwise (1).json", ""), Some(BundleError::CutOff));
+    assert_eq!(open("a.json", &FILE.replace("\"version\": 1", "\"version\": 2")), Some(BundleError::Newer));
+    assert!(matches!(open("a.json", &FILE.replace("\"graph\"", "7")), Some(BundleError::Damaged(_))));
+    assert!(matches!(open("a.blockwise.json", "[]"), Some(BundleError::Damaged(_))));
+    assert_eq!([open("data.json", "{\"format\": \"csv\"}"), open("words.txt", "blockwise")], [None, None]);
+}

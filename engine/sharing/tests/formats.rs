@@ -1,0 +1,91 @@
+//! What users keep: links and drafts. The fixtures must open whole in every later release.
+
+use blockwise_project::task::{File, OutputCase, Task, TaskKind};
+use blockwise_sharing::link::{self, LinkError};
+use blockwise_sharing::stored::{self, StoredError};
+
+fn task() -> Task {
+    Task {
+        description: "Greet 世界.".into(),
+        code: "def greet():\n    return open('word.txt').read()\n\nif __name__ == '__main__':\n    print(greet(), input())\n".into(),
+        tests: "assert greet() == 'hi'\n".into(),
+        stdin: "you\n".into(),
+        cases: vec![OutputCase { stdin: "all".into(), expected: "hi all".into(), hidden: true }],
+        files: vec![File { name: "word.txt".into(), text: "hi".into() }],
+        seed: 7,
+        skip_doctests: true,
+        ..Task::default()
+    }
+}
+
+fn translation() -> Task {
+    let (cpp, tests) = ("int one() { return 1; }\n".into(), "assert one() == 1\n".into());
+    Task { kind: TaskKind::Translate, cpp, tests, ..Task::default() }
+}
+
+fn to_link(task: &Task) -> Result<String, LinkError> {
+    link::pack(&task.clone().into())
+}
+
+fn from_link(fragment: &str) -> Option<Result<Task, LinkError>> {
+    Some(link::open(fragment)?.map(|opened| opened.bundle.task))
+}
+
+#[test]
+fn version_1_opens_whole() {
+    assert_eq!(from_link(include_str!("fixtures/link-v1-translate.txt")), Some(Ok(translation())));
+    assert_eq!(from_link(include_str!("fixtures/link-v1.txt")), Some(Ok(task())));
+    assert_eq!(stored::decode(include_str!("fixtures/draft-v1.json")), Ok(task()));
+}
+
+#[test]
+fn what_is_written_reads_back() {
+    for task in [task(), translation(), Task::default()] {
+        assert_eq!(stored::decode(&stored::encode(&task)), Ok(task.clone()));
+        assert_eq!(from_link(&to_link(&task).unwrap()), Some(Ok(task)));
+    }
+}
+
+#[test]
+fn a_link_cut_anywhere_says_so() {
+    let link = to_link(&task()).unwrap();
+    for end in "v1".len()..link.len() {
+        assert_eq!(from_link(&link[..end]), Some(Err(LinkError::CutOff)), "cut at {end}");
+    }
+}
+
+#[test]
+fn a_changed_link_never_opens_as_another_task() {
+    let link = to_link(&task()).unwrap();
+    for at in "v1=".len()..link.len() {
+        let changed =
+            format!("{}{}{}", &link[..at], if &link[at..=at] == "A" { "B" } else { "A" }, &link[at + 1..]);
+        assert!(from_link(&changed).unwrap().map_or(true, |opened| opened == task()), "changed at {at}");
+    }
+}
+
+#[test]
+fn a_link_survives_mail() {
+    let link = to_link(&task()).unwrap();
+    assert_eq!(
+        from_link(&format!("#{}%0A%20{}).", link[..40].replace('=', "%3D"), &link[40..])),
+        Some(Ok(task()))
+    );
+}
+
+#[test]
+fn other_fragments_are_not_links() {
+    assert_eq!(["", "#", "#top", "#variables"].map(from_link), [None, None, None, None]);
+}
+
+#[test]
+fn newer_and_oversized_are_named() {
+    use base64::Engine;
+    let bomb = miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; 6_000_000], 1);
+    let bomb = base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(bomb);
+    assert_eq!(from_link(&format!("v1={bomb}")), Some(Err(LinkError::TooLarge)));
+    assert_eq!(to_link(&task().with_code("x".repeat(6_000_000))), Err(LinkError::TooLarge));
+    assert_eq!(from_link("v2=anything"), Some(Err(LinkError::Newer)));
+    assert_eq!(stored::decode::<Task>(r#"{"version": 2, "data": 0}"#), Err(StoredError::Newer));
+    assert_eq!(stored::decode::<Task>("{"), Err(StoredError::Damaged));
+}

@@ -1,0 +1,87 @@
+//! The control-flow graph of every scope, and what the recorder must know about each site.
+
+mod blocks;
+mod flow;
+mod places;
+
+use std::collections::VecDeque;
+
+use blockwise_recording::program::{Program, Scope, ScopeId, ScopeKind, SiteId, Source, Target};
+use ruff_python_ast::Stmt;
+use ruff_text_size::{TextRange, TextSize};
+use rustc_hash::FxHashMap;
+
+use super::Unit;
+use super::names::Names;
+
+#[derive(Default)]
+pub struct Graph {
+    pub program: Program,
+    pub site_facts: Vec<SiteFacts>,
+    pub scope_facts: Vec<ScopeFacts>,
+    /// Sites and scopes by where their syntax starts.
+    sites: FxHashMap<(Source, TextSize), SiteId>,
+    scopes: FxHashMap<(Source, TextSize), ScopeId>,
+}
+
+#[derive(Default)]
+pub struct SiteFacts {
+    /// Variables of its own scope that it may bind.
+    pub binds: Vec<String>,
+    /// Variables declared `global` that it may bind.
+    pub binds_globals: Vec<String>,
+    /// The variable of `x += ...`, whose object may change in place, and whether the operator is `+`.
+    pub updates: Option<(String, bool)>,
+}
+
+#[derive(Default)]
+pub struct ScopeFacts {
+    pub suspends: bool,
+    /// The names of `except ... as name`, which are unbound by no statement.
+    pub fleeting: Vec<String>,
+}
+
+/// A body whose graph is still to be built.
+struct Pending<'a> {
+    scope: ScopeId,
+    body: &'a [Stmt],
+    /// The innermost class, whose name Python adds to private names.
+    class: Option<&'a str>,
+}
+
+impl Graph {
+    /// Adds a module with all the scopes in it, and returns the module's.
+    pub fn add(&mut self, unit: &Unit<'_>, all_names: &Names) -> ScopeId {
+        let module = self.declare_scope(Scope {
+            kind: ScopeKind::Module,
+            name: super::file_name(unit.source).to_owned(),
+            span: unit.span(TextRange::default()),
+            parameters: Vec::new(),
+            entry: Target::Exit,
+            blocks: Vec::new(),
+        });
+        let first_site = self.program.sites.len();
+        let mut pending = VecDeque::from([Pending { scope: module, body: &unit.module.body, class: None }]);
+        while let Some(next) = pending.pop_front() {
+            let scope = next.scope;
+            let flow = flow::Builder::new(self, unit, all_names, next, &mut pending).build();
+            blocks::merge(&mut self.program, scope, &flow);
+        }
+        places::note(&mut self.program.sites[first_site..], &unit.module.body);
+        module
+    }
+
+    pub fn site_at(&self, source: Source, start: TextSize) -> SiteId {
+        self.sites[&(source, start)]
+    }
+
+    pub fn scope_at(&self, source: Source, start: TextSize) -> ScopeId {
+        self.scopes[&(source, start)]
+    }
+
+    fn declare_scope(&mut self, scope: Scope) -> ScopeId {
+        self.program.scopes.push(scope);
+        self.scope_facts.push(ScopeFacts::default());
+        self.program.scopes.len() as ScopeId - 1
+    }
+}

@@ -1,0 +1,72 @@
+//! A parsed file, and small questions about its nodes.
+
+use blockwise_recording::program::{Source, Span};
+use ruff_python_ast::{self as ast, Expr, Stmt};
+use ruff_source_file::LineIndex;
+use ruff_text_size::{Ranged, TextRange};
+
+/// One parsed source.
+pub struct Unit<'a> {
+    pub source: Source,
+    pub text: &'a str,
+    pub module: ast::ModModule,
+    lines: LineIndex,
+}
+
+impl<'a> Unit<'a> {
+    /// None if it does not parse.
+    pub fn parse(source: Source, text: &'a str) -> Option<Self> {
+        let module = ruff_python_parser::parse_module(text).ok()?.into_syntax();
+        Some(Self { source, text, module, lines: LineIndex::from_source_text(text) })
+    }
+
+    pub fn span(&self, range: TextRange) -> Span {
+        let line = self.lines.line_index(range.start()).get() as u32;
+        Span { source: self.source, start: range.start().into(), end: range.end().into(), line }
+    }
+
+    pub fn slice(&self, node: impl Ranged) -> &'a str {
+        &self.text[node.range()]
+    }
+
+    /// The whole lines that a node stands on.
+    pub fn lines_of(&self, node: impl Ranged) -> &'a str {
+        let range = node.range();
+        let start = self.text[..range.start().into()].rfind('\n').map_or(0, |at| at + 1);
+        let end = usize::from(range.end());
+        &self.text[start..self.text[end..].find('\n').map_or(self.text.len(), |at| end + at)]
+    }
+}
+
+const FILE_NAMES: [(Source, &str); 3] =
+    [(Source::Code, "main.py"), (Source::Tests, "tests.py"), (Source::Doctest, "<doctest>")];
+
+pub fn file_name(source: Source) -> &'static str {
+    FILE_NAMES[source as usize].1
+}
+
+pub fn source_of_file(name: &str) -> Option<Source> {
+    FILE_NAMES.iter().find(|(_, file)| *file == name).map(|(source, _)| *source)
+}
+
+pub fn docstring(body: &[Stmt]) -> Option<&ast::ExprStringLiteral> {
+    body.first()?.as_expr_stmt()?.value.as_string_literal_expr()
+}
+
+/// How many statements must stay at the very top of a body: its docstring and `__future__` imports.
+pub fn preamble_length(body: &[Stmt]) -> usize {
+    let docstring = usize::from(docstring(body).is_some());
+    let is_future = |stmt: &&Stmt| {
+        stmt.as_import_from_stmt().is_some_and(|import| import.module.as_deref() == Some("__future__"))
+    };
+    docstring + body[docstring..].iter().take_while(is_future).count()
+}
+
+/// `f` for both `f(...)` and `x.f(...)`.
+pub fn last_name(expr: &Expr) -> Option<&str> {
+    match expr {
+        Expr::Name(name) => Some(&name.id),
+        Expr::Attribute(attribute) => Some(&attribute.attr),
+        _ => None,
+    }
+}

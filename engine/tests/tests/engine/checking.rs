@@ -1,0 +1,119 @@
+use blockwise_repair::checking::{Citation, Finding, Witness};
+use blockwise_running::runner::{Entry, Runner};
+
+use crate::support::{Shared, task, with_engine};
+
+const CODE: &str = "
+def half(n):
+    return n / 3
+
+def f(xs, name):
+    t = 0
+    seen = {'a': 1, 'b': 2}
+    for i in range(len(xs)):
+        if xs[i] > 2:
+            t = xs[i]
+    r = half(t)
+    return t
+";
+
+/// The steps: 7 is the call, 8 `t = 0`, 11 and 13 the condition, 14 `t = xs[i]`, 16 calls `half`, and 20 is `return t`.
+fn check_all(remarks: &[&str]) -> Vec<String> {
+    let task = task(CODE, "assert f([2, 4], 'ann') == 6");
+    let words = |Citation { claim, finding, step, .. }| {
+        let finding = match finding {
+            Finding::Confirmed => "yes".to_owned(),
+            Finding::Contradicted(truth) => format!("NO, {truth}"),
+            Finding::Unchecked(reason) => format!("unchecked, {reason}"),
+        };
+        format!("{claim} @{}: {finding}", step.map_or(0, |step| step + 1))
+    };
+    with_engine(|run| {
+        futures::executor::block_on(async {
+            let runner = Shared(run);
+            let (suite, recording) =
+                (runner.discover(&task).await.unwrap(), runner.run(&task, Entry::Test(0)).await.unwrap());
+            let witness = Witness::new(&task, Entry::Test(0), suite.tests.first(), &recording);
+            let mut all = Vec::new();
+            for remark in remarks {
+                all.push(
+                    witness
+                        .check(&runner, remark)
+                        .await
+                        .into_iter()
+                        .map(words)
+                        .collect::<Vec<_>>()
+                        .join(" | "),
+                );
+            }
+            all
+        })
+    })
+}
+
+#[test]
+fn claims_are_confirmed_contradicted_or_left_unchecked() {
+    let cases = [
+        ("[step 14: t = 4]", "t = 4 @14: yes"),
+        ("[step 14: t = 0]", "t = 0 @14: yes"),
+        ("[step 14: t = 6]", "t = 6 @14: NO, the recording has 4"),
+        (
+            "It should not be, but [step 14: t = 0, i = 0]",
+            "t = 0 @14: yes | i = 0 @14: NO, the recording has 1",
+        ),
+        ("En el paso [step 14: xs[i] = 4] se pierde la suma.", "xs[i] = 4 @14: yes"),
+        ("At step 11, `t` is **5**.", "t = 5 @11: NO, the recording has 0"),
+        ("t is 0 at step 11 and t is 4 at step 15.", "t = 0 @11: yes | t = 4 @15: yes"),
+        ("At step 11, `xs[i] > 2` is True.", "xs[i] > 2 is True @11: NO, the recording has False"),
+        ("At step 14 `len(xs) + i` is 3.", "len(xs) + i is 3 @14: yes"),
+        ("[step 14: name = \"ann\"] [step 14: xs = [2,4]]", "name = 'ann' @14: yes | xs = [2, 4] @14: yes"),
+        ("[step 14: xs = [4, 2]]", "xs = [4, 2] @14: NO, the recording has [2, 4]"),
+        ("[step 14: seen = {'b': 2, 'a': 1}]", "seen = {'b': 2, 'a': 1} @14: yes"),
+        ("[step 16: r = 1.33]", "r = 1.33 @16: yes"),
+        ("[step 16: r = 1.0]", "r = 1.0 @16: NO, the recording has 1.3333333333333333"),
+        ("[step 20: returns 6]", "returns 6 @20: NO, the recording has 4"),
+        ("half(4) returns 2.", "half(4) returns 2 @19: NO, the recording has 1.3333333333333333"),
+        ("The function returns 4 instead of 6.", "returns 4 @21: yes"),
+        ("It returns 4, where the C++ adds them all and gives 6.", "returns 4 @21: yes"),
+        ("So t is 9.", "t = 9 @14: NO, the recording has 0, then 4, and never that"),
+        ("On line 9, i is 0.", "i = 0 @14: NO, the recording has 1"),
+        ("After [step 8: t = 0] the loop runs and t becomes 4.", "t = 0 @8: yes | t = 4 @14: yes"),
+        ("[step 14: t == 9 is False]", "t == 9 is False @14: yes"),
+        ("[step 14: t, i = 4, 1]", "t, i is (4, 1) @14: yes"),
+        ("[step 14: t + i = 99]", "t + i is 99 @14: NO, the recording has 5"),
+        ("[step 14: t = Foo(3)]", "t = Foo(3) @14: unchecked, it gives no plain value"),
+        ("[step 16: r = 1.4]", "r = 1.4 @16: NO, the recording has 1.3333333333333333"),
+        ("[step 99: t = 4]", "t = 4 @0: NO, the run has only 23 steps"),
+        ("[step 14: total = 4]", "total = 4 @14: unchecked, the recording has no such value at that step"),
+        ("[step 2: t = 4]", "t = 4 @0: unchecked, step 2 is not in the program under test"),
+    ];
+    let found = check_all(&cases.map(|(remark, _)| remark));
+    let wrong: Vec<_> = cases.iter().zip(&found).filter(|((_, expected), found)| expected != found).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn what_is_no_claim_is_never_called_false() {
+    let remarks = [
+        "At step 14, t should be 6.",
+        "If t is 9, the loop ends.",
+        "Change it to `t = 1`.",
+        "It doesn't make t = 6.",
+        "At step 14, t = 2 + 4.",
+        "The length of xs is 2.",
+        "t is 2 less than the sum.",
+        "The answer is 6.",
+        "The test expects that f([2, 4], 'ann') returns 6.",
+        "f([1], 'bob') returns 0.",
+        "We call half(n=9) there.",
+        "The test `assert f([2, 4], 'ann') == 6` fails.",
+        "Initialize `t = 1` before the loop.",
+        "Set t = 1 first.",
+        "So `t == 9` is False.",
+        "Then t, i = 4, 1.",
+        "Step 1 is 3 lines long.",
+    ];
+    let found = check_all(&remarks);
+    let wrong: Vec<_> = remarks.iter().zip(&found).filter(|(_, found)| !found.is_empty()).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}

@@ -1,0 +1,180 @@
+//! Errors as the user reads them.
+
+use blockwise_project::task::{File, Task};
+use blockwise_python::Tracing;
+use blockwise_recording::explain::explain;
+
+use crate::support::*;
+
+/// A beginner's mistake, CPython 3.14's last line for it, and words from our explanation.
+const MISTAKES: [(&str, &str, &str); 38] = [
+    ("if 1\n    pass", "SyntaxError: expected ':'", "colon"),
+    ("print((1)", "SyntaxError: '(' was never closed", "never closed"),
+    ("print(1))", "SyntaxError: unmatched ')'", "no opening"),
+    (
+        "x = [1)",
+        "SyntaxError: closing parenthesis ')' does not match opening parenthesis '['",
+        "another kind",
+    ),
+    ("x = 'a", "SyntaxError: unterminated string literal (detected at line 1)", "closing quote"),
+    (
+        "x = 1\nif x = 1: pass",
+        "SyntaxError: invalid syntax. Maybe you meant '==' or ':=' instead of '='?",
+        "write ==",
+    ),
+    (
+        "print 'a'",
+        "SyntaxError: Missing parentheses in call to 'print'. Did you mean print(...)?",
+        "Python 3",
+    ),
+    ("x = [1 2]", "SyntaxError: invalid syntax. Perhaps you forgot a comma?", "comma"),
+    ("return 1", "SyntaxError: 'return' outside function", "inside a def"),
+    ("break", "SyntaxError: 'break' outside loop", "for or while"),
+    ("x = “a”", "SyntaxError: invalid character '“' (U+201C)", "word processor"),
+    (
+        "def f():\nreturn 1",
+        "IndentationError: expected an indented block after function definition on line 1",
+        "indented further",
+    ),
+    (
+        "x = 1\n    y = [i for i in z]\n    return sorted(y, key=lambda v: (v, 1))",
+        "IndentationError: unexpected indent",
+        "does not open",
+    ),
+    (
+        "if 1:\n    x = 1\n  y = 2",
+        "IndentationError: unindent does not match any outer indentation level",
+        "line up",
+    ),
+    ("if 1:\n        x = 1\n\ty = 2", "TabError: inconsistent use of tabs and spaces in indentation", "tabs"),
+    (
+        "total = 1\nprint(totl)",
+        "NameError: name 'totl' is not defined. Did you mean: 'total'?",
+        "called totl",
+    ),
+    (
+        "math.pi",
+        "NameError: name 'math' is not defined. Did you forget to import 'math'?",
+        "math is a module",
+    ),
+    (
+        "def f():\n    n += 1\nf()",
+        "UnboundLocalError: cannot access local variable 'n' where it is not associated with a value",
+        "assigns to n",
+    ),
+    ("'a' + 1", "TypeError: can only concatenate str (not \"int\") to str", "same kind"),
+    ("1 - 'a'", "TypeError: unsupported operand type(s) for -: 'int' and 'str'", "converted"),
+    ("'1' < 2", "TypeError: '<' not supported between instances of 'str' and 'int'", "compared"),
+    ("[].sort()[0]", "TypeError: 'NoneType' object is not subscriptable", "no return"),
+    ("sum = 1\nsum([])", "TypeError: 'int' object is not callable", "function's name"),
+    ("for i in 5: pass", "TypeError: 'int' object is not iterable", "range(number)"),
+    ("def f(a): pass\nf()", "TypeError: f() missing 1 required positional argument: 'a'", "fewer"),
+    (
+        "class A:\n    def m(): pass\nA().m()",
+        "TypeError: A.m() takes 0 positional arguments but 1 was given",
+        "self",
+    ),
+    ("[1][2 / 2]", "TypeError: list indices must be integers or slices, not float", "whole number"),
+    ("s = 'a'\ns[0] = 'b'", "TypeError: 'str' object does not support item assignment", "in place"),
+    ("{[]}", "TypeError: cannot use 'list' as a set element (unhashable type: 'list')", "A tuple can"),
+    ("int('a')", "ValueError: invalid literal for int() with base 10: 'a'", "not a whole number"),
+    ("a, b = [1]", "ValueError: not enough values to unpack (expected 2, got 1)", "on the left"),
+    ("[1][1]", "IndexError: list index out of range", "from 0"),
+    ("{}['k']", "KeyError: 'k'", "no such key"),
+    (
+        "[].apend(1)",
+        "AttributeError: 'list' object has no attribute 'apend'. Did you mean: 'append'?",
+        "spelling",
+    ),
+    ("1 / 0", "ZeroDivisionError: division by zero", "zero"),
+    ("def f(): f()\nf()", "RecursionError: maximum recursion depth exceeded", "base case"),
+    ("input()", "EOFError: EOF when reading a line", "Input tab"),
+    ("open('a.txt')", "FileNotFoundError: [Errno 2] No such file or directory: 'a.txt'", "Files tab"),
+];
+
+#[test]
+fn common_mistakes_read_as_in_cpython_and_are_explained() {
+    let wrong: Vec<_> = MISTAKES
+        .iter()
+        .map(|(code, summary, words)| (error(code), summary, words))
+        .filter(|(error, summary, words)| {
+            error.summary() != **summary || !explain(error).is_some_and(|sentence| sentence.contains(**words))
+        })
+        .map(|(error, ..)| (error.summary(), explain(&error)))
+        .collect();
+    assert_eq!(wrong, []);
+}
+
+#[test]
+fn a_program_that_prints_an_error_gets_cpythons_words() {
+    let code = "for f in (lambda: [1].remove(2), lambda: [1].index(2), lambda: [1] + 'a'):\n    try: f()\n    except Exception as e: print(e)";
+    let cpython = "list.remove(x): x not in list\nlist.index(x): x not in list\ncan only concatenate list (not \"str\") to list\n";
+    assert_eq!(stdout(code), cpython);
+    assert!(error("from math import sqr").message.ends_with("Did you mean: 'sqrt'?"));
+}
+
+/// The differences that docs/python.md lists.
+#[test]
+fn known_differences() {
+    // CPython: "list.append() takes exactly one argument (2 given)".
+    assert_eq!(error("[].append(1, 2)").message, "append expected 1 argument, got 2");
+    // CPython: "cannot use 'list' as a dict key (unhashable type: 'list')".
+    assert_eq!(error("{[]: 1}").message, "unhashable type: 'list'");
+}
+
+#[test]
+fn a_traceback_has_only_the_users_frames() {
+    let code = "
+import statistics
+def load(text):
+    try:
+        return open(text)
+    except OSError as error:
+        return 1 + statistics.mean([])
+load('名')";
+    let expected = r#"Traceback (most recent call last):
+  File "main.py", line 4, in load
+    return open(text)
+           ^^^^^^^^^^
+FileNotFoundError: [Errno 2] No such file or directory: '名'
+
+During handling of the above exception, another exception occurred:
+
+Traceback (most recent call last):
+  File "main.py", line 7, in <module>
+    load('名')
+  File "main.py", line 6, in load
+    return 1 + statistics.mean([])
+               ^^^^^^^^^^^^^^^^^^^
+StatisticsError: mean requires at least one data point"#;
+    assert_eq!(error(code).traceback(), expected);
+}
+
+#[test]
+fn repeated_frames_are_counted() {
+    let traceback = error("def f(): f()\nf()").traceback();
+    assert!(
+        traceback.lines().count() < 16 && traceback.contains("[Previous line repeated 996 more times]"),
+        "{traceback}"
+    );
+}
+
+#[test]
+fn the_failing_expression_is_found_after_emoji_and_cjk() {
+    for (code, failing) in
+        [("s = '🐍日本'; t = s + '語'; u = len(t) + s[9]", "s[9]"), ("s = '🐍日本' $ 2", "$")]
+    {
+        assert_eq!(&code[error(code).span().unwrap().range()], failing);
+    }
+}
+
+#[test]
+fn an_error_in_the_users_module_names_that_file() {
+    let files = vec![File { name: "tools.py".into(), text: "def half(n):\n    return n / 0".into() }];
+    let recording = run_job(job(Task { files, ..task("import tools\ntools.half(1)", "") }), Tracing::On);
+    let blockwise_recording::ending::Ending::Raised(error) = recording.ending() else { panic!() };
+    assert_eq!(
+        error.frames.iter().map(|frame| (frame.file.as_str(), frame.line)).collect::<Vec<_>>(),
+        [("main.py", 2), ("tools.py", 2)]
+    );
+}

@@ -1,0 +1,157 @@
+//! The virtual machine: library, files, clock, seed and input.
+
+use blockwise_project::task::{File, Task};
+use blockwise_python::Tracing;
+use blockwise_recording::ending::Ending;
+use blockwise_recording::log::Stream;
+use blockwise_running::runner::{Entry, Job};
+
+use crate::support::*;
+
+fn output_of(task: Task) -> String {
+    finished(run_job(job(task), Tracing::On)).stdout()
+}
+
+#[test]
+fn the_promised_library_works() {
+    for program in include_str!("../library.py").split("\n## ").skip(1) {
+        assert_eq!(
+            record(&format!("#{program}")).ending(),
+            &Ending::Finished,
+            "{}",
+            program.lines().next().unwrap()
+        );
+    }
+}
+
+#[test]
+fn the_tasks_files_can_be_read_and_imported() {
+    let file = |name: &str, text: &str| File { name: name.into(), text: text.into() };
+    let files = vec![
+        file("data/a.txt", "é\n"),
+        file("shapes.py", "SIDES = {4, 3}\ndef grow(xs): xs.append(1)"),
+        file("kit/tool.py", "x = 1"),
+    ];
+    let code = "import os, shapes\nfrom kit.tool import x\nprint(open('data/a.txt').read(), shapes.SIDES, x, sorted(os.listdir()))";
+    assert_eq!(
+        output_of(Task { files, ..task(code, "") }),
+        "é\n {3, 4} 1 ['data', 'kit', 'main.py', 'shapes.py']\n"
+    );
+}
+
+#[test]
+fn no_host_file_can_be_reached() {
+    let folder = env!("CARGO_MANIFEST_DIR");
+    assert!(std::path::Path::new(folder).join("Cargo.toml").exists());
+    let code = format!(
+        "import _io, io, os, pathlib, sys\npath = {folder:?} + '/Cargo.toml'\n\
+         for read in (open, _io.open, _io.open_code, io.FileIO, os.stat, lambda p: pathlib.Path(p).read_text(), lambda p: os.open(p, 0)):\n\
+         \x20   try: read(path); print('reached')\n    except FileNotFoundError: pass\n\
+         print(os.listdir('/'), sorted(os.environ))"
+    );
+    assert_eq!(stdout(&code), "['dev', 'home', 'tmp'] ['HOME', 'LANG', 'USER']\n");
+}
+
+#[test]
+fn sleeping_moves_only_the_virtual_clock() {
+    let code = "import datetime, time\ntime.sleep(86400 * 365)\nprint(datetime.datetime.now().replace(microsecond=0), time.process_time() < 1)";
+    assert_eq!(stdout(code), "2027-01-01 09:00:00 True\n");
+}
+
+#[test]
+fn the_seed_decides_all_randomness() {
+    let code = "import os, random, secrets, uuid\nprint(random.random(), random.Random().random(), os.urandom(4), uuid.uuid4(), secrets.token_hex(4), hash('a'))";
+    let [first, again, other] = [1, 1, 2].map(|seed| output_of(Task { seed, ..task(code, "") }));
+    assert_eq!(first, again);
+    assert!(first.starts_with("0.13436424411240122 "), "it is what random.seed(1) gives: {first}");
+    assert_eq!(first.split(' ').zip(other.split(' ')).filter(|(a, b)| a == b).count(), 1, "{first}{other}");
+}
+
+#[test]
+fn input_that_runs_out_is_asked_for() {
+    let ask = |stdin: &str| {
+        let task = Task {
+            stdin: stdin.into(),
+            ..task("a = input('A? ')\ntry: b = input('B? ')\nexcept EOFError: b = 'none'\nprint(a, b)", "")
+        };
+        run_job(Job { entry: Entry::Interactive, ..job(task) }, Tracing::On)
+    };
+    let waiting = ask("1\n");
+    let screen: Vec<_> =
+        waiting.outputs().iter().map(|output| (output.stream, waiting.output_text(output))).collect();
+    assert_eq!(screen, [(Stream::Stdout, "A? "), (Stream::Stdin, "1\n"), (Stream::Stdout, "B? ")]);
+    assert_eq!(waiting.ending(), &Ending::NeedsInput);
+    assert_eq!(ask("1\n2").stdout(), "A? B? 1 2\n");
+    assert_eq!(ask("1\n\u{4}").stdout(), "A? B? 1 none\n");
+}
+
+#[test]
+fn contest_style_input_and_output_work() {
+    let code = "import sys\nn = int(sys.stdin.buffer.readline())\nsys.stdout.buffer.write(b'%d ' % n)\nprint(open(0).read().split(), file=sys.stdout, flush=True)";
+    assert_eq!(output_of(Task { stdin: "2\na b\nc\n".into(), ..task(code, "") }), "2 ['a', 'b', 'c']\n");
+}
+
+#[test]
+fn what_the_playground_lacks_is_not_the_users_mistake() {
+    let cases = [
+        ("import numpy as np", Some("The module numpy")),
+        ("import matplotlib.pyplot", Some("The module matplotlib")),
+        ("import requests", Some("The module requests")),
+        ("import tkinter", Some("The module tkinter")),
+        ("import turtle", Some("The module tkinter")),
+        ("import js", Some("The module js")),
+        ("import socket\nsocket.socket()", Some("The network")),
+        ("import urllib.request\nurllib.request.urlopen('http://localhost/')", Some("The network")),
+        ("import subprocess\nsubprocess.run(['true'])", Some("Running another program")),
+        ("import multiprocessing\nmultiprocessing.Pool(2)", Some("Running another program")),
+        ("import sqlite3", Some("The module sqlite3")),
+        ("import colections", None),
+        ("from math import cube", None),
+        ("import json.nothing", None),
+    ];
+    for (code, lacking) in cases {
+        assert_eq!(error(code).unavailable.as_deref(), lacking, "{code}: {}", error(code).summary());
+    }
+}
+
+#[test]
+fn the_interpreter_leaves_as_cpython_does() {
+    let recording = finished(record("import atexit, sys\natexit.register(print, 'bye')\nsys.exit('why')"));
+    let screen: Vec<_> =
+        recording.outputs().iter().map(|output| (output.stream, recording.output_text(output))).collect();
+    assert_eq!(screen, [(Stream::Stderr, "why\n"), (Stream::Stdout, "bye\n")]);
+}
+
+#[test]
+fn help_shows_a_docstring() {
+    assert_eq!(
+        stdout("def f(a):\n    'Does it.'\nhelp(f)"),
+        "Help on function f in module __main__:\n\nf(a)\n    Does it.\n\n"
+    );
+}
+
+/// The one program of the conformance corpus that differs does so for this reason.
+#[test]
+fn testmod_finds_the_programs_own_doctests() {
+    let recording = record(
+        "def f(n):\n    '''\n    >>> f(1)\n    1\n    '''\n    return n\nimport doctest\ndoctest.testmod()",
+    );
+    assert_eq!(recording.statements().map(|(_, line)| line).collect::<Vec<_>>(), [8, 6]);
+}
+
+/// The differences that docs/python.md lists.
+#[test]
+fn known_differences() {
+    let threads = "import threading\nthreading.Thread(target=print, args=['thread']).start()\nprint('main')";
+    let introspects = "class A:\n    def f(self): self.a = 1\nprint(len.__doc__, A.__static_attributes__, 'probe' in str(A.f.__code__.co_consts))";
+    assert_eq!(stdout(introspects), "None () True\n");
+    assert_eq!(
+        error("import zoneinfo\nzoneinfo.ZoneInfo('Europe/Paris')").unavailable.as_deref(),
+        Some("The module tzdata")
+    );
+    assert_eq!(stdout(threads), "thread\nmain\n");
+    assert_eq!(
+        stdout("import sys, time\nprint(sys.implementation.name, sys.platform, time.tzname)"),
+        "rustpython wasi ('UTC', 'UTC')\n"
+    );
+}

@@ -1,0 +1,113 @@
+use std::mem::ManuallyDrop;
+use std::sync::{Mutex, PoisonError};
+
+use blockwise_project::limits::Limits;
+use blockwise_project::task::Task;
+use blockwise_python::{Engine, MemoryHost, Tracing};
+use blockwise_recording::Recording;
+use blockwise_recording::ending::{Ending, PythonError};
+use blockwise_running::runner::{EngineError, Entry, Job, Report, Runner};
+use blockwise_running::suite::Suite;
+
+/// RustPython is built without threading, so only one interpreter runs at a time.
+static TURN: Mutex<()> = Mutex::new(());
+
+/// Runs `act` with a new interpreter, which `act` may use for many runs.
+pub fn with_engine<R: Send>(act: impl FnOnce(&dyn Fn(&Job, Tracing) -> Vec<u8>) -> R + Send) -> R {
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let serve = || {
+        let engine = ManuallyDrop::new(Engine::start());
+        act(&|job, tracing| {
+            let host = MemoryHost::default();
+            engine.run(job, tracing, Box::new(host.clone()));
+            host.0.take()
+        })
+    };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, serve).unwrap();
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+pub fn decode(log: &[u8]) -> Recording {
+    Recording::decode(log, Ending::Crashed("the log has no ending".into()))
+}
+
+pub fn run_job(job: Job, tracing: Tracing) -> Recording {
+    decode(&with_engine(|run| run(&job, tracing)))
+}
+
+pub fn job(task: Task) -> Job {
+    Job::new(&task, Entry::Script, Limits::default())
+}
+
+pub fn task(code: &str, tests: &str) -> Task {
+    Task {
+        code: code.trim_start_matches('\n').into(),
+        tests: tests.trim_start_matches('\n').into(),
+        ..Task::default()
+    }
+}
+
+pub fn record(code: &str) -> Recording {
+    run_job(job(task(code, "")), Tracing::On)
+}
+
+#[track_caller]
+pub fn finished(recording: Recording) -> Recording {
+    match recording.ending() {
+        Ending::Finished => recording,
+        Ending::Raised(error) => panic!("{}{}", recording.stdout(), error.traceback()),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[track_caller]
+pub fn stdout(code: &str) -> String {
+    finished(record(code)).stdout()
+}
+
+#[track_caller]
+pub fn error(code: &str) -> PythonError {
+    match record(code).ending() {
+        Ending::Raised(error) => error.clone(),
+        other => panic!("expected an error, got {other:?}"),
+    }
+}
+
+pub struct Native;
+
+impl Runner for Native {
+    async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
+        Ok(blockwise_python::discover(task))
+    }
+
+    fn limits(&self) -> Limits {
+        Limits::default()
+    }
+
+    async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
+        Ok(run_job(job, tracing))
+    }
+}
+
+/// Makes all its runs in one interpreter, which is far quicker than [`Native`] and less clean.
+pub struct Shared<'a>(pub &'a dyn Fn(&Job, Tracing) -> Vec<u8>);
+
+impl Runner for Shared<'_> {
+    async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
+        Native.discover(task).await
+    }
+
+    fn limits(&self) -> Limits {
+        Limits { steps: 50_000, ..Limits::default() }
+    }
+
+    async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
+        Ok(decode(&self.0(&job, tracing)))
+    }
+}
+
+pub fn report(task: &Task) -> Report {
+    futures::executor::block_on(Report::of(&Native, task)).unwrap()
+}
