@@ -1,7 +1,7 @@
 //! A run as text, in the formats that the methods show to a model.
 
 mod blocks;
-pub(crate) mod excerpt;
+pub mod excerpt;
 mod inline;
 
 pub use blocks::{BlockTrace, Granularity};
