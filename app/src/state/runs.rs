@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use blockwise_analysis::calls::CallTree;
 use blockwise_analysis::indexes::Indexes;
-use blockwise_analysis::suspects;
 use blockwise_project::task::Task;
 use blockwise_recording::program::{SiteId, Source};
 use blockwise_recording::{Recording, StepKind};

@@ -99,7 +99,7 @@ fn ochiai_is_as_its_formula_says() {
         ["1: 0.6325", "2: 0.4082", "3: 1.0000"]
     );
     assert_eq!(
-        suspects::coverage(&record("def f(x):\n    if x:\n        return 1\n    return 2\nf(0)")),
+        record("def f(x):\n    if x:\n        return 1\n    return 2\nf(0)").coverage(),
         lines(&[2, 4, 5])
     );
 }
