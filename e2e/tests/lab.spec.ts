@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { App, expect, FIXED, TOTAL, TOTAL_TASK } from "../support/app";
+import { CORPUS } from "../support/corpus";
 import { Endpoint, fenced, finish, refusal, test, verdict } from "../support/endpoint";
 import { bugs, jsonLines, Lab, rowsIn } from "../support/lab";
 
 test.describe.configure({ mode: "parallel" });
 
-const CORPUS = process.env.BLOCKWISE_CORPUS;
 const KEY = "sk-lab-0123456789abcdef";
 const WRONG = TOTAL.replace("t = x", "t -= x");
 const isForVerdicts = (body: string) => JSON.parse(body).messages.at(-1).content.includes("For every block");
@@ -41,7 +41,7 @@ test("a race shows the methods side by side, and one method on two endpoints", a
   await lab.run();
   await expect(lane("Plain · scripted")).toContainText("repaired");
   await expect(lane("Plain · small")).toContainText(/failedRounds2Calls2/);
-  const keys = (own: Endpoint) => [...new Set(own.received.map(({ headers }) => headers.authorization))];
+  const keys = (server: Endpoint) => [...new Set(server.received.map(({ headers }) => headers.authorization))];
   expect([keys(endpoint), keys(second)]).toEqual([[`Bearer ${KEY}`], ["Bearer sk-other"]]);
   await lane("Plain · small").getByRole("button", { name: "Open in the playground" }).click();
   await expect(app.modelPane()).toContainText(/Replay. Written by small.*Round 2/s);

@@ -21,12 +21,12 @@ test("line ends, a byte-order mark, indentation and fences make no difference", 
   }
 });
 
-test("files open by button, in any encoding that they are saved in", async ({ app, page }) => {
+test("files open by button, in UTF-8 or marked UTF-16, and others are refused", async ({ app, page }) => {
   const coding = "# -*- coding: latin-1 -*-\n";
   const files: [Buffer, string][] = [
     [Buffer.from(`\ufeff${CLEAN.replaceAll("\n", "\r\n")}`, "utf16le"), CLEAN],
-    [Buffer.from(coding + CLEAN, "latin1"), coding + CLEAN],
-    [Buffer.from(CLEAN, "latin1"), CLEAN],
+    [Buffer.from(coding + CLEAN), coding + CLEAN],
+    [Buffer.from(`\ufeff${CLEAN}`), CLEAN],
   ];
   for (const [buffer, code] of files) {
     const chooser = page.waitForEvent("filechooser");
@@ -37,8 +37,10 @@ test("files open by button, in any encoding that they are saved in", async ({ ap
   }
   await page
     .locator("header input[type=file]")
-    .setInputFiles({ name: "photo.png", mimeType: "image/png", buffer: Buffer.from([0x89, 0x50, 0, 1]) });
-  await expect(page.getByRole("alert")).toContainText("photo.png was not opened: it is not a text file");
+    .setInputFiles({ name: "old.py", mimeType: "text/x-python", buffer: Buffer.from("'é'", "latin1") });
+  await expect(page.getByRole("alert")).toContainText(
+    "old.py was not opened: it is not text in UTF-8. If it is text, save it as UTF-8.",
+  );
   await app.expectCode(CLEAN);
 });
 

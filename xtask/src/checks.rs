@@ -44,7 +44,10 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
             .run()?;
     }
     if wants(Stage::Rust) {
-        tools::cargo(shell, "test").args(tools::NATIVE_PACKAGES).run()?;
+        // A Rust test cannot skip itself once it runs, so those that need the corpus are marked as ignored.
+        let has_corpus = std::env::var_os("BLOCKWISE_CORPUS").is_some_and(|folder| !folder.is_empty());
+        let corpus_tests = has_corpus.then_some("--include-ignored");
+        tools::cargo(shell, "test").args(tools::NATIVE_PACKAGES).arg("--").args(corpus_tests).run()?;
     }
     if wants(Stage::Browser) {
         browser::run(shell, "tests", &[])?;

@@ -84,7 +84,7 @@ fn write(shell: &Shell, works: Vec<Work>) -> Result<String> {
         let names: Vec<_> =
             work.authors.iter().map(|author| author.split('<').next().unwrap_or_default().trim()).collect();
         let by = if names.is_empty() { String::new() } else { format!(", by {}", names.join(", ")) };
-        let licence = work.license.as_ref().map(|own| format!(" ({own})")).unwrap_or_default();
+        let licence = work.license.as_ref().map(|licence| format!(" ({licence})")).unwrap_or_default();
         for text in texts(shell, work)? {
             add(&text, &format!("{} {}{licence}{by}", work.name, work.version));
         }
@@ -104,7 +104,7 @@ fn texts(shell: &Shell, work: &Work) -> Result<Vec<String>> {
     // Python's library keeps its licence among its modules.
     let files = [folder.to_owned(), folder.join("Lib")]
         .into_iter()
-        .flat_map(|own| shell.read_dir(own).unwrap_or_default());
+        .flat_map(|place| shell.read_dir(place).unwrap_or_default());
     let is_licence = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         path.is_file() && LICENCE_FILES.iter().any(|start| name.starts_with(start))

@@ -48,7 +48,7 @@ impl State {
             }
             let has_new_tests = task.tests != before.tests;
             self.notices.undoable(news, before);
-            self.workspace.edit(|own| *own = task);
+            self.workspace.edit(|current| *current = task);
             if has_new_tests { self.start_afresh() } else { self.task_tab.set(TaskTab::Files) }
         });
     }
@@ -70,17 +70,11 @@ async fn read(file: &gloo::file::File, destination: Destination) -> Result<Conte
     }
     let bytes =
         gloo::file::futures::read_as_bytes(file).await.map_err(|_| "it could not be read".to_owned())?;
-    let text = may_be_bundle.then(|| paste::text_of(&bytes, legacy).ok()).flatten();
+    let text = may_be_bundle.then(|| paste::text_of(&bytes).ok()).flatten();
     match text.and_then(|text| Bundle::from_file(&name, &text)) {
         Some(bundle) => Ok(Contents::Bundle(Box::new(bundle.map_err(|error| error.to_string())?))),
-        None => paste::decode(&bytes, legacy).map(Contents::Text).map_err(|error| error.to_string()),
+        None => paste::decode(&bytes).map(Contents::Text).map_err(|error| error.to_string()),
     }
-}
-
-/// Decodes by the name that the web has for an encoding.
-pub fn legacy(label: &str, bytes: &[u8]) -> Option<String> {
-    let decoder = web_sys::TextDecoder::new_with_label(label).ok()?;
-    decoder.decode_with_u8_array(bytes).ok().filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))
 }
 
 /// Returns whether one of them is a program, which makes it another task.

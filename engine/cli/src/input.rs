@@ -15,16 +15,12 @@ use crate::arguments::Program;
 const EXAMPLES: &str = ":examples";
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+    path.extension()
+        .is_some_and(|actual| extensions.iter().any(|extension| actual.eq_ignore_ascii_case(extension)))
 }
 
 pub fn is_dataset(path: &Path) -> bool {
     path == Path::new(EXAMPLES) || has_extension(path, &["jsonl", "ndjson", "json", "gz"])
-}
-
-fn legacy(label: &str, bytes: &[u8]) -> Option<String> {
-    let encoding = encoding_rs::Encoding::for_label(label.as_bytes())?;
-    encoding.decode_without_bom_handling_and_without_replacement(bytes).map(Into::into)
 }
 
 /// Reads no more than shows that a file is over every limit.
@@ -37,11 +33,11 @@ fn read<T, E: Into<anyhow::Error>>(path: &Path, parse: impl FnOnce(&[u8]) -> Res
 }
 
 pub fn text(path: &Path) -> Result<String> {
-    read(path, |bytes| paste::decode(bytes, legacy))
+    read(path, paste::decode)
 }
 
 fn dataset(path: &Path) -> Result<Dataset> {
-    read(path, |bytes| Dataset::read(bytes, legacy))
+    read(path, Dataset::read)
 }
 
 pub fn task(program: &Program) -> Result<Task> {
@@ -53,7 +49,7 @@ pub fn task(program: &Program) -> Result<Task> {
             .file
             .parent()
             .and_then(|folder| path.strip_prefix(folder).ok())
-            .filter(|own| own.is_relative() && !own.starts_with(".."));
+            .filter(|relative| relative.is_relative() && !relative.starts_with(".."));
         let name = inside.or(path.file_name().map(Path::new)).unwrap_or(path);
         Ok(File { name: name.to_string_lossy().replace('\\', "/"), text: text(path)? })
     };

@@ -4,6 +4,7 @@ use blockwise_project::limits::Limits;
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_project::text::count;
 use blockwise_repair::methods::{Method, Settings};
+use blockwise_repair::model::{ModelError, ModelErrorKind};
 use serde::{Deserialize, Serialize};
 
 use crate::dataset::Problem;
@@ -14,7 +15,7 @@ const SAMPLING_TEMPERATURE: f64 = 0.8;
 /// What can be chosen to take part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Entrant {
+pub enum MethodChoice {
     /// Grades the program as it is given, or as it is first written.
     First,
     Grounded,
@@ -26,7 +27,7 @@ pub enum Entrant {
     Proxy,
 }
 
-impl Entrant {
+impl MethodChoice {
     pub const ALL: [Self; 7] =
         [Self::First, Self::Grounded, Self::Ldb, Self::PyCapsule, Self::Next, Self::Plain, Self::Proxy];
 
@@ -38,6 +39,11 @@ impl Entrant {
             Self::Next => Method::Next,
             Self::First | Self::Plain | Self::Proxy => Method::Plain,
         }
+    }
+
+    /// A race is of repairs, on a task that has no rationales.
+    pub fn can_race(self) -> bool {
+        !matches!(self, Self::First | Self::Proxy)
     }
 
     pub fn title(self) -> &'static str {
@@ -64,7 +70,7 @@ pub struct Arm {
 impl Arm {
     /// `models` says of each endpoint whether it is the second, and names its model.
     pub fn all(
-        entrants: &[Entrant],
+        methods: &[MethodChoice],
         models: &[(bool, String)],
         settings: Settings,
         samples: u32,
@@ -72,19 +78,20 @@ impl Arm {
         let endpoints: Vec<Option<&(bool, String)>> =
             if models.is_empty() { vec![None] } else { models.iter().map(Some).collect() };
         let mut arms: Vec<Self> = Vec::new();
-        for (&entrant, endpoint) in
-            entrants.iter().flat_map(|own| endpoints.iter().map(move |endpoint| (own, *endpoint)))
+        for (&method, endpoint) in
+            methods.iter().flat_map(|method| endpoints.iter().map(move |endpoint| (method, *endpoint)))
         {
-            let mut settings = Settings { method: entrant.method(), ..settings };
-            settings.rounds = match entrant {
-                Entrant::First => Some(0),
-                Entrant::Proxy => Some(1),
+            let mut settings = Settings { method: method.method(), ..settings };
+            settings.rounds = match method {
+                MethodChoice::First => Some(0),
+                MethodChoice::Proxy => Some(1),
                 _ => settings.rounds,
             };
             if samples > 1 && settings.defaults().temperature == 0.0 {
                 settings.temperature.get_or_insert(SAMPLING_TEMPERATURE);
             }
-            let (is_second, model) = (endpoint.is_some_and(|own| own.0), endpoint.map(|own| own.1.clone()));
+            let (is_second, model) =
+                (endpoint.is_some_and(|(is_second, _)| *is_second), endpoint.map(|(_, model)| model.clone()));
             let is_twin = is_second && models.len() > 1 && models[0].1 == models[1].1;
             let arm = |title: &str, reads_rationale| {
                 let parts =
@@ -98,10 +105,10 @@ impl Arm {
                     reads_rationale,
                 }
             };
-            let own = [arm(entrant.title(), entrant == Entrant::Proxy)]
+            let offered = [arm(method.title(), method == MethodChoice::Proxy)]
                 .into_iter()
-                .chain((entrant == Entrant::Proxy).then(|| arm("Control", false)));
-            let new: Vec<Self> = own.filter(|arm| !arms.contains(arm)).collect();
+                .chain((method == MethodChoice::Proxy).then(|| arm("Control", false)));
+            let new: Vec<Self> = offered.filter(|arm| !arms.contains(arm)).collect();
             arms.extend(new);
         }
         arms
@@ -133,9 +140,9 @@ pub struct Batch {
     pub limits: Limits,
 }
 
-/// One run of a batch: places in its tasks and its arms, and which sample.
+/// Where a run stands in its batch: places in its tasks and its arms, and which sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Key {
+pub struct RunPosition {
     pub task: usize,
     pub arm: usize,
     pub sample: u32,
@@ -164,7 +171,10 @@ impl Batch {
             let plan = arm.settings.plan();
             arm.model.is_none() && ((plan.rounds > 0 && !plan.searches) || problems.iter().any(is_unwritten))
         };
-        let error = match (self.arms.iter().find(needs_model), problems.iter().find(|own| is_untested(own))) {
+        let error = match (
+            self.arms.iter().find(needs_model),
+            problems.iter().find(|problem| is_untested(problem)),
+        ) {
             _ if problems.is_empty() => BatchError::NoTasks,
             _ if self.arms.is_empty() => BatchError::NoArms,
             (_, Some(problem)) => BatchError::NoTests(problem.name()),
@@ -173,7 +183,7 @@ impl Batch {
             }
             (Some(arm), _) => BatchError::NoModel(arm.name.clone()),
             _ if self.arms.iter().any(|arm| arm.reads_rationale)
-                && problems.iter().any(|own| own.rationales.is_empty()) =>
+                && problems.iter().any(|problem| problem.rationales.is_empty()) =>
             {
                 BatchError::NoRationales
             }
@@ -182,11 +192,28 @@ impl Batch {
         Err(error)
     }
 
+    /// Runs of another model must not go into the batch under its name. `models` are those of the first
+    /// endpoint and the second, where they are set.
+    pub fn check_models(&self, models: [Option<&str>; 2]) -> Result<(), ModelError> {
+        for arm in &self.arms {
+            let (current, setting) =
+                if arm.is_on_second_endpoint { (models[1], "second model") } else { (models[0], "model") };
+            if let Some(model) = arm.model.as_deref().filter(|&model| current != Some(model)) {
+                let message = format!(
+                    "This batch began with the model \"{model}\". Set the {setting} to that, and resume."
+                );
+                return Err(ModelError::new(ModelErrorKind::UnknownModel, message));
+            }
+        }
+        Ok(())
+    }
+
     /// Not counting a call that fails and is made again.
     pub fn most_calls(&self, problems: &[Problem]) -> u64 {
         let of_arm = |arm: &Arm| {
-            let (plan, repairable) = (arm.settings.plan(), problems.iter().filter(|own| own.is_repairable()));
-            repairable.map(|own| plan.call_ceiling(is_unwritten(own))).fold(0, u64::saturating_add)
+            let (plan, repairable) =
+                (arm.settings.plan(), problems.iter().filter(|problem| problem.is_repairable()));
+            repairable.map(|problem| plan.call_ceiling(is_unwritten(problem))).fold(0, u64::saturating_add)
         };
         let once =
             self.arms.iter().filter(|arm| arm.model.is_some()).map(of_arm).fold(0, u64::saturating_add);
@@ -208,19 +235,19 @@ impl Batch {
     }
 
     /// Task by task, so that a batch that stops early still compares its arms on the same tasks.
-    pub fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+    pub fn positions(&self) -> impl Iterator<Item = RunPosition> + use<> {
         let (arms, samples) = (self.arms.len(), self.samples);
         (0..self.tasks.len()).flat_map(move |task| {
-            (0..arms).flat_map(move |arm| (0..samples).map(move |sample| Key { task, arm, sample }))
+            (0..arms).flat_map(move |arm| (0..samples).map(move |sample| RunPosition { task, arm, sample }))
         })
     }
 }
 
 fn is_untested(problem: &Problem) -> bool {
     let Task { code, tests, cases, .. } = &problem.task;
-    let has_own =
+    let has_tests =
         !tests.trim().is_empty() || !cases.is_empty() || code.contains("assert") || code.contains(">>>");
-    problem.lacks_tests() || (problem.suite.is_none() && !has_own)
+    problem.lacks_tests() || (problem.suite.is_none() && !has_tests)
 }
 
 fn is_unwritten(problem: &Problem) -> bool {

@@ -43,7 +43,7 @@ pub struct Series {
 
 impl Plot {
     pub fn svg(&self) -> String {
-        let numbers = || self.series.iter().flat_map(|own| &own.points).map(|point| point.0);
+        let numbers = || self.series.iter().flat_map(|series| &series.points).map(|point| point.0);
         let (least, most) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
         let x = |number: usize| match most - least {
             0 => (LEFT + RIGHT) / 2.0,
@@ -82,7 +82,7 @@ impl Plot {
             self.across
         );
         for (index, series) in self.series.iter().enumerate() {
-            let has_intervals = series.points.iter().any(|(_, own)| own.low < own.high);
+            let has_intervals = series.points.iter().any(|(_, estimate)| estimate.low < estimate.high);
             let shift = if has_intervals {
                 DODGE * (index as f64 - (self.series.len() - 1) as f64 / 2.0)
             } else {
@@ -100,15 +100,15 @@ impl Series {
         let line: Vec<String> = self
             .points
             .iter()
-            .map(|(number, own)| format!("{:.1},{:.1}", x(*number), y(own.value)))
+            .map(|(number, estimate)| format!("{:.1},{:.1}", x(*number), y(estimate.value)))
             .collect();
-        let mark = |(number, own): &(usize, Estimate)| {
+        let mark = |(number, estimate): &(usize, Estimate)| {
             let at = x(*number);
             format!(
                 r#"<path d="M{at:.1} {:.1}V{:.1}" stroke-width="1.2"/><circle cx="{at:.1}" cy="{:.1}" r="2" stroke-width="3"/>"#,
-                y(own.low),
-                y(own.high),
-                y(own.value)
+                y(estimate.low),
+                y(estimate.high),
+                y(estimate.value)
             )
         };
         let marks: String =

@@ -34,7 +34,7 @@ pub fn mean_rate(rates: &[f64]) -> Option<Estimate> {
 pub fn mean_difference(differences: &[f64]) -> Option<Estimate> {
     let count = Some(differences.len() as f64).filter(|&count| count > 0.0)?;
     let (sum, squares) =
-        (differences.iter().sum::<f64>(), differences.iter().map(|own| own * own).sum::<f64>());
+        (differences.iter().sum::<f64>(), differences.iter().map(|gap| gap * gap).sum::<f64>());
     let centre = sum / (count + 2.0);
     let spread = Z * (((squares + 2.0) / (count + 2.0) - centre * centre) / (count + 2.0)).sqrt();
     Some(Estimate { value: sum / count, low: (centre - spread).max(-1.0), high: (centre + spread).min(1.0) })
@@ -45,9 +45,9 @@ pub fn sign_test(wins: usize, losses: usize) -> f64 {
     let all = wins + losses;
     // In logarithms, since a half to the power of some thousands is zero.
     let terms = (0..=wins.min(losses)).scan(all as f64 * 0.5_f64.ln(), |term, taken| {
-        let own = term.exp();
+        let probability = term.exp();
         *term += ((all - taken) as f64 / (taken + 1) as f64).ln();
-        Some(own)
+        Some(probability)
     });
     (2.0 * terms.sum::<f64>()).min(1.0)
 }

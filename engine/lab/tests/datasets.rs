@@ -10,7 +10,7 @@ const HEADER: &str = "def twice(n):\n    \"\"\"Double it.\n    >>> twice(1)\n   
 const CHECK: &str = "def check(candidate):\n    assert candidate(771) == 1542\n";
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Dataset, DatasetError> {
-    Dataset::read(bytes.as_ref(), |_, _| None)
+    Dataset::read(bytes.as_ref())
 }
 
 fn problem(row: Value) -> Problem {
@@ -29,13 +29,13 @@ fn humaneval(more: Value) -> Value {
 
 #[test]
 fn humaneval_is_written_from_its_prompt_with_its_examples_as_tests() {
-    let own = problem(humaneval(json!({})));
+    let parsed = problem(humaneval(json!({})));
     assert_eq!(
-        (own.task.kind, &*own.task.code, &*own.task.tests),
+        (parsed.task.kind, &*parsed.task.code, &*parsed.task.tests),
         (TaskKind::Write, HEADER, "assert twice(1) == 2\n")
     );
-    assert_eq!(own.suite, Some(format!("{CHECK}\ncheck(twice)\n")));
-    assert_eq!(own.given_code(), format!("{HEADER}    return 2 * n\n"));
+    assert_eq!(parsed.suite, Some(format!("{CHECK}\ncheck(twice)\n")));
+    assert_eq!(parsed.given_code(), format!("{HEADER}    return 2 * n\n"));
 }
 
 #[test]
@@ -51,9 +51,9 @@ fn examples_are_found_however_they_were_written() {
 #[test]
 fn humanevalfix_and_ldb_give_a_program_to_repair() {
     let bug = json!({"declaration": "def twice(n):\n", "buggy_solution": "    return n\n", "docstring": "Double it.", "example_test": "assert twice(1) == 2"});
-    let own = problem(humaneval(bug));
+    let parsed = problem(humaneval(bug));
     assert_eq!(
-        (own.given_code(), &*own.task.description, &*own.task.tests),
+        (parsed.given_code(), &*parsed.task.description, &*parsed.task.tests),
         ("def twice(n):\n    return n\n", "Double it.", "assert twice(1) == 2")
     );
     let seed = problem(humaneval(
@@ -71,16 +71,16 @@ fn mbpp_shows_its_first_test() {
     let tests = ["assert twice(1) == 2", "assert twice(771) == 1542"];
     let original = json!({"task_id": 11, "text": "Double it.", "code": "a\r\nb", "test_list": tests, "test_setup_code": "import math"});
     let sanitised = json!({"task_id": 11, "prompt": "Double it.", "code": "a\nb", "test_list": tests, "test_imports": ["import math"]});
-    for own in [original, sanitised].map(problem) {
+    for parsed in [original, sanitised].map(problem) {
         assert_eq!(
-            (&own.id, own.task.kind, &*own.task.description, own.given_code()),
+            (&parsed.id, parsed.task.kind, &*parsed.task.description, parsed.given_code()),
             (&json!(11), TaskKind::Write, "Double it.", "a\nb")
         );
         assert_eq!(
-            own.task.tests.split('\n').filter(|line| !line.is_empty()).collect::<Vec<_>>(),
+            parsed.task.tests.split('\n').filter(|line| !line.is_empty()).collect::<Vec<_>>(),
             ["import math", tests[0]]
         );
-        assert!(own.suite.unwrap().ends_with(tests[1]));
+        assert!(parsed.suite.unwrap().ends_with(tests[1]));
     }
 }
 
@@ -90,12 +90,12 @@ fn cpp_borrows_the_tests_of_its_python_twin() {
     let mut dataset = read(humaneval(cpp).to_string()).unwrap();
     assert!(dataset.problems[0].lacks_tests());
     dataset.borrow_tests(&read(humaneval(json!({})).to_string()).unwrap());
-    let own = &dataset.problems[0];
+    let parsed = &dataset.problems[0];
     assert_eq!(
-        (own.task.kind, &*own.task.cpp, &*own.task.tests),
+        (parsed.task.kind, &*parsed.task.cpp, &*parsed.task.tests),
         (TaskKind::Translate, "int twice(int n) {return 2 * n; }", "assert twice(1) == 2\n")
     );
-    assert!(!own.lacks_tests() && !own.task.code.contains("Double it"));
+    assert!(!parsed.lacks_tests() && !parsed.task.code.contains("Double it"));
 }
 
 #[test]

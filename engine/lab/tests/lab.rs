@@ -1,12 +1,16 @@
 //! The Lab's arithmetic and its files. The expected figures are from SciPy's `binomtest`, statsmodels'
 //! `proportion_confint`, and the published formulas for pass@k and Bonett and Price's interval in Python.
 
-use blockwise_lab::batch::{Arm, Batch, BatchError, Entrant, Key, distinct_names};
+use blockwise_lab::batch::{Arm, Batch, BatchError, MethodChoice, RunPosition, distinct_names};
+use blockwise_lab::batch_run::{BatchRun, LineError, Score};
 use blockwise_lab::dataset::{Dataset, Problem};
+use blockwise_lab::filter::{Filter, runs_of};
+use blockwise_lab::progress::{BatchProgress, Phase};
 use blockwise_lab::results::{Results, csv};
+use blockwise_lab::scheduler::Halt;
 use blockwise_lab::statistics::{Estimate, mean_difference, mean_rate, pass_at_k, sign_test};
-use blockwise_lab::trial::{Score, Trial, TrialError};
 use blockwise_repair::methods::Settings;
+use blockwise_repair::model::{ModelError, ModelErrorKind};
 
 #[track_caller]
 fn assert_near(actual: f64, expected: f64) {
@@ -73,7 +77,7 @@ fn scores() -> Vec<Score> {
             scores.extend((0..).zip(runs.chars()).map(|(sample, run)| Score {
                 task_id: format!("@t{task}"),
                 arm: name.into(),
-                key: Key { task, arm, sample },
+                position: RunPosition { task, arm, sample },
                 bug_type: ["value", "logic", "logic"][task].into(),
                 first_passed: run == '0',
                 passed: run.is_ascii_digit(),
@@ -112,7 +116,10 @@ fn plots_and_csv_keep_names_as_text() {
     );
     let values = |plot: usize, arm: usize| {
         Vec::from_iter(
-            plots[plot].series[arm].points.iter().map(|own| (own.0, (own.1.value * 100.0).round() as u32)),
+            plots[plot].series[arm]
+                .points
+                .iter()
+                .map(|(at, rate)| (*at, (rate.value * 100.0).round() as u32)),
         )
     };
     assert_eq!(values(1, 1), [(0, 33), (1, 67), (2, 100), (3, 100)]);
@@ -124,25 +131,89 @@ fn plots_and_csv_keep_names_as_text() {
     assert_eq!(csv(&scores).lines().nth(3), Some("'@t1,'=A <b>,0,logic,false,true,false,1,1,600,2.0,,1,0,"));
 }
 
-fn batch(entrants: &[Entrant], models: &[(bool, String)], samples: u32) -> Batch {
+#[test]
+fn tasks_are_found_by_their_runs_and_their_names() {
+    let scores = scores().into_iter().map(|score| (score.position, score)).collect();
+    let cases: [(Filter, &str, &[usize]); 9] = [
+        (Filter::All, "", &[0, 1, 2]),
+        (Filter::All, " LOG ", &[1, 2]),
+        (Filter::Failed, "t2", &[2]),
+        (Filter::Failed, "value", &[]),
+        (Filter::Repaired, "", &[1, 2]),
+        (Filter::Mixed, "", &[1, 2]),
+        (Filter::Hidden, "", &[2]),
+        (Filter::Contradicted, "", &[1, 2]),
+        (Filter::Endpoint, "", &[2]),
+    ];
+    for (filter, query, tasks) in cases {
+        assert_eq!(filter.tasks(&scores, query), tasks, "{filter:?} {query}");
+    }
+    assert_eq!(runs_of(&scores, 1).map(|run| &*run.task_id).collect::<Vec<_>>(), ["@t1"; 4]);
+}
+
+#[test]
+fn progress_leaves_out_what_the_endpoint_failed() {
+    let tasks = vec![String::new(); 6];
+    let batch = Batch { tasks, token_budget: Some(9000), ..batch(&[MethodChoice::Ldb], &[], 2) };
+    let summary = |seconds, phase| {
+        BatchProgress { seconds_left: Some(seconds), ..BatchProgress::of(&scores()) }.summary(&batch, &phase)
+    };
+    assert_eq!(summary(5.0, Phase::Pausing), "11 of 12 runs, 4,200 of 9,000 tokens");
+    for (seconds, words) in
+        [(0.2, "1 second"), (89.0, "89 seconds"), (90.0, "2 minutes"), (5400.0, "1.5 hours")]
+    {
+        assert!(summary(seconds, Phase::Running).ends_with(&format!("tokens, about {words} left")));
+    }
+}
+
+#[test]
+fn a_phase_says_what_is_wrong_and_can_be_paused() {
+    let waiting = Phase::Halted(Halt::Endpoint(ModelError::new(ModelErrorKind::Unreachable, "Gone.")));
+    let cases = [
+        (Phase::Running, "Running", None),
+        (Phase::Halted(Halt::Paused), "Paused", None),
+        (Phase::Halted(Halt::OutOfTokens), "Paused", Some("The token budget is used up.")),
+        (Phase::Idle, "Paused", Some("The endpoint failed 1 run, which Resume tries again. HTTP 500")),
+        (
+            waiting.clone(),
+            "Waiting for the endpoint",
+            Some("Gone. It goes on by itself when the endpoint answers."),
+        ),
+    ];
+    for (phase, title, trouble) in cases {
+        assert_eq!((phase.title(false), phase.trouble(&scores()).as_deref()), (title, trouble));
+    }
+    assert_eq!((Phase::Idle.title(true), Phase::Idle.trouble([])), ("Finished", None));
+    let mut phases = [Phase::Running, Phase::Pausing, waiting];
+    phases.iter_mut().for_each(Phase::pause);
+    assert_eq!(phases, [Phase::Pausing, Phase::Pausing, Phase::Halted(Halt::Paused)]);
+}
+
+fn batch(methods: &[MethodChoice], models: &[(bool, String)], samples: u32) -> Batch {
     let settings = Settings { rounds: Some(2), samples: Some(4), ..Settings::default() };
-    Batch { arms: Arm::all(entrants, models, settings, samples), samples, ..Batch::default() }
+    Batch { arms: Arm::all(methods, models, settings, samples), samples, ..Batch::default() }
 }
 
 #[test]
 fn a_batch_names_its_arms_its_most_calls_and_what_it_lacks() {
     let problems = Dataset::of_examples().problems;
     let (given, unwritten, model) = (&problems[..1], &problems[6..7], [(false, "m".to_owned())]);
-    let most = |entrant| [given, unwritten].map(|own| batch(&[entrant], &model, 3).most_calls(own));
-    let entrants = [Entrant::First, Entrant::Grounded, Entrant::Ldb, Entrant::PyCapsule, Entrant::Next];
-    assert_eq!(entrants.map(most), [[0, 6], [18, 24], [18, 24], [12, 18], [48, 54]]);
+    let most = |method| [given, unwritten].map(|problems| batch(&[method], &model, 3).most_calls(problems));
+    let methods = [
+        MethodChoice::First,
+        MethodChoice::Grounded,
+        MethodChoice::Ldb,
+        MethodChoice::PyCapsule,
+        MethodChoice::Next,
+    ];
+    assert_eq!(methods.map(most), [[0, 6], [18, 24], [18, 24], [12, 18], [48, 54]]);
 
-    let twins = batch(&[Entrant::Ldb, Entrant::Ldb], &[(false, "m".into()), (true, "m".into())], 2);
+    let twins = batch(&[MethodChoice::Ldb, MethodChoice::Ldb], &[(false, "m".into()), (true, "m".into())], 2);
     assert_eq!(twins.arms.iter().map(|arm| &*arm.name).collect::<Vec<_>>(), ["LDB · m", "LDB · m · second"]);
     assert_eq!(twins.arms[0].settings.temperature, Some(0.8));
-    assert_eq!(batch(&[Entrant::First, Entrant::Grounded], &[], 1).check(given), Ok(()));
-    assert_eq!(batch(&[Entrant::Ldb], &[], 1).check(given), Err(BatchError::NoModel("LDB".into())));
-    assert_eq!(batch(&[Entrant::Proxy], &model, 1).check(given), Err(BatchError::NoRationales));
+    assert_eq!(batch(&[MethodChoice::First, MethodChoice::Grounded], &[], 1).check(given), Ok(()));
+    assert_eq!(batch(&[MethodChoice::Ldb], &[], 1).check(given), Err(BatchError::NoModel("LDB".into())));
+    assert_eq!(batch(&[MethodChoice::Proxy], &model, 1).check(given), Err(BatchError::NoRationales));
     assert_eq!(distinct_names(&[given, given].concat()), ["off-by-one", "off-by-one (2)"]);
 }
 
@@ -158,10 +229,10 @@ fn a_problem_reads_back_from_its_row() {
 #[test]
 fn version_1_of_an_export_opens_whole() {
     let line = include_str!("fixtures/run-v1.jsonl");
-    let trial = Trial::from_line(&format!("\u{feff}{}\r\n", line.trim())).unwrap();
-    assert_eq!(trial.to_line(), line);
-    assert_eq!(trial.bundle().conversation[0].replies.len(), 1);
-    assert_eq!(Trial::from_line(&line[..200]), Err(TrialError::CutOff));
-    assert_eq!(Trial::from_line(&line.replace("\"version\":1", "\"version\":2")), Err(TrialError::Newer));
-    assert_eq!(Trial::from_line("{\"task_id\": 1}"), Err(TrialError::Foreign));
+    let run = BatchRun::from_line(&format!("\u{feff}{}\r\n", line.trim())).unwrap();
+    assert_eq!(run.to_line(), line);
+    assert_eq!(run.bundle().conversation[0].replies.len(), 1);
+    assert_eq!(BatchRun::from_line(&line[..200]), Err(LineError::CutOff));
+    assert_eq!(BatchRun::from_line(&line.replace("\"version\":1", "\"version\":2")), Err(LineError::Newer));
+    assert_eq!(BatchRun::from_line("{\"task_id\": 1}"), Err(LineError::Foreign));
 }

@@ -84,7 +84,7 @@ impl<T: Transport> Client<T> {
                     note.into_iter().for_each(|note| progress(Progress::Note(note)));
                 }
                 Kind::RateLimited | Kind::Server => {
-                    let seconds = waits.next().map(|&own| retry_after.unwrap_or(own));
+                    let seconds = waits.next().map(|&usual| retry_after.unwrap_or(usual));
                     let Some(seconds) = seconds.filter(|&seconds| seconds <= LONGEST_WAIT_SECONDS) else {
                         let asked = retry_after.map(|seconds| format!(" It asks for a wait of {seconds} s."));
                         return Err(ModelError::new(error.kind, error.message + &asked.unwrap_or_default()));

@@ -58,8 +58,8 @@ impl<T: Transport> Client<T> {
             result.as_ref().err().is_none_or(|error| matches!(error.kind, Kind::UnknownModel | Kind::Other));
         let models = if is_about_model { self.models().await.unwrap_or_default() } else { Vec::new() };
         let name = self.endpoint.model.trim();
-        let own = models.iter().find(|model| model.id == name);
-        let others = (own.is_none() && !models.is_empty()).then(|| {
+        let listed = models.iter().find(|model| model.id == name);
+        let others = (listed.is_none() && !models.is_empty()).then(|| {
             let names: Vec<&str> = models.iter().take(5).map(|model| model.id.as_str()).collect();
             format!(
                 "It lists {}{}.",
@@ -80,7 +80,7 @@ impl<T: Transport> Client<T> {
                 format!("The endpoint does not list {name}, so another model may be answering. {others}")
             }
         });
-        let context = own
+        let context = listed
             .and_then(|model| model.context_tokens)
             .map(|size| format!("Its context is {} tokens.", thousands(size as usize)));
         let findings =

@@ -94,11 +94,13 @@ impl Endpoint {
         let whole = url.path().trim_end_matches('/');
         let ends = [Dialect::Chat.path(), Dialect::Messages.path(), "/models"];
         let path = ends.iter().find_map(|end| whole.strip_suffix(end)).unwrap_or(whole);
-        let preset = Provider::at(&url).filter(|own| !own.is_local).and_then(|own| Url::parse(own.url).ok());
-        let preset = preset.as_ref().map(|own| own.path().trim_end_matches('/'));
+        let preset = Provider::at(&url)
+            .filter(|provider| !provider.is_local)
+            .and_then(|provider| Url::parse(provider.url).ok());
+        let preset = preset.as_ref().map(|address| address.path().trim_end_matches('/'));
         let versioned = format!("{path}/v1");
         let paths = match preset {
-            Some(own) if own.starts_with(path.trim_end_matches("/v1")) => vec![own],
+            Some(usual) if usual.starts_with(path.trim_end_matches("/v1")) => vec![usual],
             _ if path.ends_with("/v1") => vec![path],
             _ if whole.is_empty() => vec![&versioned, path],
             _ => vec![path, &versioned],
@@ -115,7 +117,7 @@ impl Endpoint {
         let by_url = self.address().ok().and_then(|url| Provider::at(&url));
         // A port is only a guess, and a host is not.
         let chosen = Provider::named(&self.provider)
-            .filter(|own| own.is_local && by_url.is_none_or(|other| other.is_local));
+            .filter(|provider| provider.is_local && by_url.is_none_or(|other| other.is_local));
         chosen.or(by_url).unwrap_or(&CUSTOM)
     }
 

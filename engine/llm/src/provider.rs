@@ -150,12 +150,13 @@ impl Provider {
     /// By its host or, on this computer, by its usual port.
     pub(crate) fn at(url: &Url) -> Option<&'static Self> {
         PROVIDERS.iter().find(|provider| {
-            let Ok(own) = Url::parse(provider.url) else { return false };
-            let (own_host, host) = (own.host_str().unwrap_or_default(), url.host_str().unwrap_or_default());
-            match own_host.strip_prefix("name") {
-                _ if provider.is_local => crate::endpoint::is_loopback(url) && own.port() == url.port(),
+            let Ok(preset) = Url::parse(provider.url) else { return false };
+            let (preset_host, host) =
+                (preset.host_str().unwrap_or_default(), url.host_str().unwrap_or_default());
+            match preset_host.strip_prefix("name") {
+                _ if provider.is_local => crate::endpoint::is_loopback(url) && preset.port() == url.port(),
                 Some(domain) => host.ends_with(domain),
-                None => host == own_host,
+                None => host == preset_host,
             }
         })
     }

@@ -1,4 +1,4 @@
-use blockwise_project::paste::{FileError, decode, slips, tidy};
+use blockwise_project::paste::{FileError, decode, slips, text_of, tidy};
 
 const CLEAN: &str = "def f():\n    '''é\n    '''\n\n    return 1\n";
 
@@ -60,24 +60,42 @@ fn each_slip_is_mended_and_strings_are_left_alone() {
     assert_eq!(slips("a = 1\nprint a")[0].line, 2);
 }
 
+fn utf16(unit: fn(u16) -> [u8; 2], text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
 #[test]
-fn files_are_read_in_their_own_encoding() {
-    let utf16 =
-        |unit: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-    let marked = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
+fn a_file_is_utf_8_or_marked_utf_16() {
+    let windows = CLEAN.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{windows}");
     let files = [
+        windows.clone().into_bytes(),
         marked.clone().into_bytes(),
         utf16(u16::to_le_bytes, &marked),
         utf16(u16::to_be_bytes, &marked),
-        utf16(u16::to_le_bytes, CLEAN),
     ];
     for bytes in files {
-        assert_eq!(decode(&bytes, |_, _| None).as_deref(), Ok(CLEAN));
+        assert_eq!(text_of(&bytes).as_deref(), Ok(&*windows));
+        assert_eq!(decode(&bytes).as_deref(), Ok(CLEAN));
     }
-    let label = |bytes| decode(bytes, |label, _| Some(label.to_owned()));
-    assert_eq!(label(b"#!python\n# -*- coding: cp932 -*-\n'\x93\xfa'").as_deref(), Ok("shift_jis"));
-    assert_eq!(label(b"'\xe9'").as_deref(), Ok("windows-1252"));
-    assert_eq!(decode(b"# coding=klingon\n\xff", |_, _| None), Err(FileError::Encoding("klingon".into())));
-    assert_eq!(decode(b"PK\x03\x04", |_, _| None), Err(FileError::Binary));
-    assert_eq!(decode(&vec![b'x'; 500_001], |_, _| None), Err(FileError::TooLarge));
+    // An editor that saves as UTF-8 leaves an old coding line as it was.
+    let relabelled = format!("# coding: latin-1\n{CLEAN}'\u{fffd}'");
+    assert_eq!(decode(relabelled.as_bytes()), Ok(relabelled));
+}
+
+#[test]
+fn any_other_file_is_refused_with_the_cure() {
+    let unmarked = utf16(u16::to_le_bytes, "x = 1");
+    let files: [&[u8]; 5] =
+        [b"'\xe9'", b"# coding: cp932\n'\x93\xfa'", b"PK\x03\x04\x14\x00", b"\xff\xfex\x00y", &unmarked];
+    for bytes in files {
+        assert!(decode(bytes).unwrap_err().to_string().ends_with("save it as UTF-8"), "{bytes:?}");
+    }
+}
+
+#[test]
+fn the_size_limit_is_on_the_text() {
+    let largest = "x".repeat(500_000);
+    assert_eq!(decode(&utf16(u16::to_le_bytes, &format!("\u{feff}{largest}"))).as_ref(), Ok(&largest));
+    assert_eq!(decode(format!("{largest}x").as_bytes()), Err(FileError::TooLarge));
 }

@@ -27,7 +27,7 @@ impl Visitor<'_> for Callees<'_> {
 /// These functions and all that they call directly, so that a branch which was not rehearsed is there too.
 pub fn with_callees(module: &Module, names: &HashSet<String>) -> HashSet<String> {
     let is_named =
-        |function: &&walrus::Function| function.name.as_ref().is_some_and(|own| names.contains(own));
+        |function: &&walrus::Function| function.name.as_ref().is_some_and(|name| names.contains(name));
     let mut waiting: Vec<_> = module.funcs.iter().filter(is_named).map(walrus::Function::id).collect();
     let mut seen = HashSet::new();
     while let Some(id) = waiting.pop() {
@@ -63,8 +63,12 @@ impl VisitorMut for Redirect<'_> {
 pub fn stub_all_but(module: &mut Module, kept: &HashSet<String>, address: u32) -> Result<()> {
     let need = host_function(module, "need")?;
     let is_dropped = |id| module.funcs.get(id).name.as_ref().is_some_and(|name| !kept.contains(name));
-    let dropped: Vec<_> =
-        module.funcs.iter_local().filter(|&(id, _)| is_dropped(id)).map(|(id, own)| (id, own.ty())).collect();
+    let dropped: Vec<_> = module
+        .funcs
+        .iter_local()
+        .filter(|&(id, _)| is_dropped(id))
+        .map(|(id, function)| (id, function.ty()))
+        .collect();
     let (mut stub_of_type, mut stubs) = (HashMap::new(), HashMap::new());
     for (id, signature) in dropped {
         let stub = *stub_of_type.entry(signature).or_insert_with(|| {
@@ -72,7 +76,7 @@ pub fn stub_all_but(module: &mut Module, kept: &HashSet<String>, address: u32) -
             let mut stub = FunctionBuilder::new(&mut module.types, signature.params(), signature.results());
             stub.func_body().i32_const(address as i32).call(need).unreachable();
             stub.finish(
-                signature.params().iter().map(|&own| module.locals.add(own)).collect(),
+                signature.params().iter().map(|&kind| module.locals.add(kind)).collect(),
                 &mut module.funcs,
             )
         });

@@ -85,7 +85,7 @@ impl<'a> Linked<'a> {
                     let Name::Function(names) = subsection? else { continue };
                     self.names = names
                         .into_iter()
-                        .map(|own| own.map(|own| (own.index, own.name)))
+                        .map(|entry| entry.map(|naming| (naming.index, naming.name)))
                         .collect::<Result<_, _>>()?;
                 }
             }
@@ -124,8 +124,8 @@ impl Constants {
         // The linker puts .rodata first.
         let (first_offset, range) = linked.segments.first().context("the engine has no data")?.clone();
         let address_of = |symbol: &SymbolInfo<'_>| match symbol {
-            SymbolInfo::Data { symbol: Some(own), .. } if own.index == 0 => {
-                range.start + own.offset..range.start + own.offset + own.size
+            SymbolInfo::Data { symbol: Some(data), .. } if data.index == 0 => {
+                range.start + data.offset..range.start + data.offset + data.size
             }
             _ => 0..0,
         };
@@ -140,14 +140,14 @@ impl Constants {
         }
 
         let mut in_order: Vec<Symbol> =
-            (0..addresses.len()).filter(|&own| !addresses[own].is_empty()).collect();
-        in_order.sort_by_key(|&own| addresses[own].start);
+            (0..addresses.len()).filter(|&symbol| !addresses[symbol].is_empty()).collect();
+        in_order.sort_by_key(|&symbol| addresses[symbol].start);
         let (mut pointers, mut always_reached) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for entry in &linked.in_data {
             let address = range.start + entry.offset - first_offset;
-            let before = &in_order[..in_order.partition_point(|&own| addresses[own].start <= address)];
+            let before = &in_order[..in_order.partition_point(|&symbol| addresses[symbol].start <= address)];
             // Constants that the linker found equal share an address.
-            let holders = before.iter().rev().take_while(|&&own| addresses[own].contains(&address));
+            let holders = before.iter().rev().take_while(|&&symbol| addresses[symbol].contains(&address));
             match holders
                 .map(|&holder| pointers.entry(holder).or_default().push(entry.index as Symbol))
                 .count()
@@ -165,7 +165,8 @@ impl Constants {
 
     /// What the chosen functions can read, following pointers.
     pub fn reached_by(&self, is_chosen: impl Fn(&str) -> bool) -> HashSet<Symbol> {
-        let read = self.read_by_function.iter().filter(|(name, _)| is_chosen(name)).flat_map(|(_, own)| own);
+        let read =
+            self.read_by_function.iter().filter(|(name, _)| is_chosen(name)).flat_map(|(_, symbols)| symbols);
         closure(read.chain(&self.always_reached).copied().collect(), &self.pointers)
     }
 
@@ -179,7 +180,7 @@ impl Constants {
         for &symbol in symbols {
             let leads_there = closure(vec![symbol], &holders);
             for (name, read) in &self.read_by_function {
-                if read.iter().any(|own| leads_there.contains(own)) {
+                if read.iter().any(|symbol| leads_there.contains(symbol)) {
                     readers.entry(name.as_str()).or_default().push(self.addresses[symbol].start);
                 }
             }

@@ -33,7 +33,7 @@ impl Parts {
         may_run: impl Fn(&str) -> bool,
     ) -> Self {
         let (was_read, may_be_read) = (constants.reached_by(has_run), constants.reached_by(may_run));
-        let mut own = Self {
+        let mut parts = Self {
             part_of_byte: vec![FIRST as u8; rehearsed.memory.len()],
             addresses: vec![Vec::new(), vec![WHOLE_ADDRESS], Vec::new()],
             tables: Vec::new(),
@@ -45,19 +45,19 @@ impl Parts {
         // Strings overlap where one ends another, so what is needed is marked last.
         let (early, late): (Vec<_>, Vec<_>) =
             small.iter().partition(|(symbol, _)| may_be_read.contains(symbol));
-        late.into_iter().for_each(|(_, range)| own.mark(range, WHOLE));
-        own.add_in_parts(tables.iter().map(|(_, range)| range));
-        early.into_iter().for_each(|(_, range)| own.mark(range, FIRST));
-        own.tables = tables.into_iter().map(|(symbol, _)| symbol).collect();
+        late.into_iter().for_each(|(_, range)| parts.mark(range, WHOLE));
+        parts.add_in_parts(tables.iter().map(|(_, range)| range));
+        early.into_iter().for_each(|(_, range)| parts.mark(range, FIRST));
+        parts.tables = tables.into_iter().map(|(symbol, _)| symbol).collect();
 
         let library = rehearsed.library.iter().filter(|code| !rehearsed.needed_first.contains(&code.start));
         let (common, rare): (Vec<_>, Vec<_>) =
             library.partition(|code| rehearsed.needed_often.contains(&code.start));
-        common.into_iter().for_each(|code| own.add(code, COMMON_MODULES));
-        own.add_in_parts(rare.into_iter());
+        common.into_iter().for_each(|code| parts.add(code, COMMON_MODULES));
+        parts.add_in_parts(rare.into_iter());
         // The stack lies below, and is empty between runs.
-        own.part_of_byte[..constants.range.start as usize].fill(u8::MAX);
-        own
+        parts.part_of_byte[..constants.range.start as usize].fill(u8::MAX);
+        parts
     }
 
     fn mark(&mut self, range: &Range<u32>, part: usize) {

@@ -1,17 +1,16 @@
 //! The files that the Lab saves. Each is gathered from the store a portion at a time.
 
-use blockwise_lab::batch::Key;
+use blockwise_lab::batch::RunPosition;
+use blockwise_lab::batch_run::BatchRun;
 use blockwise_lab::dataset::Dataset;
-use blockwise_lab::harvest::{Crop, HARD_BELOW, Harvest};
 use blockwise_lab::plot::Plot;
 use blockwise_lab::results;
-use blockwise_lab::trial::Trial;
+use blockwise_lab::self_training::{ExportKind, Exporter, HARD_BELOW};
 use gloo::file::Blob;
 use leptos::prelude::*;
 
 use super::{Lab, store};
 use crate::state::database::StoreError;
-use crate::state::files::legacy;
 use crate::widgets::{download_blob, download_text};
 
 impl Lab {
@@ -19,8 +18,8 @@ impl Lab {
         self.attend("Gathering the runs", async move {
             // The browser keeps the parts of a large blob on disk.
             let parts = js_sys::Array::new();
-            self.visit(|trials| {
-                let lines = self.settings.redact(&trials.iter().map(Trial::to_line).collect::<String>());
+            self.visit(|runs| {
+                let lines = self.settings.redact(&runs.iter().map(BatchRun::to_line).collect::<String>());
                 parts.push(Blob::new(lines.as_str()).as_ref());
             })
             .await?;
@@ -41,25 +40,25 @@ impl Lab {
     }
 
     /// Saves it, or makes it the data set of the next batch.
-    pub fn harvest(self, crop: Crop, cap: usize, is_for_next_batch: bool) {
+    pub fn export_for_training(self, kind: ExportKind, cap: usize, is_for_next_batch: bool) {
         self.attend("Going through the runs", async move {
-            let mut harvest = Harvest::new(crop, cap, HARD_BELOW);
-            self.visit(|trials| trials.iter().for_each(|trial| harvest.add(trial))).await?;
-            let (name, text) = (format!("{}.jsonl", <&str>::from(crop)), harvest.lines().concat());
+            let mut exporter = Exporter::new(kind, cap, HARD_BELOW);
+            self.visit(|runs| runs.iter().for_each(|run| exporter.add(run))).await?;
+            let (name, text) = (format!("{}.jsonl", <&str>::from(kind)), exporter.lines().concat());
             match is_for_next_batch {
-                _ if text.is_empty() => self.notices.tell(crop.lack()),
-                true => self.adopt_dataset(name, Dataset::read(text.as_bytes(), legacy)),
+                _ if text.is_empty() => self.notices.tell(kind.lack()),
+                true => self.adopt_dataset(name, Dataset::read(text.as_bytes())),
                 false => self.save(&name, "application/jsonl", &text),
             }
             Ok(())
         });
     }
 
-    async fn visit(self, mut visit: impl FnMut(&[Trial])) -> Result<(), StoreError> {
-        let stored = self.shown.get_untracked().ok_or(StoreError::Gone)?;
-        let keys: Vec<Key> = self.scores.read_untracked().keys().copied().collect();
-        for portion in keys.chunks(store::PORTION) {
-            visit(&store::trials(&stored.id, portion).await?);
+    async fn visit(self, mut visit: impl FnMut(&[BatchRun])) -> Result<(), StoreError> {
+        let stored = self.open_batch.get_untracked().ok_or(StoreError::Gone)?;
+        let positions: Vec<RunPosition> = self.scores.read_untracked().keys().copied().collect();
+        for portion in positions.chunks(store::PORTION) {
+            visit(&store::runs(&stored.id, portion).await?);
         }
         Ok(())
     }

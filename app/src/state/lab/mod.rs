@@ -1,21 +1,21 @@
-//! The Lab: the batch on show and its scores. Its tasks, prompts and replies stay in the store until asked for.
+//! The Lab: the open batch and its scores. Its tasks, prompts and replies stay in the store until asked for.
 
 mod exports;
 pub mod form;
 mod imports;
-pub mod running;
+mod running;
 mod store;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use blockwise_lab::batch::{Batch, Key};
+use blockwise_lab::batch::{Batch, RunPosition};
+use blockwise_lab::batch_run::{BatchRun, Score};
 use blockwise_lab::dataset::Problem;
-use blockwise_lab::trial::{Score, Trial};
+use blockwise_lab::progress::{BatchProgress, Phase};
 use blockwise_project::limits::Limits;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use running::{Pace, Phase};
 use serde::{Deserialize, Serialize};
 
 use super::claim::Claim;
@@ -26,7 +26,7 @@ use super::{State, shelf, storage};
 use crate::engine::Python;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Stored {
+pub struct StoredBatch {
     /// It begins with the time, so ids sort by age.
     pub id: String,
     pub batch: Batch,
@@ -35,7 +35,7 @@ pub struct Stored {
 /// What a reload goes back to.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Session {
+struct TabState {
     is_open: bool,
     batch: Option<String>,
     is_running: bool,
@@ -46,14 +46,14 @@ pub struct Lab {
     pub is_open: RwSignal<bool>,
     pub form: form::Form,
     /// The newest first.
-    pub batches: RwSignal<Vec<Arc<Stored>>>,
-    pub shown: RwSignal<Option<Arc<Stored>>>,
+    pub batches: RwSignal<Vec<Arc<StoredBatch>>>,
+    pub open_batch: RwSignal<Option<Arc<StoredBatch>>>,
     pub phase: RwSignal<Phase>,
-    pub pace: RwSignal<Pace>,
+    pub progress: RwSignal<BatchProgress>,
     /// What else is being done, such as reading a file.
-    pub chore: RwSignal<Option<&'static str>>,
+    pub busy_with: RwSignal<Option<&'static str>>,
     /// Its readers are woken now and then, and not by every run.
-    pub scores: RwSignal<BTreeMap<Key, Score>>,
+    pub scores: RwSignal<BTreeMap<RunPosition, Score>>,
     /// A worker of its own, so that the playground neither waits for a batch nor stops one.
     python: Python,
     settings: Settings,
@@ -62,16 +62,17 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(settings: Settings, notices: Notices) -> Self {
-        let shown = RwSignal::new(None::<Arc<Stored>>);
-        let limits = move || shown.read().as_ref().map_or_else(Limits::default, |own| own.batch.limits);
+        let open_batch = RwSignal::new(None::<Arc<StoredBatch>>);
+        let limits =
+            move || open_batch.read().as_ref().map_or_else(Limits::default, |stored| stored.batch.limits);
         Self {
             is_open: RwSignal::new(false),
             form: form::Form::new(),
             batches: RwSignal::default(),
-            shown,
+            open_batch,
             phase: RwSignal::new(Phase::Idle),
-            pace: RwSignal::default(),
-            chore: RwSignal::new(None),
+            progress: RwSignal::default(),
+            busy_with: RwSignal::new(None),
             scores: RwSignal::default(),
             python: Python::new(Signal::derive(limits)),
             settings,
@@ -81,41 +82,41 @@ impl Lab {
 
     /// Goes on with what this tab was doing before a reload.
     pub(super) fn restore(self) {
-        let Session { is_open, batch, is_running } = storage::LAB.load(self.notices).unwrap_or_default();
+        let TabState { is_open, batch, is_running } = storage::LAB.load(self.notices).unwrap_or_default();
         self.is_open.set(is_open);
-        let session = move || Session {
+        let tab_state = move || TabState {
             is_open: self.is_open.get(),
-            batch: self.shown.read().as_ref().map(|own| own.id.clone()),
+            batch: self.open_batch.read().as_ref().map(|stored| stored.id.clone()),
             is_running: self.phase.read().goes_on(),
         };
-        let keep_session =
-            move || Effect::watch(session, |session, _, _| _ = storage::LAB.replace(session), true);
+        let keep_tab_state =
+            move || Effect::watch(tab_state, |tab, _, _| _ = storage::LAB.replace(tab), true);
         let Some(id) = batch else {
-            keep_session();
+            keep_tab_state();
             return;
         };
         let owner = Owner::current().unwrap_or_default();
         spawn_local(async move {
             let batches = store::batches().await.unwrap_or_default();
-            if let Some(stored) = batches.into_iter().find(|own| own.id == id)
+            if let Some(stored) = batches.into_iter().find(|stored| stored.id == id)
                 && self.load(stored).await.is_ok()
                 && is_running
             {
                 self.resume();
             }
-            owner.with(keep_session);
+            owner.with(keep_tab_state);
         });
     }
 
     pub fn is_busy(self) -> bool {
-        matches!(*self.phase.read(), Phase::Running | Phase::Pausing) || self.chore.read().is_some()
+        self.phase.read().is_busy() || self.busy_with.read().is_some()
     }
 
     pub fn list(self) {
         spawn_local(async move { self.batches.set(store::batches().await.unwrap_or_default()) });
     }
 
-    pub fn show(self, stored: Arc<Stored>) {
+    pub fn show(self, stored: Arc<StoredBatch>) {
         self.attend("Opening the batch", async move { self.load(stored).await });
     }
 
@@ -126,9 +127,9 @@ impl Lab {
                 return Ok(());
             };
             store::delete(&id).await?;
-            if self.shown.read_untracked().as_ref().is_some_and(|own| own.id == id) {
+            if self.open_batch.read_untracked().as_ref().is_some_and(|stored| stored.id == id) {
                 self.phase.set(Phase::Idle);
-                self.shown.set(None);
+                self.open_batch.set(None);
             }
             Ok(())
         });
@@ -136,7 +137,7 @@ impl Lab {
 
     pub fn start(self, batch: Batch, problems: Vec<Problem>) {
         self.attend("Storing the tasks", async move {
-            let stored = Stored { id: shelf::new_id(), batch };
+            let stored = StoredBatch { id: shelf::new_id(), batch };
             store::create(&stored, &problems).await?;
             self.load(Arc::new(stored)).await?;
             self.resume();
@@ -144,43 +145,43 @@ impl Lab {
         });
     }
 
-    pub async fn trial(self, key: Key) -> Result<Trial, StoreError> {
-        let id = self.shown.get_untracked().ok_or(StoreError::Gone)?.id.clone();
-        store::trials(&id, &[key]).await?.pop().ok_or(StoreError::Gone)
+    pub async fn batch_run(self, position: RunPosition) -> Result<BatchRun, StoreError> {
+        let id = self.open_batch.get_untracked().ok_or(StoreError::Gone)?.id.clone();
+        store::runs(&id, &[position]).await?.pop().ok_or(StoreError::Gone)
     }
 
-    async fn load(self, stored: Arc<Stored>) -> Result<(), StoreError> {
+    async fn load(self, stored: Arc<StoredBatch>) -> Result<(), StoreError> {
         let scores = store::scores(&stored.id).await?;
-        self.pace.set(Pace::of(&scores));
+        self.progress.set(BatchProgress::of(scores.values()));
         self.scores.set(scores);
         self.phase.set(Phase::Idle);
-        self.shown.set(Some(stored));
+        self.open_batch.set(Some(stored));
         Ok(())
     }
 
-    fn attend(self, chore: &'static str, work: impl Future<Output = Result<(), StoreError>> + 'static) {
-        self.chore.set(Some(chore));
+    fn attend(self, activity: &'static str, work: impl Future<Output = Result<(), StoreError>> + 'static) {
+        self.busy_with.set(Some(activity));
         spawn_local(async move {
             if let Err(error) = work.await {
-                self.notices.problem(format!("{chore} failed: {error}."));
+                self.notices.problem(format!("{activity} failed: {error}."));
             }
-            self.chore.set(None);
+            self.busy_with.set(None);
             self.list();
         });
     }
 }
 
 impl State {
-    pub fn open_trial(self, key: Key) {
+    pub fn open_batch_run(self, position: RunPosition) {
         spawn_local(async move {
-            match self.lab.trial(key).await {
-                Ok(trial) => {
-                    let verdict = trial.failure.as_ref().map_or("It passed every test.".to_owned(), |why| {
+            match self.lab.batch_run(position).await {
+                Ok(run) => {
+                    let verdict = run.failure.as_ref().map_or("It passed every test.".to_owned(), |why| {
                         format!("Graded on all tests, it failed: {why}")
                     });
                     self.open_bundle(
-                        &trial.bundle(),
-                        &format!("From the Lab: {}, by {}. {verdict}", trial.score.task_id, trial.score.arm),
+                        &run.bundle(),
+                        &format!("From the Lab: {}, by {}. {verdict}", run.score.task_id, run.score.arm),
                     );
                 }
                 Err(error) => self.notices.problem(format!("That run could not be opened: {error}.")),

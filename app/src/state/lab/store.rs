@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use blockwise_lab::batch::Key;
+use blockwise_lab::batch::RunPosition;
+use blockwise_lab::batch_run::{BatchRun, Call, Score};
 use blockwise_lab::dataset::Problem;
-use blockwise_lab::trial::{Call, Score, Trial};
+use blockwise_lab::scheduler::{Halt, Store};
 use blockwise_sharing::stored::{self, StoredError};
 use idb::TransactionMode::{ReadOnly, ReadWrite};
 use idb::{KeyRange, ObjectStore};
@@ -13,14 +14,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 
-use super::Stored;
+use super::StoredBatch;
 use crate::state::database::{Database, StoreError, decode};
+use crate::state::settings::Settings;
 
 const DATABASE: Database = Database("blockwise-lab", &["records"]);
 /// Records to a transaction, so that the page can draw in between.
 pub const PORTION: usize = 100;
 
-fn name(id: &str, kind: &str, Key { task, arm, sample }: Key) -> String {
+fn name(id: &str, kind: &str, RunPosition { task, arm, sample }: RunPosition) -> String {
     format!("{id}/{kind}/{task}/{arm}/{sample}/")
 }
 
@@ -41,25 +43,25 @@ async fn all<T: DeserializeOwned>(store: &ObjectStore, prefix: &str) -> Result<V
     store.get_all(Some(under(prefix)?.into()), None)?.await?.iter().map(decode).collect()
 }
 
-pub async fn batches() -> Result<Vec<Arc<Stored>>, StoreError> {
-    let oldest_first: Vec<Stored> =
+pub async fn batches() -> Result<Vec<Arc<StoredBatch>>, StoreError> {
+    let oldest_first: Vec<StoredBatch> =
         DATABASE.transact(ReadOnly, async |stores| all(&stores[0], "batch/").await).await?;
     Ok(oldest_first.into_iter().rev().map(Arc::new).collect())
 }
 
-pub async fn describe(stored: &Stored) -> Result<(), StoreError> {
+pub async fn describe(stored: &StoredBatch) -> Result<(), StoreError> {
     DATABASE
         .transact(ReadWrite, async |stores| put(&stores[0], &format!("batch/{}", stored.id), stored))
         .await
 }
 
 /// It is listed only once all its tasks are there.
-pub async fn create(stored: &Stored, problems: &[Problem]) -> Result<(), StoreError> {
+pub async fn create(stored: &StoredBatch, problems: &[Problem]) -> Result<(), StoreError> {
     let write = async {
         for (portion, problems) in problems.chunks(PORTION).enumerate() {
-            let mut own = (portion * PORTION..).zip(problems);
+            let mut numbered = (portion * PORTION..).zip(problems);
             let write = async |stores: &[ObjectStore]| {
-                own.try_for_each(|(task, problem)| {
+                numbered.try_for_each(|(task, problem)| {
                     put(&stores[0], &format!("{}/task/{task}", stored.id), &problem.to_row())
                 })
             };
@@ -83,57 +85,78 @@ pub async fn delete(id: &str) -> Result<(), StoreError> {
     DATABASE.transact(ReadWrite, delete).await
 }
 
-pub async fn scores(id: &str) -> Result<BTreeMap<Key, Score>, StoreError> {
+pub async fn scores(id: &str) -> Result<BTreeMap<RunPosition, Score>, StoreError> {
     let all: Vec<Score> =
         DATABASE.transact(ReadOnly, async |stores| all(&stores[0], &format!("{id}/score/")).await).await?;
-    Ok(all.into_iter().map(|score| (score.key, score)).collect())
+    Ok(all.into_iter().map(|score| (score.position, score)).collect())
 }
 
-pub async fn trials(id: &str, keys: &[Key]) -> Result<Vec<Trial>, StoreError> {
+pub async fn runs(id: &str, positions: &[RunPosition]) -> Result<Vec<BatchRun>, StoreError> {
     let read = async |stores: &[ObjectStore]| {
-        let mut trials = Vec::new();
-        for &key in keys {
-            trials.extend(get::<Trial>(&stores[0], &name(id, "run", key)).await?);
+        let mut runs = Vec::new();
+        for &position in positions {
+            runs.extend(get::<BatchRun>(&stores[0], &name(id, "run", position)).await?);
         }
-        Ok(trials)
+        Ok(runs)
     };
     DATABASE.transact(ReadOnly, read).await
 }
 
-/// A run's task, and the calls that it has finished so far.
-pub async fn assignment(id: &str, key: Key) -> Result<(Problem, Vec<Call>), StoreError> {
-    let read = async |stores: &[ObjectStore]| {
-        let row = get(&stores[0], &format!("{id}/task/{}", key.task)).await?.ok_or(StoreError::Gone)?;
-        let problem = Problem::from_row(&row).map_err(|_| StoreError::Unreadable(StoredError::Damaged))?;
-        let failed: Option<Trial> = get(&stores[0], &name(id, "run", key)).await?;
-        let mut calls = failed.map(|trial| trial.conversation).unwrap_or_default();
-        for (number, call) in all::<(usize, Call)>(&stores[0], &name(id, "call", key)).await? {
-            calls.truncate(number);
-            calls.push(call);
-        }
-        Ok((problem, calls))
-    };
-    DATABASE.transact(ReadOnly, read).await
+/// One batch's part of the database.
+pub struct BatchStore<'a> {
+    pub id: &'a str,
+    pub settings: Settings,
 }
 
-pub async fn keep_call(id: &str, key: Key, number: usize, call: &Call) -> Result<(), StoreError> {
-    let name = format!("{}{number:08}", name(id, "call", key));
-    DATABASE.transact(ReadWrite, async |stores| put(&stores[0], &name, &(number, call))).await
+impl From<StoreError> for Halt {
+    fn from(error: StoreError) -> Self {
+        Self::Store(error.to_string())
+    }
+}
+
+impl Store for BatchStore<'_> {
+    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<Call>), Halt> {
+        let id = self.id;
+        let read = async |stores: &[ObjectStore]| {
+            let row =
+                get(&stores[0], &format!("{id}/task/{}", position.task)).await?.ok_or(StoreError::Gone)?;
+            let problem =
+                Problem::from_row(&row).map_err(|_| StoreError::Unreadable(StoredError::Damaged))?;
+            let failed: Option<BatchRun> = get(&stores[0], &name(id, "run", position)).await?;
+            let mut calls = failed.map(|run| run.conversation).unwrap_or_default();
+            for (number, call) in all::<(usize, Call)>(&stores[0], &name(id, "call", position)).await? {
+                call.put_in(&mut calls, number);
+            }
+            Ok((problem, calls))
+        };
+        Ok(DATABASE.transact(ReadOnly, read).await?)
+    }
+
+    fn redact(&self, text: &str) -> String {
+        self.settings.redact(text)
+    }
+
+    async fn keep_call(&self, position: RunPosition, number: usize, call: &Call) -> Result<(), Halt> {
+        let name = format!("{}{number:08}", name(self.id, "call", position));
+        Ok(DATABASE.transact(ReadWrite, async |stores| put(&stores[0], &name, &(number, call))).await?)
+    }
+
+    async fn keep_run(&self, run: &BatchRun) -> Result<(), Halt> {
+        Ok(finish(self.id, std::slice::from_ref(run), false).await?)
+    }
 }
 
 /// Each whole or not at all: its score, its record, and the end of its loose calls. An import brings its task too.
-pub async fn finish(id: &str, trials: &[Trial], with_tasks: bool) -> Result<(), StoreError> {
-    let write = |store: &ObjectStore, trial: &Trial| {
-        let key = trial.score.key;
+pub async fn finish(id: &str, runs: &[BatchRun], with_tasks: bool) -> Result<(), StoreError> {
+    let write = |store: &ObjectStore, run: &BatchRun| {
+        let position = run.score.position;
         if with_tasks {
-            put(store, &format!("{id}/task/{}", key.task), &trial.problem)?;
+            put(store, &format!("{id}/task/{}", position.task), &run.problem)?;
         }
-        put(store, &name(id, "run", key), trial)?;
-        put(store, &name(id, "score", key), &trial.score)?;
-        store.delete(under(&name(id, "call", key))?)?;
+        put(store, &name(id, "run", position), run)?;
+        put(store, &name(id, "score", position), &run.score)?;
+        store.delete(under(&name(id, "call", position))?)?;
         Ok(())
     };
-    DATABASE
-        .transact(ReadWrite, async |stores| trials.iter().try_for_each(|trial| write(&stores[0], trial)))
-        .await
+    DATABASE.transact(ReadWrite, async |stores| runs.iter().try_for_each(|run| write(&stores[0], run))).await
 }

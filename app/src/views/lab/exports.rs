@@ -1,29 +1,37 @@
 //! Saving the runs, and the files of NExT's self-training loop.
 
-use blockwise_lab::harvest::Crop;
+use blockwise_lab::self_training::ExportKind;
 use leptos::prelude::*;
 
 use crate::state::State;
 use crate::widgets::NumberField;
 
-const CROPS: [(Crop, &str, &str); 4] = [
-    (Crop::RepairSet, "Repair set", "First attempts that failed, up to 20 a task, as tasks to repair."),
-    (Crop::HardTasks, "Hard tasks", "Those that pass in under a tenth of their runs. Sample NExT on them."),
-    (Crop::Training, "Training data", "NExT's rationales whose fixes pass, as chats to tune a model on."),
-    (Crop::Rationales, "Rationales", "For the proxy evaluation: run them on a smaller, second model."),
+const KINDS: [(ExportKind, &str, &str); 4] = [
+    (ExportKind::RepairSet, "Repair set", "First attempts that failed, up to 20 a task, as tasks to repair."),
+    (
+        ExportKind::HardTasks,
+        "Hard tasks",
+        "Those that pass in under a tenth of their runs. Sample NExT on them.",
+    ),
+    (
+        ExportKind::Training,
+        "Training data",
+        "NExT's rationales whose fixes pass, as chats to tune a model on.",
+    ),
+    (ExportKind::Rationales, "Rationales", "For the proxy evaluation: run them on a smaller, second model."),
 ];
 
 #[component]
 pub fn Exports(is_race: bool) -> impl IntoView {
     let lab = State::get().lab;
-    let is_barred = move || lab.chore.read().is_some() || lab.scores.read().is_empty();
-    let most = RwSignal::new(Crop::Training.usual_cap() as u32);
-    let row = move |(crop, title, about): (Crop, &'static str, &'static str)| {
-        let is_training = crop == Crop::Training;
-        let harvest = move |is_for_next| {
-            lab.harvest(
-                crop,
-                if is_training { most.get_untracked() as usize } else { crop.usual_cap() },
+    let is_barred = move || lab.busy_with.read().is_some() || lab.scores.read().is_empty();
+    let most = RwSignal::new(ExportKind::Training.usual_cap() as u32);
+    let row = move |(kind, title, about): (ExportKind, &'static str, &'static str)| {
+        let is_training = kind == ExportKind::Training;
+        let export = move |is_for_next| {
+            lab.export_for_training(
+                kind,
+                if is_training { most.get_untracked() as usize } else { kind.usual_cap() },
                 is_for_next,
             );
         };
@@ -31,8 +39,8 @@ pub fn Exports(is_race: bool) -> impl IntoView {
             <li aria-label=title>
                 <p><strong>{title}</strong><br /><span class="aside">{about}</span></p>
                 {is_training.then(|| view! { <NumberField label="Most a task" value=most most=1000 /> })}
-                <button class="small" hidden=is_training disabled=is_barred on:click=move |_| harvest(true)>"Use as the data set"</button>
-                <button class="small" disabled=is_barred on:click=move |_| harvest(false)>"Download"</button>
+                <button class="small" hidden=is_training disabled=is_barred on:click=move |_| export(true)>"Use as the data set"</button>
+                <button class="small" disabled=is_barred on:click=move |_| export(false)>"Download"</button>
             </li>
         }
     };
@@ -47,7 +55,7 @@ pub fn Exports(is_race: bool) -> impl IntoView {
         </div>
         <div class="lab-table" hidden=is_race>
             <h3>"NExT's self-training"</h3>
-            <ol class="crops">{CROPS.map(row)}</ol>
+            <ol class="crops">{KINDS.map(row)}</ol>
         </div>
     }
 }

@@ -2,30 +2,19 @@
 
 use std::sync::Arc;
 
-use blockwise_lab::batch::Key;
-use blockwise_lab::trial::Score;
+use blockwise_lab::batch_run::Score;
+use blockwise_lab::filter::{Filter, runs_of};
 use blockwise_project::text::{count, thousands};
 use leptos::prelude::*;
 
 use crate::state::State;
-use crate::state::lab::Stored;
+use crate::state::lab::StoredBatch;
 use crate::views::marks::Status;
 use crate::widgets::{Choice, Glyph, IconButton};
 
 /// A page has about so many runs.
 const RUNS_A_PAGE: usize = 200;
 const MOST_ROWS: usize = 25;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Filter {
-    All,
-    Failed,
-    Repaired,
-    Mixed,
-    Hidden,
-    Contradicted,
-    Endpoint,
-}
 
 const FILTERS: [(Filter, &str); 7] = [
     (Filter::All, "All tasks"),
@@ -37,22 +26,6 @@ const FILTERS: [(Filter, &str); 7] = [
     (Filter::Endpoint, "With an endpoint failure"),
 ];
 
-impl Filter {
-    fn admits(self, runs: &[&Score]) -> bool {
-        let any =
-            |is_it: fn(&Score) -> bool| runs.iter().any(|run| run.endpoint_failure.is_none() && is_it(run));
-        match self {
-            Self::All => true,
-            Self::Failed => any(|run| !run.passed),
-            Self::Repaired => any(|run| run.passed && !run.first_passed),
-            Self::Mixed => any(|run| run.passed) && any(|run| !run.passed),
-            Self::Hidden => any(|run| run.failed_only_hidden),
-            Self::Contradicted => any(|run| run.claims_contradicted > 0),
-            Self::Endpoint => runs.iter().any(|run| run.endpoint_failure.is_some()),
-        }
-    }
-}
-
 pub fn result_of(score: &Score) -> (&'static str, Glyph, &'static str) {
     match score {
         Score { endpoint_failure: Some(_), .. } => ("warning", Glyph::Warning, "the endpoint failed"),
@@ -63,12 +36,8 @@ pub fn result_of(score: &Score) -> (&'static str, Glyph, &'static str) {
     }
 }
 
-fn keys_of(task: usize) -> std::ops::Range<Key> {
-    Key { task, ..Key::default() }..Key { task: task + 1, ..Key::default() }
-}
-
 #[component]
-pub fn Grid(stored: Arc<Stored>) -> impl IntoView {
+pub fn Grid(stored: Arc<StoredBatch>) -> impl IntoView {
     let state @ State { lab, .. } = State::get();
     let (filter, query, page) =
         (RwSignal::new(Filter::All), RwSignal::new(String::new()), RwSignal::new(0_usize));
@@ -77,22 +46,11 @@ pub fn Grid(stored: Arc<Stored>) -> impl IntoView {
     let header =
         stored.batch.arms.iter().map(|arm| view! { <th scope="col">{arm.name.clone()}</th> }).collect_view();
     let stored = StoredValue::new(stored);
-    let tasks = Memo::new(move |_| {
-        let (scores, stored, query) =
-            (lab.scores.read(), stored.get_value(), query.read().trim().to_lowercase());
-        let is_shown = |&task: &usize| {
-            let runs: Vec<&Score> = scores.range(keys_of(task)).map(|(_, score)| score).collect();
-            let is_found = |run: &&Score| {
-                [&run.task_id, &run.bug_type].iter().any(|own| own.to_lowercase().contains(&query))
-            };
-            runs.first().is_some_and(is_found) && filter.get().admits(&runs)
-        };
-        (0..stored.batch.tasks.len()).filter(is_shown).collect::<Vec<_>>()
-    });
+    let tasks = Memo::new(move |_| filter.get().tasks(&lab.scores.read(), &query.read()));
     let last_page = move || tasks.read().len().saturating_sub(1) / rows_a_page;
     let first_row = move || page.get().min(last_page()) * rows_a_page;
     let cell = move |score: &Score| {
-        let ((tone, glyph, word), key) = (result_of(score), score.key);
+        let ((tone, glyph, word), position) = (result_of(score), score.position);
         let told = if score.rounds > 0 && score.passed {
             format!("{word} in round {}", score.rounds)
         } else {
@@ -102,20 +60,18 @@ pub fn Grid(stored: Arc<Stored>) -> impl IntoView {
             "{}, {}, sample {}: {told}, {}",
             score.task_id,
             score.arm,
-            key.sample + 1,
+            position.sample + 1,
             count(score.calls, "call")
         );
         view! {
-            <button class="quiet small" aria-label=label.clone() title=label.clone() on:click=move |_| state.open_trial(key)>
+            <button class="quiet small" aria-label=label.clone() title=label.clone() on:click=move |_| state.open_batch_run(position)>
                 <span aria-hidden="true"><Status tone glyph word /></span>{(samples == 1).then_some(told)}
             </button>
         }
     };
     let row = move |task: usize| {
-        let runs = Memo::new(move |_| {
-            lab.scores.read().range(keys_of(task)).map(|(_, score)| score.clone()).collect::<Vec<_>>()
-        });
-        let of_arm = move |arm| view! { <td>{move || runs.read().iter().filter(|run| run.key.arm == arm).map(cell).collect_view()}</td> };
+        let runs = Memo::new(move |_| runs_of(&lab.scores.read(), task).cloned().collect::<Vec<_>>());
+        let of_arm = move |arm| view! { <td>{move || runs.read().iter().filter(|run| run.position.arm == arm).map(cell).collect_view()}</td> };
         view! { <tr><th scope="row">{stored.read_value().batch.tasks[task].clone()}</th>{(0..arms).map(of_arm).collect_view()}</tr> }
     };
     let on_page =

@@ -1,4 +1,4 @@
-//! The Lab: what to run on the left, and the batch on show on the right.
+//! The Lab: what to run on the left, and the open batch on the right.
 
 mod exports;
 mod grid;
@@ -13,16 +13,16 @@ use blockwise_project::text::count;
 use leptos::prelude::*;
 
 use crate::state::State;
-use crate::state::lab::Stored;
+use crate::state::lab::StoredBatch;
 use crate::widgets::DeleteButton;
 
 #[component]
 pub fn LabPage() -> impl IntoView {
     let lab = State::get().lab;
     lab.list();
-    let id = Memo::new(move |_| lab.shown.read().as_ref().map(|own| own.id.clone()));
-    let shown = move || {
-        let Some(stored) = id.get().and(lab.shown.get_untracked()) else {
+    let id = Memo::new(move |_| lab.open_batch.read().as_ref().map(|stored| stored.id.clone()));
+    let results = move || {
+        let Some(stored) = id.get().and(lab.open_batch.get_untracked()) else {
             return view! {
                 <div class="empty">
                     <p><strong>"Which method works on your model and your bugs?"</strong></p>
@@ -40,7 +40,7 @@ pub fn LabPage() -> impl IntoView {
     view! {
         <main class="lab">
             <section class="lab-setup" aria-label="Set-up"><setup::Setup /><Batches /></section>
-            <section class="lab-results" aria-label="Results" tabindex="0">{shown}</section>
+            <section class="lab-results" aria-label="Results" tabindex="0">{results}</section>
         </main>
     }
 }
@@ -48,17 +48,18 @@ pub fn LabPage() -> impl IntoView {
 #[component]
 fn Batches() -> impl IntoView {
     let lab = State::get().lab;
-    let row = move |stored: Arc<Stored>| {
-        let own = StoredValue::new(Arc::clone(&stored));
-        let is_shown = move || lab.shown.read().as_ref().is_some_and(|shown| shown.id == own.read_value().id);
+    let row = move |stored: Arc<StoredBatch>| {
+        let this_batch = StoredValue::new(Arc::clone(&stored));
+        let is_open =
+            move || lab.open_batch.read().as_ref().is_some_and(|open| open.id == this_batch.read_value().id);
         let arms: Vec<&str> = stored.batch.arms.iter().map(|arm| &*arm.name).collect();
         view! {
             <li>
-                <button class="card" aria-current=move || is_shown().then_some("true") disabled=move || lab.is_busy() on:click=move |_| lab.show(own.get_value())>
+                <button class="card" aria-current=move || is_open().then_some("true") disabled=move || lab.is_busy() on:click=move |_| lab.show(this_batch.get_value())>
                     <span class="card-title"><span>{stored.batch.name.clone()}</span></span>
                     <span class="aside">{format!("{}: {}", count(stored.batch.size(), "run"), arms.join(", "))}</span>
                 </button>
-                <DeleteButton disabled=Signal::derive(move || lab.is_busy()) on_delete=move || lab.delete(own.read_value().id.clone()) />
+                <DeleteButton disabled=Signal::derive(move || lab.is_busy()) on_delete=move || lab.delete(this_batch.read_value().id.clone()) />
             </li>
         }
     };

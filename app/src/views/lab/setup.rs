@@ -1,13 +1,13 @@
 //! The form for the next race or batch.
 
-use blockwise_lab::batch::Entrant;
+use blockwise_lab::batch::MethodChoice;
 use blockwise_lab::dataset::Dataset;
+use blockwise_lab::setup::{Endpoints, Numbers, RACE_ROUNDS, RACE_TRIES};
 use blockwise_project::text::{count, thousands};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::state::files::Destination;
-use crate::state::lab::form::{Endpoints, Numbers, RACE_ROUNDS, RACE_TRIES};
 use crate::state::{Dialog, State};
 use crate::widgets::{Choice, FileButton, OptionalNumber, TabList, TabPanel};
 
@@ -35,51 +35,52 @@ fn Fields(is_race: bool) -> impl IntoView {
     let form = lab.form;
     let start = move |event: SubmitEvent| {
         event.prevent_default();
-        if let Ok((batch, problems)) = untrack(|| state.planned_batch()) {
+        if let Ok((batch, problems)) = untrack(|| state.next_batch()) {
             lab.start(batch, problems);
         }
     };
     let outlook = Memo::new(move |_| {
-        let (batch, problems) = state.planned_batch()?;
+        let (batch, problems) = state.next_batch()?;
         Ok::<_, String>(batch.outlook(&problems))
     });
-    let has = move |entrant| form.entrants.read().contains(&entrant);
-    let entrant = move |own: Entrant| {
+    let has = move |method| form.methods.read().contains(&method);
+    let checkbox = move |choice: MethodChoice| {
         let toggle = move |_| {
-            form.entrants.update(|all| {
-                if all.contains(&own) { all.retain(|other| *other != own) } else { all.push(own) }
+            form.methods.update(|all| {
+                if all.contains(&choice) { all.retain(|other| *other != choice) } else { all.push(choice) }
             });
         };
         let has_rationales = move || {
             form.dataset
                 .read()
                 .as_ref()
-                .is_some_and(|set| set.1.problems.iter().any(|own| !own.rationales.is_empty()))
+                .is_some_and(|set| set.1.problems.iter().any(|problem| !problem.rationales.is_empty()))
         };
-        let is_apt = move || match own {
-            Entrant::First => !is_race,
-            Entrant::Proxy => !is_race && has_rationales(),
+        let is_apt = move || match choice {
+            MethodChoice::First => !is_race,
+            MethodChoice::Proxy => !is_race && has_rationales(),
             _ => true,
         };
-        let title = if own == Entrant::Proxy { "Proxy evaluation" } else { own.title() };
-        view! { <label class="check" hidden=move || !is_apt()><input type="checkbox" prop:checked=move || has(own) on:change=toggle />{title}</label> }
+        let title = if choice == MethodChoice::Proxy { "Proxy evaluation" } else { choice.title() };
+        view! { <label class="check" hidden=move || !is_apt()><input type="checkbox" prop:checked=move || has(choice) on:change=toggle />{title}</label> }
     };
     let number = move |label, field: fn(&mut Numbers) -> &mut Option<u32>, default: &str, range| {
         let value = field(&mut form.numbers.get_untracked()).map(f64::from);
         let on_change =
-            move |number: Option<f64>| *field(&mut form.numbers.write()) = number.map(|own| own as u32);
+            move |number: Option<f64>| *field(&mut form.numbers.write()) = number.map(|number| number as u32);
         view! { <OptionalNumber label value default=default.to_owned() range on_change /> }
     };
     let [rounds, tries] = if is_race {
-        [RACE_ROUNDS, RACE_TRIES].map(|own| own.to_string())
+        [RACE_ROUNDS, RACE_TRIES].map(|number| number.to_string())
     } else {
         ["its own", "32"].map(str::to_owned)
     };
     let each = thousands(settings.saved.read_untracked().repair.plan().token_budget);
     let second = move || {
-        Some(settings.second.get())
-            .filter(|own| !own.url.is_empty())
-            .map_or("none".to_owned(), |own| if own.model.is_empty() { own.url } else { own.model })
+        Some(settings.second.get()).filter(|endpoint| !endpoint.url.is_empty()).map_or(
+            "none".to_owned(),
+            |endpoint| if endpoint.model.is_empty() { endpoint.url } else { endpoint.model },
+        )
     };
     view! {
         <form class="form" on:submit=start>
@@ -87,24 +88,24 @@ fn Fields(is_race: bool) -> impl IntoView {
                 true => view! { <p>"Each method starts from the playground's task, "<strong>{move || state.workspace.task.read().title()}</strong>", with the same budget."</p> }.into_any(),
                 false => view! { <DatasetFields /> }.into_any(),
             }}
-            <fieldset class="entrants"><legend>"Methods"</legend>{Entrant::ALL.map(entrant)}</fieldset>
-            <label class="check" hidden=move || !has(Entrant::Grounded)><input type="checkbox" bind:checked=form.searches />"Grounded tries small edits first"</label>
-            <label class="check" hidden=move || !has(Entrant::Next)><input type="checkbox" bind:checked=form.shows_examples />"NExT gets worked examples"</label>
+            <fieldset class="entrants"><legend>"Methods"</legend>{MethodChoice::ALL.map(checkbox)}</fieldset>
+            <label class="check" hidden=move || !has(MethodChoice::Grounded)><input type="checkbox" bind:checked=form.searches />"Grounded tries small edits first"</label>
+            <label class="check" hidden=move || !has(MethodChoice::Next)><input type="checkbox" bind:checked=form.shows_examples />"NExT gets worked examples"</label>
             <Choice label="Run on" options=&ENDPOINTS value=form.endpoints />
             <Show when=move || form.endpoints.get() != Endpoints::First>
                 <button type="button" class="clipped" on:click=move |_| state.dialog.set(Some(Dialog::SecondModel))>"Second model: "{second}</button>
             </Show>
             <div class="columns">
                 {(!is_race).then(|| (
-                    number("Most tasks", |own| &mut own.tasks, "all", 1..=10_000_000),
-                    number("Samples of each", |own| &mut own.samples, "1", 1..=1000),
+                    number("Most tasks", |numbers| &mut numbers.tasks, "all", 1..=10_000_000),
+                    number("Samples of each", |numbers| &mut numbers.samples, "1", 1..=1000),
                 ))}
-                {number("Most rounds", |own| &mut own.rounds, &rounds, 1..=50)}
-                {number("NExT's tries a round", |own| &mut own.tries, &tries, 1..=1000)}
+                {number("Most rounds", |numbers| &mut numbers.rounds, &rounds, 1..=50)}
+                {number("NExT's tries a round", |numbers| &mut numbers.tries, &tries, 1..=1000)}
                 <OptionalNumber label="Temperature" value=form.numbers.get_untracked().temperature default="its own".to_owned() range=0..=2 step="any"
                     on_change=move |number| form.numbers.write().temperature = number />
-                {(!is_race).then(|| number("Runs at a time", |own| &mut own.jobs, "1", 1..=64))}
-                {if is_race { number("Tokens for each", |own| &mut own.tokens, &each, 1..=u32::MAX) } else { number("Token budget", |own| &mut own.tokens, "no cap", 1..=u32::MAX) }}
+                {(!is_race).then(|| number("Runs at a time", |numbers| &mut numbers.jobs, "1", 1..=64))}
+                {if is_race { number("Tokens for each", |numbers| &mut numbers.tokens, &each, 1..=u32::MAX) } else { number("Token budget", |numbers| &mut numbers.tokens, "no cap", 1..=u32::MAX) }}
             </div>
             <p role="status" class:exchange-problem=move || outlook.read().is_err()>{move || outlook.get().unwrap_or_else(|why| why)}</p>
             <button class="primary" disabled=move || lab.is_busy() || outlook.read().is_err()>"Start"</button>

@@ -7,27 +7,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use blockwise_lab::batch::Arm;
-use blockwise_lab::trial::{Score, Trial, TrialError};
+use blockwise_lab::batch_run::{BatchRun, LineError, Score};
 
 use crate::terminal;
 
 /// A task, an arm and a sample.
-pub type Name = (String, String, u32);
+pub type RunName = (String, String, u32);
 
 /// Where each run stands in some files. Of two lines for one run the later counts, unless the endpoint failed it.
 #[derive(Default)]
 pub struct Index {
     files: Vec<PathBuf>,
-    runs: BTreeMap<Name, (Score, usize, u64)>,
+    runs: BTreeMap<RunName, (Score, usize, u64)>,
 }
 
-pub fn name_of(score: &Score) -> Name {
-    (score.task_id.clone(), score.arm.clone(), score.key.sample)
+pub fn name_of(score: &Score) -> RunName {
+    (score.task_id.clone(), score.arm.clone(), score.position.sample)
 }
 
 impl Index {
     /// `check` may refuse a run.
-    pub fn of(files: &[PathBuf], mut check: impl FnMut(&Trial) -> Result<()>) -> Result<Self> {
+    pub fn of(files: &[PathBuf], mut check: impl FnMut(&BatchRun) -> Result<()>) -> Result<Self> {
         let (mut index, mut arms) =
             (Self { files: files.to_vec(), ..Self::default() }, BTreeMap::<String, Arm>::new());
         let mut tasks = BTreeMap::<String, u64>::new();
@@ -38,65 +38,64 @@ impl Index {
                     (line.with_context(|| format!("cannot read {}", path.display()))?, offset);
                 offset += line.len() as u64 + 1;
                 let at = || format!("{}, line {number}", path.display());
-                let trial = match Trial::from_line(&String::from_utf8_lossy(&line)) {
+                let run = match BatchRun::from_line(&String::from_utf8_lossy(&line)) {
                     _ if line.trim_ascii().is_empty() => continue,
-                    Ok(trial) => trial,
+                    Ok(run) => run,
                     // As when a job was killed while it wrote.
-                    Err(TrialError::CutOff) => {
+                    Err(LineError::CutOff) => {
                         eprintln!("skipped: {}: it is cut off", terminal::plain(&at()));
                         continue;
                     }
                     Err(error) => bail!("{}: {error}", at()),
                 };
-                check(&trial).with_context(at)?;
-                let arm = arms.entry(trial.score.arm.clone()).or_insert_with(|| trial.setup.clone());
-                trial.check_arm(arm).with_context(at)?;
-                let fingerprint = tasks.entry(trial.score.task_id.clone()).or_insert(trial.fingerprint());
-                trial.check_task(*fingerprint).with_context(at)?;
-                let is_outdone = trial.score.endpoint_failure.is_some()
-                    && index.finished(&name_of(&trial.score)).is_some();
+                check(&run).with_context(at)?;
+                let arm = arms.entry(run.score.arm.clone()).or_insert_with(|| run.setup.clone());
+                run.check_arm(arm).with_context(at)?;
+                let fingerprint = tasks.entry(run.score.task_id.clone()).or_insert(run.fingerprint());
+                run.check_task(*fingerprint).with_context(at)?;
+                let is_outdone = !run.score.is_finished() && index.is_finished(&name_of(&run.score));
                 if !is_outdone {
-                    index.runs.insert(name_of(&trial.score), (trial.score, place, start));
+                    index.runs.insert(name_of(&run.score), (run.score, place, start));
                 }
             }
         }
         Ok(index)
     }
 
-    pub fn finished(&self, name: &Name) -> Option<&Score> {
-        self.runs.get(name).map(|own| &own.0).filter(|score| score.endpoint_failure.is_none())
+    pub fn score(&self, name: &RunName) -> Option<&Score> {
+        self.runs.get(name).map(|(score, ..)| score)
+    }
+
+    pub fn is_finished(&self, name: &RunName) -> bool {
+        self.score(name).is_some_and(Score::is_finished)
     }
 
     /// In the order of their batch.
     pub fn scores(&self) -> Vec<&Score> {
-        self.in_order().into_iter().map(|own| &own.0).collect()
+        self.in_order().into_iter().map(|(score, ..)| score).collect()
     }
 
-    pub fn has(&self, name: &Name) -> bool {
-        self.runs.contains_key(name)
-    }
-
-    pub fn trials(&self) -> impl Iterator<Item = Result<Trial>> {
+    pub fn runs(&self) -> impl Iterator<Item = Result<BatchRun>> {
         self.read(|_| true)
     }
 
     /// Those that the endpoint failed.
-    pub fn failed_trials(&self) -> impl Iterator<Item = Result<Trial>> {
+    pub fn failed_runs(&self) -> impl Iterator<Item = Result<BatchRun>> {
         self.read(|score| score.endpoint_failure.is_some())
     }
 
-    fn read(&self, is_wanted: fn(&Score) -> bool) -> impl Iterator<Item = Result<Trial>> {
-        self.in_order().into_iter().filter(move |own| is_wanted(&own.0)).map(|(_, place, start)| {
+    fn read(&self, is_wanted: fn(&Score) -> bool) -> impl Iterator<Item = Result<BatchRun>> {
+        self.in_order().into_iter().filter(move |(score, ..)| is_wanted(score)).map(|(_, place, start)| {
             let (mut file, mut line) = (open(&self.files[*place])?, Vec::new());
             file.seek(SeekFrom::Start(*start))?;
             file.read_until(b'\n', &mut line)?;
-            Ok(Trial::from_line(&String::from_utf8_lossy(&line))?)
+            Ok(BatchRun::from_line(&String::from_utf8_lossy(&line))?)
         })
     }
 
     fn in_order(&self) -> Vec<&(Score, usize, u64)> {
         let mut runs: Vec<_> = self.runs.values().collect();
-        runs.sort_by_key(|own| own.0.key);
+        runs.sort_by_key(|(score, ..)| score.position);
         runs
     }
 

@@ -3,12 +3,13 @@
 mod files;
 mod report;
 mod run;
+mod store;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use blockwise_lab::batch::Entrant;
-use blockwise_lab::harvest::{Crop, HARD_BELOW};
+use blockwise_lab::batch::MethodChoice;
+use blockwise_lab::self_training::{ExportKind, HARD_BELOW};
 use blockwise_llm::DEFAULT_STALL_SECONDS;
 use clap::{Args, Subcommand};
 
@@ -46,8 +47,8 @@ pub struct Run {
     #[arg(long, value_name = "RUNS.jsonl")]
     out: PathBuf,
     /// One or more. `first` grades the first attempt alone; `proxy` is NExT's proxy evaluation with its control
-    #[arg(long, required = true, value_delimiter = ',', ignore_case = true, value_parser = one_of::<Entrant>())]
-    method: Vec<Entrant>,
+    #[arg(long, required = true, value_delimiter = ',', ignore_case = true, value_parser = one_of::<MethodChoice>())]
+    method: Vec<MethodChoice>,
     /// A URL, or a preset as for `repair`. With none, it can only grade and search
     #[arg(long, value_name = "URL")]
     endpoint: Option<String>,
@@ -131,8 +132,8 @@ pub struct Report {
 
 #[derive(Args)]
 pub struct Export {
-    #[arg(value_name = "WHAT", value_parser = one_of::<Crop>())]
-    crop: Crop,
+    #[arg(value_name = "WHAT", value_parser = one_of::<ExportKind>())]
+    kind: ExportKind,
     #[arg(required = true, value_name = "RUNS.jsonl")]
     files: Vec<PathBuf>,
     #[arg(long, value_name = "FILE.jsonl")]
@@ -146,9 +147,9 @@ pub struct Export {
 }
 
 fn shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text.split_once('/').and_then(|(own, all)| own.parse().ok().zip(all.parse().ok()));
+    let numbers = text.split_once('/').and_then(|(index, all)| index.parse().ok().zip(all.parse().ok()));
     numbers
-        .filter(|(own, all)| (1..=*all).contains(own))
+        .filter(|(index, all)| (1..=*all).contains(index))
         .ok_or("it must be I/N with I from 1 to N, such as 2/8")
 }
 

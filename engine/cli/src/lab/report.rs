@@ -3,9 +3,9 @@
 use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result, ensure};
-use blockwise_lab::harvest::Harvest;
+use blockwise_lab::batch_run::Score;
 use blockwise_lab::results::{self, Results, Table};
-use blockwise_lab::trial::Score;
+use blockwise_lab::self_training::Exporter;
 use blockwise_project::text::{count, one_line};
 use console::{Alignment, measure_text_width, pad_str, style};
 
@@ -23,7 +23,7 @@ pub fn line_about(score: &Score) -> String {
         "{word}  {}  {}  sample {}, {}",
         score.task_id,
         score.arm,
-        score.key.sample + 1,
+        score.position.sample + 1,
         count(score.calls, "call")
     )
 }
@@ -38,7 +38,7 @@ pub fn print(index: &Index) -> Result<Status> {
             table.note
         ))?;
     }
-    Ok(if scores.iter().all(|own| own.passed) { Status::AllPassed } else { Status::SomeFailed })
+    Ok(if scores.iter().all(|score| score.passed) { Status::AllPassed } else { Status::SomeFailed })
 }
 
 /// As Markdown, which reads well in a terminal too.
@@ -64,8 +64,8 @@ pub fn report(Report { files, merged, csv, plots }: &Report) -> Result<Status> {
     ensure!(!index.scores().is_empty(), "there is no run in {}", files[0].display());
     if let Some(path) = merged {
         let mut out = BufWriter::new(index.create(path)?);
-        for trial in index.trials() {
-            out.write_all(trial?.to_line().as_bytes())?;
+        for run in index.runs() {
+            out.write_all(run?.to_line().as_bytes())?;
         }
         out.flush()?;
     }
@@ -81,15 +81,15 @@ pub fn report(Report { files, merged, csv, plots }: &Report) -> Result<Status> {
     print(&index)
 }
 
-pub fn export(Export { crop, files, out, cap, below }: &Export) -> Result<Status> {
+pub fn export(Export { kind, files, out, cap, below }: &Export) -> Result<Status> {
     let index = Index::of(files, |_| Ok(()))?;
-    let mut harvest = Harvest::new(*crop, cap.map_or(crop.usual_cap(), |cap| cap as usize), *below);
-    for trial in index.trials() {
-        harvest.add(&trial?);
+    let mut exporter = Exporter::new(*kind, cap.map_or(kind.usual_cap(), |cap| cap as usize), *below);
+    for run in index.runs() {
+        exporter.add(&run?);
     }
-    let lines = harvest.lines();
+    let lines = exporter.lines();
     if lines.is_empty() {
-        eprintln!("{} Nothing was written.", crop.lack());
+        eprintln!("{} Nothing was written.", kind.lack());
         return Ok(Status::SomeFailed);
     }
     index.create(out)?.write_all(lines.concat().as_bytes())?;

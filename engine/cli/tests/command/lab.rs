@@ -71,7 +71,7 @@ fn an_endpoints_failure_a_hidden_failure_and_a_budget_are_each_told_apart() {
     assert_eq!(
         results
             .iter()
-            .map(|own| (own["endpoint_failure"].is_string(), own["failed_only_hidden"] == true))
+            .map(|run| (run["endpoint_failure"].is_string(), run["failed_only_hidden"] == true))
             .collect::<Vec<_>>(),
         [(true, false), (false, true)]
     );
@@ -97,7 +97,7 @@ fn shards_merge_into_one_report() {
         "{ran:?}"
     );
     let order: Vec<String> =
-        folder.results().iter().map(|own| format!("{}{}", own["key"]["task"], own["key"]["arm"])).collect();
+        folder.results().iter().map(|run| format!("{}{}", run["key"]["task"], run["key"]["arm"])).collect();
     assert_eq!(order.join(" "), "00 01 10 11 20 21 30 31 40 41");
     assert_eq!(std::fs::read_to_string(folder.path("runs.csv")).unwrap().lines().count(), 11);
     assert!(std::fs::read_to_string(folder.path("plots/by-round.svg")).unwrap().starts_with("<svg"));
@@ -163,7 +163,7 @@ fn the_self_training_loop_goes_from_failed_samples_to_chats_and_their_proxy_scor
     let told: Vec<_> = small
         .received()
         .iter()
-        .map(|own| ["One.", "Bad.", "t += x"].map(|text| own.contains(text)))
+        .map(|request| ["One.", "Bad.", "t += x"].map(|text| request.contains(text)))
         .collect();
     assert_eq!(told, [[true, false, false], [false, true, false], [false; 3], [false; 3]]);
 }
@@ -186,7 +186,7 @@ fn evalplus_suites_grade_in_both_their_forms() {
     folder.run("test plus.jsonl --out out.jsonl");
     let results = folder.results();
     assert_eq!(
-        results.iter().map(|own| own["passed"] == true).collect::<Vec<_>>(),
+        results.iter().map(|run| run["passed"] == true).collect::<Vec<_>>(),
         [true, false, true, false],
         "{results:?}"
     );
@@ -195,7 +195,7 @@ fn evalplus_suites_grade_in_both_their_forms() {
     folder.run("lab export repair-set runs.jsonl --out repairs.jsonl");
     let repair = &rows(&folder, "repairs.jsonl")[0];
     assert_eq!(
-        [&repair["tests"], &repair["suite"]].map(|own| own.to_string().contains("[n / 3]")),
+        [&repair["tests"], &repair["suite"]].map(|field| field.to_string().contains("[n / 3]")),
         [false, true]
     );
 }

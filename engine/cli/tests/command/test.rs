@@ -46,10 +46,9 @@ fn hidden_tests_count_and_a_bad_row_gives_status_2() {
 }
 
 #[test]
+#[ignore = "needs BLOCKWISE_CORPUS, with which `cargo xtask test` runs it"]
 fn ldbs_recorded_programs_give_the_papers_figures() {
-    let Ok(corpus) = std::env::var("BLOCKWISE_CORPUS") else {
-        return eprintln!("skipped: BLOCKWISE_CORPUS is not set");
-    };
+    let corpus = std::env::var("BLOCKWISE_CORPUS").expect("BLOCKWISE_CORPUS names the corpus's folder");
     for (name, figure) in [("seeds", "121 of 164"), ("results", "136 of 164")] {
         let recorded = std::fs::read_to_string(format!("{corpus}/ldb-humaneval-{name}.jsonl")).unwrap();
         let folder = Folder::with(&[("ldb.jsonl", &recorded)]);

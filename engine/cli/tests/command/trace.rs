@@ -58,7 +58,7 @@ fn bad_usage_and_input_are_named_with_status_2() {
     ]);
     let cases = [
         ("trace missing.py", "cannot read missing.py"),
-        ("trace image.py", "not a text file"),
+        ("trace image.py", "save it as UTF-8"),
         ("trace total.py --test 3", "there is no test 3"),
         ("trace total.py --format xml", "blocks, inline, json"),
         ("trace empty.jsonl", "is a data set"),

@@ -22,7 +22,7 @@ pub fn assertions(prompt: &str, entry: &str) -> String {
         let is_own_call = !prompt[..at].ends_with(scan::is_name_character) && !call.contains('\n');
         let expected = expected
             .and_then(literal)
-            .filter(|_| is_own_call && arguments.iter().all(|own| literal(own).is_some()));
+            .filter(|_| is_own_call && arguments.iter().all(|argument| literal(argument).is_some()));
         found.extend(expected.map(|expected| format!("assert {call} == {expected}\n")));
     }
     found.dedup();

@@ -57,15 +57,15 @@ pub enum DatasetError {
 impl Dataset {
     /// The page's examples, with each one's level as its bug type.
     pub fn of_examples() -> Self {
-        let problem = |own: &Example| Problem {
-            bug_type: own.level.title().to_owned(),
-            ..Problem::new(own.id.into(), own.bundle().task)
+        let problem = |example: &Example| Problem {
+            bug_type: example.level.title().to_owned(),
+            ..Problem::new(example.id.into(), example.bundle().task)
         };
         Self { problems: EXAMPLES.iter().map(problem).collect(), bad_rows: Vec::new() }
     }
 
-    /// JSON Lines, a JSON array or one JSON object, gzipped or not. See [`paste::text_of`] for `legacy`.
-    pub fn read(bytes: &[u8], legacy: impl Fn(&str, &[u8]) -> Option<String>) -> Result<Self, DatasetError> {
+    /// JSON Lines, a JSON array or one JSON object, gzipped or not.
+    pub fn read(bytes: &[u8]) -> Result<Self, DatasetError> {
         let mut unpacked = Vec::new();
         if bytes.starts_with(&[0x1f, 0x8b]) {
             let mut reader = flate2::read::MultiGzDecoder::new(bytes).take(MAX_DATASET_BYTES as u64 + 1);
@@ -76,13 +76,17 @@ impl Dataset {
             return Err(DatasetError::TooLarge);
         }
         let mut dataset = Self::default();
-        for (number, (place, row)) in (1..).zip(split(&paste::text_of(bytes, legacy)?)?) {
+        for (number, (place, row)) in (1..).zip(split(&paste::plain_text_of(bytes)?)?) {
             match row.and_then(|row| rows::problem(&row, number)) {
                 Ok(problem) => dataset.problems.push(problem),
                 Err(reason) => dataset.bad_rows.push(format!("{place}: {reason}")),
             }
         }
         if dataset == Self::default() { Err(DatasetError::Empty) } else { Ok(dataset) }
+    }
+
+    pub fn lacks_tests(&self) -> bool {
+        self.problems.iter().any(Problem::lacks_tests)
     }
 
     /// Gives each C++ task the Python tests of the task in `python` whose id has the same number.

@@ -53,7 +53,7 @@ pub fn problem(row: &Value, number: usize) -> Result<Problem, String> {
         humaneval_family(&row)?
     } else {
         let suite = row.has("suite").then(|| row.text("suite").map(str::to_owned)).transpose()?;
-        return Ok(Problem { suite, ..labelled(&row, id, own(&row)?.tidied())? });
+        return Ok(Problem { suite, ..labelled(&row, id, blockwise_task(&row)?.tidied())? });
     };
     let suite = evalplus::without_numpy(&suite);
     if suite.len() > MAX_SOURCE_BYTES {
@@ -69,7 +69,7 @@ fn labelled(row: &Row<'_>, id: Value, task: Task) -> Result<Problem, String> {
     Ok(Problem { bug_type: row.optional("bug_type").to_owned(), rationales, ..Problem::new(id, task) })
 }
 
-fn own(row: &Row<'_>) -> Result<Task, String> {
+fn blockwise_task(row: &Row<'_>) -> Result<Task, String> {
     if !["code", "description", "cpp"].iter().any(|field| row.has(field)) {
         return Err("it has no `code`, `description` or `cpp`, and is in no benchmark's format".to_owned());
     }
@@ -125,8 +125,8 @@ fn humaneval_family(row: &Row<'_>) -> Result<Benchmark, String> {
         return Ok((task, suite, solution.map(|body| format!("{header}{body}"))));
     }
     // LDB's MBPP file has whole solutions, where HumanEval has bodies.
-    let reference = solution.map(|own| {
-        if own.starts_with([' ', '\t', '\n']) { format!("{prompt}{own}") } else { own.to_owned() }
+    let reference = solution.map(|body| {
+        if body.starts_with([' ', '\t', '\n']) { format!("{prompt}{body}") } else { body.to_owned() }
     });
     let tests = match row.has("given_tests") {
         true => row.lines("given_tests")?.join("\n"),

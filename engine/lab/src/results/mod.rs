@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use sheet::csv;
 pub use tables::Table;
 
+use super::batch_run::Score;
 use super::statistics::{self, Estimate};
-use super::trial::Score;
 
 /// Those of NExT's paper.
 const KS: [usize; 4] = [1, 5, 10, 25];
@@ -75,7 +75,7 @@ impl<'a> Results<'a> {
         for score in scores {
             let blank = || {
                 (
-                    score.key.arm,
+                    score.position.arm,
                     ArmScores { name: &score.arm, by_task: BTreeMap::new(), endpoint_failures: Vec::new() },
                 )
             };

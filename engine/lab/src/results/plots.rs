@@ -52,7 +52,7 @@ impl Results<'_> {
                 rounds(1),
                 &|arm, round| {
                     Some(arm.yield_of(round as u32))
-                        .filter(|own| own.1 > 0)
+                        .filter(|&(_, tried)| tried > 0)
                         .map(|(won, tried)| bare(won as f64 / tried as f64))
                 },
             ),

@@ -1,13 +1,13 @@
 use blockwise_analysis::spreadsheet;
 
-use crate::trial::Score;
+use crate::batch_run::Score;
 
 /// A row for each run.
 pub fn csv<'a>(scores: impl IntoIterator<Item = &'a Score>) -> String {
     let header = "task_id arm sample bug_type first_passed passed failed_only_hidden rounds calls tokens seconds outcome claims_confirmed claims_contradicted endpoint_failure";
     let record = |score: &Score| {
         let mut fields = serde_json::json!(score);
-        fields["sample"] = score.key.sample.into();
+        fields["sample"] = score.position.sample.into();
         let text = |name| match &fields[name] {
             serde_json::Value::String(text) => text.clone(),
             serde_json::Value::Null => String::new(),

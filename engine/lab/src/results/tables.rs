@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use blockwise_project::text::{count, thousands};
 
 use super::{ArmScores, Results, share};
+use crate::batch_run::Score;
 use crate::statistics::{self, Estimate};
-use crate::trial::Score;
 
 const NOTHING: &str = "–";
 
@@ -163,12 +163,12 @@ impl Results<'_> {
         }
         let row = |(kind, arms): (&str, BTreeMap<&str, (usize, usize)>)| {
             self.across_arms(kind.to_owned(), |arm| {
-                arms.get(arm.name).map_or(NOTHING.to_owned(), |own| fraction(own.0, own.1))
+                arms.get(arm.name).map_or(NOTHING.to_owned(), |&(passed, all)| fraction(passed, all))
             })
         };
         Table {
             title: "By bug type",
-            note: "Runs that pass, by the data set's own bug_type.",
+            note: "Runs that pass, by the data set's estimate bug_type.",
             rows: [self.across_arms("Bug type".to_owned(), |arm| arm.name.to_owned())]
                 .into_iter()
                 .chain(tallies.into_iter().map(row))
@@ -193,7 +193,7 @@ fn fraction(part: usize, all: usize) -> String {
 }
 
 fn with_interval(estimate: Option<Estimate>) -> String {
-    estimate.map_or(NOTHING.to_owned(), |own| {
-        format!("{} ({:.1} to {:.1})", percent(own.value), 100.0 * own.low, 100.0 * own.high)
+    estimate.map_or(NOTHING.to_owned(), |estimate| {
+        format!("{} ({:.1} to {:.1})", percent(estimate.value), 100.0 * estimate.low, 100.0 * estimate.high)
     })
 }

@@ -74,7 +74,7 @@ impl Script {
     }
 
     pub fn ask(&self, client: &Client<&Self>) -> Result<Reply, ModelError> {
-        futures::executor::block_on(client.complete(&prompt(), &|own| self.progress.borrow_mut().push(own)))
+        futures::executor::block_on(client.complete(&prompt(), &|news| self.progress.borrow_mut().push(news)))
     }
 
     pub fn call(&self, url: &str) -> Result<Reply, ModelError> {

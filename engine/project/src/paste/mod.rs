@@ -3,7 +3,7 @@
 mod file;
 mod slips;
 
-pub use file::{FileError, decode, text_of};
+pub use file::{FileError, decode, most_bytes_for, plain_text_of, text_of};
 pub use slips::{Slip, slips};
 
 use crate::chunks::looks_like_code;

@@ -44,7 +44,7 @@ pub struct Excerpt<'a> {
 
 /// The steps most worth showing, best first: one run of each suspect, then a second, and so on. Of a
 /// suspect's runs, those in the slice come first, and its last comes second. Each brings its block and its call.
-pub(crate) fn by_suspicion(recording: &Recording, focus: Focus<'_>, suspects: &[Suspect]) -> Vec<usize> {
+pub fn by_suspicion(recording: &Recording, focus: Focus<'_>, suspects: &[Suspect]) -> Vec<usize> {
     let runs_of = |suspect: &Suspect| {
         let all = recording.site_steps(suspect.site).iter().map(|&step| step as usize);
         let all = all.filter(|&step| focus.includes(step));

@@ -8,7 +8,7 @@ use blockwise_repair::model::{Message, Role};
 use blockwise_repair::reply;
 use serde_json::{Value, json};
 
-use super::trial::{Call, Trial};
+use super::batch_run::{BatchRun, Call};
 use crate::dataset::{Problem, holds_a_solution};
 
 /// A task is hard if less than this share of its samples pass.
@@ -16,7 +16,7 @@ pub const HARD_BELOW: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Crop {
+pub enum ExportKind {
     /// First attempts that failed, as tasks to repair with every test visible.
     RepairSet,
     HardTasks,
@@ -26,7 +26,7 @@ pub enum Crop {
     Rationales,
 }
 
-impl Crop {
+impl ExportKind {
     /// For one task, as in the paper.
     pub fn usual_cap(self) -> usize {
         match self {
@@ -47,8 +47,8 @@ impl Crop {
     }
 }
 
-pub struct Harvest {
-    crop: Crop,
+pub struct Exporter {
+    kind: ExportKind,
     cap: usize,
     hard_below: f64,
     tasks: BTreeMap<String, Gathered>,
@@ -63,64 +63,67 @@ struct Gathered {
     kept: Vec<(String, Value)>,
 }
 
-impl Harvest {
-    pub fn new(crop: Crop, cap: usize, hard_below: f64) -> Self {
-        Self { crop, cap, hard_below, tasks: BTreeMap::new() }
+impl Exporter {
+    pub fn new(kind: ExportKind, cap: usize, hard_below: f64) -> Self {
+        Self { kind, cap, hard_below, tasks: BTreeMap::new() }
     }
 
-    pub fn add(&mut self, trial: &Trial) {
-        let score = &trial.score;
+    pub fn add(&mut self, run: &BatchRun) {
+        let score = &run.score;
         if score.endpoint_failure.is_some() {
             return;
         }
         let blank = || Gathered {
-            problem: trial.problem(),
-            place: score.key.task,
+            problem: run.problem(),
+            place: score.position.task,
             tries: BTreeMap::new(),
             kept: Vec::new(),
         };
-        let own = self.tasks.entry(score.task_id.clone()).or_insert_with(blank);
-        let (passed, tries) = own.tries.entry(score.arm.clone()).or_default();
+        let gathered = self.tasks.entry(score.task_id.clone()).or_insert_with(blank);
+        let (passed, tries) = gathered.tries.entry(score.arm.clone()).or_default();
         // One run of NExT may be the best of many tries.
-        (*passed, *tries) = (*passed + usize::from(score.passed), *tries + tries_of(trial).count().max(1));
-        let is_given = own.problem.task.first_job() == TaskKind::Repair;
-        let is_unwritten = !is_given && trial.first_code == own.problem.task.code;
-        let found = match self.crop {
-            Crop::RepairSet if !score.first_passed && !is_unwritten => {
-                let id = format!("{}/{}", score.task_id, own.kept.len() + 1);
-                Some((trial.first_code.clone(), to_repair(&own.problem, id, &trial.first_code).to_row()))
+        (*passed, *tries) = (*passed + usize::from(score.passed), *tries + tries_of(run).count().max(1));
+        let is_given = gathered.problem.task.first_job() == TaskKind::Repair;
+        let is_unwritten = !is_given && run.first_code == gathered.problem.task.code;
+        let found = match self.kind {
+            ExportKind::RepairSet if !score.first_passed && !is_unwritten => {
+                let id = format!("{}/{}", score.task_id, gathered.kept.len() + 1);
+                Some((run.first_code.clone(), to_repair(&gathered.problem, id, &run.first_code).to_row()))
             }
-            Crop::Training if score.passed && trial.code != trial.first_code => {
-                chat(trial).map(|chat| (chat.to_string(), chat))
+            ExportKind::Training if score.passed && run.code != run.first_code => {
+                chat(run).map(|chat| (chat.to_string(), chat))
             }
             // The first, since the last is more often one that worked. A draft is not in the task to be spoken of.
-            Crop::Rationales if is_given => {
-                tries_of(trial).next().and_then(rationale).map(|own| (own, Value::Null))
+            ExportKind::Rationales if is_given => {
+                tries_of(run).next().and_then(rationale).map(|why| (why, Value::Null))
             }
             _ => None,
         };
         let is_new = |(text, _): &(String, Value)| {
-            own.kept.len() < self.cap && own.kept.iter().all(|other| other.0 != *text)
+            gathered.kept.len() < self.cap && gathered.kept.iter().all(|other| other.0 != *text)
         };
         let found = found.filter(is_new);
-        own.kept.extend(found);
+        gathered.kept.extend(found);
     }
 
     /// JSON Lines.
     pub fn lines(self) -> Vec<String> {
-        let rows = |Gathered { problem, tries, kept, .. }| match self.crop {
-            Crop::HardTasks
+        let rows = |Gathered { problem, tries, kept, .. }| match self.kind {
+            ExportKind::HardTasks
                 if tries.values().all(|&(passed, all)| (passed as f64) < self.hard_below * all as f64) =>
             {
                 vec![problem.to_row()]
             }
-            Crop::Rationales if !kept.is_empty() => {
-                vec![Problem { rationales: kept.into_iter().map(|own| own.0).collect(), ..problem }.to_row()]
+            ExportKind::Rationales if !kept.is_empty() => {
+                vec![
+                    Problem { rationales: kept.into_iter().map(|(why, _)| why).collect(), ..problem }
+                        .to_row(),
+                ]
             }
-            _ => kept.into_iter().map(|own| own.1).collect(),
+            _ => kept.into_iter().map(|(_, row)| row).collect(),
         };
         let mut tasks: Vec<Gathered> = self.tasks.into_values().collect();
-        tasks.sort_by_key(|own| own.place);
+        tasks.sort_by_key(|task| task.place);
         tasks.into_iter().flat_map(rows).map(|row| format!("{row}\n")).collect()
     }
 }
@@ -144,22 +147,23 @@ fn to_repair(problem: &Problem, id: String, code: &str) -> Problem {
 }
 
 /// The calls that ask NExT's question, and not those that ask again for code.
-fn tries_of(trial: &Trial) -> impl DoubleEndedIterator<Item = &Call> {
-    let is_next = trial.setup.settings.method == Method::Next;
+fn tries_of(run: &BatchRun) -> impl DoubleEndedIterator<Item = &Call> {
+    let is_next = run.setup.settings.method == Method::Next;
     let asks = |call: &Call| {
-        !call.reply.was_refused && call.messages.last().is_some_and(|own| own.content.starts_with("Task:"))
+        !call.reply.was_refused
+            && call.messages.last().is_some_and(|message| message.content.starts_with("Task:"))
     };
-    trial.conversation.iter().filter(move |call| is_next && asks(call))
+    run.conversation.iter().filter(move |call| is_next && asks(call))
 }
 
 /// With no code in it.
 fn rationale(call: &Call) -> Option<String> {
-    Some(reply::prose(&reply::diagnosis(&call.reply.text))).filter(|own| !own.trim().is_empty())
+    Some(reply::prose(&reply::diagnosis(&call.reply.text))).filter(|why| !why.trim().is_empty())
 }
 
 /// Without the worked examples, which a tuned model is not given, and without any asking again for code.
-fn chat(trial: &Trial) -> Option<Value> {
-    let (messages, why) = (&tries_of(trial).next_back()?.messages, rationale(trial.conversation.last()?)?);
-    let answer = Message::new(Role::Assistant, format!("{why}\n\n```python\n{}\n```", trial.code.trim_end()));
+fn chat(run: &BatchRun) -> Option<Value> {
+    let (messages, why) = (&tries_of(run).next_back()?.messages, rationale(run.conversation.last()?)?);
+    let answer = Message::new(Role::Assistant, format!("{why}\n\n```python\n{}\n```", run.code.trim_end()));
     Some(json!({ "messages": [messages.first()?, messages.last()?, &answer] }))
 }

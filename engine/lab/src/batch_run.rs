@@ -1,0 +1,176 @@
+//! One run of a batch, as it is stored and exported: a task, by one arm, once.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use blockwise_project::limits::Limits;
+use blockwise_repair::model::Message;
+use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::replay::{Said, Turn};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::batch::{Arm, RunPosition};
+use crate::dataset::Problem;
+
+const FORMAT: &str = "blockwise-run";
+const VERSION: u64 = 1;
+
+/// All that the tables need of a run. Exports hold it, so a field is never renamed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Score {
+    pub task_id: String,
+    pub arm: String,
+    #[serde(rename = "key")]
+    pub position: RunPosition,
+    pub bug_type: String,
+    /// On every test, hidden ones included: the first program, and the last.
+    pub first_passed: bool,
+    pub passed: bool,
+    pub failed_only_hidden: bool,
+    /// The last round of repair that was begun. A search is part of the first.
+    pub rounds: u32,
+    pub calls: usize,
+    pub tokens: usize,
+    pub seconds: f64,
+    pub outcome: String,
+    pub claims_confirmed: usize,
+    pub claims_contradicted: usize,
+    /// Such a run says nothing of the model. It is left out of every rate, and can be tried again.
+    pub endpoint_failure: Option<String>,
+}
+
+impl Score {
+    /// False if the endpoint failed it, so that it is still to be done.
+    pub fn is_finished(&self) -> bool {
+        self.endpoint_failure.is_none()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub messages: Vec<Message>,
+    pub temperature: f64,
+    pub seed: Option<u32>,
+    pub reply_tokens: Option<usize>,
+    pub reply: Said,
+    pub seconds: f64,
+}
+
+impl Call {
+    /// A call that is made again takes the place of the old one, and of all that followed from it.
+    pub fn put_in(self, conversation: &mut Vec<Self>, number: usize) {
+        conversation.truncate(number);
+        conversation.push(self);
+    }
+}
+
+/// A line of an export, which needs no other line to be understood.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BatchRun {
+    pub(crate) format: String,
+    pub(crate) version: u64,
+    /// The version of Blockwise that ran it.
+    pub blockwise: String,
+    #[serde(flatten)]
+    pub score: Score,
+    pub failure: Option<String>,
+    pub first_code: String,
+    pub code: String,
+    pub setup: Arm,
+    pub limits: Limits,
+    /// As a row of a data set.
+    pub problem: Value,
+    pub conversation: Vec<Call>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum LineError {
+    #[error("it is cut off")]
+    CutOff,
+    #[error("it is not a run that the Lab exported")]
+    Foreign,
+    #[error("it was made by a newer version of Blockwise")]
+    Newer,
+    #[error("it is damaged ({0})")]
+    Damaged(String),
+}
+
+/// Why two runs cannot be of one batch.
+#[derive(Debug, thiserror::Error)]
+pub enum Clash {
+    #[error("{0} has other settings than in an earlier line")]
+    Settings(String),
+    #[error("{0} is another task, or has other limits, than in an earlier line")]
+    Task(String),
+}
+
+impl BatchRun {
+    /// With nothing but the marks of its format.
+    pub(crate) fn blank() -> Self {
+        let blockwise = env!("CARGO_PKG_VERSION").to_owned();
+        Self { format: FORMAT.to_owned(), version: VERSION, blockwise, ..Self::default() }
+    }
+
+    /// Whether the two came to the same program and verdict, by as many calls.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        (&self.code, self.score.passed, self.score.calls)
+            == (&other.code, other.score.passed, other.score.calls)
+    }
+
+    /// Against an earlier run's arm of the same name.
+    pub fn check_arm(&self, earlier: &Arm) -> Result<(), Clash> {
+        (earlier.settings == self.setup.settings)
+            .then_some(())
+            .ok_or_else(|| Clash::Settings(earlier.name.clone()))
+    }
+
+    /// Against the fingerprint of an earlier run of the same task.
+    pub fn check_task(&self, earlier: u64) -> Result<(), Clash> {
+        (earlier == self.fingerprint()).then_some(()).ok_or_else(|| Clash::Task(self.score.task_id.clone()))
+    }
+
+    pub fn to_line(&self) -> String {
+        serde_json::to_string(self).expect("it has no map with other keys than strings") + "\n"
+    }
+
+    /// Whether a file that begins so is an export.
+    pub fn begins(head: &str) -> bool {
+        head.contains(&format!("\"{FORMAT}\""))
+    }
+
+    pub fn from_line(line: &str) -> Result<Self, LineError> {
+        let damaged = |error: serde_json::Error| {
+            if error.is_eof() { LineError::CutOff } else { LineError::Damaged(error.to_string()) }
+        };
+        let row: Value = serde_json::from_str(line.trim_start_matches('\u{feff}').trim()).map_err(damaged)?;
+        let run: Self = match row["version"].as_u64().filter(|_| row["format"] == FORMAT) {
+            Some(VERSION) => serde_json::from_value(row).map_err(damaged)?,
+            Some(0) | None => return Err(LineError::Foreign),
+            Some(_) => return Err(LineError::Newer),
+        };
+        Problem::from_row(&run.problem).map_err(LineError::Damaged)?;
+        Ok(run)
+    }
+
+    /// The same for runs of the same task under the same limits, which alone may be merged.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        serde_json::json!((&self.problem, self.limits)).to_string().hash(&mut hasher);
+        hasher.finish()
+    }
+
+    pub fn problem(&self) -> Problem {
+        Problem::from_row(&self.problem).expect("it was written from a problem, or checked on reading")
+    }
+
+    /// For the playground, where it replays.
+    pub fn bundle(&self) -> Bundle {
+        let replies = self.conversation.iter().map(|call| call.reply.clone()).collect();
+        let turn = Turn { settings: self.setup.settings, replies, ..Turn::default() };
+        let conversation = Vec::from_iter((!turn.replies.is_empty() || turn.is_search()).then_some(turn));
+        Bundle { conversation, ..self.setup.task_of(&self.problem(), self.score.position.sample).into() }
+    }
+}

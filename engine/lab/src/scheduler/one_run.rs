@@ -1,0 +1,116 @@
+//! One run of a batch, from its task to its grade.
+
+use std::cell::RefCell;
+
+use blockwise_project::task::TaskKind;
+use blockwise_repair::methods;
+use blockwise_repair::model::{Model, ModelErrorKind};
+use blockwise_repair::transcript::{Outcome, Stage, Transcript};
+use blockwise_running::runner::{EngineError, Report, Runner};
+use blockwise_running::suite::TestResult;
+
+use super::resuming_model::ResumingModel;
+use super::{Frontend, Halt, Ledger, Scheduler, Store};
+use crate::batch::RunPosition;
+use crate::batch_run::{BatchRun, Score};
+use crate::dataset::Problem;
+
+impl<R: Runner, M: Model, S: Store, F: Frontend> Scheduler<'_, R, M, S, F> {
+    pub(super) async fn run_one(
+        &self,
+        position: RunPosition,
+        ledger: &Ledger<'_, F>,
+    ) -> Result<BatchRun, Halt> {
+        let Self { batch, runner, models, store, frontend } = *self;
+        let (problem, mut earlier_calls) = store.load(position).await?;
+        let (problem, start) = (&problem, frontend.now());
+        // The endpoint may have more room now, and a refusal cost nothing.
+        while earlier_calls.pop_if(|call| call.reply.was_refused).is_some() {}
+        let (arm, journal) = (&batch.arms[position.arm], RefCell::new(Transcript::default()));
+        let endpoint = models.get(usize::from(arm.is_on_second_endpoint));
+        let model = ResumingModel::new(endpoint, store, ledger, arm, position, earlier_calls);
+        let is_given = problem.task.first_job() == TaskKind::Repair;
+        if problem.is_repairable() && !(is_given && arm.settings.rounds == Some(0)) {
+            methods::repair(runner, &model, &journal, &arm.task_of(problem, position.sample), &arm.settings)
+                .await;
+        }
+        model.halt.take().map_or(Ok(()), Err)?;
+        let (transcript, seconds) = (journal.take(), frontend.now() - start + model.earlier_seconds.get());
+        let endpoint_failure = match transcript.outcome.clone() {
+            Some(Outcome::EngineFailed(error)) => return Err(error.into()),
+            // Some gateways refuse a single prompt so, and the batch must be able to get past it.
+            Some(Outcome::ModelFailed(error)) if error.kind == ModelErrorKind::Unauthorised => {
+                ledger.halt(Halt::Endpoint(error.clone()));
+                Some(error.message)
+            }
+            Some(Outcome::ModelFailed(error)) if error.is_lasting() => return Err(Halt::Endpoint(error)),
+            Some(Outcome::ModelFailed(error)) => Some(error.message),
+            _ => None,
+        };
+        let draft =
+            transcript.rounds.first().filter(|_| !is_given).and_then(|round| round.candidate.as_ref());
+        let first_code = draft.map_or(&problem.task.code, |draft| &draft.code).clone();
+        let code = transcript.program.clone().unwrap_or_else(|| first_code.clone());
+        let failure = problem.failure_of(runner, &code).await?;
+        let first_passed = if code == first_code {
+            failure.is_none()
+        } else {
+            problem.failure_of(runner, &first_code).await?.is_none()
+        };
+        let failed_only_hidden =
+            failure.is_some() && passes_visible_tests(runner, problem, &code, &transcript).await?;
+        let claims = transcript.claims();
+        let score = Score {
+            task_id: batch.tasks[position.task].clone(),
+            arm: arm.name.clone(),
+            position,
+            bug_type: problem.bug_type.clone(),
+            first_passed,
+            passed: failure.is_none(),
+            failed_only_hidden,
+            rounds: transcript.rounds.last().map_or(0, |round| round_number(round.stage)),
+            calls: transcript.calls(),
+            tokens: transcript.tokens().count,
+            seconds: (seconds * 1000.0).round() / 1000.0,
+            outcome: transcript.outcome.as_ref().map_or("graded", <&str>::from).to_owned(),
+            claims_confirmed: claims.confirmed,
+            claims_contradicted: claims.contradicted,
+            endpoint_failure,
+        };
+        Ok(BatchRun {
+            score,
+            failure: failure.as_ref().map(TestResult::summary),
+            first_code,
+            code,
+            setup: arm.clone(),
+            limits: batch.limits,
+            problem: problem.to_row(),
+            conversation: model.calls.take(),
+            ..BatchRun::blank()
+        })
+    }
+}
+
+fn round_number(stage: Stage) -> u32 {
+    match stage {
+        Stage::Repair(round) | Stage::Restart(round) | Stage::Sample { round, .. } => round,
+        Stage::Search => 1,
+        Stage::Draft(_) | Stage::Talk(_) => 0,
+    }
+}
+
+async fn passes_visible_tests(
+    runner: &impl Runner,
+    problem: &Problem,
+    code: &str,
+    transcript: &Transcript,
+) -> Result<bool, EngineError> {
+    Ok(match transcript.outcome {
+        Some(Outcome::Repaired) => true,
+        Some(Outcome::NothingToRepair(_) | Outcome::SpecialCased) | None => {
+            let report = Report::of(runner, &problem.task.with_code(code)).await?;
+            report.suite.tests.iter().any(|test| !test.hidden) && report.visible_failures().is_empty()
+        }
+        _ => false,
+    })
+}
