@@ -3,7 +3,7 @@
 use blockwise_project::text::count;
 use blockwise_repair::transcript::Stage;
 use blockwise_sharing::bundle::Bundle;
-use blockwise_sharing::replay::{self, Said, Taped, Turn};
+use blockwise_sharing::replay::{self, ReplyKeeper, StoredReply, Turn};
 use blockwise_sharing::saved::{Kind, Label};
 use leptos::prelude::*;
 
@@ -21,13 +21,13 @@ impl State {
         let thread = self.thread_for(&turn);
         let rounds = thread.transcript.read_untracked().rounds.len();
         thread.replayed_rounds.update(|replayed| *replayed = rounds.min(*replayed));
-        let keep = move |said: Said| {
-            let said = Said { author: self.settings.author(), ..said };
+        let keep = move |said: StoredReply| {
+            let said = StoredReply { author: self.settings.author(), ..said };
             thread.turns.update(|turns| _ = turns.last_mut().map(|turn| turn.replies.push(said)));
             self.keep_conversation(thread);
         };
         thread.start(turn.clone(), async move {
-            turn.take(&self.python, &Taped { model: &self.model, keep }, &thread).await;
+            turn.take(&self.python, &ReplyKeeper { model: &self.model, keep }, &thread).await;
         });
     }
 

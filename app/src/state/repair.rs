@@ -37,7 +37,7 @@ impl State {
             return;
         }
         let task = self.workspace.task.get_untracked();
-        let can_search = settings.plan().searches && task.first_job() == TaskKind::Repair;
+        let can_search = settings.resolved().searches && task.first_job() == TaskKind::Repair;
         if !can_search && !untrack(|| self.settings.has_model()) {
             return self.dialog.set(Some(Dialog::Model));
         }

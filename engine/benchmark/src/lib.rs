@@ -10,7 +10,7 @@ use blockwise_recording::Recording;
 use blockwise_recording::program::Span;
 use blockwise_repair::distrust;
 use blockwise_repair::methods::attempt::{Attempt, Failure};
-use blockwise_repair::methods::study::{self, Room, Study};
+use blockwise_repair::methods::study::{self, EvidenceBudget, Study};
 use blockwise_repair::methods::{Method, Settings, grounded};
 use blockwise_repair::model::estimate_tokens;
 use blockwise_repair::trace::{BlockTrace, Granularity};
@@ -28,7 +28,7 @@ pub const RULES: [&str; 5] = [
 
 /// One bug, by one rule.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Shown {
+pub struct FaultsShown {
     pub has_fault: bool,
     pub has_every_fault: bool,
     pub tokens: usize,
@@ -37,7 +37,7 @@ pub struct Shown {
 #[derive(Clone, Debug, Default)]
 pub struct Measured {
     /// For each rule, at each budget.
-    pub shown: [[Shown; BUDGETS.len() + 2]; RULES.len()],
+    pub shown: [[FaultsShown; BUDGETS.len() + 2]; RULES.len()],
     /// For the last three rules, the place of the first faulty statement among the suspects, from 0.
     pub places: [Option<usize>; 3],
 }
@@ -82,9 +82,13 @@ impl<'a> Bug<'a> {
         ];
         let whole = ldb(&ldb_run, &faults, usize::MAX).tokens;
         let budgets: Vec<usize> = BUDGETS.into_iter().chain([whole / 2, whole]).collect();
-        let plan = Settings { method: Method::Grounded, ..Settings::default() }.plan();
-        let room =
-            |tokens| Room { tokens, is_strict: true, blocks: plan.blocks, value_length: plan.value_length };
+        let plan = Settings { method: Method::Grounded, ..Settings::default() }.resolved();
+        let room = |tokens| EvidenceBudget {
+            tokens,
+            is_strict: true,
+            blocks: plan.blocks,
+            value_length: plan.value_length,
+        };
         let ours = |wanted: &[usize], tokens| {
             let excerpt = study.excerpt(wanted.iter().copied(), room(tokens));
             let statements = excerpt.steps().filter(|&step| recording.site_at(step).is_some());
@@ -119,8 +123,8 @@ impl<'a> Bug<'a> {
 }
 
 /// As many of LDB's blocks as fit.
-fn ldb(run: &Failure, faults: &[BTreeSet<u32>], tokens: usize) -> Shown {
-    let plan = Settings { method: Method::Ldb, ..Settings::default() }.plan();
+fn ldb(run: &Failure, faults: &[BTreeSet<u32>], tokens: usize) -> FaultsShown {
+    let plan = Settings { method: Method::Ldb, ..Settings::default() }.resolved();
     let trace = BlockTrace::new(&run.recording, run.test.as_ref(), Granularity::Block);
     let mut samples = (1..=plan.blocks).rev().map(|most| trace.sample(most, plan.value_length));
     let (text, blocks) = samples.find(|(text, _)| estimate_tokens(text) <= tokens).unwrap_or_default();
@@ -138,12 +142,12 @@ fn judge(
     spans: impl IntoIterator<Item = Span>,
     faults: &[BTreeSet<u32>],
     text: &str,
-) -> Shown {
+) -> FaultsShown {
     let lines: BTreeSet<u32> =
         spans.into_iter().flat_map(|span| span.lines(&recording.program().sources.code)).collect();
     let is_shown = |fault: &BTreeSet<u32>| !fault.is_disjoint(&lines);
     let has_fault = faults.iter().any(is_shown);
-    Shown {
+    FaultsShown {
         has_fault,
         has_every_fault: has_fault && faults.iter().all(is_shown),
         tokens: estimate_tokens(text),

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use blockwise_benchmark::{BUDGETS, Bug, Measured, RULES, Shown};
+use blockwise_benchmark::{BUDGETS, Bug, FaultsShown, Measured, RULES};
 use blockwise_lab::dataset::Problem;
 use futures::{StreamExt, TryStreamExt};
 use serde_json::json;
@@ -92,7 +92,7 @@ fn report(rows: &[Row], all: usize) -> String {
         .map(ToString::to_string)
         .chain(["Half of LDB's".to_owned(), "LDB's".to_owned()])
         .collect();
-    let table = |cell: &dyn Fn(Vec<Shown>) -> String| {
+    let table = |cell: &dyn Fn(Vec<FaultsShown>) -> String| {
         let line = |(rule, name): (usize, &&str)| {
             let cells = (0..budgets.len())
                 .map(|at| cell(rows.iter().map(|row| row.measured.shown[rule][at]).collect()));

@@ -37,7 +37,7 @@ pub async fn run(arguments: &Repair) -> Result<Status> {
     }
     if arguments.endpoint == "none" {
         ensure!(
-            arguments.method.settings().plan().searches,
+            arguments.method.settings().resolved().searches,
             "--endpoint none needs the search of --method grounded"
         );
         let jobs = arguments.batch.jobs.unwrap_or(1) as usize;

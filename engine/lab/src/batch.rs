@@ -168,7 +168,7 @@ impl Batch {
     /// Whether it can run on these, which are its tasks.
     pub fn check(&self, problems: &[Problem]) -> Result<(), BatchError> {
         let needs_model = |arm: &&Arm| {
-            let plan = arm.settings.plan();
+            let plan = arm.settings.resolved();
             arm.model.is_none() && ((plan.rounds > 0 && !plan.searches) || problems.iter().any(is_unwritten))
         };
         let error = match (
@@ -212,7 +212,7 @@ impl Batch {
     pub fn most_calls(&self, problems: &[Problem]) -> u64 {
         let of_arm = |arm: &Arm| {
             let (plan, repairable) =
-                (arm.settings.plan(), problems.iter().filter(|problem| problem.is_repairable()));
+                (arm.settings.resolved(), problems.iter().filter(|problem| problem.is_repairable()));
             repairable.map(|problem| plan.call_ceiling(is_unwritten(problem))).fold(0, u64::saturating_add)
         };
         let once =

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use blockwise_project::limits::Limits;
 use blockwise_repair::model::Message;
 use blockwise_sharing::bundle::Bundle;
-use blockwise_sharing::replay::{Said, Turn};
+use blockwise_sharing::replay::{StoredReply, Turn};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -54,7 +54,7 @@ pub struct Call {
     pub temperature: f64,
     pub seed: Option<u32>,
     pub reply_tokens: Option<usize>,
-    pub reply: Said,
+    pub reply: StoredReply,
     pub seconds: f64,
 }
 

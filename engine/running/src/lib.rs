@@ -2,4 +2,4 @@
 
 pub mod runner;
 pub mod suite;
-pub mod trials;
+pub mod variants;

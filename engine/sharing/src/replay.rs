@@ -23,7 +23,7 @@ pub struct Turn {
     pub settings: Settings,
     /// None for a repair.
     pub talk: Option<Talk>,
-    pub replies: Vec<Said>,
+    pub replies: Vec<StoredReply>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ pub struct Talk {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Said {
+pub struct StoredReply {
     /// What wrote it, as whoever shared it says.
     pub author: String,
     pub text: String,
@@ -49,7 +49,7 @@ pub struct Said {
     pub was_refused: bool,
 }
 
-impl Said {
+impl StoredReply {
     pub fn into_reply(self) -> Result<Reply, ModelError> {
         match self.was_refused {
             true => {
@@ -67,7 +67,7 @@ impl Turn {
 
     /// Whether it is a repair that called no model, and only tried small edits.
     pub fn is_search(&self) -> bool {
-        self.replies.is_empty() && self.talk.is_none() && self.settings.plan().searches
+        self.replies.is_empty() && self.talk.is_none() && self.settings.resolved().searches
     }
 
     /// Has the turn with `model`, whatever replies it holds.
@@ -99,7 +99,7 @@ impl Turn {
 /// What wrote the replies, in words. None if there are none.
 pub fn authors(turns: &[Turn]) -> Option<String> {
     let mut names: Vec<&str> =
-        turns.iter().flat_map(|turn| &turn.replies).map(|said| said.author.trim()).collect();
+        turns.iter().flat_map(|turn| &turn.replies).map(|reply| reply.author.trim()).collect();
     names.iter_mut().filter(|name| name.is_empty()).for_each(|name| *name = "an unnamed model");
     names.sort_unstable();
     names.dedup();
@@ -107,12 +107,12 @@ pub fn authors(turns: &[Turn]) -> Option<String> {
 }
 
 /// A model whose replies are also handed to `keep`, which names their author.
-pub struct Taped<'a, M, K> {
+pub struct ReplyKeeper<'a, M, K> {
     pub model: &'a M,
     pub keep: K,
 }
 
-impl<M: Model, K: Fn(Said)> Model for Taped<'_, M, K> {
+impl<M: Model, K: Fn(StoredReply)> Model for ReplyKeeper<'_, M, K> {
     fn is_chosen(&self) -> bool {
         self.model.is_chosen()
     }
@@ -130,16 +130,16 @@ impl<M: Model, K: Fn(Said)> Model for Taped<'_, M, K> {
         let result = self.model.complete(prompt, &listen).await;
         match result.clone() {
             Ok(Reply { text, is_truncated, tokens }) => {
-                (self.keep)(Said {
+                (self.keep)(StoredReply {
                     text,
                     is_truncated,
                     tokens,
                     reasoning: reasoning.take(),
-                    ..Said::default()
+                    ..StoredReply::default()
                 });
             }
             Err(error) if error.kind == ModelErrorKind::PromptTooLong => {
-                (self.keep)(Said { was_refused: true, ..Said::default() });
+                (self.keep)(StoredReply { was_refused: true, ..StoredReply::default() });
             }
             Err(_) => {}
         }
@@ -148,7 +148,7 @@ impl<M: Model, K: Fn(Said)> Model for Taped<'_, M, K> {
 }
 
 struct Playback<'a> {
-    replies: &'a [Said],
+    replies: &'a [StoredReply],
     used: Cell<usize>,
 }
 
@@ -159,12 +159,12 @@ impl Model for Playback<'_> {
     }
 
     async fn complete(&self, _: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
-        let Some(said) = self.replies.get(self.used.get()).cloned() else {
+        let Some(reply) = self.replies.get(self.used.get()).cloned() else {
             return Err(ModelError::new(ModelErrorKind::Other, Outcome::EndOfReplay.to_string()));
         };
         self.used.set(self.used.get() + 1);
         progress(Progress::Sent("Nothing was sent: this is a replay.".to_owned()));
-        progress(Progress::Reasoning(said.reasoning.clone()));
-        said.into_reply()
+        progress(Progress::Reasoning(reply.reasoning.clone()));
+        reply.into_reply()
     }
 }

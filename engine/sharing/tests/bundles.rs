@@ -7,7 +7,7 @@ use blockwise_running::runner::Entry;
 use blockwise_sharing::bundle::{Bundle, BundleError, Help, Mode, Panel, Place, View, redact};
 use blockwise_sharing::examples::{EXAMPLES, Example};
 use blockwise_sharing::link::{self, LinkError};
-use blockwise_sharing::replay::{Said, Talk, Turn};
+use blockwise_sharing::replay::{StoredReply, Talk, Turn};
 use blockwise_sharing::saved::{Kind, Label, Stamp};
 use blockwise_sharing::stored;
 
@@ -19,12 +19,13 @@ fn bundle() -> Bundle {
         tests: "assert one() == 1\n".into(),
         ..Task::default()
     };
-    let said = |text: &str| Said { author: "scripted".into(), text: text.into(), ..Said::default() };
+    let said =
+        |text: &str| StoredReply { author: "scripted".into(), text: text.into(), ..StoredReply::default() };
     let talk = |topic, question: &str| {
         let reader = Reader { is_expert: true, language: "Welsh".into() };
         Some(Talk { entry: Entry::Test(0), topic, question: question.into(), reader })
     };
-    let fix = Said {
+    let fix = StoredReply {
         reasoning: "Hm.".into(),
         is_truncated: true,
         tokens: Some(9),
@@ -37,7 +38,7 @@ fn bundle() -> Bundle {
             task: Some(task.with_code("def one():\n    return 3\n").into()),
             settings: Settings { method: Method::Plain, rounds: Some(2), ..Settings::default() },
             talk: None,
-            replies: vec![Said { was_refused: true, ..said("") }, fix],
+            replies: vec![StoredReply { was_refused: true, ..said("") }, fix],
         },
     ];
     let note = Note {

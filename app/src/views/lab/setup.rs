@@ -75,7 +75,7 @@ fn Fields(is_race: bool) -> impl IntoView {
     } else {
         ["its own", "32"].map(str::to_owned)
     };
-    let each = thousands(settings.saved.read_untracked().repair.plan().token_budget);
+    let each = thousands(settings.saved.read_untracked().repair.resolved().token_budget);
     let second = move || {
         Some(settings.second.get()).filter(|endpoint| !endpoint.url.is_empty()).map_or(
             "none".to_owned(),

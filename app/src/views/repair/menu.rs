@@ -40,7 +40,7 @@ pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
             </label>
         }
     };
-    let calls = move || format!("up to {}", count(chosen.get().plan().most_calls() as usize, "call"));
+    let calls = move || format!("up to {}", count(chosen.get().resolved().most_calls() as usize, "call"));
     view! {
         <Menu id="methods" title=Signal::derive(move || method.get().title().to_owned()) label="Method">
             <fieldset aria-label="Method">{METHODS.map(method_choice)}</fieldset>

@@ -21,7 +21,8 @@ pub fn CodeBar() -> impl IntoView {
     let kind = Signal::derive(move || workspace.task.read().kind);
     let trace = Signal::derive(move || {
         let Some(shown) = runs.shown.get() else { return String::new() };
-        let longest = Settings { method: Method::Next, ..settings.saved.read().repair }.plan().value_length;
+        let longest =
+            Settings { method: Method::Next, ..settings.saved.read().repair }.resolved().value_length;
         InlineTrace::new(&shown.recording, shown.test(), longest)
             .render(shown.suite.program_lines(&shown.task.code))
     });

@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use blockwise_repair::model::{
     Model, ModelError, ModelErrorKind, Progress, Prompt, Reply, estimate_tokens, tokens_in,
 };
-use blockwise_sharing::replay::{Said, Taped};
+use blockwise_sharing::replay::{ReplyKeeper, StoredReply};
 
 use super::{Frontend, Halt, Ledger, Store};
 use crate::batch::{Arm, RunPosition};
@@ -69,12 +69,14 @@ impl<'a, M: Model, S: Store, F: Frontend> ResumingModel<'a, M, S, F> {
             self.model.ok_or_else(|| ModelError::new(ModelErrorKind::Other, "This run has no endpoint."))?;
         let (said, start, prompt) =
             (RefCell::new(None), self.ledger.frontend.now(), Prompt { seed, ..prompt.clone() });
-        let result =
-            Taped { model, keep: |reply| _ = said.replace(Some(reply)) }.complete(&prompt, progress).await;
+        let result = ReplyKeeper { model, keep: |reply| _ = said.replace(Some(reply)) }
+            .complete(&prompt, progress)
+            .await;
         let Some(said) = said.take() else { return result.map(|_| Call::default()) };
         let Prompt { messages, temperature, seed, reply_tokens } = prompt;
         let [text, reasoning] = [&said.text, &said.reasoning].map(|text| self.store.redact(text));
-        let reply = Said { author: self.arm.model.clone().unwrap_or_default(), text, reasoning, ..said };
+        let reply =
+            StoredReply { author: self.arm.model.clone().unwrap_or_default(), text, reasoning, ..said };
         let call = Call {
             messages,
             temperature,

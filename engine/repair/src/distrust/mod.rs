@@ -10,10 +10,10 @@ use blockwise_project::task::Task;
 use blockwise_project::tokens;
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::suite::{Suite, TestResult};
-use blockwise_running::trials::Trials;
+use blockwise_running::variants::Variants;
 pub use special_cases::special_cases;
 
-/// In the units of [`Trials::work`].
+/// In the units of [`Variants::work`].
 const BUDGET: usize = 70;
 const MOST_DOUBTS: usize = 2;
 /// A longer value may have been shortened, and nobody would check it by eye.
@@ -101,21 +101,21 @@ impl Doubt {
 
 /// Varies the visible tests' inputs, smallest first. `rivals` are other programs that pass those tests.
 pub(crate) async fn doubts(
-    trials: &Trials<'_, impl Runner>,
+    variants: &Variants<'_, impl Runner>,
     suite: &Suite,
     fix: &str,
     rivals: &[String],
 ) -> Result<Vec<Doubt>, EngineError> {
-    let (start, mut doubts) = (trials.work(), Vec::<Doubt>::new());
+    let (start, mut doubts) = (variants.work(), Vec::<Doubt>::new());
     let mut unseparated: Vec<&String> = rivals.iter().collect();
     for call in inputs::varied(suite, fix) {
-        if trials.work() - start >= BUDGET || doubts.len() == MOST_DOUBTS {
+        if variants.work() - start >= BUDGET || doubts.len() == MOST_DOUBTS {
             break;
         }
-        let Some(own) = Behaviour::of(trials.call(fix, &call).await?) else { continue };
+        let Some(own) = Behaviour::of(variants.call(fix, &call).await?) else { continue };
         let mut others: Vec<Behaviour> = Vec::new();
         for rival in std::mem::take(&mut unseparated) {
-            match Behaviour::of(trials.call(rival, &call).await?) {
+            match Behaviour::of(variants.call(rival, &call).await?) {
                 Some(other @ Behaviour::Gives(_)) if !other.agrees_with(&own) => others.push(other),
                 _ => unseparated.push(rival),
             }

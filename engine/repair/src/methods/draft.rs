@@ -21,7 +21,7 @@ pub async fn write(
     let job = start.task.first_job();
     let round = Round::new(Stage::Draft(job), &start.task.code, Entry::Script, "");
     session.journal.edit(|transcript| transcript.rounds.push(round));
-    let messages = match (session.plan.method, job) {
+    let messages = match (session.settings.method, job) {
         (Method::PyCapsule, TaskKind::Write) => pycapsule::generation(start, pycapsule::signature(start)),
         (Method::PyCapsule, _) => pycapsule::generation(start, tests_to_show(start)),
         _ => {

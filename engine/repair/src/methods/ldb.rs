@@ -18,13 +18,13 @@ pub async fn repair(
     mut attempt: Attempt,
 ) -> Result<Outcome, Outcome> {
     let mut talk = Conversation::about(&attempt);
-    for round in 0..session.plan.rounds {
+    for round in 0..session.settings.rounds {
         let failure = session.record(&attempt, attempt.any_failure(round)).await?;
         session.open_round(Stage::Repair(round + 1), &attempt, &failure);
         let entry = attempt.entry(failure.test.as_ref());
         let debug = async |budget| {
             talk.rewind();
-            match session.plan.method {
+            match session.settings.method {
                 Method::Plain => talk.say(Role::User, failure.describe(&attempt.task)),
                 _ => judge_blocks(session, &mut talk, budget, &attempt, &failure).await?,
             }
@@ -48,22 +48,22 @@ async fn judge_blocks(
     attempt: &Attempt,
     failure: &Failure,
 ) -> Result<(), Outcome> {
-    let (plan, described) = (session.plan, failure.describe(&attempt.task));
-    let trace = BlockTrace::new(&failure.recording, failure.test.as_ref(), plan.granularity);
-    let unit = match plan.granularity {
+    let (settings, described) = (session.settings, failure.describe(&attempt.task));
+    let trace = BlockTrace::new(&failure.recording, failure.test.as_ref(), settings.granularity);
+    let unit = match settings.granularity {
         Granularity::Block => "",
         Granularity::Line => " of one line each",
         Granularity::Function => " of one call each",
     };
     let sampled = |most: usize| {
-        let (text, blocks) = trace.sample(most, plan.value_length);
+        let (text, blocks) = trace.sample(most, settings.value_length);
         let values = [("failure", described.as_str()), ("unit", unit), ("trace", &text)];
         (Message::new(Role::User, fill(prompts::LDB_JUDGE, &values)), blocks)
     };
     // A long program must not crowd out its trace, until the model itself says that there is no room.
     let is_strict = session.has_refused_a_prompt();
     let room = budget.saturating_sub(talk.required_tokens()).max(if is_strict { 0 } else { budget / 2 });
-    let sizes = std::iter::successors(Some(plan.blocks), |&most| {
+    let sizes = std::iter::successors(Some(settings.blocks), |&most| {
         (most > 2).then(|| (most - most.div_ceil(10).max(2)).max(2))
     });
     let fitted = sizes.map(sampled).find(|(request, _)| request.tokens() <= room);

@@ -19,7 +19,7 @@ mod tutor;
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_running::runner::Runner;
 use session::Session;
-pub use settings::{Method, Plan, Settings};
+pub use settings::{Method, ResolvedSettings, Settings};
 pub use signature::signature_in;
 pub use tutor::{Lesson, Reader, Rung, Topic, explain};
 
@@ -35,7 +35,7 @@ pub async fn repair(
     settings: &Settings,
 ) {
     journal.edit(|transcript| transcript.method = settings.method);
-    let session = Session::new(runner, model, journal, settings.plan());
+    let session = Session::new(runner, model, journal, settings.resolved());
     let (Ok(outcome) | Err(outcome)) = solve(&session, task).await;
     journal.edit(|transcript| transcript.outcome = Some(outcome));
 }
@@ -48,14 +48,14 @@ async fn solve(
     if task.first_job() != TaskKind::Repair {
         attempt = draft::write(session, &attempt).await?;
         match session.adopt(&attempt) {
-            Some(Outcome::Repaired) if session.plan.method == Method::Grounded => {
+            Some(Outcome::Repaired) if session.settings.method == Method::Grounded => {
                 return grounded::distrust_draft(session, task, &attempt).await;
             }
             Some(outcome) => return Ok(outcome),
             None => {}
         }
     }
-    match session.plan.method {
+    match session.settings.method {
         Method::Grounded => grounded::repair(session, attempt).await,
         Method::Ldb | Method::Plain => ldb::repair(session, attempt).await,
         Method::PyCapsule => pycapsule::repair(session, attempt).await,

@@ -24,12 +24,12 @@ pub async fn repair(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     mut attempt: Attempt,
 ) -> Result<Outcome, Outcome> {
-    let examples = if session.plan.shows_examples { worked_examples(session).await? } else { Vec::new() };
-    for round in 1..=session.plan.rounds {
+    let examples = if session.settings.shows_examples { worked_examples(session).await? } else { Vec::new() };
+    for round in 1..=session.settings.rounds {
         let failure = session.record(&attempt, attempt.first_failure()).await?;
         let (traces, entry) = (trace_tests(session, &attempt).await?, attempt.entry(failure.test.as_ref()));
         let mut best = attempt.clone();
-        for number in 1..=session.plan.samples {
+        for number in 1..=session.settings.samples {
             session.open_round(Stage::Sample { round, number }, &attempt, &failure);
             let sample = async |budget| {
                 let (messages, shown) = fit(&attempt, &failure, &traces, &examples, budget);
@@ -92,8 +92,11 @@ async fn trace_tests(
     for test in tests.into_iter().take(MOST_TRACES) {
         let run = session.record(attempt, test).await?;
         let copies = [usize::MAX, SHORT_VALUE, SHORTEST_VALUE].map(|longest| {
-            let trace =
-                InlineTrace::new(&run.recording, run.test.as_ref(), longest.min(session.plan.value_length));
+            let trace = InlineTrace::new(
+                &run.recording,
+                run.test.as_ref(),
+                longest.min(session.settings.value_length),
+            );
             trace.render(report.suite.program_lines(&attempt.task.code))
         });
         traces.push(Traced { test, passes: report.results[test].is_ok(), copies });

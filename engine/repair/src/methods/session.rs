@@ -8,8 +8,8 @@ use blockwise_running::runner::{Report, Runner};
 
 use super::attempt::{Attempt, Failure};
 use super::prompts::{self, fill};
-use super::settings::Plan;
-use super::study::Room;
+use super::settings::ResolvedSettings;
+use super::study::EvidenceBudget;
 use crate::model::{Message, Model, ModelError, ModelErrorKind, Progress, Prompt, Reply, Role, tokens_in};
 use crate::reply::program::{self, Subject};
 use crate::reply::without_reasoning;
@@ -26,7 +26,7 @@ const SMALLEST_PROMPT: usize = 100;
 pub struct Session<'a, R, M, J> {
     pub runner: &'a R,
     pub journal: &'a J,
-    pub plan: Plan,
+    pub settings: ResolvedSettings,
     model: &'a M,
     spent: Cell<usize>,
     /// The temperature and the seed.
@@ -37,13 +37,13 @@ pub struct Session<'a, R, M, J> {
 }
 
 impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
-    pub fn new(runner: &'a R, model: &'a M, journal: &'a J, plan: Plan) -> Self {
+    pub fn new(runner: &'a R, model: &'a M, journal: &'a J, settings: ResolvedSettings) -> Self {
         let (prompt_tokens, sampling) =
-            (Cell::new(plan.prompt_tokens), Cell::new((plan.temperature, plan.seed)));
+            (Cell::new(settings.prompt_tokens), Cell::new((settings.temperature, settings.seed)));
         Self {
             runner,
             journal,
-            plan,
+            settings,
             model,
             spent: Cell::new(0),
             sampling,
@@ -67,13 +67,14 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
 
     /// From now on, samples with this seed, and at this temperature unless the user has set one.
     pub fn vary(&self, temperature: f64, seed: u32) {
-        let temperature = if self.plan.is_temperature_set { self.plan.temperature } else { temperature };
+        let temperature =
+            if self.settings.is_temperature_set { self.settings.temperature } else { temperature };
         self.sampling.set((temperature, Some(seed)));
     }
 
-    pub fn room(&self, tokens: usize) -> Room {
-        let Plan { blocks, value_length, .. } = self.plan;
-        Room { tokens, blocks, value_length, is_strict: self.has_refused_a_prompt() }
+    pub fn evidence_budget(&self, tokens: usize) -> EvidenceBudget {
+        let ResolvedSettings { blocks, value_length, .. } = self.settings;
+        EvidenceBudget { tokens, blocks, value_length, is_strict: self.has_refused_a_prompt() }
     }
 
     pub fn open_round(&self, stage: Stage, attempt: &Attempt, failure: &Failure) {
@@ -160,12 +161,12 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
         if let Some((_, error)) = self.refused.borrow().as_ref().filter(|(refused, _)| size >= *refused) {
             return Err(error.clone().into());
         }
-        let left = self.plan.token_budget.saturating_sub(self.spent.get().saturating_add(size));
+        let left = self.settings.token_budget.saturating_sub(self.spent.get().saturating_add(size));
         if left == 0 {
-            return Err(Outcome::OutOfTokens(self.plan.token_budget));
+            return Err(Outcome::OutOfTokens(self.settings.token_budget));
         }
         let reply_tokens =
-            self.plan.reply_tokens.or((left < UNCAPPED_REPLY).then_some(left)).map(|cap| cap.min(left));
+            self.settings.reply_tokens.or((left < UNCAPPED_REPLY).then_some(left)).map(|cap| cap.min(left));
         let (temperature, seed) = self.sampling.get();
         Ok(Prompt { messages, temperature, seed, reply_tokens })
     }

@@ -66,7 +66,7 @@ pub struct Settings {
 
 /// Settings with every number filled in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Plan {
+pub struct ResolvedSettings {
     pub method: Method,
     pub granularity: Granularity,
     pub rounds: u32,
@@ -90,8 +90,8 @@ pub struct Plan {
 
 impl Settings {
     /// The papers' numbers, where they give them.
-    pub fn defaults(&self) -> Plan {
-        let ldb = Plan {
+    pub fn defaults(&self) -> ResolvedSettings {
+        let ldb = ResolvedSettings {
             method: self.method,
             granularity: self.granularity,
             rounds: 10,
@@ -108,13 +108,13 @@ impl Settings {
             shows_examples: !self.skips_examples,
         };
         match self.method {
-            Method::Grounded => Plan { rounds: 6, blocks: 16, ..ldb },
+            Method::Grounded => ResolvedSettings { rounds: 6, blocks: 16, ..ldb },
             Method::Ldb | Method::Plain => ldb,
             Method::PyCapsule => {
-                Plan { rounds: 5, temperature: 0.7, seed: Some(42), prompt_tokens: 7000, ..ldb }
+                ResolvedSettings { rounds: 5, temperature: 0.7, seed: Some(42), prompt_tokens: 7000, ..ldb }
             }
             // NExT prints collections whole, which no prompt could hold beyond this length.
-            Method::Next => Plan {
+            Method::Next => ResolvedSettings {
                 rounds: 1,
                 samples: 32,
                 temperature: 0.8,
@@ -125,10 +125,10 @@ impl Settings {
         }
     }
 
-    pub fn plan(&self) -> Plan {
+    pub fn resolved(&self) -> ResolvedSettings {
         let own = self.defaults();
         let size = |set: Option<u32>, default: usize| set.map_or(default, |number| number.max(1) as usize);
-        Plan {
+        ResolvedSettings {
             rounds: self.rounds.unwrap_or(own.rounds),
             samples: self
                 .samples
@@ -145,7 +145,7 @@ impl Settings {
     }
 }
 
-impl Plan {
+impl ResolvedSettings {
     /// The most calls that a repair can have answered, with every asking again and every follow-up.
     pub fn call_ceiling(&self, needs_draft: bool) -> u64 {
         let in_a_round = match self.method {

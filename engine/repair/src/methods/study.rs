@@ -37,7 +37,7 @@ pub struct Study {
 
 /// How much of a run may be shown.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct EvidenceBudget {
     pub tokens: usize,
     pub blocks: usize,
     pub value_length: usize,
@@ -45,7 +45,7 @@ pub struct Room {
     pub is_strict: bool,
 }
 
-impl Room {
+impl EvidenceBudget {
     /// A long program must not crowd out its evidence, until the model itself says that there is no room.
     pub fn left_by(self, taken: usize) -> Self {
         Self {
@@ -106,27 +106,27 @@ impl Study {
         landmarks.into_iter().flatten().chain(first_runs).chain(start).chain(ranked).collect()
     }
 
-    pub fn excerpt(&self, wanted: impl IntoIterator<Item = usize>, room: Room) -> Excerpt<'_> {
-        let mut excerpt = Excerpt::new(&self.failure.recording, self.failure.focus(), room.value_length);
-        excerpt.fill(wanted, room.tokens, room.blocks);
+    pub fn excerpt(&self, wanted: impl IntoIterator<Item = usize>, budget: EvidenceBudget) -> Excerpt<'_> {
+        let mut excerpt = Excerpt::new(&self.failure.recording, self.failure.focus(), budget.value_length);
+        excerpt.fill(wanted, budget.tokens, budget.blocks);
         excerpt
     }
 
     /// The excerpt, with the steps of `first` before all others, the parting and the helpers' calls. Empty if nothing ran.
-    pub fn evidence(&self, first: &[usize], room: Room) -> String {
-        let helpers = Some(self.helper_calls(room.value_length)).filter(|calls| !calls.is_empty());
+    pub fn evidence(&self, first: &[usize], budget: EvidenceBudget) -> String {
+        let helpers = Some(self.helper_calls(budget.value_length)).filter(|calls| !calls.is_empty());
         let helpers = helpers.map(|calls| fill(prompts::GROUNDED_HELPERS, &[("calls", &calls.join("\n"))]));
         let mut extras: Vec<String> =
             self.parting.iter().map(|(_, words)| words.clone()).chain(helpers).collect();
         let size = |extras: &[String]| extras.iter().map(|own| estimate_tokens(own)).sum::<usize>();
-        while size(&extras) > room.tokens / 2 {
+        while size(&extras) > budget.tokens / 2 {
             extras.pop();
         }
-        let room = Room {
-            tokens: (room.tokens - size(&extras)).saturating_sub(estimate_tokens(prompts::GROUNDED_STEPS)),
-            ..room
+        let budget = EvidenceBudget {
+            tokens: (budget.tokens - size(&extras)).saturating_sub(estimate_tokens(prompts::GROUNDED_STEPS)),
+            ..budget
         };
-        let steps = self.excerpt(first.iter().copied().chain(self.wanted()), room).text();
+        let steps = self.excerpt(first.iter().copied().chain(self.wanted()), budget).text();
         let steps = (!steps.is_empty()).then(|| fill(prompts::GROUNDED_STEPS, &[("steps", &steps)]));
         paragraphs(steps.into_iter().chain(extras))
     }

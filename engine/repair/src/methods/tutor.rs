@@ -103,7 +103,7 @@ pub async fn explain(
             transcript.rounds.iter().filter_map(|round| Some((round.entry, turns_of(round)?))).collect();
     });
     let session =
-        Session::new(runner, model, journal, Settings { method: Method::Grounded, ..*settings }.plan());
+        Session::new(runner, model, journal, Settings { method: Method::Grounded, ..*settings }.resolved());
     let (Ok(outcome) | Err(outcome)) = answer(&session, lesson, earlier).await;
     journal.edit(|transcript| transcript.outcome = Some(outcome));
 }
@@ -214,7 +214,7 @@ fn request(
         Role::System,
         fill(prompts::TUTOR_SYSTEM, &[("audience", &audience), ("language", language)]),
     );
-    let (place, first) = place(lesson.topic, study, session.plan.value_length);
+    let (place, first) = place(lesson.topic, study, session.settings.value_length);
     let template = match lesson.topic {
         Topic::Run => prompts::TUTOR_RUN,
         Topic::Block(_) => prompts::TUTOR_BLOCK,
@@ -236,7 +236,7 @@ fn request(
         );
         [vec![system.clone()], recent.concat(), vec![last]].concat()
     };
-    let evidence = study.evidence(&first, session.room(budget).left_by(tokens_in(&build(""))));
+    let evidence = study.evidence(&first, session.evidence_budget(budget).left_by(tokens_in(&build(""))));
     session.show_excerpt(&evidence);
     build(&evidence)
 }

@@ -5,7 +5,7 @@ mod edits;
 use blockwise_analysis::ranking::Suspect;
 use blockwise_recording::Recording;
 use blockwise_running::runner::{EngineError, Runner};
-use blockwise_running::trials::Trials;
+use blockwise_running::variants::Variants;
 pub use edits::Edit;
 
 /// In runs of one short test. The budget is work and not time, so that a search always ends alike.
@@ -22,20 +22,20 @@ pub struct Search {
 
 /// `recording` is the failing run that the suspects are of.
 pub(crate) async fn run(
-    trials: &Trials<'_, impl Runner>,
+    variants: &Variants<'_, impl Runner>,
     recording: &Recording,
     suspects: &[Suspect],
 ) -> Result<Search, EngineError> {
     let (code, mut search) = (&recording.program().sources.code, Search::default());
-    let (start, mut budget) = (trials.work(), BUDGET);
+    let (start, mut budget) = (variants.work(), BUDGET);
     for edit in edits::at(recording, suspects) {
-        if trials.work() - start >= budget || search.finds.len() == MOST_FINDS {
+        if variants.work() - start >= budget || search.finds.len() == MOST_FINDS {
             break;
         }
         search.tried += 1;
-        if trials.passes(&edit.apply(code)).await? {
+        if variants.passes(&edit.apply(code)).await? {
             search.finds.push(edit);
-            budget = budget.min(trials.work() - start + BUDGET / 4);
+            budget = budget.min(variants.work() - start + BUDGET / 4);
         }
     }
     Ok(search)

@@ -9,7 +9,7 @@ use blockwise_running::runner::{Entry, Report, Runner};
 use blockwise_sharing::bug_report::{BugReport, Moment};
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::link;
-use blockwise_sharing::replay::{Talk, Taped, Turn};
+use blockwise_sharing::replay::{ReplyKeeper, Talk, Turn};
 use futures::executor::block_on;
 
 use crate::scripted::{FIXED, TOO_LONG, TOTAL, VERDICT, by, fenced, scripted};
@@ -24,8 +24,12 @@ fn tape(mut turn: Turn, replies: &[&str]) -> (Turn, Transcript) {
     let (replies, transcript) = with_engine(|run| {
         let kept = RefCell::new(Vec::new());
         let transcript = scripted(replies, async |model, journal| {
-            turn.take(&Shared(run), &Taped { model, keep: |said| kept.borrow_mut().push(said) }, journal)
-                .await;
+            turn.take(
+                &Shared(run),
+                &ReplyKeeper { model, keep: |said| kept.borrow_mut().push(said) },
+                journal,
+            )
+            .await;
         });
         (kept.take(), transcript)
     });

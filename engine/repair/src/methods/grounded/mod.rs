@@ -38,22 +38,22 @@ pub async fn repair(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     start: Attempt,
 ) -> Result<Outcome, Outcome> {
-    if session.plan.rounds == 0 {
+    if session.settings.rounds == 0 {
         return Ok(Outcome::OutOfRounds);
     }
     let mut study = Study::of_failure(session.runner, &start).await?;
     let mut ledger = Ledger::new(start);
-    if session.plan.searches
+    if session.settings.searches
         && let Some(outcome) = offer::by_search(session, &study).await?
     {
         return Ok(outcome);
     }
     let (mut opening, mut notes, mut restarts) = (Opening::Diagnosis, String::new(), 0);
     let mut has_seen_run = true;
-    for number in 1..=session.plan.rounds {
+    for number in 1..=session.settings.rounds {
         session.require_model()?;
         // A flag may be a false alarm, so only one more round is spent on it.
-        let is_last = number == session.plan.rounds || ledger.has_suspect_fix;
+        let is_last = number == session.settings.rounds || ledger.has_suspect_fix;
         let stage = if matches!(opening, Opening::Restart(_)) {
             Stage::Restart(number)
         } else {
@@ -118,7 +118,8 @@ fn request(
         Opening::Refusal(talk) if crate::model::tokens_in(talk) <= budget => talk.clone(),
         Opening::Restart(number) => requests::restart(study, ledger, notes, *number, budget),
         Opening::Diagnosis | Opening::Refusal(_) => {
-            let (messages, evidence) = requests::diagnosis(study, ledger, notes, session.room(budget));
+            let (messages, evidence) =
+                requests::diagnosis(study, ledger, notes, session.evidence_budget(budget));
             session.show_excerpt(&evidence);
             messages
         }

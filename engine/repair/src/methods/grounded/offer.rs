@@ -4,7 +4,7 @@ use blockwise_project::diff::Patch;
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::suite::Suite;
-use blockwise_running::trials::Trials;
+use blockwise_running::variants::Variants;
 
 use super::ledger::Ledger;
 use crate::distrust::{self, Behaviour, Doubt};
@@ -26,8 +26,8 @@ pub struct Searched {
 /// Of the edits that pass, it takes the likeliest that crashes on no varied input, or else the likeliest.
 pub async fn search(runner: &impl Runner, study: &Study) -> Result<Searched, EngineError> {
     let Attempt { task, report, .. } = &study.attempt;
-    let trials = Trials::new(runner, task, report);
-    let search = crate::search::run(&trials, &study.failure.recording, &study.suspects).await?;
+    let variants = Variants::new(runner, task, report);
+    let search = crate::search::run(&variants, &study.failure.recording, &study.suspects).await?;
     let programs: Vec<String> = search.finds.iter().map(|edit| edit.apply(&task.code)).collect();
     let mut found = None;
     for code in &programs {
@@ -36,7 +36,7 @@ pub async fn search(runner: &impl Runner, study: &Study) -> Result<Searched, Eng
             continue;
         }
         let rivals: Vec<String> = programs.iter().filter(|other| *other != code).cloned().collect();
-        let doubts = distrust::doubts(&trials, &report.suite, code, &rivals).await?;
+        let doubts = distrust::doubts(&variants, &report.suite, code, &rivals).await?;
         let is_outdone =
             doubts.iter().any(|doubt| !matches!(doubt.fix, Behaviour::Gives(_)) && !doubt.others.is_empty());
         if found.is_none() || !is_outdone {
@@ -121,8 +121,8 @@ async fn raise_doubts(
     fix: &Attempt,
     rivals: &[String],
 ) -> Result<(), EngineError> {
-    let trials = Trials::new(session.runner, &fix.task, &fix.report);
-    let doubts = distrust::doubts(&trials, &fix.report.suite, &fix.task.code, rivals).await?;
+    let variants = Variants::new(session.runner, &fix.task, &fix.report);
+    let doubts = distrust::doubts(&variants, &fix.report.suite, &fix.task.code, rivals).await?;
     session.journal.edit_round(|round| _ = round.candidate.as_mut().map(|own| own.doubts = doubts));
     Ok(())
 }
@@ -151,12 +151,12 @@ async fn cut_down(
     if !(2..=MOST_HUNKS).contains(&count) || fix.task.first_job() != TaskKind::Repair {
         return Ok(None);
     }
-    let trials = Trials::new(runner, &fix.task, &fix.report);
+    let variants = Variants::new(runner, &fix.task, &fix.report);
     let passes = async |hunks: &[usize]| {
         let task = fix.task.with_code(patch.with(hunks));
         let suite = runner.discover(&task).await?;
         let is_worth_running = suite.syntax_tree.is_some() && ledger.repeat(&task.code, &suite).is_none();
-        Ok::<bool, EngineError>(is_worth_running && trials.passes(&task.code).await?)
+        Ok::<bool, EngineError>(is_worth_running && variants.passes(&task.code).await?)
     };
     let mut kept: Vec<usize> = (0..count).collect();
     // Hunks that need each other, as those of a renaming do, cannot be dropped one by one.

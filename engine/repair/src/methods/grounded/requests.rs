@@ -4,21 +4,26 @@ use blockwise_recording::program::{ScopeKind, SiteKind};
 
 use super::ledger::Ledger;
 use crate::methods::prompts::{self, fenced, fill, must_pass, opening, paragraphs};
-use crate::methods::study::{Room, Study};
+use crate::methods::study::{EvidenceBudget, Study};
 use crate::model::{Message, estimate_tokens, tokens_in};
 
 const MOST_RULED_OUT: usize = 4;
 const MOST_TESTS: usize = 5;
 
-/// The request, and the evidence in it. `room` is for the whole request.
-pub fn diagnosis(study: &Study, ledger: &Ledger, notes: &str, room: Room) -> (Vec<Message>, String) {
-    let history = history(ledger, notes, room.tokens / 4);
+/// The request, and the evidence in it. `budget` is for the whole request.
+pub fn diagnosis(
+    study: &Study,
+    ledger: &Ledger,
+    notes: &str,
+    budget: EvidenceBudget,
+) -> (Vec<Message>, String) {
+    let history = history(ledger, notes, budget.tokens / 4);
     let request = |evidence: &str| {
         let ask = if evidence.is_empty() { prompts::FIX } else { prompts::GROUNDED_ASK };
         let parts = [study.about(), evidence.to_owned(), history.clone(), fill(ask, &[])];
         opening(paragraphs(parts))
     };
-    let evidence = study.evidence(&[], room.left_by(tokens_in(&request("."))));
+    let evidence = study.evidence(&[], budget.left_by(tokens_in(&request("."))));
     (request(&evidence), evidence)
 }
 

@@ -24,7 +24,7 @@ pub async fn repair(
 ) -> Result<Outcome, Outcome> {
     // The feedback that the current program was written in answer to.
     let mut remembered = None;
-    for round in 1..=session.plan.rounds {
+    for round in 1..=session.settings.rounds {
         let failure = session.record(&attempt, attempt.first_failure()).await?;
         session.open_round(Stage::Repair(round), &attempt, &failure);
         let feedback = feedback::of(&failure, &attempt.task, missing_modules(session, &attempt).await?);

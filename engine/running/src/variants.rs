@@ -18,7 +18,7 @@ const FEWEST_AFTER_A_CRASH: usize = 50_000;
 const STEPS_A_UNIT: usize = 5000;
 const UNITS_A_SECOND: usize = 100;
 
-pub struct Trials<'a, R> {
+pub struct Variants<'a, R> {
     runner: &'a R,
     task: &'a Task,
     report: &'a Report,
@@ -28,7 +28,7 @@ pub struct Trials<'a, R> {
     work: Cell<usize>,
 }
 
-impl<'a, R: Runner> Trials<'a, R> {
+impl<'a, R: Runner> Variants<'a, R> {
     /// `report` is of `task`.
     pub fn new(runner: &'a R, task: &'a Task, report: &'a Report) -> Self {
         let mut order: Vec<usize> = report.visible().collect();
