@@ -70,6 +70,18 @@ for (const file of readdirSync("engine/sharing/gallery")) {
 }
 // Each program of this file starts with a line of its own.
 for (const code of text("xtask/rehearsal/first.txt").split(/^# %%.*\n/m)) run({ code, stdin: "1 2\n" });
+// What a repair asks for besides runs, and what the page asks about code that does not parse.
+const broken = "@cache\ndef f(x: int):\n\tprint “x”, f'{x}' == [-1.5, {2: None}\n    return (1\n";
+for (const kind of ["Line", "Statement", "CallSite", "LiteralSite", "Slip"]) {
+  ask({ Parse: { kind, texts: [text("xtask/rehearsal/first.txt"), broken] } });
+}
+const items = [{ Int: 1 }, { Text: "a" }, { Float: [0, null] }];
+const values = [{ Set: items }, { Tuple: items }, { Dict: [["None", { List: [{ Bool: true }] }]] }];
+for (const errand of [{ Evaluate: { function: "f", arguments: values } }, { Import: "numpy" }]) {
+  const task = { code: "def f(*values):\n    return values\n" };
+  ask({ Run: [{ task, entry: "Script", limits: LIMITS, errand }, "On"] });
+}
+run({ code: "f = abs", tests: "def check(candidate):\n    assert candidate(1) == 1\ncheck(f)\n" });
 const [runLater, neededFirst] = [takeCalled(), [...needed]];
 run({ code: text("xtask/rehearsal/often.txt") });
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use blockwise_project::limits::Limits;
 use blockwise_project::task::Task;
 use blockwise_recording::{Decoder, Recording};
+use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
 use blockwise_running::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
 use blockwise_running::suite::Suite;
 use futures::channel::mpsc::UnboundedSender;
@@ -78,7 +79,11 @@ impl Python {
     ) -> Result<(Answer, Option<(Abort, String)>), EngineError> {
         let idle = self.idle.get_value();
         let mut idle = idle.lock().await;
-        let seconds = if let Request::Run(job, _) = request { job.limits } else { self.limits() }.seconds;
+        let seconds = match request {
+            Request::Run(job, _) => job.limits.seconds,
+            Request::Discover(_) => self.limits().seconds,
+            Request::Parse(_) => Limits::default().seconds,
+        };
         let (text, is_run) = (
             serde_json::to_string(request).expect("a request is plain data"),
             matches!(request, Request::Run(..)),
@@ -119,6 +124,12 @@ impl Python {
             self.busy.set_value(None);
             return Ok((answer, abort));
         }
+    }
+}
+
+impl Parser for Python {
+    async fn send(&self, request: ParseRequest) -> Result<RawAnswer, EngineError> {
+        self.request(&Request::Parse(request), Vec::extend_from_slice).await
     }
 }
 

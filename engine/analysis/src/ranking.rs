@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use blockwise_project::tokens;
 use blockwise_recording::Recording;
 use blockwise_recording::program::{SiteId, SiteKind};
 
@@ -56,9 +55,7 @@ pub fn rank(
     };
     let mut suspects: Vec<Suspect> = (0..program.sites.len() as SiteId).filter_map(suspect).collect();
     // Among equals, a longer statement has more places in which to be wrong.
-    suspects.sort_by_cached_key(|own| {
-        std::cmp::Reverse(tokens::of(program.text(program.site(own.site).span)).len())
-    });
+    suspects.sort_by_key(|suspect| std::cmp::Reverse(program.site(suspect.site).wording.length));
     suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
     suspects
 }

@@ -161,13 +161,8 @@ pub fn narration(recording: &Recording, step: usize) -> String {
 pub fn block_values(recording: &Recording, step: usize, columns: usize) -> Vec<(String, bool)> {
     let (program, own) = (recording.program(), recording.steps()[step]);
     let sites = recording.site_at(step).map(|site| &program.block(program.site(site).block).sites);
-    let is_named = |name: &str| {
-        sites.is_none_or(|sites| {
-            sites.iter().any(|&site| {
-                blockwise_project::scan::names(program.text(program.site(site).span)).any(|word| word == name)
-            })
-        })
-    };
+    let is_named =
+        |name: &str| sites.is_none_or(|sites| sites.iter().any(|&site| program.mentions(site, name)));
     let mut states = recording.states(own.frame, step..step + 1);
     states.retain(|state| {
         is_named(&state.name)

@@ -59,9 +59,9 @@ impl<'a> Bug<'a> {
     }
 
     /// Whether the check for special cases flags the reference fix, which it should not.
-    pub fn is_reference_flagged(&self) -> bool {
-        !distrust::special_cases(&self.problem.task.code, self.reference, &self.attempt.report.suite)
-            .is_empty()
+    pub async fn is_reference_flagged(&self, runner: &impl Runner) -> Result<bool, EngineError> {
+        let (code, suite) = (&self.problem.task.code, &self.attempt.report.suite);
+        Ok(!distrust::special_cases(runner, code, self.reference, suite).await?.is_empty())
     }
 
     /// What the search offers, and whether the user is then asked about it.

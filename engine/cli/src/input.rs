@@ -5,11 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use blockwise_lab::dataset::{Dataset, Problem};
-use blockwise_project::limits::MAX_DATASET_BYTES;
+use blockwise_project::limits::{Limits, MAX_DATASET_BYTES};
 use blockwise_project::paste;
 use blockwise_project::task::{File, Task, TaskKind};
+use blockwise_running::parser::Parser;
 
 use crate::arguments::Program;
+use crate::engine::Python;
 
 /// Stands for the page's examples, as a data set.
 const EXAMPLES: &str = ":examples";
@@ -36,8 +38,9 @@ pub fn text(path: &Path) -> Result<String> {
     read(path, paste::decode)
 }
 
-fn dataset(path: &Path) -> Result<Dataset> {
-    read(path, Dataset::read)
+async fn dataset(parser: &impl Parser, path: &Path) -> Result<Dataset> {
+    let bytes = read(path, |bytes| anyhow::Ok(bytes.to_vec()))?;
+    Dataset::read(parser, &bytes).await.with_context(|| format!("cannot read {}", path.display()))
 }
 
 pub fn task(program: &Program) -> Result<Task> {
@@ -64,7 +67,7 @@ pub fn task(program: &Program) -> Result<Task> {
 }
 
 /// A data set's problems, or those named in `only`. A lone program is a data set of one.
-pub fn problems(program: &Program, only: &[String]) -> Result<Dataset> {
+pub async fn problems(program: &Program, only: &[String]) -> Result<Dataset> {
     let name = program.file.display();
     if !is_dataset(&program.file) {
         let problem = Problem::new(name.to_string().into(), task(program)?);
@@ -74,14 +77,18 @@ pub fn problems(program: &Program, only: &[String]) -> Result<Dataset> {
         program.stdin.is_none() && program.files.is_empty(),
         "--stdin and --file are for one program, and {name} is a data set"
     );
-    let mut all =
-        if program.file == Path::new(EXAMPLES) { Dataset::of_examples() } else { dataset(&program.file)? };
+    let parser = Python::new(Limits::default());
+    let mut all = if program.file == Path::new(EXAMPLES) {
+        Dataset::of_examples()
+    } else {
+        dataset(&parser, &program.file).await?
+    };
     if let Some(unknown) = only.iter().find(|id| all.problems.iter().all(|problem| problem.name() != **id)) {
         bail!("{name} has no task with the id {unknown}");
     }
     all.problems.retain(|problem| only.is_empty() || only.contains(&problem.name()));
     match (&program.tests, all.problems.iter().any(Problem::lacks_tests)) {
-        (Some(python), true) => all.borrow_tests(&dataset(python)?),
+        (Some(python), true) => all.borrow_tests(&parser, &dataset(&parser, python).await?).await?,
         (Some(_), false) => bail!("{name} has tests of its own, so --tests does not apply"),
         (None, _) => {}
     }

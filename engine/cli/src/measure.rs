@@ -28,7 +28,7 @@ struct Offer {
 }
 
 pub async fn run(arguments: &Batch) -> Result<Status> {
-    let dataset = input::problems(&arguments.program, &arguments.only)?;
+    let dataset = input::problems(&arguments.program, &arguments.only).await?;
     let name = arguments.program.file.display();
     let has_fix =
         |problem: &Problem| problem.reference.is_some() && problem.given_code() == problem.task.code;
@@ -68,7 +68,7 @@ async fn measure(python: &Python, problem: &Problem) -> Result<Option<Row>> {
         measured,
         offer,
         search_seconds,
-        is_reference_flagged: bug.is_reference_flagged(),
+        is_reference_flagged: bug.is_reference_flagged(python).await?,
     }))
 }
 

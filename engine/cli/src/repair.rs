@@ -24,7 +24,7 @@ use crate::paste_model::PasteModel;
 use crate::{Status, endpoint, input, terminal};
 
 pub async fn run(arguments: &Repair) -> Result<Status> {
-    let mut dataset = input::problems(&arguments.batch.program, &arguments.batch.only)?;
+    let mut dataset = input::problems(&arguments.batch.program, &arguments.batch.only).await?;
     if let Some(description) = &arguments.description {
         ensure!(
             !input::is_dataset(&arguments.batch.program.file),

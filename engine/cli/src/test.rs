@@ -10,7 +10,7 @@ use crate::engine::Python;
 use crate::{Status, input};
 
 pub async fn run(arguments: &Batch) -> Result<Status> {
-    let dataset = input::problems(&arguments.program, &arguments.only)?;
+    let dataset = input::problems(&arguments.program, &arguments.only).await?;
     if dataset.problems.iter().all(|problem| problem.task.kind == TaskKind::Translate)
         && !dataset.problems.is_empty()
     {

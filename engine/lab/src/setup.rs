@@ -3,6 +3,7 @@
 use blockwise_project::limits::Limits;
 use blockwise_project::task::Task;
 use blockwise_repair::methods::Settings;
+use blockwise_running::parser::Parser;
 
 use crate::batch::{self, Arm, Batch, BatchError, MethodChoice};
 use crate::dataset::{Dataset, DatasetError, Problem};
@@ -190,11 +191,13 @@ pub struct ChosenDataset {
 
 impl ChosenDataset {
     /// Two may be a data set in C++, and the one in Python that has its tests.
-    pub fn among(mut files: Vec<(String, Result<Dataset, DatasetError>)>) -> Option<Self> {
+    pub async fn among(parser: &impl Parser, mut files: Vec<(String, Result<Dataset, DatasetError>)>) -> Option<Self> {
         files.sort_by_key(|(_, dataset)| !dataset.as_ref().is_ok_and(Dataset::lacks_tests));
         let ignores_others = match &mut files[..] {
             [(_, Ok(cpp)), (_, Ok(python))] if cpp.lacks_tests() => {
-                cpp.borrow_tests(python);
+                if let Err(error) = cpp.borrow_tests(parser, python).await {
+                    files[0].1 = Err(error.into());
+                }
                 false
             }
             all => all.len() > 1,

@@ -4,13 +4,15 @@ use std::io::Write;
 
 use blockwise_lab::dataset::{Dataset, DatasetError, Problem};
 use blockwise_project::task::TaskKind;
+use blockwise_syntax::reading::InProcess;
+use futures::executor::block_on;
 use serde_json::{Value, json};
 
 const HEADER: &str = "def twice(n):\n    \"\"\"Double it.\n    >>> twice(1)\n    2\n    \"\"\"\n";
 const CHECK: &str = "def check(candidate):\n    assert candidate(771) == 1542\n";
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Dataset, DatasetError> {
-    Dataset::read(bytes.as_ref())
+    block_on(Dataset::read(&InProcess, bytes.as_ref()))
 }
 
 fn problem(row: Value) -> Problem {
@@ -89,7 +91,7 @@ fn cpp_borrows_the_tests_of_its_python_twin() {
     let cpp = json!({"task_id": "CPP/0", "prompt": "int twice(int n) {", "canonical_solution": "return 2 * n; }", "test": "#include<assert.h>"});
     let mut dataset = read(humaneval(cpp).to_string()).unwrap();
     assert!(dataset.problems[0].lacks_tests());
-    dataset.borrow_tests(&read(humaneval(json!({})).to_string()).unwrap());
+    block_on(dataset.borrow_tests(&InProcess, &read(humaneval(json!({})).to_string()).unwrap())).unwrap();
     let parsed = &dataset.problems[0];
     assert_eq!(
         (parsed.task.kind, &*parsed.task.cpp, &*parsed.task.tests),

@@ -94,7 +94,8 @@ fn rationales_turn_the_proxy_evaluation_on_and_their_lack_turns_it_off() {
 fn of_several_data_sets_one_is_opened_and_cpp_borrows_pythons_tests() {
     let mut cpp = dataset();
     cpp.problems.iter_mut().for_each(|problem| problem.suite = Some(String::new()));
-    let chosen = ChosenDataset::among(vec![("py".into(), Ok(dataset())), ("cpp".into(), Ok(cpp))]).unwrap();
+    let among = |files| futures::executor::block_on(ChosenDataset::among(&blockwise_syntax::reading::InProcess, files));
+    let chosen = among(vec![("py".into(), Ok(dataset())), ("cpp".into(), Ok(cpp))]).unwrap();
     assert_eq!(
         (&*chosen.name, chosen.ignores_others, chosen.dataset.unwrap().lacks_tests()),
         ("cpp", false, false)
@@ -102,5 +103,5 @@ fn of_several_data_sets_one_is_opened_and_cpp_borrows_pythons_tests() {
 
     let two = vec![("a".into(), Ok(dataset())), ("b".into(), Err(DatasetError::Empty))];
     let first = ChosenDataset { name: "a".into(), dataset: Ok(dataset()), ignores_others: true };
-    assert_eq!((ChosenDataset::among(two), ChosenDataset::among(Vec::new())), (Some(first), None));
+    assert_eq!((among(two), among(Vec::new())), (Some(first), None));
 }

@@ -25,19 +25,19 @@ pub fn find(text: &str) -> Vec<Fence> {
     for line in text.lines() {
         let margin = crate::text::indentation(line).len();
         // A small model may put its whole reply in a fence, and its code in another inside that.
-        let reopens = |&(marker, own_margin): &(&str, usize)| {
-            margin <= own_margin
+        let reopens = |&(marker, fence_margin): &(&str, usize)| {
+            margin <= fence_margin
                 && line
                     .trim_start()
                     .strip_prefix(marker)
                     .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
         };
-        match (open.filter(|own| !reopens(own)), fences.last_mut()) {
-            (Some((marker, own_margin)), Some(fence)) => {
+        match (open.filter(|fence| !reopens(fence)), fences.last_mut()) {
+            (Some((marker, fence_margin)), Some(fence)) => {
                 // One indented far deeper is inside a docstring.
                 let is_alone = line.trim_start().starts_with(marker);
                 let last_line = line.trim_end().strip_suffix(marker).filter(|_| !is_alone);
-                fence.is_closed = (is_alone && margin < own_margin + 4) || last_line.is_some();
+                fence.is_closed = (is_alone && margin < fence_margin + 4) || last_line.is_some();
                 if let Some(code) = if fence.is_closed { last_line } else { Some(line) } {
                     fence.code += &format!("{code}\n");
                 }

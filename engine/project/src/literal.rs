@@ -1,24 +1,39 @@
-//! Python's literals, as tests and models write them.
+//! Python's values, as tests and models write them and as recordings show them.
 
 use std::fmt;
 
-use crate::scan;
-use crate::tokens;
+use serde::{Deserialize, Serialize};
+
+use crate::prose::leading_number;
+use crate::text::leading_name;
 
 const DEEPEST: usize = 32;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Literal {
     None,
     Bool(bool),
     Int(i128),
     /// With the number of decimals that it was written with, unless it has an exponent.
-    Float(f64, Option<usize>),
+    Float(#[serde(with = "bits")] f64, Option<usize>),
     Text(String),
     List(Vec<Literal>),
     Tuple(Vec<Literal>),
     Set(Vec<Literal>),
     Dict(Vec<(Literal, Literal)>),
+}
+
+/// A float by its bits, since JSON has no infinity and may change the last digit.
+mod bits {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(number.to_bits())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        u64::deserialize(deserializer).map(f64::from_bits)
+    }
 }
 
 impl Literal {
@@ -35,36 +50,36 @@ impl Literal {
     /// only where it does in Python.
     pub fn describes(&self, truth: &Self) -> bool {
         match (self, truth) {
-            (Self::Float(own, decimals), Self::Float(other, _)) => {
+            (Self::Float(written, decimals), Self::Float(other, _)) => {
                 let scale =
-                    decimals.filter(|_| own.fract() != 0.0).map(|decimals| 10f64.powi(decimals as i32));
+                    decimals.filter(|_| written.fract() != 0.0).map(|decimals| 10f64.powi(decimals as i32));
                 let is_shortened = |scale: f64| {
-                    [f64::round, f64::trunc].iter().any(|cut| cut(other * scale) == (own * scale).round())
+                    [f64::round, f64::trunc].iter().any(|cut| cut(other * scale) == (written * scale).round())
                 };
-                own == other || scale.is_some_and(is_shortened)
+                written == other || scale.is_some_and(is_shortened)
             }
             (Self::Int(whole), Self::Float(other, _)) | (Self::Float(other, _), Self::Int(whole)) => {
                 *whole as f64 == *other
             }
-            (Self::List(own), Self::List(other)) | (Self::Tuple(own), Self::Tuple(other)) => {
-                own.len() == other.len() && own.iter().zip(other).all(|(a, b)| a.describes(b))
+            (Self::List(written), Self::List(other)) | (Self::Tuple(written), Self::Tuple(other)) => {
+                written.len() == other.len() && written.iter().zip(other).all(|(a, b)| a.describes(b))
             }
-            (Self::Set(own), Self::Set(other)) => are_alike(own, other, Self::describes),
-            (Self::Dict(own), Self::Dict(other)) => {
-                are_alike(own, other, |a, b| a.0.describes(&b.0) && a.1.describes(&b.1))
+            (Self::Set(written), Self::Set(other)) => are_alike(written, other, Self::describes),
+            (Self::Dict(written), Self::Dict(other)) => {
+                are_alike(written, other, |a, b| a.0.describes(&b.0) && a.1.describes(&b.1))
             }
             _ => self == truth,
         }
     }
 }
 
-fn are_alike<T>(own: &[T], other: &[T], is_alike: impl Fn(&T, &T) -> bool) -> bool {
-    own.len() == other.len() && other.iter().all(|b| own.iter().any(|a| is_alike(a, b)))
+fn are_alike<T>(written: &[T], other: &[T], is_alike: impl Fn(&T, &T) -> bool) -> bool {
+    written.len() == other.len() && other.iter().all(|b| written.iter().any(|a| is_alike(a, b)))
 }
 
 fn read(text: &str, depth: usize) -> Option<(Literal, &str)> {
     let text = text.trim_start();
-    let word = scan::leading_name(text);
+    let word = leading_name(text);
     let literal = match text.chars().next().filter(|_| depth < DEEPEST)? {
         quote @ ('"' | '\'') => return string(&text[1..], quote),
         '[' | '(' | '{' => return collection(text, depth),
@@ -79,7 +94,7 @@ fn read(text: &str, depth: usize) -> Option<(Literal, &str)> {
 
 fn number(text: &str) -> Option<(Literal, &str)> {
     let sign = usize::from(text.starts_with('-'));
-    let (written, rest) = text.split_at(sign + tokens::leading_number(&text[sign..]).len());
+    let (written, rest) = text.split_at(sign + leading_number(&text[sign..]).len());
     let plain = written.replace('_', "");
     let decimals =
         plain.split_once('.').filter(|_| !plain.contains(['e', 'E'])).map(|(_, after)| after.len());
@@ -101,11 +116,11 @@ fn string(text: &str, quote: char) -> Option<(Literal, &str)> {
                 'n' => '\n',
                 't' => '\t',
                 'r' => '\r',
-                own @ ('\\' | '\'' | '"') => own,
+                escaped @ ('\\' | '\'' | '"') => escaped,
                 _ => return None,
             },
-            own if own == quote => return Some((Literal::Text(value), characters.as_str())),
-            own => own,
+            character if character == quote => return Some((Literal::Text(value), characters.as_str())),
+            character => character,
         });
     }
 }
@@ -145,15 +160,15 @@ impl fmt::Display for Literal {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::None => write!(out, "None"),
-            Self::Bool(own) => write!(out, "{}", if *own { "True" } else { "False" }),
-            Self::Int(own) => write!(out, "{own}"),
-            Self::Float(own, _) => write!(out, "{own:?}"),
-            Self::Text(own) => {
+            Self::Bool(truth) => write!(out, "{}", if *truth { "True" } else { "False" }),
+            Self::Int(number) => write!(out, "{number}"),
+            Self::Float(number, _) => write!(out, "{number:?}"),
+            Self::Text(text) => {
                 let escapes = [("\\", "\\\\"), ("'", "\\'"), ("\n", "\\n"), ("\t", "\\t"), ("\r", "\\r")];
                 write!(
                     out,
                     "'{}'",
-                    escapes.iter().fold(own.clone(), |text, (from, to)| text.replace(from, to))
+                    escapes.iter().fold(text.clone(), |text, (from, to)| text.replace(from, to))
                 )
             }
             Self::List(items) => write!(out, "[{}]", joined(items)),

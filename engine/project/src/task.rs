@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::scan;
+use crate::text::leading_name;
 
 const LONGEST_TITLE: usize = 70;
 
@@ -64,7 +64,7 @@ impl Task {
     pub fn title(&self) -> String {
         let defined =
             self.code.lines().find_map(|line| line.strip_prefix("def ").or(line.strip_prefix("class ")));
-        let lines = self.description.lines().chain(defined.map(scan::leading_name)).chain(self.code.lines());
+        let lines = self.description.lines().chain(defined.map(leading_name)).chain(self.code.lines());
         let first = lines.map(str::trim).find(|line| !line.is_empty()).unwrap_or("Untitled");
         match first.char_indices().nth(LONGEST_TITLE) {
             Some((end, _)) => format!("{}…", first[..end].trim_end()),

@@ -45,6 +45,38 @@ pub fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
+/// Each line that is not blank, without the margin `from` if it has that, and with the margin `to`.
+pub fn with_margin(text: &str, from: &str, to: &str) -> String {
+    let moved = |line: &str| {
+        let line = line.strip_prefix(from).unwrap_or(line);
+        if line.trim().is_empty() { line.to_owned() } else { format!("{to}{line}") }
+    };
+    text.split_inclusive('\n').map(moved).collect()
+}
+
+/// The indentation that all these lines start with.
+pub fn shared_margin<'a>(lines: impl Iterator<Item = &'a str>) -> &'a str {
+    let shared = |a: &'a str, b: &str| &a[..a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()];
+    lines.map(indentation).reduce(shared).unwrap_or_default()
+}
+
+pub fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+pub fn leading_name(text: &str) -> &str {
+    &text[..text.find(|character| !is_name_character(character)).unwrap_or(text.len())]
+}
+
+/// The straight quote that a character is, or that a word processor made it from.
+pub fn straight_quote(character: char) -> Option<char> {
+    match character {
+        '"' | '“' | '”' | '„' | '‟' => Some('"'),
+        '\'' | '‘' | '’' => Some('\''),
+        _ => None,
+    }
+}
+
 /// The editor counts UTF-16 units where the parser counts bytes.
 pub fn utf16_offset(text: &str, byte_offset: usize) -> usize {
     text[..text.floor_char_boundary(byte_offset)].encode_utf16().count()
@@ -66,7 +98,7 @@ pub fn plain_lines(text: &str) -> String {
 
 /// A Markdown fence that nothing in the text can close.
 pub fn fence_for(text: &str) -> String {
-    "`".repeat(text.split(|own| own != '`').map(str::len).max().unwrap_or(0).max(2) + 1)
+    "`".repeat(text.split(|character| character != '`').map(str::len).max().unwrap_or(0).max(2) + 1)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use blockwise_project::paste::{FileError, decode, slips, text_of, tidy};
+use blockwise_project::paste::{FileError, decode, text_of, tidy};
 
 const CLEAN: &str = "def f():\n    '''é\n    '''\n\n    return 1\n";
 
@@ -35,29 +35,13 @@ fn no_code_is_ever_lost_to_a_fence() {
 }
 
 #[test]
-fn each_slip_is_mended_and_strings_are_left_alone() {
-    let cases = [
-        ("x = “it’s” + ‘don’t’ + \"“kept”\"  # “kept”", "x = \"it’s\" + 'don’t' + \"“kept”\"  # “kept”"),
-        ("print(\"a”)\ny = “““doc”””", "print(\"a\")\ny = \"\"\"doc\"\"\""),
-        ("if\u{a0}x:\n\u{a0}\u{a0}y = '\u{a0}'\u{200b}", "if x:\n  y = '\u{a0}'"),
-        (
-            ">>> def f():\n...     return '>>> '\n...\n>>> f()\n1\n",
-            "def f():\n    return '>>> '\n\nf()\n# 1\n",
-        ),
-        ("def f():\n    '''\n    >>> f()\n    '''\n>>> f()", "def f():\n    '''\n    >>> f()\n    '''\nf()"),
-        ("if x:\n    y = '''\n\ta'''\n\tz = 1\n", "if x:\n    y = '''\n\ta'''\n    z = 1\n"),
-        ("if x:\n    if y:\n\tz = 1\n", "if x:\n    if y:\n        z = 1\n"),
-        (
-            "print 'print a', b  # print c\nif x: print y,\nprint >>err, z\nprint(1)\nprinter = 2",
-            "print('print a', b)  # print c\nif x: print(y, end=\" \")\nprint(z, file=err)\nprint(1)\nprinter = 2",
-        ),
-        ("x = 1\n```\n", "x = 1\n"),
-    ];
-    for (pasted, mended) in cases {
-        assert_eq!(slips(pasted).iter().map(|slip| slip.mended.as_str()).collect::<Vec<_>>(), [mended]);
-        assert_eq!(slips(mended), []);
+fn lines_that_go_on_from_above_need_not_share_the_indentation() {
+    for (pasted, tidied) in [
+        ("    s = '''\na\n'''\n# note\n    f(s)\n", "s = '''\na\n'''\n# note\nf(s)\n"),
+        ("    xs = [\n  1,\n  2\n]\n    f(xs)\n", "xs = [\n  1,\n  2\n]\nf(xs)\n"),
+    ] {
+        assert_eq!(tidy(pasted), tidied);
     }
-    assert_eq!(slips("a = 1\nprint a")[0].line, 2);
 }
 
 fn utf16(unit: fn(u16) -> [u8; 2], text: &str) -> Vec<u8> {

@@ -13,10 +13,6 @@ if TYPE_CHECKING:
 TRACEBACK = "Traceback (most recent call last)"
 
 
-def call_check(scope: dict[str, Any], argument: str) -> None:
-    eval(f"check({argument})", scope)
-
-
 def run_function(scope: dict[str, Any], owner: str | None, name: str, which: int | None) -> None:
     unittest = sys.modules.get("unittest")
     if owner and unittest and issubclass(scope[owner], unittest.TestCase):

@@ -1,5 +1,6 @@
 //! Runs Python on RustPython and records it: source, control-flow graph, probes, log.
 
+mod errand;
 mod errors;
 mod host;
 mod instrument;
@@ -16,6 +17,7 @@ use blockwise_project::task::Task;
 use blockwise_running::runner::Job;
 pub use blockwise_running::runner::Tracing;
 use blockwise_running::suite::Suite;
+pub use blockwise_syntax::reading::answer as parse;
 pub use host::{Host, MemoryHost};
 pub use machine::library::library;
 use rustpython_vm::Interpreter;

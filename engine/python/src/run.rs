@@ -19,7 +19,7 @@ use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 use crate::errors::Describer;
 use crate::instrument::{self, Extras, compile};
 use crate::recorder::{self, Recorder, Writer};
-use crate::{Tracing, machine};
+use crate::{Tracing, errand, machine};
 
 pub fn run(job: &Job, tracing: Tracing, writer: &Rc<Writer>, vm: &VirtualMachine) -> Ending {
     let task = &job.task;
@@ -27,6 +27,7 @@ pub fn run(job: &Job, tracing: Tracing, writer: &Rc<Writer>, vm: &VirtualMachine
         return Ending::Limit(Limit::SourceSize);
     }
     let plan = match job.entry {
+        _ if job.errand.is_some() => Some(Plan::Load),
         Entry::Test(index) => match discovery::find(task).0.into_iter().nth(index) {
             Some(found) => Some(found.plan),
             None => return Ending::Crashed(format!("the task has no test number {}", index + 1)),
@@ -209,7 +210,10 @@ impl<'a> Run<'a> {
             }
             _ if so_far.is_err() => so_far,
             Some(Plan::Statement { check: Some((_, argument)), .. }) => {
-                driver("call_check")?.call((globals, argument.as_str()), vm).map(drop)
+                errand::call_check(argument, globals, vm)
+            }
+            Some(Plan::Load) => {
+                self.job.errand.iter().try_for_each(|errand| errand::run(errand, &globals, vm))
             }
             Some(Plan::Function { class, name, parameters }) => driver("run_function")?
                 .call((globals, class.clone(), name.as_str(), *parameters), vm)

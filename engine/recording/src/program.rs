@@ -126,6 +126,18 @@ pub struct Site {
     pub writes: Vec<Term>,
     /// Whether the result of one call in it is an argument of another.
     pub nests_calls: bool,
+    pub wording: Wording,
+}
+
+/// What a site's tokens say, for those who have no parser at hand.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wording {
+    /// In tokens. An f-string is one.
+    pub length: u32,
+    /// Where in the source each name stands, but for those of attributes.
+    pub names: Vec<Range<u32>>,
+    pub yields: bool,
+    pub raises: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -207,6 +219,22 @@ impl Program {
 
     pub fn text(&self, span: Span) -> &str {
         self.sources.get(span.source).get(span.range()).unwrap_or_default()
+    }
+
+    /// The site in which a byte of a source lies.
+    pub fn site_holding(&self, source: Source, offset: u32) -> Option<&Site> {
+        self.sites
+            .iter()
+            .find(|site| site.span.source == source && site.span.range().contains(&(offset as usize)))
+    }
+
+    /// Whether a site has this name, other than as an attribute's or inside a string.
+    pub fn mentions(&self, site: SiteId, name: &str) -> bool {
+        let Site { span, wording, .. } = self.site(site);
+        wording
+            .names
+            .iter()
+            .any(|range| self.text(Span { start: range.start, end: range.end, ..*span }) == name)
     }
 
     /// The white space that opens the span's first line.

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use blockwise_project::scan;
 use serde::{Deserialize, Serialize};
 
 use crate::Recording;
@@ -107,18 +106,14 @@ pub fn variable_under(
     offset: usize,
 ) -> Option<(String, String)> {
     let (program, frame) = (recording.program(), recording.steps()[step].frame);
-    let (text, scope) = (program.sources.get(source), recording.scope_of(frame));
-    let start = text.get(..offset)?.trim_end_matches(scan::is_name_character).len();
-    let name = scan::leading_name(&text[start..]);
+    let scope = recording.scope_of(frame);
     let mut spans = program.sites_in(scope).map(|site| program.site(site).span).chain([scope.span]);
     let span = spans.find(|span| span.source == source && span.range().contains(&offset))?;
-    // Not a field's name, and not a word in a string.
-    let before = text.get(span.start as usize..start + name.len())?;
-    let is_variable = !text[..start].ends_with('.')
-        && scan::code_only(before).ends_with(name)
-        && offset < start + name.len();
-    let own = recording
+    let names = &program.site_holding(source, offset as u32)?.wording.names;
+    let range = names.iter().find(|range| range.contains(&(offset as u32)))?;
+    let name = program.text(Span { start: range.start, end: range.end, ..span });
+    let variable = recording
         .resolve(&Term::Name(name.to_owned()), frame, step + 1)
-        .filter(|own| is_variable && !recording.is_definition(own.value, step))?;
-    Some((own.label, recording.repr(own.value, step + 1, LONGEST_ANSWER)))
+        .filter(|variable| !recording.is_definition(variable.value, step))?;
+    Some((variable.label, recording.repr(variable.value, step + 1, LONGEST_ANSWER)))
 }

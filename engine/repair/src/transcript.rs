@@ -122,8 +122,8 @@ impl Purpose {
         }
     }
 
-    /// What the user is shown of a reply, as Markdown. A hint may quote only the code that is `known`.
-    pub fn remark(self, reply: &str, known: &str) -> String {
+    /// What the user is shown of a reply, as Markdown. A hint may quote only the tokens that are `known`.
+    pub fn remark(self, reply: &str, known: &[String]) -> String {
         match self {
             Self::Diagnosis => String::new(),
             Self::Draft | Self::Fix | Self::Tests => reply::prose(reply),
@@ -286,7 +286,7 @@ impl Round {
     }
 
     /// Brings the latest exchange's remark up to its reply. See [`Purpose::remark`] for `known`.
-    pub fn show_remark(&mut self, known: &str) {
+    pub fn show_remark(&mut self, known: &[String]) {
         if let Some(exchange) = self.exchanges.last_mut() {
             exchange.remark = exchange.purpose.remark(&exchange.reply, known);
         }
@@ -325,9 +325,8 @@ impl Exchange {
 
 impl Tokens {
     fn of<'a>(exchanges: impl IntoIterator<Item = &'a Exchange>) -> Self {
-        exchanges.into_iter().filter_map(|exchange| exchange.tokens).fold(Self::default(), |sum, own| Self {
-            count: sum.count + own.count,
-            is_estimate: sum.is_estimate || own.is_estimate,
+        exchanges.into_iter().filter_map(|exchange| exchange.tokens).fold(Self::default(), |sum, tokens| {
+            Self { count: sum.count + tokens.count, is_estimate: sum.is_estimate || tokens.is_estimate }
         })
     }
 }

@@ -2,13 +2,24 @@
 
 use blockwise_project::diff::{Patch, changed_places};
 use blockwise_project::literal::Literal;
-use blockwise_repair::distrust::special_cases;
+use blockwise_repair::distrust::{special_cases, suggested_tests};
 use blockwise_repair::reply::markdown::{self, Node};
 use blockwise_repair::reply::queries::{self, Query};
 use blockwise_repair::reply::{claims, hint, layout};
+use blockwise_running::parser::{Parser, spellings};
 use blockwise_running::suite::{Suite, TestCase, TestKind};
+use blockwise_syntax::reading::InProcess;
+use futures::executor::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+
+fn keep_layout(old: &str, new: &str) -> String {
+    block_on(layout::keep_layout(&InProcess, old, new)).unwrap()
+}
+
+fn hint_from(reply: &str, known: &str) -> String {
+    hint::without_new_code(reply, &spellings(&block_on(InProcess.parse(known)).unwrap()))
+}
 
 fn outline(nodes: &[Node]) -> String {
     let one = |node: &Node| match node {
@@ -49,7 +60,7 @@ fn a_hint_loses_only_code_that_the_program_lacks() {
         ("Line 2 - the last one - is wrong.", "Line 2 - the last one - is wrong."),
         ("So:\n```python\nt += x\n```\nDone.", "So:\n\nDone."),
     ] {
-        assert_eq!(hint::without_new_code(reply, known), shown);
+        assert_eq!(hint_from(reply, known), shown);
     }
 }
 
@@ -58,15 +69,14 @@ fn layout_survives_insertion_deletion_and_a_change_of_depth() {
     let old = "def f(a):  # top\n\ts = 'x'\n\t# why\n\tb = a+1\n\n\tc = [1,\n\t     2]\n\treturn b\n# end";
     let new = "def f(a):\n    s = \"x\"\n    if a:\n        c = [1, 2]\n    return b\n";
     assert_eq!(
-        layout::keep_layout(old, new),
+        keep_layout(old, new),
         "def f(a):  # top\n\ts = 'x'\n\t# why\n\tif a:\n\n\t\tc = [1,\n\t     2]\n\treturn b\n# end"
     );
-    let table =
-        layout::keep_layout("d = {1: 2,  # one\n  3: 4}\nn += 1  # why\nf()\n", "d = {1: 2, 3: 5}\nf()\n");
+    let table = keep_layout("d = {1: 2,  # one\n  3: 4}\nn += 1  # why\nf()\n", "d = {1: 2, 3: 5}\nf()\n");
     assert_eq!(table, "# one\nd = {1: 2, 3: 5}\n# why\nf()\n");
     let unclosed = "n = len(xs\n# next\nprint( n )  # show\n";
-    assert_eq!(layout::keep_layout(unclosed, "n = len(xs)\nprint(n)\n"), unclosed.replace("(xs", "(xs)"));
-    let inserted = layout::keep_layout("if a:\n  b()\n", "if a:\n    z()\n    b()\n");
+    assert_eq!(keep_layout(unclosed, "n = len(xs)\nprint(n)\n"), unclosed.replace("(xs", "(xs)"));
+    let inserted = keep_layout("if a:\n  b()\n", "if a:\n    z()\n    b()\n");
     assert_eq!(inserted, "if a:\n  z()\n  b()\n");
 }
 
@@ -89,14 +99,15 @@ fn special_cases_are_told_from_base_cases() {
     };
     let suite = Suite { tests: tests.map(test).to_vec(), ..Suite::default() };
     let is_flagged = |line: &str| {
-        !special_cases("def f(n):\n    return n\n", &format!("def f(n):\n    {line}\n    return n\n"), &suite)
-            .is_empty()
+        let new = format!("def f(n):\n    {line}\n    return n\n");
+        !block_on(special_cases(&InProcess, "def f(n):\n    return n\n", &new, &suite)).unwrap().is_empty()
     };
     for line in [
         "if n == 12: return 144",
         "if n == [7, 8]: pass",
         "if [3, 1] == n: n.reverse()",
         "if n > 11: return 144",
+        "if n > 11: return(144)",
         "n = {12: 144}.get(n, n)",
         "if len(n) == 2: return [1, 3]",
     ] {
@@ -109,9 +120,18 @@ fn special_cases_are_told_from_base_cases() {
         "if n == 'multiply': n *= 3",
         "if not n: return True",
         "n = n[3, 1]",
+        "if n == 12 * n: n += 144",
     ] {
         assert!(!is_flagged(line), "{line}");
     }
+}
+
+#[test]
+fn a_suggested_test_parses_calls_the_program_and_is_new() {
+    let code = "def f(n):\n    return n\nassert f(0) == 0\nNOTE = '''\ndef g(n):\n'''\n";
+    let reply = "- `assert f(1) == 1  # one`\nassert f( 0 ) == 0\nassert f(2) equals two\nassert f([3) == 3\nassert g(4) == 4\nassert 'f(5)'";
+    let suggested = block_on(suggested_tests(&InProcess, reply, code, &Suite::default())).unwrap();
+    assert_eq!(suggested, ["assert f(1) == 1"]);
 }
 
 #[test]
@@ -127,8 +147,8 @@ proptest! {
     fn no_text_breaks_a_reader(text in r#"(\[step [0-9]{1,22}:|ASK value|step |line 0| is | = |returns |[-`*'"\\\[\](){},.:#\n 0-9a-cé日İ“]){0,40}"#) {
         let claimed = claims::find(&text).len();
         prop_assert!(claimed <= text.len() && queries::find(&text).len() <= 4);
-        prop_assert!(hint::without_new_code(&text, "a").len() <= 4 * text.len());
-        prop_assert!(layout::keep_layout("# mine\na = 1\n", &text).contains("# mine"));
+        prop_assert!(hint_from(&text, "a").len() <= 4 * text.len());
+        prop_assert!(keep_layout("# mine\na = 1\n", &text).contains("# mine"));
         if let Some(literal) = Literal::parse(&text) {
             prop_assert!(Literal::parse(&literal.to_string()).unwrap().describes(&literal));
         }

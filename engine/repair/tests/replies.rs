@@ -2,10 +2,12 @@
 
 use blockwise_project::paste;
 use blockwise_recording::program::{Source, Span};
-use blockwise_repair::methods::signature_in;
+use blockwise_repair::methods;
 use blockwise_repair::reply::program::{Subject, Unusable, candidate};
 use blockwise_repair::reply::{self, verdicts};
 use blockwise_running::suite::{Suite, TestCase, TestKind};
+use blockwise_syntax::reading::InProcess;
+use futures::executor::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -19,11 +21,12 @@ fn merged(code: &str, reply: &str, is_truncated: bool) -> Result<String, Unusabl
         tests: vec![TestCase { name: String::new(), kind, text: String::new(), hidden: false }],
         test_code: Vec::new(),
     };
-    candidate(
-        reply,
-        is_truncated,
-        &Subject { code, suite: &suite, entry: Some("total"), broke_at: code.find("broken") },
-    )
+    let subject = Subject { code, suite: &suite, entry: Some("total"), broke_at: code.find("broken") };
+    block_on(candidate(&InProcess, reply, is_truncated, &subject)).unwrap()
+}
+
+fn signature_in(test: &str) -> Option<String> {
+    block_on(methods::signature_in(&InProcess, test)).unwrap()
 }
 
 #[test]
@@ -130,6 +133,57 @@ fn a_body_completes_a_header_and_new_doctests_are_left_out() {
 }
 
 #[test]
+fn a_fault_in_the_program_costs_none_of_what_follows_it() {
+    let rest = "\nLIMIT = 9\n\ndef half(n):\n    return n // 2\n";
+    for fault in ["    return sum(xs\n", "    return f'{xs\n", "      t = 0\n    return t\n"] {
+        let code = format!("def total(xs):\n{fault}{rest}");
+        assert_eq!(merged(&code, FUNCTION, false), Ok(format!("{FUNCTION}{rest}")));
+    }
+}
+
+#[test]
+fn what_only_looks_like_code_is_left_alone() {
+    let programs = [
+        // No docstring, so no doctest.
+        "HELP = {'total':\n    '''\n    >>> total([1])\n    1\n    '''}\ndef total(xs):\n    return HELP\n",
+        // No `return`, so not a function's body.
+        "NOTE = '''\nreturn it\n'''\ndef total(xs):\n    return NOTE\n",
+        // The f-string's bracket opens nothing.
+        "def total(xs):\n    return f\"{xs[\"(\"]}\"\ndef other():\n    pass\n",
+        // No module.
+        "def total(re):\n    return re.real\n",
+    ];
+    for program in programs {
+        let code = program.replace("    return", "    return 0,");
+        let reply = format!("```python\n{program}```");
+        assert_eq!(merged(&code, &reply, false).as_deref(), Ok(program));
+        assert_eq!(merged("", &reply, false).as_deref(), Ok(program));
+    }
+}
+
+#[test]
+fn an_import_is_assumed_wherever_its_name_is_unbound() {
+    for program in [
+        "def total(xs):\n    return f'{math.pi}'\n",
+        "def total(xs):\n    return math.fsum(xs)\ndef other(math):\n    return math\n",
+    ] {
+        assert_eq!(merged("", program, false), Ok(format!("import math\n\n{program}")));
+    }
+    let partly = "from math import pi\n\ndef total(xs):\n    return math.fsum(xs) * pi\n";
+    assert_eq!(merged("", partly, false), Ok(partly.replace("import pi\n", "import pi\nimport math\n")));
+}
+
+#[test]
+fn a_method_is_known_by_its_first_parameter_and_a_body_by_any_return() {
+    let class = "class A:\n    @cache\n    def add(self, x):\n        return 0\n";
+    let method = "@cache\ndef add(\n    self, x\n):\n    return x\n";
+    let expected = "class A:\n    @cache\n    def add(\n        self, x\n    ):\n        return x\n";
+    assert_eq!(merged(class, method, false).as_deref(), Ok(expected));
+    let body = "    t = sum(xs)\n    if t: return t\n";
+    assert_eq!(merged(FUNCTION, body, false), Ok(format!("def total(xs):\n{body}")));
+}
+
+#[test]
 fn reasoning_is_told_from_the_answer() {
     let quoting = "```python\nEND = '</think>'\n```";
     let cases = [
@@ -228,7 +282,7 @@ fn verdicts_are_read_in_any_shape() {
     for reply in replies {
         let read: Vec<_> = verdicts::parse(reply)
             .into_iter()
-            .map(|(block, own)| (block, own.correct, own.explanation))
+            .map(|(block, verdict)| (block, verdict.correct, verdict.explanation))
             .collect();
         assert_eq!(
             read,
@@ -240,7 +294,7 @@ fn verdicts_are_read_in_any_shape() {
         "**[BLOCK-0]** CORRECT. Fine.\n\nBlock 1:\n    t = x\nThis is incorrect: it overwrites.\nBLOCK-2",
     );
     assert_eq!(
-        prose.iter().map(|(block, own)| (*block, own.correct)).collect::<Vec<_>>(),
+        prose.iter().map(|(block, verdict)| (*block, verdict.correct)).collect::<Vec<_>>(),
         [(0, Some(true)), (1, Some(false))]
     );
     assert_eq!(verdicts::parse(r#"{"block": "BLOCK-3", "explanation": "Hm."}"#)[&3].correct, None);
@@ -299,7 +353,7 @@ proptest! {
         if let Ok(program) = merged(BUGGY, &reply, false) {
             prop_assert!(program.contains("def half(n):") && program.contains("def total("), "{}", program);
         }
-        _ = (merged(&code, &reply, true), merged("", &reply, false), paste::slips(&paste::tidy(&code)));
+        _ = (merged(&code, &reply, true), merged("", &reply, false), paste::tidy(&code));
         _ = (verdicts::parse(&reply), reply::prose(&reply), reply::requirements(&reply), signature_in(&reply));
     }
 
@@ -308,7 +362,7 @@ proptest! {
         let line = |(block, correct)| format!("{{\"block\": \"BLOCK-{block}\", \"correct\": {correct}, \"explanation\": \"é {{x}}\"}}\n");
         let whole: String = correct.iter().enumerate().map(line).collect();
         for (block, verdict) in verdicts::parse(&whole[..whole.floor_char_boundary(cut.index(whole.len()))]) {
-            prop_assert!(verdict.correct.is_none_or(|own| own == correct[block]));
+            prop_assert!(verdict.correct.is_none_or(|said| said == correct[block]));
         }
         prop_assert_eq!(verdicts::parse(&whole).len(), correct.len());
     }

@@ -1,5 +1,7 @@
 //! Tests, their results, and the seam to whatever runs Python.
 
+pub mod errand;
+pub mod parser;
 pub mod runner;
 pub mod suite;
 pub mod variants;

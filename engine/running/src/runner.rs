@@ -9,6 +9,8 @@ use blockwise_recording::question::Question;
 use blockwise_recording::{Decoder, Recording};
 use serde::{Deserialize, Serialize};
 
+use crate::errand::{Call, Errand, Evaluation};
+use crate::parser::{ParseRequest, Parser};
 use crate::suite::{Suite, TestResult};
 
 /// What to run. Links hold it, so a variant is never renamed.
@@ -29,6 +31,8 @@ pub struct Job {
     pub limits: Limits,
     /// With one, the run stops once it is answered, and logs nothing else.
     pub question: Option<Question>,
+    /// With one, no test runs, whatever `entry` is.
+    pub errand: Option<Errand>,
 }
 
 /// Whether probes are inserted. Without them a run logs only its output and ending.
@@ -51,7 +55,12 @@ pub enum Abort {
 
 impl Job {
     pub fn new(task: &Task, entry: Entry, limits: Limits) -> Self {
-        Self { task: task.clone(), entry, limits, question: None }
+        Self { task: task.clone(), entry, limits, question: None, errand: None }
+    }
+
+    fn for_errand(task: &Task, errand: Errand, limits: Limits) -> Self {
+        let task = Task { tests: String::new(), ..task.clone() };
+        Self { task, entry: Entry::Script, limits, question: None, errand: Some(errand) }
     }
 
     /// The run must get as far as the one that is asked about did, whatever the limits are now.
@@ -81,7 +90,7 @@ impl Job {
 pub struct EngineError(pub String);
 
 #[allow(async_fn_in_trait, reason = "browser futures are not Send")]
-pub trait Runner {
+pub trait Runner: Parser {
     /// Finds the tests without running anything.
     async fn discover(&self, task: &Task) -> Result<Suite, EngineError>;
 
@@ -92,6 +101,25 @@ pub trait Runner {
 
     async fn run(&self, task: &Task, entry: Entry) -> Result<Recording, EngineError> {
         self.execute(Job::new(task, entry, self.limits()), Tracing::On).await
+    }
+
+    /// What a call comes to in the task's code, and the run that showed it.
+    async fn evaluate(
+        &self,
+        task: &Task,
+        call: &Call,
+        limits: Limits,
+    ) -> Result<(Evaluation, Recording), EngineError> {
+        let job = Job::for_errand(task, Errand::Evaluate(call.clone()), limits);
+        let recording = self.execute(job, Tracing::On).await?;
+        Ok((Evaluation::of(&recording), recording))
+    }
+
+    /// Whether importing a module beside the task's files needs something that the playground lacks.
+    async fn lacks_module(&self, task: &Task, module: &str) -> Result<bool, EngineError> {
+        let job = Job::for_errand(&task.with_code(""), Errand::Import(module.to_owned()), self.limits());
+        let recording = self.execute(job, Tracing::On).await?;
+        Ok(matches!(recording.ending(), Ending::Raised(error) if error.unavailable.is_some()))
     }
 }
 
@@ -182,4 +210,6 @@ pub enum Request {
     Discover(Task),
     /// Answered by a [`blockwise_recording::log`].
     Run(Job, Tracing),
+    /// Answered as [`ParseRequest::answer`] does.
+    Parse(ParseRequest),
 }

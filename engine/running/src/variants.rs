@@ -4,8 +4,10 @@ use std::cell::{Cell, RefCell};
 
 use blockwise_project::limits::{Limit, Limits};
 use blockwise_project::task::Task;
+use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
 
+use crate::errand::{Call, Evaluation};
 use crate::runner::{EngineError, Entry, Job, Report, Runner, Tracing};
 use crate::suite::TestResult;
 
@@ -19,7 +21,7 @@ const STEPS_A_UNIT: usize = 5000;
 const UNITS_A_SECOND: usize = 100;
 
 pub struct Variants<'a, R> {
-    runner: &'a R,
+    pub runner: &'a R,
     task: &'a Task,
     report: &'a Report,
     limits: Limits,
@@ -51,7 +53,7 @@ impl<'a, R: Runner> Variants<'a, R> {
     pub async fn passes(&self, code: &str) -> Result<bool, EngineError> {
         let (task, order) = (self.task.with_code(code), self.order.borrow().clone());
         for (place, test) in order.into_iter().enumerate() {
-            if !self.run(&task, test, self.report).await?.is_ok() {
+            if !self.run(&task, test).await?.is_ok() {
                 self.order.borrow_mut()[..=place].rotate_right(1);
                 return Ok(false);
             }
@@ -59,19 +61,23 @@ impl<'a, R: Runner> Variants<'a, R> {
         Ok(true)
     }
 
-    /// What a call comes to in the code. A value is [`TestResult::Wrong`], in a list so that no `__eq__` of its own runs.
-    pub async fn call(&self, code: &str, call: &str) -> Result<TestResult, EngineError> {
-        let task =
-            Task { tests: format!("assert [{call}] == NotImplemented\n"), ..self.task.with_code(code) };
-        self.run(&task, 0, &Report::default()).await
+    pub async fn evaluate(&self, code: &str, call: &Call) -> Result<Evaluation, EngineError> {
+        let (evaluation, recording) =
+            self.runner.evaluate(&self.task.with_code(code), call, self.limits).await?;
+        self.count_work(&recording);
+        Ok(evaluation)
     }
 
-    async fn run(&self, task: &Task, test: usize, report: &Report) -> Result<TestResult, EngineError> {
+    async fn run(&self, task: &Task, test: usize) -> Result<TestResult, EngineError> {
         let recording =
             self.runner.execute(Job::new(task, Entry::Test(test), self.limits), Tracing::On).await?;
+        self.count_work(&recording);
+        Ok(TestResult::judge(task, self.report.suite.tests.get(test), &recording))
+    }
+
+    fn count_work(&self, recording: &Recording) {
         let is_stuck = matches!(recording.ending(), Ending::Limit(Limit::Seconds(_) | Limit::Memory));
         let cost = if is_stuck { UNITS_A_SECOND } else { 1 + recording.steps().len() / STEPS_A_UNIT };
         self.work.set(self.work.get() + cost);
-        Ok(TestResult::judge(task, report.suite.tests.get(test), &recording))
     }
 }

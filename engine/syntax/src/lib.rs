@@ -5,6 +5,7 @@ pub mod discovery;
 pub mod graph;
 mod identity;
 pub mod names;
+pub mod reading;
 mod unit;
 
 pub use identity::tree_hash;

@@ -1,6 +1,7 @@
 //! A parsed file, and small questions about its nodes.
 
 use blockwise_recording::program::{Source, Span};
+use ruff_python_ast::token::Token;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_source_file::LineIndex;
 use ruff_text_size::{Ranged, TextRange};
@@ -10,14 +11,16 @@ pub struct Unit<'a> {
     pub source: Source,
     pub text: &'a str,
     pub module: ast::ModModule,
+    pub tokens: Vec<Token>,
     lines: LineIndex,
 }
 
 impl<'a> Unit<'a> {
     /// None if it does not parse.
     pub fn parse(source: Source, text: &'a str) -> Option<Self> {
-        let module = ruff_python_parser::parse_module(text).ok()?.into_syntax();
-        Some(Self { source, text, module, lines: LineIndex::from_source_text(text) })
+        let parsed = ruff_python_parser::parse_module(text).ok()?;
+        let (tokens, module) = (parsed.tokens().to_vec(), parsed.into_syntax());
+        Some(Self { source, text, module, tokens, lines: LineIndex::from_source_text(text) })
     }
 
     pub fn span(&self, range: TextRange) -> Span {

@@ -110,6 +110,7 @@ fn answer(request: &Request, engine: &Engine) -> bool {
                 check(task);
             }
         }
+        Request::Parse(request) => outbox::write(&blockwise_python::parse(request)),
         Request::Run(job, tracing) => {
             let known =
                 if let Entry::Test(_) = job.entry { recall(&sources(&job.task)) } else { Some(false) };

@@ -57,11 +57,11 @@ impl Lab {
         for file in files {
             let dataset = match file.size() > MAX_DATASET_BYTES as u64 {
                 true => Err(DatasetError::TooLarge),
-                false => Dataset::read(&read(file).await?),
+                false => Dataset::read(&self.python, &read(file).await?).await,
             };
             sets.push((file.name(), dataset));
         }
-        let Some(ChosenDataset { name, dataset, ignores_others }) = ChosenDataset::among(sets) else {
+        let Some(ChosenDataset { name, dataset, ignores_others }) = ChosenDataset::among(&self.python, sets).await else {
             return Ok(());
         };
         if ignores_others {

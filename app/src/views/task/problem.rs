@@ -1,8 +1,8 @@
 //! Under the editor: the error that ended the run, in plain words, with a one-click mend where there is one.
 
-use blockwise_project::paste::{Slip, slips};
 use blockwise_recording::explain::explain;
-use blockwise_recording::program::Source;
+use blockwise_recording::program::{Source, Span};
+use blockwise_running::parser::{Parser, Slip};
 use blockwise_running::suite::TestResult;
 use leptos::prelude::*;
 
@@ -14,11 +14,12 @@ use crate::widgets::{Glyph, Icon};
 pub fn Problem() -> impl IntoView {
     let state = State::get();
     let offer = move |source: Source, slip: Slip| {
+        let Slip { problem, remedy, line, mended } = slip;
         let mend = move |_| {
-            state.workspace.edit(|task| text_in(task, source).clone_from(&slip.mended));
+            state.workspace.edit(|task| text_in(task, source).clone_from(&mended));
             state.run();
         };
-        view! { <p class="slip"><span>{format!("{} (line {}).", slip.problem, slip.line)}</span><button class="small" on:click=mend>{slip.remedy}</button></p> }
+        view! { <p class="slip"><span>{format!("{problem} (line {line}).")}</span><button class="small" on:click=mend>{remedy}</button></p> }
     };
     move || {
         let shown = state
@@ -35,15 +36,20 @@ pub fn Problem() -> impl IntoView {
                 });
                 // These are looked for only in source that does not parse, where they are sure to be faults.
                 let unparsed = error.span().filter(|_| error.is_syntax_error());
-                let found = unparsed.map_or_else(Vec::new, |span| {
-                    slips(text_in(&mut shown.task.clone(), span.source))
-                        .into_iter()
-                        .map(|slip| offer(span.source, slip))
-                        .collect()
-                });
-                let explanation =
-                    explain(error).filter(|_| found.is_empty()).map(|sentence| view! { <p>{sentence}</p> });
-                ("failed", place.unwrap_or_default() + &shown.result.summary(), Some((explanation, found)))
+                let explanation = explain(error).map(|sentence| view! { <p>{sentence}</p> });
+                let detail = match unparsed {
+                    None => explanation.into_any(),
+                    Some(Span { source, .. }) => {
+                        let text = text_in(&mut shown.task.clone(), source).clone();
+                        let offers = async move {
+                            let slips = state.python.parse::<Slip>(&text).await.unwrap_or_default();
+                            let explanation = explanation.filter(|_| slips.is_empty());
+                            (explanation, slips.into_iter().map(|slip| offer(source, slip)).collect_view())
+                        };
+                        Suspend::new(offers).into_any()
+                    }
+                };
+                ("failed", place.unwrap_or_default() + &shown.result.summary(), Some(detail))
             }
             _ => return None,
         };

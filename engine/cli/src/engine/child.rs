@@ -50,6 +50,7 @@ fn answer(engine: &Engine, request: &Request) -> ! {
         Request::Discover(task) => {
             outbox::write(serde_json::json!(blockwise_python::discover(task)).to_string().as_bytes());
         }
+        Request::Parse(request) => outbox::write(&blockwise_python::parse(request)),
         Request::Run(job, tracing) => engine.run(job, *tracing, Box::new(Parent)),
     }
     outbox::exit(super::BYTES, "")

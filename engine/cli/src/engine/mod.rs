@@ -14,6 +14,7 @@ use std::time::Duration;
 use blockwise_project::limits::Limits;
 use blockwise_project::task::Task;
 use blockwise_recording::{Decoder, Recording};
+use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
 use blockwise_running::runner::{Abort, EngineError, Job, Request, Runner, Tracing};
 use blockwise_running::suite::Suite;
 pub use child::serve;
@@ -34,8 +35,6 @@ const CRASHED: u8 = b'c';
 /// The answer is whole, and the child can take another request.
 const READY: u8 = b'r';
 
-type Answer = (Vec<u8>, Option<(Abort, String)>);
-
 pub struct Python {
     limits: Limits,
     idle: RefCell<Vec<Process>>,
@@ -52,12 +51,12 @@ impl Python {
         Self { limits, idle: RefCell::default() }
     }
 
-    async fn request(&self, request: &Request, seconds: u32) -> Result<Answer, EngineError> {
+    async fn request(&self, request: &Request, seconds: u32) -> Result<RawAnswer, EngineError> {
         let idle = self.idle.borrow_mut().pop();
         let started = idle.map_or_else(Process::start, Ok);
         let mut process =
             started.map_err(|error| EngineError(format!("Python could not be started: {error}")))?;
-        let mut answer = Answer::default();
+        let mut answer = RawAnswer::default();
         let patience = Duration::from_secs(u64::from(seconds) + GRACE_SECONDS);
         match tokio::time::timeout(patience, process.ask(request, &mut answer)).await {
             Ok(Ok(())) => self.idle.borrow_mut().push(process),
@@ -83,8 +82,8 @@ impl Process {
         Ok(Self { _child: child, requests, answers: BufReader::new(answers) })
     }
 
-    async fn ask(&mut self, request: &Request, (bytes, abort): &mut Answer) -> io::Result<()> {
-        self.requests.write_all(format!("{}\n", serde_json::json!(request)).as_bytes()).await?;
+    async fn ask(&mut self, request: &Request, (bytes, abort): &mut RawAnswer) -> io::Result<()> {
+        self.requests.write_all(format!("{}\n", serde_json::to_string(request)?).as_bytes()).await?;
         loop {
             let kind = self.answers.read_u8().await?;
             let mut frame = vec![0; self.answers.read_u32_le().await? as usize];
@@ -102,6 +101,12 @@ impl Process {
             };
             abort.get_or_insert((reason, String::from_utf8_lossy(&frame).into_owned()));
         }
+    }
+}
+
+impl Parser for Python {
+    async fn send(&self, request: ParseRequest) -> Result<RawAnswer, EngineError> {
+        self.request(&Request::Parse(request), Limits::default().seconds).await
     }
 }
 

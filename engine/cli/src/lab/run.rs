@@ -47,7 +47,7 @@ impl Frontend for Terminal {
 }
 
 pub async fn run(arguments: &Run) -> Result<Status> {
-    let mut dataset = input::problems(&arguments.program, &arguments.only)?;
+    let mut dataset = input::problems(&arguments.program, &arguments.only).await?;
     crate::batch::name_bad_rows(&dataset, &arguments.program.file)?;
     dataset.problems.truncate(arguments.tasks.map_or(usize::MAX, |most| most as usize));
     let (problems, clients) = (&dataset.problems, clients(arguments)?);

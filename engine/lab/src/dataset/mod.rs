@@ -9,13 +9,17 @@ use std::io::Read;
 use blockwise_project::limits::MAX_DATASET_BYTES;
 use blockwise_project::paste;
 use blockwise_project::task::{Task, TaskKind};
-use blockwise_repair::reply::program::helpers_in;
+use blockwise_repair::reply::imports;
+use blockwise_running::parser::Parser;
 use blockwise_running::runner::{EngineError, Report, Runner};
 use blockwise_running::suite::TestResult;
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::examples::{EXAMPLES, Example};
 pub(crate) use evalplus::holds_a_solution;
 use serde_json::Value;
+
+/// So that no data set is too large to parse within the time limit.
+const SEEDS_A_REQUEST: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
@@ -52,6 +56,8 @@ pub enum DatasetError {
     Json(String),
     #[error("it has no tasks in it")]
     Empty,
+    #[error("its programs could not be parsed. {0}")]
+    Parser(#[from] EngineError),
 }
 
 impl Dataset {
@@ -65,7 +71,7 @@ impl Dataset {
     }
 
     /// JSON Lines, a JSON array or one JSON object, gzipped or not.
-    pub fn read(bytes: &[u8]) -> Result<Self, DatasetError> {
+    pub async fn read(parser: &impl Parser, bytes: &[u8]) -> Result<Self, DatasetError> {
         let mut unpacked = Vec::new();
         if bytes.starts_with(&[0x1f, 0x8b]) {
             let mut reader = flate2::read::MultiGzDecoder::new(bytes).take(MAX_DATASET_BYTES as u64 + 1);
@@ -75,11 +81,20 @@ impl Dataset {
         if bytes.len() > MAX_DATASET_BYTES {
             return Err(DatasetError::TooLarge);
         }
-        let mut dataset = Self::default();
+        let (mut dataset, mut seeds) = (Self::default(), Vec::new());
         for (number, (place, row)) in (1..).zip(split(&paste::plain_text_of(bytes)?)?) {
-            match row.and_then(|row| rows::problem(&row, number)) {
-                Ok(problem) => dataset.problems.push(problem),
+            match row.and_then(|row| Ok((rows::problem(&row, number)?, rows::is_ldb_seed(&row)))) {
+                Ok((problem, is_seed)) => {
+                    seeds.extend(is_seed.then_some(dataset.problems.len()));
+                    dataset.problems.push(problem);
+                }
                 Err(reason) => dataset.bad_rows.push(format!("{place}: {reason}")),
+            }
+        }
+        for portion in seeds.chunks(SEEDS_A_REQUEST) {
+            let programs = Vec::from_iter(portion.iter().map(|&at| &*dataset.problems[at].task.code));
+            for (&at, code) in portion.iter().zip(imports::with_assumed(parser, &programs).await?) {
+                dataset.problems[at].task.code = code;
             }
         }
         if dataset == Self::default() { Err(DatasetError::Empty) } else { Ok(dataset) }
@@ -90,15 +105,18 @@ impl Dataset {
     }
 
     /// Gives each C++ task the Python tests of the task in `python` whose id has the same number.
-    pub fn borrow_tests(&mut self, python: &Self) {
+    pub async fn borrow_tests(&mut self, parser: &impl Parser, python: &Self) -> Result<(), EngineError> {
         let number = |problem: &Problem| problem.name().rsplit('/').next().map(str::to_owned);
         for problem in self.problems.iter_mut().filter(|problem| problem.lacks_tests()) {
             if let Some(twin) = python.problems.iter().find(|twin| number(twin) == number(problem)) {
                 (problem.task.tests, problem.suite) = (twin.task.tests.clone(), twin.suite.clone());
                 // Some suites call a helper that only the Python task defines.
-                problem.task.code = helpers_in(&twin.task.code, twin.suite.as_deref().unwrap_or_default());
+                problem.task.code =
+                    imports::helpers_in(parser, &twin.task.code, twin.suite.as_deref().unwrap_or_default())
+                        .await?;
             }
         }
+        Ok(())
     }
 }
 

@@ -2,7 +2,6 @@
 
 use blockwise_project::limits::MAX_SOURCE_BYTES;
 use blockwise_project::task::{Task, TaskKind};
-use blockwise_repair::reply::program::with_assumed_imports;
 use serde_json::Value;
 
 use super::{Problem, evalplus, examples};
@@ -62,6 +61,12 @@ pub fn problem(row: &Value, number: usize) -> Result<Problem, String> {
     // A benchmark's docstring examples are often not valid doctests.
     let task = Task { skip_doctests: true, ..task.tidied() };
     Ok(Problem { suite: Some(suite), reference, ..labelled(&row, id, task)? })
+}
+
+/// LDB runs each of its seed programs under a header of imports, and some lean on it.
+pub fn is_ldb_seed(row: &Value) -> bool {
+    let row = Row(row);
+    ["entry_point", "test", "solution"].iter().all(|field| row.has(field)) && !row.has("buggy_solution")
 }
 
 fn labelled(row: &Row<'_>, id: Value, task: Task) -> Result<Problem, String> {
@@ -133,10 +138,9 @@ fn humaneval_family(row: &Row<'_>) -> Result<Benchmark, String> {
         false => examples::assertions(row.text("prompt")?, row.text("entry_point")?),
     };
     let task = match row.has("solution") {
-        // LDB runs every program under a header of imports, and some lean on it.
         true => Task {
             description: prompt.trim().to_owned(),
-            code: with_assumed_imports(row.text("solution")?.to_owned()),
+            code: row.text("solution")?.to_owned(),
             ..Task::default()
         },
         false => Task {

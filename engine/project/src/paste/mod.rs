@@ -1,22 +1,41 @@
 //! Code as people paste or open it.
 
 mod file;
-mod slips;
 
 pub use file::{FileError, decode, most_bytes_for, plain_text_of, text_of};
-pub use slips::{Slip, slips};
 
-use crate::chunks::looks_like_code;
 use crate::fences::{self, Fence};
-use crate::scan;
+use crate::prose::looks_like_code;
 use crate::task::Task;
-use crate::text::plain_lines;
+use crate::text::{plain_lines, shared_margin, with_margin};
 
 /// Undoes what can mean only one thing: a byte-order mark, Windows and old Mac line ends, a
 /// Markdown fence around the code, and indentation that all of it shares.
 pub fn tidy(source: &str) -> String {
     let source = plain_lines(source);
-    scan::dedent(&unfenced(&source).unwrap_or(source))
+    let source = unfenced(&source).unwrap_or(source);
+    with_margin(&source, margin_of(&source), "")
+}
+
+/// A paste is tidied at once, maybe before the parser has arrived, so this goes by how the lines look.
+/// Comments, and lines that go on from the one above, may start anywhere.
+fn margin_of(source: &str) -> &str {
+    let (mut open_quotes, mut goes_on) = (None, false);
+    let counts = |line: &&str| {
+        let text = line.trim();
+        if open_quotes.is_none() && (text.is_empty() || text.starts_with('#')) {
+            return false;
+        }
+        let counts = open_quotes.is_none() && !goes_on && !text.starts_with([')', ']', '}']);
+        let toggles = |quotes: &&str| text.matches(quotes).count() % 2 == 1;
+        open_quotes = match open_quotes {
+            None => ["\"\"\"", "'''"].into_iter().find(toggles),
+            open => open.filter(|quotes| !toggles(quotes)),
+        };
+        goes_on = text.ends_with([',', '(', '[', '{', '\\']);
+        counts
+    };
+    shared_margin(source.lines().filter(counts))
 }
 
 /// The code inside the fences, if no code stands outside them to be lost.

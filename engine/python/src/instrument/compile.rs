@@ -60,6 +60,24 @@ pub fn with_probes(
     link(PyCode::new_ref_from_bytecode(vm, code).into(), probes, vm)?.try_downcast(vm)
 }
 
+/// An expression that stood between a call's parentheses, where it may take several lines.
+pub fn argument(text: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
+    let source_file = SourceFileBuilder::new("<string>", text).finish();
+    let syntax_error = |error| vm.new_syntax_error(&error, Some(text));
+    let parsed = ruff_python_parser::parse(text, ruff_python_parser::Mode::ParenthesizedExpression.into())
+        .map_err(|error| {
+            syntax_error(CompileError::from_ruff_parse_error(error, &source_file, Mode::Eval))
+        })?;
+    let code = rustpython_codegen::compile::compile_top(
+        parsed.into_syntax(),
+        source_file,
+        Mode::Eval,
+        vm.compile_opts(),
+    )
+    .map_err(|error| syntax_error(error.into()))?;
+    Ok(PyCode::new_ref_from_bytecode(vm, code))
+}
+
 fn link(constant: PyObjectRef, probes: &Probes, vm: &VirtualMachine) -> PyResult {
     if let Some(probe) = constant.downcast_ref::<PyStr>().and_then(|text| probes.marked_by(text.to_str()?)) {
         return probe.into_callable(vm);

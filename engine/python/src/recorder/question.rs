@@ -60,6 +60,13 @@ pub fn note_part(span: Range<u32>, value: &PyObject, vm: &VirtualMachine) {
     });
 }
 
+/// Logs a value as the run's answer.
+pub fn answer_with(value: &PyObject, vm: &VirtualMachine) {
+    super::with(|recorder| {
+        recorder.shadow.writer.write(&Event::Answer(Answer::Value(describe(value, &recorder.shadow, vm))));
+    });
+}
+
 #[inline]
 pub fn answer_if_due(vm: &VirtualMachine) -> PyResult<()> {
     if IS_ASKED.get() { answer(vm) } else { Ok(()) }

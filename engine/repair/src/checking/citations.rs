@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use blockwise_project::literal::Literal;
-use blockwise_project::scan;
-use blockwise_project::text::clip_middle;
-use blockwise_project::tokens;
+use blockwise_project::prose;
+use blockwise_project::text::{clip_middle, leading_name};
 use blockwise_recording::StepKind;
-use blockwise_recording::program::{ScopeKind, SiteKind, Term};
+use blockwise_recording::program::{ScopeKind, SiteKind, Source, Term};
 use blockwise_running::runner::{Entry, Runner};
 
 use super::Witness;
@@ -69,17 +68,17 @@ impl Citation {
     }
 
     /// Takes from the same claims, as checked against another run, each that fares better there.
-    pub fn merge(own: &mut Vec<Self>, others: Vec<Self>) {
+    pub fn merge(citations: &mut Vec<Self>, others: Vec<Self>) {
         let rank = |citation: &Self| match citation.finding {
             Finding::Confirmed => 2,
             Finding::Unchecked(_) => 1,
             Finding::Contradicted(_) => 0,
         };
         for other in others {
-            match own.iter_mut().find(|citation| citation.claim == other.claim) {
+            match citations.iter_mut().find(|citation| citation.claim == other.claim) {
                 Some(citation) if rank(&other) > rank(citation) => *citation = other,
                 Some(_) => {}
-                None => own.push(other),
+                None => citations.push(other),
             }
         }
     }
@@ -97,7 +96,7 @@ impl Witness<'_> {
                 Anchor::Step(step) => self.check_at(runner, &claim, step).await,
                 _ => self.check_among(&claim, 0..self.recording.steps().len()),
             };
-            citations.extend(citation.filter(|own| !citations.contains(own)));
+            citations.extend(citation.filter(|citation| !citations.contains(citation)));
         }
         citations
     }
@@ -108,12 +107,12 @@ impl Witness<'_> {
         for claim in claims::find(prose).into_iter().take(MOST_CLAIMS) {
             let claim = Claim { anchor: Anchor::Nowhere, ..claim };
             // A verdict on a block often says what came of it later.
-            let is_true = |own: &Citation| own.finding == Finding::Confirmed;
+            let is_true = |citation: &Citation| citation.finding == Finding::Confirmed;
             let near = self.check_among(&claim, steps.clone());
             let far = || self.check_among(&claim, 0..self.recording.steps().len());
             let citation =
                 near.clone().filter(is_true).or_else(|| far().filter(is_true)).or(near).or_else(far);
-            citations.extend(citation.filter(|own| !citations.contains(own)));
+            citations.extend(citation.filter(|citation| !citations.contains(citation)));
         }
         citations
     }
@@ -173,7 +172,7 @@ impl Witness<'_> {
 
     fn judge(&self, claim: &Claim, seen: &[Sighting], is_complete: bool) -> Option<Citation> {
         let is_it =
-            |(_, truth): &&Sighting| Literal::parse(truth).is_some_and(|own| claim.value.describes(&own));
+            |(_, truth): &&Sighting| Literal::parse(truth).is_some_and(|truth| claim.value.describes(&truth));
         if let Some((step, _)) = seen.iter().find(is_it) {
             return Some(self.citation(claim, Finding::Confirmed, Some(*step)));
         }
@@ -185,7 +184,7 @@ impl Witness<'_> {
         let mut values: Vec<String> = Vec::new();
         for (_, value) in seen.iter().rev() {
             let value = clip_middle(value, LONGEST_SHOWN);
-            values.extend(Some(value).filter(|own| values.len() < 5 && !values.contains(own)));
+            values.extend(Some(value).filter(|value| values.len() < 5 && !values.contains(value)));
         }
         values.reverse();
         let is_comparable = |(_, truth): &Sighting| Literal::parse(truth).is_some() && !truth.contains("...");
@@ -206,10 +205,10 @@ impl Witness<'_> {
     /// "`t = 0` starts the sum" names a statement, and claims nothing. Nor does quoting the test.
     fn is_quoted_code(&self, claim: &Claim) -> bool {
         let Subject::Expression(expression) = &claim.subject else { return false };
-        let code = tokens::words(&format!("{}\n{}", self.task.code, self.test));
-        ["=", "=="]
-            .iter()
-            .any(|link| tokens::holds(&code, &tokens::words(&format!("{expression} {link} {}", claim.value))))
+        ["=", "=="].iter().any(|link| {
+            let quoted = prose::spellings(&format!("{expression} {link} {}", claim.value));
+            prose::holds(&self.code, &quoted) || prose::holds(&self.test, &quoted)
+        })
     }
 
     /// The subject's values at a step. "At" may mean before or after, so both count.
@@ -230,9 +229,9 @@ impl Witness<'_> {
             return if is_call { self.results(Some(expression), step, is_named) } else { Vec::new() };
         };
         let value = |time| {
-            let own = recording.resolve(&term, frame, time)?;
-            (own.is_whole && !recording.is_definition(own.value, time))
-                .then(|| (step, recording.repr(own.value, time, LONGEST_COMPARED)))
+            let place = recording.resolve(&term, frame, time)?;
+            (place.is_whole && !recording.is_definition(place.value, time))
+                .then(|| (step, recording.repr(place.value, time, LONGEST_COMPARED)))
         };
         self.times(step).into_iter().filter_map(value).collect()
     }
@@ -241,8 +240,8 @@ impl Witness<'_> {
     fn outcome_of(&self, expression: &str, step: usize) -> Option<bool> {
         let (program, outcome) = (self.recording.program(), self.recording.outcome(step)?);
         let site = program.site(self.recording.site_at(step)?);
-        let header = tokens::words(program.text(site.span).trim_end_matches(':'));
-        let is_it = expression == "condition" || header.get(1..) == Some(&tokens::words(expression));
+        let header = prose::spellings(program.text(site.span).trim_end_matches(':'));
+        let is_it = expression == "condition" || header.get(1..) == Some(&prose::spellings(expression));
         (is_it && matches!(site.kind, SiteKind::If | SiteKind::While)).then_some(outcome)
     }
 
@@ -250,14 +249,14 @@ impl Witness<'_> {
     fn results(&self, call: Option<&str>, step: usize, is_named: bool) -> Vec<Sighting> {
         let recording = self.recording;
         let related = recording.calls_of(step).filter(|_| is_named && recording.site_at(step).is_some());
-        let ends = related.take(MOST_STEPS).chain([step]).filter_map(|own| recording.activation(own).last);
+        let ends =
+            related.take(MOST_STEPS).chain([step]).filter_map(|related| recording.activation(related).last);
         let is_return = |&last: &usize| {
-            let own = recording.steps()[last];
-            let (program, scope) = (recording.program(), recording.scope_of(own.frame));
+            let end = recording.steps()[last];
+            let (program, scope) = (recording.program(), recording.scope_of(end.frame));
             // A generator gives what it yields, and not the None that it ends with.
-            let yields =
-                |site| scan::names(program.text(program.site(site).span)).any(|word| word == "yield");
-            own.kind == StepKind::Return
+            let yields = |site| program.site(site).wording.yields;
+            end.kind == StepKind::Return
                 && scope.kind == ScopeKind::Function
                 && !program.sites_in(scope).any(yields)
         };
@@ -278,9 +277,9 @@ impl Witness<'_> {
     /// Whether words such as `total([2, 3])`, `total` or "it" may mean the call at a step.
     fn is_call(&self, words: &str, step: usize) -> bool {
         let (recording, frame) = (self.recording, self.recording.steps()[step].frame);
-        let (scope, name) = (recording.scope_of(frame), scan::leading_name(words));
+        let (scope, name) = (recording.scope_of(frame), leading_name(words));
         let is_own_name = scope.name.rsplit('.').next() == Some(name);
-        let Some((written, "")) = scan::bracketed(&words[name.len()..]) else {
+        let Some((written, "")) = prose::bracketed(&words[name.len()..]) else {
             let is_pronoun =
                 ["it", "function", "code", "program", "and", "but"].contains(&name.to_lowercase().as_str());
             return name == words && (is_own_name || is_pronoun);
@@ -290,11 +289,18 @@ impl Witness<'_> {
             let written = written.strip_prefix(&format!("{parameter}=")).unwrap_or(written);
             Literal::parse(written)
                 .zip(Literal::parse(&truth))
-                .is_some_and(|(own, truth)| own.describes(&truth))
+                .is_some_and(|(written, truth)| written.describes(&truth))
         };
         is_own_name
             && written.len() <= scope.parameters.len()
             && written.iter().zip(&scope.parameters).all(is_given)
+    }
+
+    fn defines_function(&self, name: &str) -> bool {
+        self.recording.program().scopes.iter().any(|scope| {
+            (scope.kind, scope.span.source) == (ScopeKind::Function, Source::Code)
+                && scope.name.rsplit('.').next() == Some(name)
+        })
     }
 
     fn citation(&self, claim: &Claim, finding: Finding, step: Option<usize>) -> Citation {
@@ -304,9 +310,7 @@ impl Witness<'_> {
                 format!("{expression} = {value}")
             }
             Subject::Expression(expression) => format!("{expression} is {value}"),
-            Subject::Result(Some(call))
-                if self.task.code.contains(&format!("def {}(", scan::leading_name(call))) =>
-            {
+            Subject::Result(Some(call)) if self.defines_function(leading_name(call)) => {
                 format!("{call} returns {value}")
             }
             Subject::Result(_) => format!("returns {value}"),
@@ -318,11 +322,11 @@ impl Witness<'_> {
 
 /// A name with plain fields and indexes, which the recording holds without another run.
 fn term_of(expression: &str) -> Option<Term> {
-    let name = scan::leading_name(expression);
+    let name = leading_name(expression);
     let (mut term, mut rest) = (Term::Name(name.to_owned()), &expression[name.len()..]);
     while !rest.is_empty() {
         if let Some(after) = rest.strip_prefix('.') {
-            let field = scan::leading_name(after);
+            let field = leading_name(after);
             (term, rest) = (Term::Field(Box::new(term), field.to_owned()), &after[field.len()..]);
             continue;
         }
@@ -330,7 +334,7 @@ fn term_of(expression: &str) -> Option<Term> {
         let index = match Literal::parse(index) {
             Some(Literal::Int(number)) => Term::Int(number.try_into().ok()?),
             Some(text @ Literal::Text(_)) => Term::Text(text.to_string()),
-            _ => (scan::leading_name(index) == index).then(|| Term::Name(index.to_owned()))?,
+            _ => (leading_name(index) == index).then(|| Term::Name(index.to_owned()))?,
         };
         (term, rest) = (Term::Item(Box::new(term), Box::new(index)), after);
     }

@@ -6,10 +6,10 @@ mod queries;
 
 use blockwise_analysis::focus::Focus;
 use blockwise_project::task::Task;
-use blockwise_project::tokens::{self, Kind};
 use blockwise_recording::Recording;
 use blockwise_recording::question::{self, Question};
-use blockwise_running::runner::{Entry, Job, Runner, Tracing};
+use blockwise_running::parser::{Line, Parser, TokenKind, spellings};
+use blockwise_running::runner::{EngineError, Entry, Job, Runner, Tracing};
 use blockwise_running::suite::TestCase;
 pub use citations::{Citation, Claims, Finding};
 pub use queries::Answered;
@@ -19,25 +19,27 @@ const PURE: &str = "abs all any bin bool chr dict divmod enumerate filter float 
 /// With these, an expression could read the hidden tests.
 const PRYING: [&str; 8] = ["open", "eval", "exec", "globals", "vars", "getattr", "sys", "os"];
 
-#[derive(Clone, Copy)]
 pub struct Witness<'a> {
     task: &'a Task,
     entry: Entry,
-    /// Its text.
-    test: &'a str,
+    /// The spellings of the code's tokens, and of the test's.
+    code: Vec<String>,
+    test: Vec<String>,
     recording: &'a Recording,
     focus: Focus<'a>,
 }
 
 impl<'a> Witness<'a> {
-    pub fn new(task: &'a Task, entry: Entry, test: Option<&'a TestCase>, recording: &'a Recording) -> Self {
-        Self {
-            task,
-            entry,
-            test: test.map_or("", |own| &own.text),
-            recording,
-            focus: Focus::new(recording, test),
-        }
+    pub async fn new(
+        parser: &impl Parser,
+        task: &'a Task,
+        entry: Entry,
+        test: Option<&'a TestCase>,
+        recording: &'a Recording,
+    ) -> Result<Self, EngineError> {
+        let lines = parser.parse_each(&[&task.code, test.map_or("", |test| &test.text)]).await?;
+        let focus = Focus::new(recording, test);
+        Ok(Self { task, entry, code: spellings(&lines[0]), test: spellings(&lines[1]), recording, focus })
     }
 
     /// Why nothing can be said of a step.
@@ -63,20 +65,23 @@ impl<'a> Witness<'a> {
         step: usize,
         time: usize,
     ) -> Result<String, String> {
-        let known = tokens::words(&self.task.code);
         let is_allowed = |name: &str| {
             let is_known = name.len() == 1
-                || PURE.split(' ').any(|own| own == name)
-                || known.iter().any(|own| own == name);
+                || PURE.split(' ').any(|pure| pure == name)
+                || self.code.iter().any(|token| token == name);
             is_known && !PRYING.contains(&name)
         };
-        let all = tokens::of(expression);
+        let lines = runner.parse::<Line>(expression).await.map_err(|error| error.0)?;
+        let all = Vec::from_iter(lines.into_iter().flat_map(|line| line.tokens));
+        if all.is_empty() {
+            return Err("SyntaxError: this is not an expression".to_owned());
+        }
         for (at, token) in all.iter().enumerate() {
             let is_field = at > 0 && all[at - 1].text == ".";
-            let hides_code = token.kind == Kind::String && token.text.contains('{');
+            let hides_code = token.kind == TokenKind::String && token.text.contains('{');
             if hides_code
                 || token.text.contains("__")
-                || (token.kind == Kind::Name && !is_field && !is_allowed(token.text))
+                || (token.kind == TokenKind::Name && !is_field && !is_allowed(&token.text))
             {
                 return Err(format!("{} is not a variable of the program", token.text));
             }

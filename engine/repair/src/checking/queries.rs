@@ -69,7 +69,7 @@ impl Witness<'_> {
         }
         let mut lines: Vec<String> =
             values.iter().map(|(step, value)| format!("[step {}] {name} = {value}", step + 1)).collect();
-        if let Some(left_out) = lines.len().checked_sub(2 * HISTORY_ENDS).filter(|&own| own > 1) {
+        if let Some(left_out) = lines.len().checked_sub(2 * HISTORY_ENDS).filter(|&left_out| left_out > 1) {
             lines.splice(
                 HISTORY_ENDS..HISTORY_ENDS + left_out,
                 [format!("... {} left out", count(left_out, "value"))],
@@ -87,15 +87,15 @@ impl Witness<'_> {
     fn call(&self, step: usize) -> Result<String, String> {
         let recording = self.recording;
         let made = recording.site_at(step).and_then(|_| recording.calls_of(step).next());
-        let call = recording.activation(made.filter(|&own| self.focus.includes(own)).unwrap_or(step));
+        let call = recording.activation(made.filter(|&first| self.focus.includes(first)).unwrap_or(step));
         if recording.scope_of(call.frame).kind != ScopeKind::Function {
             return Err(format!("step {} makes no call, and is in none", step + 1));
         }
         let (first, last) = (call.first as usize, call.last.map(|last| last as usize));
-        let own = recording.frame_steps(call.frame).iter().map(|&step| step as usize);
-        let own = own.filter(|&step| step >= first && last.is_none_or(|last| step <= last));
+        let steps = recording.frame_steps(call.frame).iter().map(|&step| step as usize);
+        let steps = steps.filter(|&step| step >= first && last.is_none_or(|last| step <= last));
         let mut excerpt = Excerpt::new(recording, self.focus, LONGEST_VALUE);
-        excerpt.fill(own.clone().rev().take(3).chain(own), CALL_TOKENS, usize::MAX);
+        excerpt.fill(steps.clone().rev().take(3).chain(steps), CALL_TOKENS, usize::MAX);
         let result = last.and_then(|last| excerpt::exit_words(recording, last, LONGEST_VALUE));
         let called = excerpt::call(recording, first, LONGEST_VALUE);
         Ok(format!("{called} {}\n{}", result.as_deref().unwrap_or("never returns"), excerpt.text()))

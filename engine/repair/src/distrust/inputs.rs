@@ -1,77 +1,79 @@
 //! The calls that tests make with literal arguments, and small variations of them.
 
-use blockwise_project::literal::{self, Literal};
-use blockwise_project::scan;
-use blockwise_project::tokens::{self, Kind};
+use std::collections::HashSet;
+
+use blockwise_project::literal::Literal;
+use blockwise_running::errand::Call;
+use blockwise_running::parser::{Argument, CallSite, Parser, Statement, StatementKind};
+use blockwise_running::runner::EngineError;
 use blockwise_running::suite::Suite;
 
 const MOST_TESTS: usize = 8;
 const LONGEST_CALL: usize = 120;
 
-#[derive(Clone, PartialEq)]
-pub struct Call<'a> {
-    name: &'a str,
-    arguments: Vec<Literal>,
-}
-
-impl Call<'_> {
-    fn text(&self) -> String {
-        format!("{}({})", self.name, literal::joined(&self.arguments))
-    }
-}
-
-/// The calls in a test of functions that `code` defines at its top level.
-pub fn calls_in<'a>(test: &'a str, code: &str) -> Vec<Call<'a>> {
-    let is_defined = |name: &str| {
-        code.lines()
-            .any(|line| line.strip_prefix("def ").is_some_and(|rest| scan::leading_name(rest) == name))
+/// For each test, its calls of functions that `code` defines at its top level.
+pub async fn calls_in(
+    parser: &impl Parser,
+    tests: &[&str],
+    code: &str,
+) -> Result<Vec<Vec<Call>>, EngineError> {
+    let statements = parser.parse::<Statement>(code).await?;
+    let call = |site: CallSite, test: &str| {
+        let function = StatementKind::Function(site.name.clone());
+        statements.iter().find(|statement| statement.kind == function)?;
+        let value =
+            |argument: Argument| Literal::parse(&test[argument.value]).filter(|_| argument.keyword.is_none());
+        Some(Call {
+            function: site.name,
+            arguments: site.arguments.into_iter().map(value).collect::<Option<_>>()?,
+        })
     };
-    let call = |token: tokens::Token<'a>| {
-        let rest = Some(&test[token.range().end..])
-            .filter(|rest| token.kind == Kind::Name && rest.starts_with('('))?;
-        let (written, _) = scan::bracketed(rest).filter(|_| is_defined(token.text))?;
-        let arguments = written.into_iter().map(Literal::parse).collect::<Option<_>>()?;
-        Some(Call { name: token.text, arguments })
-    };
-    tokens::of(test).into_iter().filter_map(call).collect()
+    let sites = parser.parse_each::<CallSite>(tests).await?.into_iter().zip(tests);
+    Ok(sites.map(|(sites, test)| sites.into_iter().filter_map(|site| call(site, test)).collect()).collect())
 }
 
 /// Calls that differ from a visible test's in one argument, shortest first.
-pub fn varied(suite: &Suite, code: &str) -> Vec<String> {
-    let visible = suite.tests.iter().filter(|test| !test.hidden);
-    let tested: Vec<Call<'_>> = visible.flat_map(|test| calls_in(&test.text, code)).collect();
-    let mut texts: Vec<String> = Vec::new();
-    for call in tested.iter().filter(|call| call.text().len() <= LONGEST_CALL).take(MOST_TESTS) {
+pub async fn varied(parser: &impl Parser, suite: &Suite, code: &str) -> Result<Vec<Call>, EngineError> {
+    let visible = Vec::from_iter(suite.tests.iter().filter(|test| !test.hidden).map(|test| &*test.text));
+    let tested = calls_in(parser, &visible, code).await?.concat();
+    let mut seen: HashSet<String> = tested.iter().map(Call::to_string).collect();
+    let mut calls = Vec::new();
+    for call in tested.iter().filter(|call| call.to_string().len() <= LONGEST_CALL).take(MOST_TESTS) {
         for (at, argument) in call.arguments.iter().enumerate() {
             for other in variations(argument) {
                 let mut varied = call.clone();
                 varied.arguments[at] = other;
-                let is_new =
-                    tested.iter().all(|own| own.text() != varied.text()) && !texts.contains(&varied.text());
-                texts.extend(is_new.then(|| varied.text()));
+                calls.extend(seen.insert(varied.to_string()).then_some(varied));
             }
         }
     }
-    texts.sort_by_key(String::len);
-    texts
+    calls.sort_by_key(|call| call.to_string().len());
+    Ok(calls)
 }
 
 /// Of the same type. A number keeps its sign, since a count or an index is seldom meant to be negative.
 fn variations(value: &Literal) -> Vec<Literal> {
     match value {
         Literal::None => Vec::new(),
-        Literal::Bool(own) => vec![Literal::Bool(!own)],
-        Literal::Int(own) => {
-            [0, 1, own.saturating_add(1), own - own.signum(), own / 2].map(Literal::Int).to_vec()
+        Literal::Bool(truth) => vec![Literal::Bool(!truth)],
+        Literal::Int(number) => {
+            [0, 1, number.saturating_add(1), number - number.signum(), number / 2].map(Literal::Int).to_vec()
         }
-        Literal::Float(own, _) => [0.0, own / 2.0].map(|other| Literal::Float(other, None)).to_vec(),
+        Literal::Float(number, _) => [0.0, number / 2.0].map(|other| Literal::Float(other, None)).to_vec(),
         Literal::Text(text) => {
             let characters: Vec<char> = text.chars().collect();
-            rearranged(&characters).into_iter().map(|own| Literal::Text(own.into_iter().collect())).collect()
+            rearranged(&characters)
+                .into_iter()
+                .map(|characters| Literal::Text(characters.into_iter().collect()))
+                .collect()
         }
         Literal::List(items) => {
             let negated = |item: &Literal| {
-                if let Literal::Int(own) = item { Literal::Int(own.saturating_neg()) } else { item.clone() }
+                if let Literal::Int(number) = item {
+                    Literal::Int(number.saturating_neg())
+                } else {
+                    item.clone()
+                }
             };
             rearranged(items)
                 .into_iter()

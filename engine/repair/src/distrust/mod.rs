@@ -5,11 +5,11 @@ mod inputs;
 mod special_cases;
 
 use blockwise_project::literal::Literal;
-use blockwise_project::scan;
-use blockwise_project::task::Task;
-use blockwise_project::tokens;
+use blockwise_project::prose;
+use blockwise_running::errand::Evaluation;
+use blockwise_running::parser::{Line, Parser, Statement, spellings};
 use blockwise_running::runner::{EngineError, Runner};
-use blockwise_running::suite::{Suite, TestResult};
+use blockwise_running::suite::Suite;
 use blockwise_running::variants::Variants;
 pub use special_cases::special_cases;
 
@@ -48,27 +48,20 @@ impl std::fmt::Display for Behaviour {
 
 impl Behaviour {
     /// None where nothing can be concluded, and for an exception that the program raises on purpose.
-    fn of(result: TestResult) -> Option<Self> {
-        match result {
-            TestResult::Wrong(mismatch) if mismatch.expected == "NotImplemented" => {
-                let value = mismatch.actual.strip_prefix('[')?.strip_suffix(']')?;
-                (value.len() <= LONGEST_ANSWER).then(|| Self::Gives(value.to_owned()))
-            }
-            TestResult::Raised(error) => {
-                let word = scan::leading_name(error.frames.last()?.line_text.trim_start());
-                let is_meant = word == "raise" || error.class == "AssertionError";
-                (!is_meant).then_some(Self::Raises { class: error.class, message: error.message })
-            }
-            TestResult::Unfinished(_) => Some(Self::NeverEnds),
-            _ => None,
+    fn of(evaluation: Evaluation) -> Option<Self> {
+        match evaluation {
+            Evaluation::Value(value) => (value.len() <= LONGEST_ANSWER).then_some(Self::Gives(value)),
+            Evaluation::Crashed(error) => Some(Self::Raises { class: error.class, message: error.message }),
+            Evaluation::Unfinished => Some(Self::NeverEnds),
+            Evaluation::Refused(_) | Evaluation::Inconclusive => None,
         }
     }
 
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Gives(own), Self::Gives(other)) => {
-                own == other
-                    || Literal::parse(own)
+            (Self::Gives(value), Self::Gives(other)) => {
+                value == other
+                    || Literal::parse(value)
                         .zip(Literal::parse(other))
                         .is_some_and(|(a, b)| a.describes(&b) && b.describes(&a))
             }
@@ -108,57 +101,61 @@ pub(crate) async fn doubts(
 ) -> Result<Vec<Doubt>, EngineError> {
     let (start, mut doubts) = (variants.work(), Vec::<Doubt>::new());
     let mut unseparated: Vec<&String> = rivals.iter().collect();
-    for call in inputs::varied(suite, fix) {
+    for call in inputs::varied(variants.runner, suite, fix).await? {
         if variants.work() - start >= BUDGET || doubts.len() == MOST_DOUBTS {
             break;
         }
-        let Some(own) = Behaviour::of(variants.call(fix, &call).await?) else { continue };
+        let Some(behaviour) = Behaviour::of(variants.evaluate(fix, &call).await?) else { continue };
         let mut others: Vec<Behaviour> = Vec::new();
         for rival in std::mem::take(&mut unseparated) {
-            match Behaviour::of(variants.call(rival, &call).await?) {
-                Some(other @ Behaviour::Gives(_)) if !other.agrees_with(&own) => others.push(other),
+            match Behaviour::of(variants.evaluate(rival, &call).await?) {
+                Some(other @ Behaviour::Gives(_)) if !other.agrees_with(&behaviour) => others.push(other),
                 _ => unseparated.push(rival),
             }
         }
         others.dedup();
-        let is_same_crash = |doubt: &Doubt| match (&doubt.fix, &own) {
+        let is_same_crash = |doubt: &Doubt| match (&doubt.fix, &behaviour) {
             (Behaviour::Raises { class, .. }, Behaviour::Raises { class: other, .. }) => class == other,
-            (earlier, own) => earlier == own,
+            (earlier, behaviour) => earlier == behaviour,
         };
-        let is_new_crash = !matches!(own, Behaviour::Gives(_)) && !doubts.iter().any(is_same_crash);
+        let is_new_crash = !matches!(behaviour, Behaviour::Gives(_)) && !doubts.iter().any(is_same_crash);
         if is_new_crash || !others.is_empty() {
-            doubts.push(Doubt { call, fix: own, others });
+            doubts.push(Doubt { call: call.to_string(), fix: behaviour, others });
         }
     }
     Ok(doubts)
 }
 
-/// The one-line assertions in a reply that call the program, and that the task does not have.
-pub fn suggested_tests(reply: &str, task: &Task, suite: &Suite) -> Vec<String> {
-    let known: Vec<Vec<String>> = suite
-        .tests
-        .iter()
-        .map(|test| &test.text)
-        .chain([&task.code])
-        .map(|text| tokens::words(text))
-        .collect();
+/// The one-line assertions in a reply that call the code, and that neither it nor its tests have.
+pub async fn suggested_tests(
+    parser: &impl Parser,
+    reply: &str,
+    code: &str,
+    suite: &Suite,
+) -> Result<Vec<String>, EngineError> {
+    let unmarked = crate::reply::without_reasoning(reply).lines().map(|line| {
+        line.trim_start_matches(['-', '*', '`']).trim_start_matches([' ', '`']).trim_end_matches([' ', '`'])
+    });
+    let written: Vec<&str> = unmarked.filter(|line| line.starts_with("assert ")).collect();
+    if written.is_empty() {
+        return Ok(Vec::new());
+    }
+    let known = Vec::from_iter(suite.tests.iter().map(|test| &*test.text).chain([code]));
+    let known = Vec::from_iter(parser.parse_each(&known).await?.iter().map(|lines| spellings(lines)));
+    let lines = parser.parse_each::<Line>(&written).await?;
+    let statements = parser.parse_each::<Statement>(&written).await?;
+    let calls = inputs::calls_in(parser, &written, code).await?;
     let mut tests: Vec<String> = Vec::new();
-    for line in crate::reply::without_reasoning(reply).lines() {
-        let line = line
-            .trim_start_matches(['-', '*', '`'])
-            .trim_start_matches([' ', '`'])
-            .trim_end_matches([' ', '`']);
-        let line = &line[..tokens::of(line).last().map_or(0, |last| last.range().end)];
-        let is_whole = scan::logical_lines(&format!("{line}\n\n")).len() == 2;
-        let is_new = !known.iter().any(|own| tokens::holds(own, &tokens::words(line)))
-            && !tests.iter().any(|own| own == line);
-        if line.starts_with("assert ") && is_whole && is_new && !inputs::calls_in(line, &task.code).is_empty()
-        {
-            tests.push(line.to_owned());
-        }
+    for (at, line) in written.into_iter().enumerate() {
+        let last = lines[at].iter().flat_map(|line| &line.tokens).last();
+        let (test, words) =
+            (line[..last.map_or(0, |last| last.range().end)].to_owned(), spellings(&lines[at]));
+        let parses = statements[at].iter().all(|statement| !statement.facts.has_syntax_error);
+        let is_new = !known.iter().any(|known| prose::holds(known, &words)) && !tests.contains(&test);
+        tests.extend((parses && is_new && !calls[at].is_empty()).then_some(test));
     }
     tests.truncate(MOST_SUGGESTIONS);
-    tests
+    Ok(tests)
 }
 
 /// Whether the tests have this one's lines, whole and together.

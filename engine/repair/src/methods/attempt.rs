@@ -6,12 +6,13 @@ use blockwise_project::text::clip_middle;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::{ErrorFrame, PythonError};
 use blockwise_recording::program::Source;
+use blockwise_running::parser::Parser;
 use blockwise_running::runner::{EngineError, Entry, Report, Runner};
 use blockwise_running::suite::{TestCase, TestKind, TestResult, is_marked_hidden};
 
 use super::prompts::{self, fenced, fill};
+use super::signature::{entry_of, first_call};
 use crate::checking::Witness;
-use crate::reply::program::entry_of;
 use crate::transcript::Outcome;
 
 const LONGEST_QUOTE: usize = 600;
@@ -76,9 +77,16 @@ impl Attempt {
     }
 
     /// The function or class that a test tries, which the program may not have yet.
-    pub fn entry(&self, test: Option<&TestCase>) -> Option<String> {
-        let test = &test.or_else(|| self.visible_tests().next())?.text;
-        entry_of(&self.task.code, test).or_else(|| Some(super::signature::first_call(test)?.0.to_owned()))
+    pub async fn entry(
+        &self,
+        parser: &impl Parser,
+        test: Option<&TestCase>,
+    ) -> Result<Option<String>, EngineError> {
+        let Some(test) = test.or_else(|| self.visible_tests().next()) else { return Ok(None) };
+        match entry_of(parser, &self.task.code, &test.text).await? {
+            None => Ok(first_call(parser, &test.text).await?.map(|call| call.name)),
+            defined => Ok(defined),
+        }
     }
 
     /// One of the visible failures, at random, though the same for the same task and round.
@@ -199,8 +207,12 @@ impl Failure {
         Focus::new(&self.recording, self.test.as_ref())
     }
 
-    pub fn witness<'a>(&'a self, task: &'a Task) -> Witness<'a> {
-        Witness::new(task, self.entry, self.test.as_ref(), &self.recording)
+    pub async fn witness<'a>(
+        &'a self,
+        parser: &impl Parser,
+        task: &'a Task,
+    ) -> Result<Witness<'a>, EngineError> {
+        Witness::new(parser, task, self.entry, self.test.as_ref(), &self.recording).await
     }
 
     /// The test and its result.

@@ -22,17 +22,17 @@ pub async fn write(
     let round = Round::new(Stage::Draft(job), &start.task.code, Entry::Script, "");
     session.journal.edit(|transcript| transcript.rounds.push(round));
     let messages = match (session.settings.method, job) {
-        (Method::PyCapsule, TaskKind::Write) => pycapsule::generation(start, pycapsule::signature(start)),
+        (Method::PyCapsule, TaskKind::Write) => {
+            pycapsule::generation(start, pycapsule::signature(session.runner, start).await?)
+        }
         (Method::PyCapsule, _) => pycapsule::generation(start, tests_to_show(start)),
         _ => {
             let template = if job == TaskKind::Translate { prompts::TRANSLATE } else { prompts::WRITE };
             prompts::opening(fill(template, &[("task", &assignment(start, tests_to_show(start)))]))
         }
     };
-    session
-        .ask_for_program(Purpose::Draft, messages, start, start.entry(None).as_deref())
-        .await?
-        .ok_or(Outcome::NoDraft)
+    let entry = start.entry(session.runner, None).await?;
+    session.ask_for_program(Purpose::Draft, messages, start, entry.as_deref()).await?.ok_or(Outcome::NoDraft)
 }
 
 /// The task, the code that it starts with, and `usage`, which shows how the program is called.

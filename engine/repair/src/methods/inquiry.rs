@@ -1,5 +1,6 @@
 //! One turn of a model that may question the recording, and whose claims the recording checks.
 
+use blockwise_running::parser::spellings;
 use blockwise_running::runner::Runner;
 
 use super::prompts::{self, fill, paragraphs};
@@ -31,11 +32,13 @@ pub async fn ask(
     has_seen_run: bool,
 ) -> Result<Examined, Outcome> {
     let attempt = &study.attempt;
-    let known = paragraphs(
-        [attempt.visible_code()].into_iter().chain(attempt.visible_tests().map(|test| test.text.clone())),
-    );
+    let code = attempt.visible_code();
+    let texts = [&*code].into_iter().chain(attempt.visible_tests().map(|test| &*test.text));
+    // Only a hint is held to the code that is known.
+    let texts = Vec::from_iter(texts.filter(|_| purpose == Purpose::Hint));
+    let known = spellings(&session.runner.parse_each(&texts).await?.concat());
     let reply = session.ask(purpose, messages, |round| round.show_remark(&known)).await?;
-    let witness = study.witness();
+    let witness = study.failure.witness(session.runner, &attempt.task).await?;
     let remark = purpose.remark(&reply.text, &known);
     let claimed = match purpose {
         _ if !has_seen_run => String::new(),
@@ -44,9 +47,11 @@ pub async fn ask(
     };
     let citations = witness.check(session.runner, &claimed).await;
     let answered = witness.answer(session.runner, &reply.text).await;
-    let answers = paragraphs(answered.iter().map(|own| format!("{}\n{}", own.question, own.answer)));
+    let answers = paragraphs(answered.iter().map(|query| format!("{}\n{}", query.question, query.answer)));
     let corrections: Vec<String> = citations.iter().filter_map(Citation::correction).collect();
-    let suggested = distrust::suggested_tests(&reply.text, &attempt.task, &attempt.report.suite);
+    let suggested =
+        distrust::suggested_tests(session.runner, &reply.text, &attempt.task.code, &attempt.report.suite)
+            .await?;
     session.journal.edit_exchange(|exchange| {
         (exchange.citations, exchange.answered, exchange.suggested_tests) = (citations, answered, suggested);
     });

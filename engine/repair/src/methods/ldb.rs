@@ -21,7 +21,7 @@ pub async fn repair(
     for round in 0..session.settings.rounds {
         let failure = session.record(&attempt, attempt.any_failure(round)).await?;
         session.open_round(Stage::Repair(round + 1), &attempt, &failure);
-        let entry = attempt.entry(failure.test.as_ref());
+        let entry = attempt.entry(session.runner, failure.test.as_ref()).await?;
         let debug = async |budget| {
             talk.rewind();
             match session.settings.method {
@@ -77,7 +77,7 @@ async fn judge_blocks(
     talk.say(Role::User, request.content);
     session.journal.edit_round(|round| round.blocks = blocks);
     let reply = session.ask(Purpose::Diagnosis, talk.within(budget), show_verdicts).await?;
-    let witness = failure.witness(&attempt.task);
+    let witness = failure.witness(session.runner, &attempt.task).await?;
     session.journal.edit_round(|round| {
         for block in &mut round.blocks {
             let said = block.verdict.as_ref().map_or("", |verdict| &verdict.explanation);

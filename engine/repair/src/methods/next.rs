@@ -27,15 +27,16 @@ pub async fn repair(
     let examples = if session.settings.shows_examples { worked_examples(session).await? } else { Vec::new() };
     for round in 1..=session.settings.rounds {
         let failure = session.record(&attempt, attempt.first_failure()).await?;
-        let (traces, entry) = (trace_tests(session, &attempt).await?, attempt.entry(failure.test.as_ref()));
+        let traces = trace_tests(session, &attempt).await?;
+        let entry = attempt.entry(session.runner, failure.test.as_ref()).await?;
         let mut best = attempt.clone();
         for number in 1..=session.settings.samples {
             session.open_round(Stage::Sample { round, number }, &attempt, &failure);
             let sample = async |budget| {
                 let (messages, shown) = fit(&attempt, &failure, &traces, &examples, budget);
-                session
-                    .journal
-                    .edit_round(|own| own.evidence = (number == 1).then_some(Evidence::InlineTraces(shown)));
+                session.journal.edit_round(|round| {
+                    round.evidence = (number == 1).then_some(Evidence::InlineTraces(shown))
+                });
                 session.ask_for_program(Purpose::Fix, messages, &attempt, entry.as_deref()).await
             };
             let is_better = |next: &Attempt| {
@@ -64,10 +65,8 @@ async fn check_rationale(
     session.journal.edit_exchange(|exchange| rationale = crate::reply::diagnosis(&exchange.reply));
     for trace in traces.iter().filter(|_| !claims::find(&rationale).is_empty()) {
         let run = session.record(attempt, trace.test).await?;
-        Citation::merge(
-            &mut citations,
-            run.witness(&attempt.task).check_within(&rationale, 0..run.recording.steps().len()),
-        );
+        let witness = run.witness(session.runner, &attempt.task).await?;
+        Citation::merge(&mut citations, witness.check_within(&rationale, 0..run.recording.steps().len()));
     }
     session.journal.edit_exchange(|exchange| exchange.citations = citations);
     Ok(())

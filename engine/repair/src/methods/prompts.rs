@@ -76,7 +76,7 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for (name, rest) in parts.filter_map(|part| part.split_once(">>")) {
         let value =
-            values.iter().find(|(own, _)| *own == name).expect("every blank of a template has a value");
+            values.iter().find(|(blank, _)| *blank == name).expect("every blank of a template has a value");
         filled += value.1;
         filled += rest;
     }

@@ -186,8 +186,10 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
             broke_at: before.broke_at(),
         };
         for _ in 0..ASKS_FOR_CODE {
-            let reply = self.ask(purpose, messages.clone(), |round| round.show_remark("")).await?;
-            let problem = match program::candidate(&reply.text, reply.is_truncated, &subject) {
+            let reply = self.ask(purpose, messages.clone(), |round| round.show_remark(&[])).await?;
+            let problem = match program::candidate(self.runner, &reply.text, reply.is_truncated, &subject)
+                .await?
+            {
                 Ok(code) => match self.try_candidate(before, code).await? {
                     Some(next) => return Ok(Some(Attempt { reply: reply.text, ..next })),
                     None => "The reply's code breaks or removes tests that stand in the program.".to_owned(),

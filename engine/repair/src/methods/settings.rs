@@ -126,21 +126,21 @@ impl Settings {
     }
 
     pub fn resolved(&self) -> ResolvedSettings {
-        let own = self.defaults();
+        let defaults = self.defaults();
         let size = |set: Option<u32>, default: usize| set.map_or(default, |number| number.max(1) as usize);
         ResolvedSettings {
-            rounds: self.rounds.unwrap_or(own.rounds),
+            rounds: self.rounds.unwrap_or(defaults.rounds),
             samples: self
                 .samples
                 .filter(|_| self.method == Method::Next)
-                .map_or(own.samples, |samples| samples.max(1)),
-            temperature: self.temperature.unwrap_or(own.temperature),
-            blocks: size(self.blocks, own.blocks),
-            value_length: size(self.value_length, own.value_length),
-            prompt_tokens: size(self.prompt_tokens, own.prompt_tokens),
+                .map_or(defaults.samples, |samples| samples.max(1)),
+            temperature: self.temperature.unwrap_or(defaults.temperature),
+            blocks: size(self.blocks, defaults.blocks),
+            value_length: size(self.value_length, defaults.value_length),
+            prompt_tokens: size(self.prompt_tokens, defaults.prompt_tokens),
             reply_tokens: self.reply_tokens.map(|tokens| tokens as usize),
-            token_budget: size(self.token_budget, own.token_budget),
-            ..own
+            token_budget: size(self.token_budget, defaults.token_budget),
+            ..defaults
         }
     }
 }

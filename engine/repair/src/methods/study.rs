@@ -15,7 +15,6 @@ use blockwise_running::suite::{Suite, TestResult};
 
 use super::attempt::{Attempt, Failure};
 use super::prompts::{self, fenced, fill, paragraphs};
-use crate::checking::Witness;
 use crate::model::estimate_tokens;
 use crate::trace::excerpt::{self, Excerpt};
 
@@ -88,10 +87,6 @@ impl Study {
         fill(prompts::GROUNDED_PROGRAM, &values)
     }
 
-    pub fn witness(&self) -> Witness<'_> {
-        self.failure.witness(&self.attempt.task)
-    }
-
     /// The steps to show, best first: how the run starts and ends, where it goes astray, and then the suspects.
     pub fn wanted(&self) -> Vec<usize> {
         let (recording, focus, suspects) = (&self.failure.recording, self.failure.focus(), &self.suspects);
@@ -118,7 +113,7 @@ impl Study {
         let helpers = helpers.map(|calls| fill(prompts::GROUNDED_HELPERS, &[("calls", &calls.join("\n"))]));
         let mut extras: Vec<String> =
             self.parting.iter().map(|(_, words)| words.clone()).chain(helpers).collect();
-        let size = |extras: &[String]| extras.iter().map(|own| estimate_tokens(own)).sum::<usize>();
+        let size = |extras: &[String]| extras.iter().map(|extra| estimate_tokens(extra)).sum::<usize>();
         while size(&extras) > budget.tokens / 2 {
             extras.pop();
         }
@@ -144,13 +139,13 @@ impl Study {
                 && focus.includes(first)
                 && recording.calling_statement(first).is_some_and(|caller| focus.includes(caller));
             let Some(last) = call.last.filter(|_| {
-                is_helper && calls.iter().filter(|own| own.1 == scope).count() < CALLS_OF_A_HELPER
+                is_helper && calls.iter().filter(|known| known.1 == scope).count() < CALLS_OF_A_HELPER
             }) else {
                 continue;
             };
             let result = excerpt::exit_words(recording, last as usize, longest).unwrap_or_default();
             let words = format!("{} {result}", excerpt::call(recording, first, longest));
-            if calls.iter().all(|own| own.3 != words) {
+            if calls.iter().all(|known| known.3 != words) {
                 calls.push((recording.stack(first).count(), scope, first, words));
             }
         }
@@ -207,8 +202,8 @@ async fn parting(
     attempt: &Attempt,
     failure: &Failure,
 ) -> Result<Option<(usize, String)>, EngineError> {
-    let (report, own) = (&attempt.report, &failure.recording);
-    let lines = own.coverage();
+    let (report, failing) = (&attempt.report, &failure.recording);
+    let lines = failing.coverage();
     let passing = report.visible().filter(|&test| {
         report.results[test] == TestResult::Passed && !report.footprints[test].lines.is_empty()
     });
@@ -221,11 +216,11 @@ async fn parting(
     };
     let other = attempt.record(runner, nearest).await?;
     let tracks = [failure, &other].map(|run| Track::of(&run.recording, run.test.as_ref()));
-    let alignment = Alignment::new([own, &other.recording], [&tracks[0], &tracks[1]], false);
+    let alignment = Alignment::new([failing, &other.recording], [&tracks[0], &tracks[1]], false);
     let Some(Parting::Path(row)) = alignment.parting else { return Ok(None) };
     let shared =
         [Some(row), row.checked_sub(1)].into_iter().flatten().find_map(|row| match alignment.pair(row) {
-            [Some(here), Some(there)] if own.site_at(here).is_some() => Some((here, there)),
+            [Some(here), Some(there)] if failing.site_at(here).is_some() => Some((here, there)),
             _ => None,
         });
     let way =
@@ -237,14 +232,14 @@ async fn parting(
             _ => "goes on".to_owned(),
         };
     Ok(shared
-        .map(|(here, there)| (here, way(own, here), way(&other.recording, there)))
+        .map(|(here, there)| (here, way(failing, here), way(&other.recording, there)))
         .filter(|(_, a, b)| a != b)
         .map(|(step, here, there)| {
             let test = clip_middle(&one_line(&report.suite.tests[nearest].name), LONGEST_TEST);
             let values = [
                 ("test", &*test),
                 ("step", &(step + 1).to_string()),
-                ("code", &steps::code(own, step)),
+                ("code", &steps::code(failing, step)),
                 ("here", &here),
                 ("there", &there),
             ];

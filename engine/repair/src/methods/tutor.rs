@@ -82,7 +82,9 @@ impl Rung {
     /// The rung after those that the rounds have answered.
     pub fn after(rounds: &[Round]) -> Option<Self> {
         let is_given = |rung| {
-            rounds.iter().any(|own| own.stage == Stage::Talk(Topic::Hint(rung)) && turns_of(own).is_some())
+            rounds
+                .iter()
+                .any(|round| round.stage == Stage::Talk(Topic::Hint(rung)) && turns_of(round).is_some())
         };
         [Self::Where, Self::Why, Self::What].into_iter().find(|&rung| !is_given(rung))
     }
@@ -125,8 +127,9 @@ async fn answer(
 ) -> Result<Outcome, Outcome> {
     let study = study(session.runner, lesson).await?;
     // The steps of another test's run have other values.
-    let earlier =
-        Vec::from_iter(earlier.into_iter().filter(|own| own.0 == study.failure.entry).map(|own| own.1));
+    let earlier = Vec::from_iter(
+        earlier.into_iter().filter(|(entry, _)| *entry == study.failure.entry).map(|(_, turns)| turns),
+    );
     session.open_round(Stage::Talk(lesson.topic), &study.attempt, &study.failure);
     session.journal.edit_round(|round| lesson.question.clone_into(&mut round.question));
     let purpose = match lesson.topic {
@@ -151,9 +154,9 @@ async fn answer(
                 Message::new(Role::User, told),
             ]);
         }
-        session.journal.edit_exchange(|own| {
-            let is_blank = own.remark.is_empty() && own.suggested_tests.is_empty();
-            own.problem =
+        session.journal.edit_exchange(|exchange| {
+            let is_blank = exchange.remark.is_empty() && exchange.suggested_tests.is_empty();
+            exchange.problem =
                 is_blank.then(|| "The reply has nothing that can be shown here. Ask again.".to_owned());
         });
         Ok(Outcome::Answered)
@@ -174,7 +177,7 @@ async fn study(runner: &impl Runner, lesson: &Lesson<'_>) -> Result<Study, Outco
     }
     // The whole program's run goes through every test.
     let runs_hidden =
-        test.as_ref().map_or(attempt.report.suite.tests.iter().any(|own| own.hidden), |own| own.hidden);
+        test.as_ref().map_or(attempt.report.suite.tests.iter().any(|test| test.hidden), |test| test.hidden);
     if runs_hidden || attempt.shows_hidden_test() {
         return refuse(
             "This would show the model a hidden test. Choose a visible test, or mend the syntax error.",
@@ -209,7 +212,8 @@ fn request(
 ) -> Vec<Message> {
     let audience =
         fill(if lesson.reader.is_expert { prompts::TUTOR_EXPERT } else { prompts::TUTOR_BEGINNER }, &[]);
-    let language = Some(lesson.reader.language.trim()).filter(|own| !own.is_empty()).unwrap_or("English");
+    let language =
+        Some(lesson.reader.language.trim()).filter(|language| !language.is_empty()).unwrap_or("English");
     let system = Message::new(
         Role::System,
         fill(prompts::TUTOR_SYSTEM, &[("audience", &audience), ("language", language)]),

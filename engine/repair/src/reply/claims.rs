@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use blockwise_project::literal::Literal;
-use blockwise_project::scan;
-use blockwise_project::tokens;
+use blockwise_project::prose::{self, Word, WordKind};
+use blockwise_project::text::{is_name_character, leading_name};
 
 const LINKS: [&str; 16] = [
     "==",
@@ -69,10 +69,10 @@ pub fn mentions(text: &str, word: &str) -> Vec<(Range<usize>, usize)> {
     let lower = text.to_ascii_lowercase();
     let mention = |(start, _): (usize, &str)| {
         let rest = text[start + word.len()..].trim_start_matches([' ', '#']);
-        let digits = scan::leading_name(rest);
+        let digits = leading_name(rest);
         let number = digits.parse().ok().filter(|&number| number > 0)?;
         let range = start..text.len() - rest.len() + digits.len();
-        (!text[..start].ends_with(scan::is_name_character)).then_some((range, number))
+        (!text[..start].ends_with(is_name_character)).then_some((range, number))
     };
     lower.match_indices(word).filter_map(mention).collect()
 }
@@ -81,8 +81,8 @@ pub fn mentions(text: &str, word: &str) -> Vec<(Range<usize>, usize)> {
 pub fn find(prose: &str) -> Vec<Claim> {
     let mut claims: Vec<Claim> = Vec::new();
     let (cited, rest) = split_citations(prose);
-    cited.into_iter().for_each(|claim| claims.extend(Some(claim).filter(|own| !claims.contains(own))));
-    for sentence in rest.lines().flat_map(sentences).filter(|own| own.len() <= LONGEST_CLAIM) {
+    cited.into_iter().for_each(|claim| claims.extend(Some(claim).filter(|claim| !claims.contains(claim))));
+    for sentence in rest.lines().flat_map(sentences).filter(|sentence| sentence.len() <= LONGEST_CLAIM) {
         let mut at = 0;
         while let Some(character) = sentence[at..].chars().next() {
             let Some((claim, end)) = claim_linked_at(sentence, at) else {
@@ -103,11 +103,11 @@ pub fn citations(text: &str) -> Vec<(Range<usize>, usize, &str)> {
         let start = text[..mention.start].strip_suffix('[').map(str::len).filter(|&start| start >= end)?;
         let line = text[mention.end..].strip_prefix([':', ','])?.lines().next()?;
         let mut depth = 0;
-        let closes = |token: &tokens::Token<'_>| {
-            depth += i32::from(token.text == "[") - i32::from(token.text == "]");
+        let closes = |word: &Word<'_>| {
+            depth += i32::from(word.text == "[") - i32::from(word.text == "]");
             depth < 0
         };
-        let length = tokens::of(line).into_iter().find(closes)?.start;
+        let length = prose::words(line).find(closes)?.start;
         end = mention.end + length + 2;
         Some((start..end, step - 1, line[..length].trim()))
     };
@@ -130,10 +130,10 @@ fn split_citations(prose: &str) -> (Vec<Claim>, String) {
 /// `t = 2, i = 0`, or one claim such as `a, b = 4, 9`, `x == 0 is False` or `returns 3`.
 pub fn cited_values(words: &str) -> Option<Vec<(Subject, Literal)>> {
     let one = |words: &str| {
-        let all = tokens::of(words);
+        let all = Vec::from_iter(prose::words(words));
         let mut links = ["returns", "is", "=", "=="]
             .into_iter()
-            .flat_map(|link| all.iter().filter(move |own| own.text == link));
+            .flat_map(|link| all.iter().filter(move |word| word.text == link));
         links.find_map(|link| {
             let (subject, value) = (words[..link.start].trim(), &words[link.range().end..]);
             let value = Literal::parse(&format!("({value})")).filter(|_| !value.trim().is_empty())?;
@@ -145,7 +145,7 @@ pub fn cited_values(words: &str) -> Option<Vec<(Subject, Literal)>> {
         })
     };
     let (words, listed) = (words.replace('`', ""), format!("({})", words.replace('`', "")));
-    let items = scan::bracketed(&listed)
+    let items = prose::bracketed(&listed)
         .and_then(|(items, _)| items.into_iter().map(one).collect::<Option<Vec<_>>>());
     items.filter(|items| !items.is_empty()).or_else(|| Some(vec![one(&words)?]))
 }
@@ -172,7 +172,7 @@ fn claim_linked_at(sentence: &str, at: usize) -> Option<(Claim, usize)> {
     let (before, rest) = sentence.split_at(at);
     let opens = |link: &&str| match rest.strip_prefix(link) {
         Some(_) if link.starts_with('=') => !before.ends_with(['=', '!', '<', '>', '+', '-', '*', '/', '%']),
-        Some(after) => !before.ends_with(scan::is_name_character) && after.starts_with(' '),
+        Some(after) => !before.ends_with(is_name_character) && after.starts_with(' '),
         None => false,
     };
     let link = LINKS.into_iter().chain(RETURNS).find(opens)?;
@@ -202,16 +202,16 @@ fn claim_linked_at(sentence: &str, at: usize) -> Option<(Claim, usize)> {
 
 fn is_whole(after: &str) -> bool {
     let next = after.trim_start_matches(['`', '*']).trim_start();
-    let word = scan::leading_name(next).to_lowercase();
+    let word = leading_name(next).to_lowercase();
     // In "`x == 0` is False", the claim is the one that follows.
     let is_condition = ["is", "was", "evaluates", "returns"].contains(&word.as_str());
     let is_closed = after.starts_with('`') && !next.starts_with(['+', '-', '/']);
     let is_arithmetic = after.trim_start().starts_with(['+', '-', '/', '%', '<', '>', '=', '[', '^'])
         || after.starts_with(" *")
-        || after.strip_prefix(['*', '.']).is_some_and(|rest| rest.starts_with(scan::is_name_character));
+        || after.strip_prefix(['*', '.']).is_some_and(|rest| rest.starts_with(is_name_character));
     !is_condition
         && (is_closed
-            || (!is_arithmetic && (word.is_empty() || AFTER_VALUE.split(' ').any(|own| own == word))))
+            || (!is_arithmetic && (word.is_empty() || AFTER_VALUE.split(' ').any(|allowed| allowed == word))))
 }
 
 fn is_hedged(before: &str) -> bool {
@@ -231,14 +231,15 @@ fn subject_ending(before: &str) -> Option<&str> {
     if let Some(code) = text.strip_suffix('`').filter(|code| code.matches('`').count() % 2 == 1) {
         let code = code.rsplit('`').next()?;
         let condition = ["if ", "elif ", "while "].iter().find_map(|word| code.strip_prefix(word));
-        return Some(condition.unwrap_or(code).trim_end_matches(':')).filter(|own| !own.is_empty());
+        return Some(condition.unwrap_or(code).trim_end_matches(':')).filter(|code| !code.is_empty());
     }
     let mut depth = 0;
     let is_outside = |&(_, character): &(usize, char)| {
         depth += i32::from(")]}".contains(character)) - i32::from("([{".contains(character));
-        depth < 0 || (depth == 0 && !scan::is_name_character(character) && !".([".contains(character))
+        depth < 0 || (depth == 0 && !is_name_character(character) && !".([".contains(character))
     };
-    let start = text.char_indices().rev().find(is_outside).map_or(0, |(at, own)| at + own.len_utf8());
+    let start =
+        text.char_indices().rev().find(is_outside).map_or(0, |(at, character)| at + character.len_utf8());
     let lead = text[..start].trim_end();
     if lead.ends_with(['+', '-', '/', '%', '<', '>', '=']) || text[..start].ends_with("* ") {
         return None;
@@ -246,19 +247,22 @@ fn subject_ending(before: &str) -> Option<&str> {
     // "The length of xs is 3" is not about `xs`, and in `f(n=3)` nothing is claimed of `n`.
     let is_of_another = lead.ends_with(" of") && !lead.ends_with("value of");
     let is_argument =
-        depth < 0 && lead.strip_suffix('(').is_some_and(|own| own.ends_with(scan::is_name_character));
+        depth < 0 && lead.strip_suffix('(').is_some_and(|callee| callee.ends_with(is_name_character));
     let starts_with_name =
-        tokens::of(&text[start..]).first().is_some_and(|first| first.kind == tokens::Kind::Name);
+        prose::words(&text[start..]).next().is_some_and(|first| first.kind == WordKind::Name);
     (starts_with_name && !is_of_another && !is_argument).then(|| &text[start..])
 }
 
 /// The number of the mention that a claim is about: one straight after it, else the last before it, else the next.
 fn nearest(sentence: &str, word: &str, claim: Range<usize>) -> Option<usize> {
     let all = mentions(sentence, word);
-    let next = all.iter().find(|(own, _)| own.start >= claim.end);
-    let is_attached = |(own, _): &&(Range<usize>, usize)| {
-        let between = sentence[claim.end..own.start].trim_matches([' ', '`', '*', '(', '[']);
+    let next = all.iter().find(|(range, _)| range.start >= claim.end);
+    let is_attached = |(range, _): &&(Range<usize>, usize)| {
+        let between = sentence[claim.end..range.start].trim_matches([' ', '`', '*', '(', '[']);
         ["", "at", "in", "on", "after", "before"].contains(&between)
     };
-    next.filter(is_attached).or(all.iter().rfind(|(own, _)| own.end <= claim.start)).or(next).map(|own| own.1)
+    next.filter(is_attached)
+        .or(all.iter().rfind(|(range, _)| range.end <= claim.start))
+        .or(next)
+        .map(|(_, number)| *number)
 }

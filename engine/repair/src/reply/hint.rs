@@ -1,7 +1,7 @@
 //! A hint with any code that the program does not already have taken out of it.
 
 use blockwise_project::literal::Literal;
-use blockwise_project::tokens::{self, Kind};
+use blockwise_project::prose::{self, Word, WordKind};
 
 use super::claims;
 
@@ -10,20 +10,20 @@ const GAP: &str = "…";
 const OPERATORS: &str = "= += -= *= /= //= %= == != < <= > >= + * // % **";
 
 /// The tokens that a hint may quote.
-struct Known(Vec<String>);
+struct Known<'a>(&'a [String]);
 
-/// `known` is the program and its visible tests.
-pub fn without_new_code(reply: &str, known: &str) -> String {
-    let known = Known(tokens::words(known));
+/// `known` is the spellings of the program and its visible tests.
+pub fn without_new_code(reply: &str, known: &[String]) -> String {
+    let known = Known(known);
     super::prose(reply).lines().map(|line| known.line(line)).collect::<Vec<_>>().join("\n")
 }
 
-impl Known {
+impl Known<'_> {
     fn is_harmless(&self, code: &str) -> bool {
-        let words = tokens::words(code);
+        let words = prose::spellings(code);
         words.len() <= 1
             || Literal::parse(code).is_some()
-            || tokens::holds(&self.0, &words)
+            || prose::holds(self.0, &words)
             || is_citation(code)
     }
 
@@ -33,39 +33,40 @@ impl Known {
             _ if self.is_harmless(part) => format!("`{part}`"),
             _ => GAP.to_owned(),
         };
-        let is_code = line.starts_with("    ") && super::looks_like_code(line) && !self.is_harmless(line);
+        let is_code = line.starts_with("    ") && prose::looks_like_code(line) && !self.is_harmless(line);
         if is_code { GAP.to_owned() } else { line.split('`').enumerate().map(part).collect() }
     }
 
     fn is_operation(&self, [left, operator, right]: [&str; 3]) -> bool {
         let is_operand = |word: &str| {
-            let first = tokens::of(word).into_iter().next();
-            first.is_some_and(|own| {
-                own.kind == Kind::Number
-                    || (own.kind == Kind::Name && self.0.iter().any(|name| name == own.text))
+            let first = prose::words(word).next();
+            first.is_some_and(|first| {
+                first.kind == WordKind::Number
+                    || (first.kind == WordKind::Name && self.0.iter().any(|name| name == first.text))
             })
         };
-        OPERATORS.split(' ').any(|own| own == operator)
+        OPERATORS.split(' ').any(|known| known == operator)
             || (["-", "/"].contains(&operator) && is_operand(left) && is_operand(right))
     }
 
     /// Code that stands in a sentence with no backticks: an operation, a call or an index.
-    fn without_formulas(&self, prose: &str) -> String {
-        let words = words_of(prose);
+    fn without_formulas(&self, text: &str) -> String {
+        let words = words_of(text);
         let mut is_cut = vec![false; words.len()];
         for (at, word) in words.iter().enumerate() {
-            let is_code = |own: &[tokens::Token<'_>]| {
-                let is_applied = own[0].kind == Kind::Name
-                    && ["(", "["].contains(&own[1].text)
-                    && own[0].range().end == own[1].start;
+            let is_code = |three: &[Word<'_>]| {
+                let is_applied = three[0].kind == WordKind::Name
+                    && ["(", "["].contains(&three[1].text)
+                    && three[0].range().end == three[1].start;
                 is_applied
-                    || (own[0].ends_operand() && self.is_operation([own[0].text, own[1].text, own[2].text]))
+                    || (three[0].ends_operand()
+                        && self.is_operation([three[0].text, three[1].text, three[2].text]))
             };
             let around = match words.get(at.wrapping_sub(1)).zip(words.get(at + 1)) {
                 Some((left, right)) if !left.is_empty() && self.is_operation([left, word, right]) => {
                     at - 1..at + 2
                 }
-                _ if tokens::of(word).windows(3).any(is_code) => at..at + 1,
+                _ if Vec::from_iter(prose::words(word)).windows(3).any(is_code) => at..at + 1,
                 _ => continue,
             };
             let code = words[around.clone()].join(" ");
@@ -85,20 +86,20 @@ fn is_citation(text: &str) -> bool {
 }
 
 /// Split at spaces, but not inside a call, an index or a citation.
-fn words_of(prose: &str) -> Vec<&str> {
+fn words_of(text: &str) -> Vec<&str> {
     let (mut words, mut start, mut depth) = (Vec::new(), 0, 0);
-    for (at, character) in prose.char_indices() {
+    for (at, character) in text.char_indices() {
         match character {
             '(' if depth == 0 && at == start => {}
             '(' | '[' => depth += 1,
             ')' | ']' if depth > 0 => depth -= 1,
             ' ' if depth == 0 => {
-                words.push(&prose[start..at]);
+                words.push(&text[start..at]);
                 start = at + 1;
             }
             _ => {}
         }
     }
-    words.push(&prose[start..]);
+    words.push(&text[start..]);
     words
 }

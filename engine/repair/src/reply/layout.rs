@@ -1,87 +1,74 @@
 //! A model's program in the user's layout. Models reformat, and drop comments; here every statement
 //! that is the same but for that keeps the user's text, and every comment of the user's stays.
 
-use blockwise_project::scan::{self, Region};
+use blockwise_project::prose::spelling;
 use blockwise_project::text::indentation;
-use blockwise_project::tokens::{self, Kind};
+use blockwise_running::parser::{Line, Parser, TokenKind};
+use blockwise_running::runner::EngineError;
 use similar::{Algorithm, DiffTag};
-
-const MOST_UNCLOSED: usize = 8;
 
 struct Statement<'a> {
     /// The comments and blank lines before it.
-    above: String,
+    above: &'a str,
     margin: &'a str,
     code: &'a str,
-    /// With the spaces before it.
+    /// What two statements are compared by. All docstrings are alike.
+    spellings: Vec<String>,
+    /// Those between its lines.
+    inner_comments: Vec<&'a str>,
+    /// What follows the code on its last line: any comment, with the spaces before it.
     comment: &'a str,
     depth: usize,
 }
 
-/// What two statements are compared by. All docstrings are alike.
-fn key(statement: &Statement<'_>) -> Vec<String> {
-    match tokens::of(statement.code)[..] {
-        [only] if only.kind == Kind::String => Vec::new(),
-        _ => tokens::words(statement.code),
-    }
-}
-
-/// A bracket that is never closed ends with its line, and does not swallow the rest of the program.
-fn lines_of(source: &str) -> Vec<&str> {
-    let mut lines = scan::logical_lines(source);
-    let is_unclosed = |last: &mut &str| {
-        last.trim_end().contains('\n') && scan::logical_lines(&format!("{last}\n\n")).len() == 1
-    };
-    for _ in 0..MOST_UNCLOSED {
-        let Some(last) = lines.pop_if(is_unclosed) else { break };
-        let (first, rest) = last.split_at(last.find('\n').map_or(0, |at| at + 1));
-        lines.push(first);
-        lines.extend(scan::logical_lines(rest));
-    }
-    lines
-}
-
 /// The statements, and what follows the last.
-fn statements(source: &str) -> (Vec<Statement<'_>>, String) {
-    let (mut all, mut above, mut margins) = (Vec::new(), String::new(), vec![0]);
-    for line in lines_of(source) {
-        if !scan::is_statement(line) {
-            above += line;
-            continue;
-        }
-        let margin = indentation(line);
+fn statements(source: &str, lines: Vec<Line>) -> (Vec<Statement<'_>>, &str) {
+    let (mut all, mut done, mut margins) = (Vec::new(), 0, vec![0]);
+    for Line { range, tokens, comments } in lines {
+        let Some(end) = tokens.last().map(|last| last.range().end) else { continue };
+        let margin = indentation(&source[range.clone()]);
         margins.retain(|&width| width < margin.len());
         margins.push(margin.len());
-        let text = line[margin.len()..].trim_end_matches('\n');
-        let comment = scan::regions(text).pop().filter(|(region, _)| *region == Region::Comment);
-        let (code, comment) =
-            text.split_at(text[..comment.map_or(text.len(), |(_, own)| own.start)].trim_end().len());
+        let is_docstring = matches!(&tokens[..], [only] if only.kind == TokenKind::String);
+        let inner_comments = comments.into_iter().filter(|comment| comment.start < end);
         all.push(Statement {
-            above: std::mem::take(&mut above),
+            above: &source[done..range.start],
             margin,
-            code,
-            comment,
+            code: &source[range.start + margin.len()..end],
+            spellings: tokens.iter().filter(|_| !is_docstring).map(|token| spelling(&token.text)).collect(),
+            inner_comments: inner_comments.map(|comment| &source[comment]).collect(),
+            comment: source[end..range.end].trim_end_matches('\n'),
             depth: margins.len() - 1,
         });
+        done = range.end;
     }
-    (all, above)
+    (all, &source[done..])
 }
 
-pub fn keep_layout(old_code: &str, new_code: &str) -> String {
-    let ((old, trailing), (new, _)) = (statements(old_code), statements(new_code));
-    let [old_keys, new_keys] = [&old, &new].map(|own| own.iter().map(key).collect::<Vec<_>>());
-    let step = old.iter().find(|own| own.depth == 1).map_or("    ", |own| own.margin);
+pub async fn keep_layout(
+    parser: &impl Parser,
+    old_code: &str,
+    new_code: &str,
+) -> Result<String, EngineError> {
+    let (old, trailing) = statements(old_code, parser.parse(old_code).await?);
+    let (new, _) = statements(new_code, parser.parse(new_code).await?);
+    let [old_spellings, new_spellings] =
+        [&old, &new].map(|all| Vec::from_iter(all.iter().map(|statement| &statement.spellings)));
+    let step = old.iter().find(|statement| statement.depth == 1).map_or("    ", |statement| statement.margin);
     let mut writer = Writer { text: String::new(), margins: vec![String::new()], step };
-    for op in blockwise_project::diff::operations(Algorithm::Patience, &old_keys, &new_keys) {
+    for op in blockwise_project::diff::operations(Algorithm::Patience, &old_spellings, &new_spellings) {
         let (tag, olds, news) = op.as_tag_tuple();
         for offset in 0..olds.len().max(news.len()) {
             let (before, after) = (old[olds.clone()].get(offset), new[news.clone()].get(offset));
             let nearest = before.or(old.get(olds.end));
             match (before, after) {
                 (Some(before), Some(after)) => {
-                    writer.text += &before.above;
+                    writer.text += before.above;
                     let code = if tag == DiffTag::Equal { before.code } else { after.code };
-                    writer.rescue_comments(before.margin, before.code, code);
+                    writer.rescue(
+                        before.margin,
+                        before.inner_comments.iter().filter(|comment| !code.contains(**comment)),
+                    );
                     writer.statement(after.depth, nearest, code, before.comment);
                 }
                 (None, Some(after)) => {
@@ -89,15 +76,19 @@ pub fn keep_layout(old_code: &str, new_code: &str) -> String {
                     writer.statement(after.depth, nearest, after.code, after.comment);
                 }
                 (Some(before), None) => {
-                    writer.text += if before.above.contains('#') { &before.above } else { "" };
-                    writer.rescue_comments(before.margin, &format!("{}{}", before.code, before.comment), "");
+                    writer.text += if before.above.contains('#') { before.above } else { "" };
+                    let last = before.comment.trim_start();
+                    writer.rescue(
+                        before.margin,
+                        before.inner_comments.iter().chain((!last.is_empty()).then_some(&last)),
+                    );
                 }
                 (None, None) => {}
             }
         }
     }
-    let text = writer.text + &trailing;
-    if old_code.ends_with('\n') { text } else { text.strip_suffix('\n').unwrap_or(&text).to_owned() }
+    let text = writer.text + trailing;
+    Ok(if old_code.ends_with('\n') { text } else { text.strip_suffix('\n').unwrap_or(&text).to_owned() })
 }
 
 struct Writer<'a> {
@@ -108,10 +99,9 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Gives a line of its own to each comment in `old` that `new` lacks.
-    fn rescue_comments(&mut self, margin: &str, old: &str, new: &str) {
-        let comments = scan::regions(old).into_iter().filter(|(region, _)| *region == Region::Comment);
-        for comment in comments.map(|(_, range)| &old[range]).filter(|own| !new.contains(own)) {
+    /// Gives each comment a line of its own.
+    fn rescue<'a>(&mut self, margin: &str, comments: impl Iterator<Item = &'a &'a str>) {
+        for comment in comments {
             self.text += &format!("{margin}{comment}\n");
         }
     }
@@ -121,13 +111,15 @@ impl Writer<'_> {
         self.margins.truncate(depth + 1);
         while self.margins.len() <= depth {
             let outer = &self.margins[self.margins.len() - 1];
-            let fits = |own: &&Statement<'_>| {
-                own.depth == depth && own.margin.len() > outer.len() && own.margin.starts_with(outer)
+            let fits = |statement: &&Statement<'_>| {
+                statement.depth == depth
+                    && statement.margin.len() > outer.len()
+                    && statement.margin.starts_with(outer)
             };
             self.margins.push(
                 nearest
                     .filter(fits)
-                    .map_or_else(|| format!("{outer}{}", self.step), |own| own.margin.to_owned()),
+                    .map_or_else(|| format!("{outer}{}", self.step), |statement| statement.margin.to_owned()),
             );
         }
         self.text += &format!("{}{code}{comment}\n", self.margins[depth]);

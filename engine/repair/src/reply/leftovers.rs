@@ -1,58 +1,57 @@
 //! What a reply leaves out is kept, except where leaving it out was the fix.
 
-use blockwise_project::chunks::{self, Chunk, Kind};
-use blockwise_project::scan;
+use blockwise_running::parser::{Parser, Statement, StatementKind as Kind};
+use blockwise_running::runner::EngineError;
 
+use super::chunks::Chunk;
 use super::program::Subject;
 
 /// Takes out of `merged` the imports that the reply made needless, and the top-level statement at
 /// which the program broke, if the reply has done without it.
-pub fn without_leftovers(merged: &str, reply: &[Chunk], subject: &Subject<'_>) -> String {
-    let (old, (mut own, trailing)) = (chunks::split(subject.code).0, chunks::split(merged));
-    let uses = |chunks: &[Chunk], except: &Chunk, name: &str| {
-        let others = chunks.iter().filter(|chunk| chunk.kind != Kind::Import && chunk.text != except.text);
-        others.flat_map(|chunk| scan::names(&chunk.text)).any(|word| word == name)
+pub async fn remove(
+    parser: &impl Parser,
+    merged: &mut Vec<Chunk>,
+    old: &[Chunk],
+    reply: &[Chunk],
+    subject: &Subject<'_>,
+) -> Result<(), EngineError> {
+    let may_go = |before: &&Chunk| {
+        let broke = subject.broke_at.is_some_and(|at| before.held(at)) && !subject.is_test(before);
+        let was_used =
+            before.kind == Kind::Import && bound_by(before).iter().any(|name| is_read(name, old, before));
+        (broke || was_used) && reply.iter().all(|chunk| chunk.text.trim() != before.text.trim())
     };
-    for before in
-        old.iter().filter(|before| reply.iter().all(|chunk| chunk.text.trim() != before.text.trim()))
-    {
-        let names = bound_by(before);
-        let is_needless = |name: &&str| {
-            let is_tested =
-                subject.suite.tests.iter().any(|test| scan::names(&test.text).any(|word| word == *name));
+    let left_out: Vec<&Chunk> = old.iter().filter(may_go).collect();
+    if left_out.is_empty() {
+        return Ok(());
+    }
+    let tests = Vec::from_iter(subject.suite.tests.iter().map(|test| &*test.text));
+    let tests = parser.parse_each::<Statement>(&tests).await?;
+    for before in left_out {
+        let is_needless = |name: &String| {
+            let is_tested = tests.iter().flatten().any(|statement| statement.facts.reads.contains(name));
             let is_rebound = reply.iter().any(|chunk| bound_by(chunk).contains(name));
-            *name != "*" && (is_rebound || !(is_tested || uses(&own, before, name)))
+            !name.ends_with('*') && (is_rebound || !(is_tested || is_read(name, merged, before)))
         };
-        let broke =
-            subject.broke_at.is_some_and(|at| (before.start..before.start + before.text.len()).contains(&at));
-        let was_used = before.kind == Kind::Import && names.iter().any(|name| uses(&old, before, name));
-        let is_test = subject.suite.test_code.iter().any(|span| span.range().start == before.start);
-        let is_gone = ((broke && !is_test) || was_used) && names.iter().all(is_needless);
-        if let Some(at) = own.iter().position(|chunk| is_gone && chunk.text == before.text) {
-            let above = own.remove(at).above;
-            if let Some(next) = own.get_mut(at) {
-                next.above =
-                    if at == 0 { above + next.above.trim_start_matches('\n') } else { above + &next.above };
+        let is_gone = bound_by(before).iter().all(is_needless);
+        if let Some(at) = merged.iter().position(|chunk| is_gone && chunk.text == before.text) {
+            let above = merged.remove(at).above;
+            if let Some(next) = merged.get_mut(at) {
+                next.above = above + if at == 0 { next.above.trim_start_matches('\n') } else { &next.above };
             }
         }
     }
-    chunks::join(&own) + &trailing
+    Ok(())
 }
 
-fn bound_by(chunk: &Chunk) -> Vec<&str> {
+fn is_read(name: &str, program: &[Chunk], except: &Chunk) -> bool {
+    program.iter().any(|chunk| chunk.kind != Kind::Import && chunk.text != except.text && chunk.reads(name))
+}
+
+fn bound_by(chunk: &Chunk) -> &[String] {
     match &chunk.kind {
-        Kind::Function(name) | Kind::Class(name) | Kind::Assignment(name) => vec![name],
-        Kind::Import => {
-            let listed = chunk.text.rsplit_once("import ").map_or("", |(_, listed)| listed);
-            let bound = listed.split(',').map(|item| item.rsplit(" as ").next().unwrap_or(item));
-            bound
-                .map(
-                    |item| {
-                        if item.contains('*') { "*" } else { scan::names(item).next().unwrap_or_default() }
-                    },
-                )
-                .collect()
-        }
-        Kind::Use | Kind::Other => Vec::new(),
+        Kind::Function(name) | Kind::Class(name) | Kind::Assignment(name) => std::slice::from_ref(name),
+        Kind::Import => &chunk.facts.writes,
+        _ => &[],
     }
 }

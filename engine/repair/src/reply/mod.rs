@@ -1,17 +1,21 @@
 //! Reads what models write: verdicts, claims, questions, prose and code.
 
+mod chunks;
 pub mod claims;
 mod example_calls;
 pub mod hint;
+pub mod imports;
 pub mod layout;
 mod leftovers;
 pub mod markdown;
+mod merge;
 pub mod program;
 pub mod queries;
 pub mod verdicts;
 
-use blockwise_project::chunks::looks_like_code;
 use blockwise_project::fences;
+use blockwise_project::prose::looks_like_code;
+use blockwise_project::text::is_name_character;
 
 const REASONING_TAGS: [&str; 3] = ["think", "thinking", "reasoning"];
 
@@ -77,11 +81,8 @@ pub fn requirements(reply: &str) -> Vec<String> {
         .into_iter()
         .chain(lines.take_while(|line| heading(line).is_none() && !fences::is_marker(line)));
     let module = |item: &str| {
-        let item = item
-            .split(['(', '=', '>', '<'])
-            .next()?
-            .trim_matches(|c: char| !blockwise_project::scan::is_name_character(c));
-        let is_name = item.chars().all(|c| blockwise_project::scan::is_name_character(c) || ".-".contains(c));
+        let item = item.split(['(', '=', '>', '<']).next()?.trim_matches(|c: char| !is_name_character(c));
+        let is_name = item.chars().all(|c| is_name_character(c) || ".-".contains(c));
         let is_nothing = ["none", "no", "python", "python3"].contains(&item.to_lowercase().as_str());
         (is_name && !is_nothing && item.starts_with(char::is_alphabetic)).then(|| item.replace('-', "_"))
     };

@@ -1,7 +1,7 @@
 //! The questions that a model may put to the recording, one to a line:
 //! `ASK history t`, `ASK value xs[i] at step 7` and `ASK call at step 12`.
 
-use blockwise_project::scan;
+use blockwise_project::text::leading_name;
 
 use super::claims::mentions;
 
@@ -20,8 +20,8 @@ pub enum Query {
 pub fn find(reply: &str) -> Vec<(String, Query)> {
     let mut all: Vec<(String, Query)> = Vec::new();
     for words in super::without_reasoning(reply).lines().filter_map(words_of) {
-        let own = (format!("ASK {words}"), parse(&words).unwrap_or(Query::Unreadable));
-        all.extend(Some(own).filter(|own| !all.contains(own)));
+        let query = (format!("ASK {words}"), parse(&words).unwrap_or(Query::Unreadable));
+        all.extend(Some(query).filter(|query| !all.contains(query)));
     }
     all.truncate(MOST_QUERIES);
     all
@@ -34,22 +34,20 @@ pub fn is_query(line: &str) -> bool {
 /// What follows `ASK`, less the bullets and backticks that models add.
 fn words_of(line: &str) -> Option<String> {
     let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
-    let opening = scan::leading_name(line);
+    let opening = leading_name(line);
     let words = line[opening.len()..].trim_start_matches([':', '*', ' ']).replace('`', "");
-    let is_ours = ["history", "value", "call"].contains(&scan::leading_name(&words).to_lowercase().as_str());
+    let is_ours = ["history", "value", "call"].contains(&leading_name(&words).to_lowercase().as_str());
     (opening == "ASK" || (opening.eq_ignore_ascii_case("ask") && is_ours))
         .then(|| words.trim_end_matches(['.', '?', '*', ' ']).to_owned())
 }
 
 fn parse(words: &str) -> Option<Query> {
-    let kind = scan::leading_name(words);
+    let kind = leading_name(words);
     let rest = words[kind.len()..].trim_start_matches([':', ' ']);
     let rest = rest.strip_prefix("of ").unwrap_or(rest);
     let step = mentions(rest, "step").pop();
     Some(match kind.to_lowercase().as_str() {
-        "history" => {
-            Query::History(Some(scan::leading_name(rest)).filter(|name| !name.is_empty())?.to_owned())
-        }
+        "history" => Query::History(Some(leading_name(rest)).filter(|name| !name.is_empty())?.to_owned()),
         "value" => {
             let (mention, step) = step?;
             let expression = rest[..mention.start].trim_end_matches([' ', '[']);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use blockwise_project::text::leading_name;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     /// None if the model did not say.
@@ -23,9 +25,7 @@ pub fn parse(reply: &str) -> BTreeMap<usize, Verdict> {
 fn object_starts(reply: &str) -> Vec<usize> {
     let opens_verdict = |&at: &usize| {
         let key = reply[at + 1..].trim_start().trim_start_matches(['"', '\'']);
-        ["block", "correct", "explanation"]
-            .iter()
-            .any(|own| blockwise_project::scan::leading_name(key).eq_ignore_ascii_case(own))
+        ["block", "correct", "explanation"].iter().any(|name| leading_name(key).eq_ignore_ascii_case(name))
     };
     reply.match_indices('{').map(|(at, _)| at).filter(opens_verdict).chain([reply.len()]).collect()
 }
@@ -60,11 +60,8 @@ fn string_value(value: &str) -> String {
     let closes = |&at: &usize| {
         let after = inner[at + 1..].trim_start();
         let next_key = after.strip_prefix(',').map(|rest| rest.trim_start().trim_start_matches(['"', '\'']));
-        let is_key = |key: &str| {
-            key[blockwise_project::scan::leading_name(key).len()..]
-                .trim_start_matches(['"', '\''])
-                .starts_with(':')
-        };
+        let is_key =
+            |key: &str| key[leading_name(key).len()..].trim_start_matches(['"', '\'']).starts_with(':');
         !inner[..at].ends_with('\\')
             && (after.is_empty()
                 || after.starts_with('}')
@@ -92,7 +89,7 @@ fn of_prose(reply: &str) -> BTreeMap<usize, Verdict> {
         }
         let first_words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).take(3);
         let words: Vec<String> = first_words.map(str::to_lowercase).collect();
-        let has = |word: &str| words.iter().any(|own| own == word);
+        let has = |word: &str| words.iter().any(|other| other == word);
         let correct = (has("correct") || has("incorrect") || has("wrong"))
             .then(|| has("correct") && !has("not") && !has("false"));
         if let (Some(block), Some(_)) = (current, correct) {
@@ -108,7 +105,7 @@ fn first_number(text: &str) -> Option<usize> {
 }
 
 fn truth(value: &str) -> Option<bool> {
-    match blockwise_project::scan::leading_name(value).to_lowercase().as_str() {
+    match leading_name(value).to_lowercase().as_str() {
         "true" | "yes" | "correct" | "right" | "1" => Some(true),
         "false" | "no" | "incorrect" | "wrong" | "0" => Some(false),
         _ => None,

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use blockwise_analysis::ranking::Suspect;
-use blockwise_project::tokens::{self, Kind, Token};
 use blockwise_recording::Recording;
-use blockwise_recording::program::{Program, Site};
+use blockwise_running::parser::{Line, Token, TokenKind as Kind};
 
 const MOST_STATEMENTS: usize = 60;
 /// A longer statement is a table of data, which would take the whole budget.
@@ -73,22 +72,22 @@ impl Edit {
     }
 }
 
-/// Likeliest first.
-pub fn at(recording: &Recording, suspects: &[Suspect]) -> Vec<Edit> {
-    let program = recording.program();
+/// Likeliest first. `lines` are those of the file that the suspects are in.
+pub fn at(recording: &Recording, suspects: &[Suspect], lines: Vec<Line>) -> Vec<Edit> {
+    let tokens: Vec<Token> = lines.into_iter().flat_map(|line| line.tokens).collect();
     let mut weighed: Vec<(f64, Edit)> = Vec::new();
     for suspect in suspects.iter().take(MOST_STATEMENTS) {
-        let site = program.site(suspect.site);
-        let statement = Statement::new(recording, suspect, program, site);
+        let span = recording.program().site(suspect.site).span;
+        let [first, end] =
+            [span.start, span.end].map(|at| tokens.partition_point(|token| token.start < at as usize));
+        let statement = Statement::new(recording, suspect, &tokens[first..end]);
         // An assertion is the user's word on what is right.
         let is_assertion = statement.tokens.first().is_some_and(|first| first.text == "assert");
         if is_assertion || statement.tokens.len() > MOST_TOKENS {
             continue;
         }
-        let offset = site.span.start as usize;
         for (weight, range, text) in (0..statement.tokens.len()).flat_map(|at| statement.options(at)) {
-            let edit = Edit { range: offset + range.start..offset + range.end, text };
-            weighed.push((weight * suspect.score, edit));
+            weighed.push((weight * suspect.score, Edit { range, text }));
         }
     }
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -99,13 +98,13 @@ pub fn at(recording: &Recording, suspects: &[Suspect]) -> Vec<Edit> {
 type Change = (f64, Range<usize>, String);
 
 struct Statement<'a> {
-    tokens: Vec<Token<'a>>,
+    tokens: &'a [Token],
     /// The variables of its frame, each with the kind of value that it last had.
     variables: Vec<(&'a str, String)>,
 }
 
 impl<'a> Statement<'a> {
-    fn new(recording: &'a Recording, suspect: &Suspect, program: &'a Program, site: &Site) -> Self {
+    fn new(recording: &'a Recording, suspect: &Suspect, tokens: &'a [Token]) -> Self {
         let last = recording.site_steps(suspect.site).last().map_or(0, |&step| step as usize);
         let time = recording.completion(last);
         let held = recording.variables(recording.steps()[last].frame, time);
@@ -118,36 +117,33 @@ impl<'a> Statement<'a> {
                 first.to_string().replace('"', "'").replace('T', "F")
             }
         };
-        Self {
-            tokens: tokens::of(program.text(site.span)),
-            variables: held.map(|(name, value)| (name, kind(value))).collect(),
-        }
+        Self { tokens, variables: held.map(|(name, value)| (name, kind(value))).collect() }
     }
 
     fn text(&self, at: Option<usize>) -> &str {
-        at.and_then(|at| self.tokens.get(at)).map_or("", |token| token.text)
+        at.and_then(|at| self.tokens.get(at)).map_or("", |token| &token.text)
     }
 
     fn kind_of(&self, name: &str) -> Option<&str> {
-        self.variables.iter().find(|(own, _)| *own == name).map(|(_, kind)| kind.as_str())
+        self.variables.iter().find(|(variable, _)| *variable == name).map(|(_, kind)| kind.as_str())
     }
 
     fn options(&self, at: usize) -> Vec<Change> {
-        let token = self.tokens[at];
+        let token = &self.tokens[at];
         let swaps = match token.kind {
-            Kind::Number => numbers(token.text),
-            Kind::Name => [twins(token.text), self.names(at)].concat(),
-            Kind::Keyword | Kind::Operator => [twins(token.text), self.operators(at)].concat(),
-            Kind::String => Vec::new(),
+            Kind::Number => numbers(&token.text),
+            Kind::Name => [twins(&token.text), self.names(at)].concat(),
+            Kind::Keyword | Kind::Operator => [twins(&token.text), self.operators(at)].concat(),
+            Kind::String | Kind::UnclosedString | Kind::Unknown => Vec::new(),
         };
         let swaps = swaps.into_iter().map(|(weight, text)| (weight, token.range(), text));
         swaps.chain(self.negations(at)).chain(self.bounds(at)).collect()
     }
 
     fn operators(&self, at: usize) -> Vec<(f64, String)> {
-        let text = self.tokens[at].text;
+        let text = self.text(Some(at));
         let is_binary = at > 0 && self.tokens[at - 1].ends_operand();
-        let others = match OPERATORS.iter().find(|(own, _)| *own == text) {
+        let others = match OPERATORS.iter().find(|(operator, _)| *operator == text) {
             Some((_, others)) if is_binary && self.text(Some(at + 1)) != "not" => others,
             None if text == "="
                 && self.opener(at).is_none()
@@ -170,37 +166,38 @@ impl<'a> Statement<'a> {
     /// Another variable of the same kind in place of this one.
     fn names(&self, at: usize) -> Vec<(f64, String)> {
         let (name, before, after) =
-            (self.tokens[at].text, self.text(at.checked_sub(1)), self.text(Some(at + 1)));
+            (self.text(Some(at)), self.text(at.checked_sub(1)), self.text(Some(at + 1)));
         if before == "." || before == "for" || after == "(" || (after == "=" && self.opener(at).is_some()) {
             return Vec::new();
         }
         let kind = self.kind_of(name);
         let weight = if after == "=" { 0.3 } else { 0.6 };
         let others = self.variables.iter().filter(|(other, _)| *other != name);
-        let is_alike = |own: &str| kind.is_none_or(|kind| kind == own);
-        let alike = others.clone().filter(|(_, own)| is_alike(own)).count().max(1) as f64;
-        let weighed = |(other, own): &(&str, String)| {
-            (if is_alike(own) { weight / alike.sqrt() } else { 0.1 }, (*other).to_owned())
+        let is_alike = |other_kind: &str| kind.is_none_or(|kind| kind == other_kind);
+        let alike = others.clone().filter(|(_, other_kind)| is_alike(other_kind)).count().max(1) as f64;
+        let weighed = |(other, other_kind): &(&str, String)| {
+            (if is_alike(other_kind) { weight / alike.sqrt() } else { 0.1 }, (*other).to_owned())
         };
         others.rev().take(MOST_NAMES).map(weighed).collect()
     }
 
     fn negations(&self, at: usize) -> Option<Change> {
-        let (token, next) = (self.tokens[at], self.tokens.get(at + 1)?);
+        let (token, next) = (&self.tokens[at], self.tokens.get(at + 1)?);
         let is_loop = || {
             self.tokens[..at]
                 .iter()
-                .rfind(|own| ["for", "in"].contains(&own.text))
-                .is_some_and(|own| own.text == "for")
+                .rfind(|token| ["for", "in"].contains(&token.text.as_str()))
+                .is_some_and(|token| token.text == "for")
         };
         let insert = |weight, at: usize| Some((weight, at..at, "not ".to_owned()));
-        match token.text {
+        match token.text.as_str() {
             "not" => Some((1.0, token.start..next.start, String::new())),
             "in" if !is_loop() && self.text(at.checked_sub(1)) != "not" => insert(0.9, token.start),
             "is" if next.text != "not" => insert(0.9, next.start),
             "if" | "elif" | "while" if next.text != "not" => {
-                let compares =
-                    |own: &Token<'_>| ["<", "<=", ">", ">=", "==", "!=", "in", "is"].contains(&own.text);
+                let compares = |token: &Token| {
+                    ["<", "<=", ">", ">=", "==", "!=", "in", "is"].contains(&token.text.as_str())
+                };
                 insert(0.8, next.start).filter(|_| !self.tokens[at..].iter().any(compares))
             }
             _ => None,
@@ -209,7 +206,7 @@ impl<'a> Statement<'a> {
 
     /// Off by one: a `+ 1` too many, or one missing from an index, a range's bound or a comparison.
     fn bounds(&self, at: usize) -> Vec<Change> {
-        let (token, after) = (self.tokens[at], self.text(Some(at + 1)));
+        let (token, after) = (&self.tokens[at], self.text(Some(at + 1)));
         if !token.ends_operand() {
             return Vec::new();
         }
@@ -219,7 +216,7 @@ impl<'a> Statement<'a> {
         {
             return vec![(0.9, end..one.range().end, String::new())];
         }
-        let is_number = match token.text {
+        let is_number = match token.text.as_str() {
             ")" => self.opener(at).is_some_and(|open| self.text(open.checked_sub(1)) == "len"),
             name => token.kind == Kind::Name && self.kind_of(name).is_none_or(|kind| kind == "number"),
         };
@@ -227,7 +224,7 @@ impl<'a> Statement<'a> {
             let before = open.checked_sub(1);
             self.text(before) == "range"
                 || (self.tokens[open].text == "["
-                    && before.is_some_and(|own| self.tokens[own].ends_operand()))
+                    && before.is_some_and(|before| self.tokens[before].ends_operand()))
         });
         let weight = match after {
             "," | ")" | "]" | ":" if is_bound => 0.55,
@@ -244,8 +241,8 @@ impl<'a> Statement<'a> {
     /// The bracket that is open just before a token.
     fn opener(&self, at: usize) -> Option<usize> {
         let mut depth = 0;
-        (0..at).rfind(|&own| {
-            let text = self.tokens[own].text;
+        (0..at).rfind(|&earlier| {
+            let text = self.text(Some(earlier));
             depth += i32::from([")", "]", "}"].contains(&text)) - i32::from(["(", "[", "{"].contains(&text));
             depth < 0
         })
@@ -259,13 +256,20 @@ fn twins(word: &str) -> Vec<(f64, String)> {
 
 fn numbers(written: &str) -> Vec<(f64, String)> {
     let (digits, suffix) = written.strip_suffix(".0").map_or((written, ""), |digits| (digits, ".0"));
-    let Ok(own) = digits.parse::<i32>().map(i64::from) else { return Vec::new() };
+    let Ok(number) = digits.parse::<i32>().map(i64::from) else { return Vec::new() };
     let mut others: Vec<(f64, i64)> = Vec::new();
-    let lower = if own == 0 { 0.5 } else { 0.8 };
-    for (weight, other) in
-        [(0.8, own + 1), (lower, own - 1), (0.4, 0), (0.4, 1), (0.3, own + 2), (0.25, (own - 2).max(0))]
-    {
-        others.extend((other != own && others.iter().all(|seen| seen.1 != other)).then_some((weight, other)));
+    let lower = if number == 0 { 0.5 } else { 0.8 };
+    for (weight, other) in [
+        (0.8, number + 1),
+        (lower, number - 1),
+        (0.4, 0),
+        (0.4, 1),
+        (0.3, number + 2),
+        (0.25, (number - 2).max(0)),
+    ] {
+        others.extend(
+            (other != number && others.iter().all(|seen| seen.1 != other)).then_some((weight, other)),
+        );
     }
     others.into_iter().map(|(weight, other)| (weight, format!("{other}{suffix}"))).collect()
 }

@@ -28,7 +28,7 @@ pub(crate) async fn run(
 ) -> Result<Search, EngineError> {
     let (code, mut search) = (&recording.program().sources.code, Search::default());
     let (start, mut budget) = (variants.work(), BUDGET);
-    for edit in edits::at(recording, suspects) {
+    for edit in edits::at(recording, suspects, variants.runner.parse(code).await?) {
         if variants.work() - start >= budget || search.finds.len() == MOST_FINDS {
             break;
         }

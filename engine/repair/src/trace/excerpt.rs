@@ -58,11 +58,11 @@ pub fn by_suspicion(recording: &Recording, focus: Focus<'_>, suspects: &[Suspect
     };
     let runs: Vec<Vec<usize>> = suspects.iter().take(MOST_CONSIDERED).map(runs_of).collect();
     let turn = |turn: usize| {
-        let own: Vec<usize> = runs.iter().filter_map(|own| own.get(turn).copied()).collect();
+        let steps: Vec<usize> = runs.iter().filter_map(|run| run.get(turn).copied()).collect();
         let blocks =
-            own.iter().flat_map(|&step| recording.row_steps(&recording.rows()[recording.row_of(step)]));
-        let calls = own.iter().map(|&step| recording.activation(step).first as usize);
-        own.iter().copied().chain(blocks).chain(calls).collect::<Vec<_>>()
+            steps.iter().flat_map(|&step| recording.row_steps(&recording.rows()[recording.row_of(step)]));
+        let calls = steps.iter().map(|&step| recording.activation(step).first as usize);
+        steps.iter().copied().chain(blocks).chain(calls).collect::<Vec<_>>()
     };
     let mut seen = HashSet::new();
     (0..MOST_CONSIDERED).flat_map(turn).filter(|&step| seen.insert(step)).take(MOST_CONSIDERED).collect()
@@ -149,10 +149,10 @@ impl<'a> Excerpt<'a> {
         };
         let during = step..recording.completion(step);
         let place = |term, time| {
-            let own = recording
+            let variable = recording
                 .resolve(term, frame, time)
-                .filter(|own| !recording.is_definition(own.value, time))?;
-            Some((own.label, recording.repr(own.value, time, detail.value)))
+                .filter(|variable| !recording.is_definition(variable.value, time))?;
+            Some((variable.label, recording.repr(variable.value, time, detail.value)))
         };
         let changed = steps::changes_within(recording, step, detail.value).into_iter();
         let mut changes: Vec<(String, String)> =

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use blockwise_project::scan;
 use blockwise_project::text::{clip_middle, one_line};
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::{FrameId, TextId, Value};
-use blockwise_recording::program::{ScopeKind, SiteKind, Span};
+use blockwise_recording::program::{ScopeKind, SiteKind, Span, Term};
 use blockwise_recording::{Recording, StepKind, VariableState};
 use blockwise_running::suite::{TestCase, TestKind};
 
@@ -162,10 +161,10 @@ impl Tracer<'_> {
             return variables;
         }
         if scope.kind == ScopeKind::Function {
-            let text = recording.program().text(recording.span(during.start));
+            let site = recording.site_at(during.start);
             let is_touched = |global: &VariableState| {
                 global.changed
-                    && scan::names(text).any(|name| name == global.name)
+                    && site.is_some_and(|site| recording.program().mentions(site, &global.name))
                     && variables.iter().all(|local| local.name != global.name)
             };
             let globals: Vec<_> =
@@ -182,19 +181,20 @@ impl Tracer<'_> {
         };
         variables.retain(|variable| {
             let is_news = variable.changed && !is_equal_copy(variable);
-            (is_news || scan::names(targets).any(|name| name == variable.name))
+            (is_news
+                || targets.iter().any(|target| matches!(target, Term::Name(name) if *name == variable.name)))
                 && !recording.is_definition(variable.after, during.end)
         });
         variables
     }
 
-    fn loop_targets(&self, state: &State) -> Option<&str> {
+    fn loop_targets(&self, state: &State) -> Option<&[Term]> {
         let StepKind::Site { site, outcome: Some(true) } = self.recording.steps()[state.during.start].kind
         else {
             return None;
         };
         let site = Some(self.recording.program().site(site)).filter(|site| site.kind == SiteKind::For)?;
-        self.recording.program().text(site.span).split(" in ").next()
+        Some(&site.writes)
     }
 
     fn exit(&self, state: &State) -> Option<String> {

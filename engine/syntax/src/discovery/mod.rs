@@ -34,6 +34,8 @@ pub enum Plan {
     },
     Doctest(doctests::Example),
     Output(usize),
+    /// No test: the code is only loaded, as a test runner would load it.
+    Load,
 }
 
 pub struct Found {

@@ -394,6 +394,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             reads: Vec::new(),
             writes: Vec::new(),
             nests_calls: false,
+            wording: Default::default(),
         });
         self.graph.sites.insert((self.unit.source, key), site);
         let facts = self.facts(names);

@@ -3,6 +3,7 @@
 mod blocks;
 mod flow;
 mod places;
+mod wording;
 
 use std::collections::VecDeque;
 
@@ -68,6 +69,7 @@ impl Graph {
             blocks::merge(&mut self.program, scope, &flow);
         }
         places::note(&mut self.program.sites[first_site..], &unit.module.body);
+        wording::note(&mut self.program.sites[first_site..], &unit.tokens);
         module
     }
 

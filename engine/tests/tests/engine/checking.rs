@@ -33,7 +33,8 @@ fn check_all(remarks: &[&str]) -> Vec<String> {
             let runner = Shared(run);
             let (suite, recording) =
                 (runner.discover(&task).await.unwrap(), runner.run(&task, Entry::Test(0)).await.unwrap());
-            let witness = Witness::new(&task, Entry::Test(0), suite.tests.first(), &recording);
+            let witness =
+                Witness::new(&runner, &task, Entry::Test(0), suite.tests.first(), &recording).await.unwrap();
             let mut all = Vec::new();
             for remark in remarks {
                 all.push(

@@ -4,6 +4,7 @@ mod analysis;
 mod checking;
 mod discovery;
 mod drawing;
+mod errands;
 mod errors;
 mod examples;
 mod generated;

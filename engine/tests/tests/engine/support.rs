@@ -6,6 +6,7 @@ use blockwise_project::task::Task;
 use blockwise_python::{Engine, MemoryHost, Tracing};
 use blockwise_recording::Recording;
 use blockwise_recording::ending::{Ending, PythonError};
+use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
 use blockwise_running::runner::{EngineError, Entry, Job, Report, Runner};
 use blockwise_running::suite::Suite;
 
@@ -77,6 +78,12 @@ pub fn error(code: &str) -> PythonError {
 
 pub struct Native;
 
+impl Parser for Native {
+    async fn send(&self, request: ParseRequest) -> Result<RawAnswer, EngineError> {
+        Ok((blockwise_python::parse(&request), None))
+    }
+}
+
 impl Runner for Native {
     async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
         Ok(blockwise_python::discover(task))
@@ -93,6 +100,12 @@ impl Runner for Native {
 
 /// Makes all its runs in one interpreter, which is far quicker than [`Native`] and less clean.
 pub struct Shared<'a>(pub &'a dyn Fn(&Job, Tracing) -> Vec<u8>);
+
+impl Parser for Shared<'_> {
+    async fn send(&self, request: ParseRequest) -> Result<RawAnswer, EngineError> {
+        Native.send(request).await
+    }
+}
 
 impl Runner for Shared<'_> {
     async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {

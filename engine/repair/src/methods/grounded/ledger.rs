@@ -6,7 +6,6 @@ use blockwise_project::diff::{self, Mark};
 use blockwise_project::text::clip_middle;
 use blockwise_running::suite::Suite;
 
-use crate::distrust;
 use crate::methods::attempt::Attempt;
 use crate::transcript::{Stage, Standing};
 
@@ -55,10 +54,10 @@ impl Ledger {
         self.tried.get(&Identity::of(code, suite)).map(|stage| Standing::Repeat(*stage))
     }
 
-    /// Enters a program that has just been tested. Also gives whether it is now the one to end with.
-    pub fn enter(&mut self, stage: Stage, next: &Attempt) -> (Standing, bool) {
+    /// Enters a program that has just been tested, with the special cases that were found in it. Also gives
+    /// whether it is now the one to end with.
+    pub fn enter(&mut self, stage: Stage, next: &Attempt, special: &[String]) -> (Standing, bool) {
         self.tried.insert(Identity::of(&next.task.code, &next.report.suite), Some(stage));
-        let special = distrust::special_cases(&self.start.task.code, &next.task.code, &next.report.suite);
         let standing = match self.objection_to(next) {
             Some(objection) => Standing::Refused(objection),
             None if !special.is_empty() => Standing::SpecialCased(special.join(" ")),
@@ -96,13 +95,13 @@ impl Ledger {
         let passed = |name: &str| {
             before.visible().any(|test| {
                 before.results[test].is_ok()
-                    && before.suite.tests.get(test).is_some_and(|own| own.name == name)
+                    && before.suite.tests.get(test).is_some_and(|case| case.name == name)
             })
         };
         let broken = after
             .visible_failures()
             .into_iter()
-            .find(|&test| after.suite.tests.get(test).is_some_and(|own| passed(&own.name)))?;
+            .find(|&test| after.suite.tests.get(test).is_some_and(|case| passed(&case.name)))?;
         Some(format!("It breaks a test that passed: {}", next.summary(broken)))
     }
 

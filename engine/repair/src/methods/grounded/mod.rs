@@ -143,7 +143,7 @@ async fn propose(
     has_seen_run: bool,
 ) -> Result<Proposal, Outcome> {
     let (attempt, mut follow_ups) = (&study.attempt, 0);
-    let entry = attempt.entry(study.failure.test.as_ref());
+    let entry = attempt.entry(session.runner, study.failure.test.as_ref()).await?;
     let subject = Subject {
         code: &attempt.task.code,
         suite: &attempt.report.suite,
@@ -153,7 +153,9 @@ async fn propose(
     loop {
         let examined = inquiry::ask(session, study, Purpose::Fix, talk.clone(), has_seen_run).await?;
         talk.push(Message::new(Role::Assistant, quote(&examined.reply, LONGEST_QUOTE)));
-        let code = program::candidate(&examined.reply.text, examined.reply.is_truncated, &subject);
+        let code =
+            program::candidate(session.runner, &examined.reply.text, examined.reply.is_truncated, &subject)
+                .await?;
         let is_asking = code.is_err() && !examined.answers.is_empty() && follow_ups < MOST_FOLLOW_UPS;
         let notes = paragraphs([examined.answers, examined.corrections]);
         if !is_asking {

@@ -88,7 +88,10 @@ pub async fn weigh(
     let cut = if is_tested_fix { cut_down(session.runner, ledger, &whole).await? } else { None };
     let uncut = cut.as_ref().map(|_| whole.task.code.clone());
     let next = cut.unwrap_or(whole);
-    let (standing, is_last_word) = ledger.enter(stage, &next);
+    let special =
+        distrust::special_cases(session.runner, &ledger.start.task.code, &next.task.code, &next.report.suite)
+            .await?;
+    let (standing, is_last_word) = ledger.enter(stage, &next, &special);
     let candidate = Candidate { standing: standing.clone(), uncut: uncut.clone(), ..shown(&next) };
     session.journal.edit_round(|round| round.candidate = Some(candidate));
     if is_last_word {
@@ -106,7 +109,8 @@ pub async fn distrust_draft(
     start: &Task,
     draft: &Attempt,
 ) -> Result<Outcome, Outcome> {
-    let special = distrust::special_cases(&start.code, &draft.task.code, &draft.report.suite);
+    let special =
+        distrust::special_cases(session.runner, &start.code, &draft.task.code, &draft.report.suite).await?;
     if special.is_empty() {
         raise_doubts(session, draft, &[]).await?;
         return Ok(Outcome::Repaired);
@@ -123,7 +127,9 @@ async fn raise_doubts(
 ) -> Result<(), EngineError> {
     let variants = Variants::new(session.runner, &fix.task, &fix.report);
     let doubts = distrust::doubts(&variants, &fix.report.suite, &fix.task.code, rivals).await?;
-    session.journal.edit_round(|round| _ = round.candidate.as_mut().map(|own| own.doubts = doubts));
+    session
+        .journal
+        .edit_round(|round| _ = round.candidate.as_mut().map(|candidate| candidate.doubts = doubts));
     Ok(())
 }
 
@@ -133,7 +139,8 @@ fn shown(attempt: &Attempt) -> Candidate {
 
 /// In the user's layout, if the parser agrees that this is still the same program.
 async fn laid_out(runner: &impl Runner, start: &Task, written: String) -> Result<(Task, Suite), EngineError> {
-    let (kept, written) = (start.with_code(keep_layout(&start.code, &written)), start.with_code(written));
+    let kept = start.with_code(keep_layout(runner, &start.code, &written).await?);
+    let written = start.with_code(written);
     let (kept_suite, written_suite) = (runner.discover(&kept).await?, runner.discover(&written).await?);
     let is_same = kept_suite.syntax_tree.is_some() && kept_suite.syntax_tree == written_suite.syntax_tree;
     Ok(if is_same { (kept, kept_suite) } else { (written, written_suite) })
@@ -167,7 +174,7 @@ async fn cut_down(
         }
     }
     for hunk in (0..count).rev().filter(|_| count > 2) {
-        let rest: Vec<usize> = kept.iter().copied().filter(|&own| own != hunk).collect();
+        let rest: Vec<usize> = kept.iter().copied().filter(|&other| other != hunk).collect();
         if rest.len() > 1 && rest.len() < kept.len() && passes(&rest).await? {
             kept = rest;
         }

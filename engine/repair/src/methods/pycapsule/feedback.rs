@@ -49,9 +49,9 @@ pub fn of(failure: &Failure, task: &Task, mut missing: Vec<String>) -> String {
 /// One traceback, from the first frame that is the program's own.
 fn traceback(error: &PythonError) -> String {
     let is_harness = |frame: &&ErrorFrame| frame.span.is_none_or(|span| span.source != Source::Code);
-    let own: Vec<ErrorFrame> = error.frames.iter().skip_while(is_harness).cloned().collect();
+    let frames: Vec<ErrorFrame> = error.frames.iter().skip_while(is_harness).cloned().collect();
     let trimmed = PythonError {
-        frames: own[own.len().saturating_sub(MOST_FRAMES)..].to_vec(),
+        frames: frames[frames.len().saturating_sub(MOST_FRAMES)..].to_vec(),
         message: clip_middle(&error.message, LONGEST_MESSAGE),
         cause: None,
         ..error.clone()

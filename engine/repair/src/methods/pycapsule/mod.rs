@@ -3,16 +3,15 @@
 
 mod feedback;
 
-use blockwise_recording::ending::Ending;
-use blockwise_running::runner::{Entry, Runner};
+use blockwise_running::parser::Parser;
+use blockwise_running::runner::{EngineError, Runner};
 
 use super::attempt::Attempt;
 use super::draft::assignment;
 use super::prompts::{self, fenced, fill, must_pass, paragraphs};
 use super::session::Session;
-use super::signature::signature_in;
+use super::signature::{entry_of, signature_in};
 use crate::model::{Message, Model, Role, tokens_in};
-use crate::reply::program::entry_of;
 use crate::reply::requirements;
 use crate::transcript::{Evidence, Journal, Outcome, Purpose, Stage};
 
@@ -28,12 +27,16 @@ pub async fn repair(
         let failure = session.record(&attempt, attempt.first_failure()).await?;
         session.open_round(Stage::Repair(round), &attempt, &failure);
         let feedback = feedback::of(&failure, &attempt.task, missing_modules(session, &attempt).await?);
-        session.journal.edit_round(|own| own.evidence = Some(Evidence::Feedback(feedback.clone())));
-        let entry = attempt.entry(failure.test.as_ref());
+        session.journal.edit_round(|round| round.evidence = Some(Evidence::Feedback(feedback.clone())));
+        let entry = attempt.entry(session.runner, failure.test.as_ref()).await?;
+        let usage = signature(session.runner, &attempt).await?;
         let fix = async |budget| {
-            let whole = fix_request(&attempt, remembered.as_deref(), &feedback);
-            let messages =
-                if tokens_in(&whole) <= budget { whole } else { fix_request(&attempt, None, &feedback) };
+            let whole = fix_request(&attempt, &usage, remembered.as_deref(), &feedback);
+            let messages = if tokens_in(&whole) <= budget {
+                whole
+            } else {
+                fix_request(&attempt, &usage, None, &feedback)
+            };
             session.ask_for_program(Purpose::Fix, messages, &attempt, entry.as_deref()).await
         };
         let Some(next) = session.fitting(fix).await? else { continue };
@@ -52,16 +55,18 @@ pub fn generation(start: &Attempt, usage: String) -> Vec<Message> {
 }
 
 /// How the function is called, if the task's own code does not show it. No expected value is in it.
-pub fn signature(start: &Attempt) -> String {
-    let Some(test) = start.visible_tests().next() else { return String::new() };
-    match signature_in(&test.text) {
-        _ if entry_of(&start.task.code, &test.text).is_some() => String::new(),
+pub async fn signature(parser: &impl Parser, start: &Attempt) -> Result<String, EngineError> {
+    let Some(test) = start.visible_tests().next() else { return Ok(String::new()) };
+    if entry_of(parser, &start.task.code, &test.text).await?.is_some() {
+        return Ok(String::new());
+    }
+    Ok(match signature_in(parser, &test.text).await? {
         // One call does not show what a class or a script must do.
         Some(signature) if !signature.starts_with(char::is_uppercase) => {
             fill(prompts::PYCAPSULE_SIGNATURE, &[("signature", &signature)])
         }
         _ => must_pass([test]),
-    }
+    })
 }
 
 fn system(template: &str, reasoning: &str) -> Message {
@@ -69,10 +74,10 @@ fn system(template: &str, reasoning: &str) -> Message {
     Message::new(Role::System, fill(template, &[("format", &format)]))
 }
 
-fn fix_request(attempt: &Attempt, remembered: Option<&str>, feedback: &str) -> Vec<Message> {
+fn fix_request(attempt: &Attempt, usage: &str, remembered: Option<&str>, feedback: &str) -> Vec<Message> {
     let memory = remembered.map(|earlier| fill(prompts::PYCAPSULE_MEMORY, &[("feedback", earlier)]) + "\n\n");
     let values = [
-        ("task", &*paragraphs([prompts::brief(&attempt.task), signature(attempt)])),
+        ("task", &*paragraphs([prompts::brief(&attempt.task), usage.to_owned()])),
         ("memory", &memory.unwrap_or_default()),
         ("program", &fenced(&attempt.visible_code())),
         ("feedback", feedback),
@@ -92,12 +97,7 @@ async fn missing_modules(
     let mut missing = Vec::new();
     for module in requirements(&attempt.reply).into_iter().take(MOST_REQUIREMENTS) {
         let package = module.split('.').next().unwrap_or_default();
-        let import = blockwise_project::task::Task {
-            tests: String::new(),
-            ..attempt.task.with_code(format!("import {package}"))
-        };
-        if matches!(session.runner.run(&import, Entry::Script).await?.ending(), Ending::Raised(error) if error.unavailable.is_some())
-        {
+        if session.runner.lacks_module(&attempt.task, package).await? {
             missing.push(package.to_owned());
         }
     }

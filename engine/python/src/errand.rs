@@ -1,0 +1,60 @@
+//! Calls into a program that has been loaded.
+
+use blockwise_project::literal::Literal;
+use blockwise_running::errand::{Call, Errand};
+use rustpython_vm::builtins::PyDictRef;
+use rustpython_vm::scope::Scope;
+use rustpython_vm::{AsObject, PyObjectRef, PyResult, VirtualMachine};
+
+use crate::instrument::compile;
+use crate::probe::SetDisplay;
+use crate::{recorder, sets};
+
+pub fn run(errand: &Errand, globals: &PyDictRef, vm: &VirtualMachine) -> PyResult<()> {
+    match errand {
+        Errand::Import(module) => {
+            vm.builtins.get_attr("__import__", vm)?.call((module.as_str(),), vm).map(drop)
+        }
+        Errand::Evaluate(Call { function, arguments }) => {
+            let value = globals.get_item(function.as_str(), vm)?.call(objects(arguments, vm)?, vm)?;
+            recorder::question::answer_with(&value, vm);
+            Ok(())
+        }
+    }
+}
+
+/// Calls a benchmark's `check` with the expression that the tests give it.
+pub fn call_check(argument: &str, globals: PyDictRef, vm: &VirtualMachine) -> PyResult<()> {
+    let check = globals.get_item("check", vm)?;
+    let candidate =
+        vm.run_code_obj(compile::argument(argument, vm)?, Scope::with_builtins(None, globals, vm))?;
+    check.call((candidate,), vm).map(drop)
+}
+
+fn objects(literals: &[Literal], vm: &VirtualMachine) -> PyResult<Vec<PyObjectRef>> {
+    literals.iter().map(|literal| object(literal, vm)).collect()
+}
+
+fn object(literal: &Literal, vm: &VirtualMachine) -> PyResult {
+    Ok(match literal {
+        Literal::None => vm.ctx.none(),
+        Literal::Bool(truth) => vm.ctx.new_bool(*truth).into(),
+        Literal::Int(number) => vm.ctx.new_int(*number).into(),
+        Literal::Float(number, _) => vm.ctx.new_float(*number).into(),
+        Literal::Text(text) => vm.ctx.new_str(text.as_str()).into(),
+        Literal::List(items) => vm.ctx.new_list(objects(items, vm)?).into(),
+        Literal::Tuple(items) => vm.ctx.new_tuple(objects(items, vm)?).into(),
+        Literal::Set(items) => {
+            // CPython builds a display of three or more constants from a frozenset, which decides its order.
+            let display = if items.len() > 2 { SetDisplay::Constant } else { SetDisplay::Computed };
+            sets::from_display(display, vm.ctx.new_list(objects(items, vm)?).as_object(), vm)?
+        }
+        Literal::Dict(entries) => {
+            let dict = vm.ctx.new_dict();
+            for (key, value) in entries {
+                dict.set_item(&*object(key, vm)?, object(value, vm)?, vm)?;
+            }
+            dict.into()
+        }
+    })
+}

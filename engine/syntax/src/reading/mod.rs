@@ -1,0 +1,32 @@
+//! Answers a [`ParseRequest`]. Replies and pasted code are often broken, so every text gets an answer.
+
+mod calls;
+mod lexed;
+mod literals;
+mod quotes;
+mod slips;
+mod statements;
+mod usage;
+
+use blockwise_running::parser::{ParseRequest, Parser, PartKind, RawAnswer};
+use blockwise_running::runner::EngineError;
+use lexed::Lexed;
+
+pub fn answer(request: &ParseRequest) -> Vec<u8> {
+    match request.kind {
+        PartKind::Line => request.answer(|text| Lexed::new(text).lines),
+        PartKind::Statement => request.answer(statements::find),
+        PartKind::CallSite => request.answer(calls::find),
+        PartKind::LiteralSite => request.answer(literals::find),
+        PartKind::Slip => request.answer(slips::find),
+    }
+}
+
+/// Parses on the caller's own stack, which text that is nested deeply enough would overflow.
+pub struct InProcess;
+
+impl Parser for InProcess {
+    async fn send(&self, request: ParseRequest) -> Result<RawAnswer, EngineError> {
+        Ok((answer(&request), None))
+    }
+}
