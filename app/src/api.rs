@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use crate::state::State;
+use crate::engine::Python;
+use crate::state::sharing::Sharing;
 
 const LONGEST_REPR: usize = 10_000;
 
@@ -40,13 +41,13 @@ impl Serialize for Variables<'_> {
     }
 }
 
-pub fn install(state: State) {
+pub fn install(python: Python, sharing: Sharing) {
     let run = Closure::<dyn Fn(JsValue) -> Promise>::new(move |request: JsValue| {
         future_to_promise(async move {
             let (task, options) = (read::<Task>(&request)?, read::<Options>(&request)?);
-            let job = Job::new(&task.tidied(), Entry::Script, state.python.limits());
+            let job = Job::new(&task.tidied(), Entry::Script, python.limits());
             let tracing = if options.record == Some(false) { Tracing::Off } else { Tracing::On };
-            let recording = state.python.execute(job, tracing).await.map_err(JsError::from)?;
+            let recording = python.execute(job, tracing).await.map_err(JsError::from)?;
             Ok(summarise(&recording, options.statements)
                 .serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
         })
@@ -54,7 +55,7 @@ pub fn install(state: State) {
     let link = Closure::<dyn Fn(JsValue) -> Promise>::new(move |request: JsValue| {
         future_to_promise(async move {
             read::<Options>(&request)?;
-            Ok(state.link_to(&read(&request)?, false).map_err(JsError::from)?.into())
+            Ok(sharing.link_to(&read(&request)?, false).map_err(JsError::from)?.into())
         })
     });
     let api = Object::new();

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
@@ -84,9 +85,20 @@ export class App {
     await this.settled();
   }
 
+  /** As a draft that this tab has edited. A reload keeps whatever is changed after that. */
   async openAsDraft(task: Task) {
-    const draft = JSON.stringify({ version: 1, data: task });
-    await this.page.addInitScript((draft) => localStorage.setItem("blockwise.draft", draft), draft);
+    const stamp = { writer: "test", time: Date.now() };
+    const label = { id: randomUUID(), title: task.code.split("\n")[0], stamp };
+    const draft = JSON.stringify({ version: 1, data: { task, label, lineage: [stamp] } });
+    await this.page.addInitScript(
+      ([id, draft]) => {
+        if (sessionStorage.getItem(id) !== null) return;
+        sessionStorage.setItem(id, "");
+        sessionStorage.setItem("blockwise.tab-draft", draft);
+        localStorage.setItem("blockwise.visited", "");
+      },
+      [label.id, draft],
+    );
     await this.visit();
   }
 

@@ -26,17 +26,12 @@ test("a link leaves the draft alone, even when it is edited", async ({ app, page
   await app.expectCode("edited = 2");
 });
 
-test("version 1 links, drafts and settings open whole", async ({ app, page }) => {
-  const stored = {
-    "blockwise.draft": fixture("draft-v1.json"),
-    "blockwise.settings": fixture("settings-v1.json"),
-  };
-  await page.addInitScript((stored) => Object.assign(localStorage, stored), stored);
-  for (const url of ["./", `./#${fixture("link-v1.txt")}`]) {
-    await app.visit(url);
-    await expect(page.getByLabel("What should it do?")).toHaveValue("Greet 世界.");
-    await expect(page.getByText("2 of 2 pass")).toBeVisible();
-  }
+test("version 1 links and settings open whole", async ({ app, page }) => {
+  const settings = fixture("settings-v1.json");
+  await page.addInitScript((settings) => localStorage.setItem("blockwise.settings", settings), settings);
+  await app.visit(`./#${fixture("link-v1.txt")}`);
+  await expect(page.getByLabel("What should it do?")).toHaveValue("Greet 世界.");
+  await expect(page.getByText("2 of 2 pass")).toBeVisible();
   await expect(app.button("Model: local")).toBeVisible();
   await page.getByRole("button", { name: /^Method/ }).click();
   await page.getByRole("button", { name: "Settings" }).click();
@@ -59,10 +54,10 @@ for (const [name, method] of [
 }
 
 test("a draft that cannot be read is set aside", async ({ app, page }) => {
-  await page.addInitScript(() => localStorage.setItem("blockwise.draft", '{"version":9,"data":1}'));
+  await page.addInitScript(() => sessionStorage.setItem("blockwise.tab-draft", '{"version":9,"data":1}'));
   await app.visit();
   await expect(page.getByRole("alert")).toContainText("saved by a newer version");
-  expect(await page.evaluate(() => localStorage.getItem("blockwise.draft.unreadable"))).toBe(
+  expect(await page.evaluate(() => sessionStorage.getItem("blockwise.tab-draft.unreadable"))).toBe(
     '{"version":9,"data":1}',
   );
 });
@@ -74,21 +69,6 @@ test("New can be undone", async ({ app }) => {
   await expect(app.panel("Blocks")).toContainText("Paste some Python");
   await app.button("Undo").click();
   await app.expectCode("mine = 1");
-});
-
-test("the single draft of local storage moves to the store, and opens in the next tab", async ({
-  app,
-  page,
-  context,
-}) => {
-  await page.goto("icon.svg");
-  await page.evaluate((draft) => localStorage.setItem("blockwise.draft", draft), fixture("draft-v1.json"));
-  await app.visit();
-  await expect(await app.saved("Drafts")).toHaveText([/Greet 世界/]);
-  expect(await page.evaluate(() => localStorage.getItem("blockwise.draft"))).toBeNull();
-  const next = new App(await context.newPage());
-  await next.visit();
-  await expect(next.page.getByText("2 of 2 pass")).toBeVisible();
 });
 
 test("version 1 of the store, and of a tab's draft, opens whole", async ({ app, page }) => {

@@ -1,6 +1,6 @@
 //! IndexedDB, one transaction at a time.
 
-use blockwise_sharing::stored::{self, StoredError};
+use blockwise_sharing::envelope::{self, EnvelopeError};
 use futures::StreamExt;
 use idb::{DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, TransactionMode};
 use serde::de::DeserializeOwned;
@@ -13,7 +13,7 @@ pub enum StoreError {
     Full,
     Blocked,
     Gone,
-    Unreadable(StoredError),
+    Unreadable(EnvelopeError),
 }
 
 impl std::fmt::Display for StoreError {
@@ -31,7 +31,7 @@ impl StoreError {
     fn named(text: &str) -> Self {
         match text {
             _ if text.contains("Quota") => Self::Full,
-            _ if text.contains("VersionError") => Self::Unreadable(StoredError::Newer),
+            _ if text.contains("VersionError") => Self::Unreadable(EnvelopeError::Newer),
             _ => Self::Blocked,
         }
     }
@@ -58,7 +58,9 @@ impl Database {
         let mut opening = Factory::new()?.open(name, Some(VERSION))?;
         opening.on_upgrade_needed(move |event| {
             for name in names {
-                _ = event.database().map(|own| own.create_object_store(name, ObjectStoreParams::new()));
+                _ = event
+                    .database()
+                    .map(|database| database.create_object_store(name, ObjectStoreParams::new()));
             }
         });
         let database = opening.await?;
@@ -84,5 +86,5 @@ impl Database {
 }
 
 pub fn decode<T: DeserializeOwned>(text: &JsValue) -> Result<T, StoreError> {
-    stored::decode(&text.as_string().unwrap_or_default()).map_err(StoreError::Unreadable)
+    envelope::decode(&text.as_string().unwrap_or_default()).map_err(StoreError::Unreadable)
 }

@@ -1,11 +1,14 @@
 //! What was typed into static/early-editor.ts before the page had loaded.
 
+use blockwise_models::draft::{self, Draft};
 use leptos::prelude::*;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use super::State;
-use super::draft::{self, Draft};
+use super::opening::Opener;
+use super::runs::Runs;
+use super::saved;
+use super::workspace::Workspace;
 
 #[wasm_bindgen(raw_module = "../early-editor.ts")]
 extern "C" {
@@ -26,15 +29,15 @@ impl EarlyWork {
         serde_wasm_bindgen::from_value(take_early_work()).ok()
     }
 
-    pub fn apply(self, state: State) {
-        let example = draft::first_visit();
-        // There may be a draft after all, such as one that another tab has just stored.
-        if *state.workspace.task.read_untracked() != example {
-            state.open_draft(Draft::new(example.into()));
+    pub fn apply(self, workspace: Workspace, opener: Opener, runs: Runs) {
+        let example = draft::first_example();
+        // There may be a draft after all, such as one that another tab has just saved.
+        if *workspace.task.read_untracked() != example {
+            opener.open_draft(Draft::new(saved::new_id(), example.into()));
         }
-        state.workspace.edit(|task| task.code = self.code);
+        workspace.edit(|task| task.code = self.code);
         if self.wants_run {
-            state.run();
+            runs.run();
         }
     }
 }

@@ -1,85 +1,68 @@
-//! An endpoint as it is being entered, and what asking it has found.
+//! An endpoint as it is being entered, and the calls that try it.
 
-use blockwise_llm::{Client, Endpoint, Provider};
+use blockwise_llm::{Client, Endpoint};
+use blockwise_models::endpoint_form::{self as plain, FormStatus};
 use blockwise_project::text::count;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::observed::Observed;
+
 /// Someone is watching a test, so it waits less long than a repair does.
 const TEST_SECONDS: u32 = 60;
 
-#[derive(Clone, PartialEq)]
-pub enum Finding {
-    Working(&'static str),
-    Good(String),
-    Bad(String),
-}
-
 #[derive(Clone, Copy)]
-pub struct Form {
-    pub endpoint: RwSignal<Endpoint>,
-    key_origin: StoredValue<Option<String>>,
-    pub models: RwSignal<Vec<String>>,
-    pub finding: RwSignal<Option<Finding>>,
+pub struct EndpointForm {
+    plain: Observed<plain::EndpointForm>,
+    pub endpoint: ReadSignal<Endpoint>,
+    pub listed_models: ReadSignal<Vec<String>>,
+    pub status: ReadSignal<Option<FormStatus>>,
 }
 
-impl Form {
-    pub fn new(saved: Endpoint) -> Self {
+impl EndpointForm {
+    pub fn new(endpoint: Endpoint) -> Self {
+        let plain = Observed::new(plain::EndpointForm::new(endpoint));
         Self {
-            key_origin: StoredValue::new(saved.origin()),
-            endpoint: RwSignal::new(saved),
-            models: RwSignal::default(),
-            finding: RwSignal::new(None),
+            plain,
+            endpoint: plain.field(plain::EndpointForm::endpoint),
+            listed_models: plain.field(|form| &form.listed_models),
+            status: plain.field(|form| &form.status),
         }
     }
 
     pub fn edit(self, edit: impl FnOnce(&mut Endpoint)) {
-        self.endpoint.update(|endpoint| {
-            edit(endpoint);
-            // A key that was entered for one server is never carried over to another.
-            if self.key_origin.get_value().is_some_and(|origin| Some(origin) != endpoint.origin()) {
-                endpoint.key.clear();
-                self.key_origin.set_value(None);
-            }
-        });
-        self.finding.set(None);
+        self.plain.update(|form| form.edit(edit));
     }
 
     pub fn choose_provider(self, id: String) {
-        self.models.set(Vec::new());
-        self.edit(|endpoint| match Provider::named(&id) {
-            Some(preset) if !preset.url.is_empty() => {
-                *endpoint = Endpoint {
-                    url: preset.url.to_owned(),
-                    provider: id,
-                    key: std::mem::take(&mut endpoint.key),
-                    ..Endpoint::default()
-                };
-            }
-            _ => endpoint.provider = id,
-        });
+        self.plain.update(|form| form.choose_provider(id));
     }
 
     pub fn enter_url(self, url: String) {
-        self.edit(|endpoint| {
-            endpoint.url = url;
-            endpoint.provider = endpoint.provider().id.to_owned();
-        });
+        self.plain.update(|form| form.enter_url(url));
     }
 
     pub fn enter_key(self, key: String) {
-        self.key_origin.set_value(self.endpoint.read_untracked().origin());
-        self.edit(|endpoint| endpoint.key = key);
+        self.plain.update(|form| form.enter_key(key));
+    }
+
+    pub fn submit(self) -> Option<Endpoint> {
+        self.plain.update(plain::EndpointForm::submit)
+    }
+
+    /// It does nothing once the form has closed.
+    pub fn set_status(self, status: FormStatus) {
+        self.plain.try_update(|form| form.status = Some(status));
     }
 
     /// An answer that comes after the form has changed, or has closed, is dropped.
-    fn ask(self, activity: &'static str, question: impl AsyncFnOnce(&Client) -> Finding + 'static) {
+    fn ask(self, activity: &'static str, question: impl AsyncFnOnce(&Client) -> FormStatus + 'static) {
         let client = Client::new(self.endpoint.get_untracked(), TEST_SECONDS);
-        self.finding.set(Some(Finding::Working(activity)));
+        self.set_status(FormStatus::Working(activity));
         spawn_local(async move {
-            let finding = question(&client).await;
+            let status = question(&client).await;
             if self.endpoint.try_get_untracked().is_some_and(|now| now == client.endpoint) {
-                self.finding.set(Some(finding));
+                self.set_status(status);
             }
         });
     }
@@ -92,16 +75,16 @@ impl Form {
                     [] => "The endpoint lists no model.".to_owned(),
                     _ => format!("The endpoint lists {}.", count(names.len(), "model")),
                 };
-                self.models.try_set(names);
-                Finding::Good(text)
+                self.plain.try_update(|form| form.listed_models = names);
+                FormStatus::Good(text)
             }
-            Err(error) => Finding::Bad(error.message),
+            Err(error) => FormStatus::Bad(error.message),
         });
     }
 
     pub fn test(self) {
         self.ask("Making a tiny call", async |client| {
-            client.test().await.map_or_else(|error| Finding::Bad(error.message), Finding::Good)
+            client.test().await.map_or_else(|error| FormStatus::Bad(error.message), FormStatus::Good)
         });
     }
 }

@@ -2,40 +2,42 @@
 
 use std::sync::Arc;
 
+use blockwise_models::run::Run;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::runs::{Runs, Shown};
+use super::cursor::Cursor;
+use super::runs::Runs;
 
 /// A shorter recording is indexed too quickly for anyone to notice.
 const LONG_RECORDING: usize = 50_000;
 /// Long enough for a frame to be drawn, and input to be handled.
 const PAUSE_MILLISECONDS: u32 = 20;
 
-const PIECES: [fn(&Shown); 4] = [
-    |own| _ = own.indexes.track(&own.recording, own.test()),
-    |own| own.recording.prepare(),
-    |own| _ = own.indexes.flow(&own.recording, 0),
-    |own| _ = own.calls(),
+const PIECES: [fn(&Run); 4] = [
+    |run| _ = run.indexes.track(&run.recording, run.test()),
+    |run| run.recording.prepare(),
+    |run| _ = run.indexes.flow(&run.recording, 0),
+    |run| _ = run.calls(),
 ];
 
-pub fn keep_ahead(runs: Runs) {
+pub fn keep_ahead(runs: Runs, cursor: Cursor) {
     Effect::new(move || {
-        let is_long = |own: &Arc<Shown>| own.recording.steps().len() >= LONG_RECORDING;
-        let Some(shown) = runs.shown.get().filter(|own| !runs.is_running.get() && is_long(own)) else {
+        let is_long = |run: &Arc<Run>| run.recording.steps().len() >= LONG_RECORDING;
+        let Some(on_show) = cursor.run.get().filter(|run| !runs.is_running.get() && is_long(run)) else {
             return;
         };
         // The other runs are only ever compared with.
         let others = runs
-            .tested
+            .results
             .read_untracked()
             .kept
             .iter()
-            .filter(|own| is_long(own))
-            .map(|own| (Arc::downgrade(own), PIECES[0]))
+            .filter(|run| is_long(run))
+            .map(|run| (Arc::downgrade(run), PIECES[0]))
             .collect::<Vec<_>>();
-        let work = PIECES.map(|piece| (Arc::downgrade(&shown), piece)).into_iter().chain(others);
+        let work = PIECES.map(|piece| (Arc::downgrade(&on_show), piece)).into_iter().chain(others);
         spawn_local(async move {
             for (run, piece) in work {
                 TimeoutFuture::new(PAUSE_MILLISECONDS).await;

@@ -1,154 +1,100 @@
-//! The page's state, as signals, with the actions that change it. Nothing here draws.
+//! Signals around the plain models of `blockwise_models`, and the browser's effects. Nothing here draws.
+//!
+//! Each part holds the parts that it uses, so `provide` makes those first.
 
 pub mod address;
-mod claim;
-mod conversation;
+pub mod assistant;
+pub mod chosen_model;
+pub mod conversation;
+pub mod conversations;
+pub mod cursor;
 pub mod database;
-pub mod draft;
 pub mod early;
 pub mod endpoint_form;
-pub mod exploring;
 pub mod files;
+pub mod first_draft;
 mod indexing;
 pub mod lab;
-pub mod model;
+pub mod layout;
+pub mod notes;
 pub mod notices;
+mod observed;
 pub mod offline;
 pub mod opening;
-mod pins;
-pub mod predicting;
-pub mod presenting;
-pub mod questions;
-pub mod repair;
-mod running;
 pub mod runs;
+pub mod saved;
 pub mod settings;
-mod sharing;
-pub mod shelf;
-mod sign_in;
+pub mod sharing;
+pub mod sign_in;
 mod storage;
-pub mod talk;
-pub mod thread;
+mod tab_lock;
+pub mod values;
+pub mod view_options;
 pub mod workspace;
 
-use blockwise_sharing::replay::Turn;
+use blockwise_models::draft::Draft;
 use leptos::prelude::*;
 
 use crate::engine::Python;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TaskTab {
-    Tests,
-    Input,
-    Output,
-    Files,
-}
+/// Puts each part in the context for the views, and opens what the address names or else runs the draft.
+pub fn provide(draft: Draft, saved: saved::SavedWork, notices: notices::Notices) {
+    provide_context(notices);
+    provide_context(saved);
+    let settings = provided(settings::Settings::load(notices));
+    let workspace = provided(workspace::Workspace::new(draft, saved, notices));
+    sign_in::finish(settings, notices);
+    let python = provided(Python::new(Signal::derive(move || settings.preferences.read().limits)));
+    let cursor = provided(cursor::Cursor::new(workspace));
+    let layout = provided(layout::Layout::new(cursor));
+    let runs = provided(runs::Runs::new(python, workspace, cursor, layout, saved));
+    let options = provided(view_options::ViewOptions::new(runs, cursor));
+    let conversations =
+        provided(conversations::Conversations::new(settings, workspace, runs, saved, notices));
+    let lab = provided(lab::Lab::new(settings, notices));
+    let opener = provided(opening::Opener {
+        workspace,
+        cursor,
+        layout,
+        runs,
+        options,
+        conversations,
+        lab,
+        saved,
+        notices,
+    });
+    provide_context(offline::Offline::new(runs.is_running.into(), notices));
+    provide_context(notes::Notes::new(workspace, cursor));
+    provide_context(values::Values { python, cursor });
+    provide_context(assistant::Assistant { settings, workspace, cursor, layout, runs, conversations });
+    provide_context(sharing::Sharing {
+        settings,
+        workspace,
+        cursor,
+        layout,
+        runs,
+        conversations,
+        saved,
+        notices,
+    });
+    indexing::keep_ahead(runs, cursor);
 
-/// On a phone, one pane shows at a time.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pane {
-    Task,
-    Trace,
-    Repair,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialog {
-    Model,
-    SecondModel,
-    Method,
-    Share,
-    Limits,
-    Keys,
-    Examples,
-    Saved,
-    Notes,
-}
-
-#[derive(Clone, Copy)]
-pub struct State {
-    pub notices: notices::Notices,
-    pub settings: settings::Settings,
-    pub workspace: workspace::Workspace,
-    pub shelf: shelf::Shelf,
-    pub offline: offline::Offline,
-    pub python: Python,
-    pub runs: runs::Runs,
-    pub repair: thread::Thread,
-    pub talk: thread::Thread,
-    /// Which of those two was started last, and so stands lower in the pane.
-    pub is_talk_latest: RwSignal<bool>,
-    /// An example's conversation, which waits for the user to ask for it.
-    pub offered: RwSignal<Vec<Turn>>,
-    pub applied: RwSignal<Option<repair::Applied>>,
-    pub model: model::ChosenModel,
-    pub exploring: exploring::Exploring,
-    pub presenting: presenting::Presenting,
-    pub lab: lab::Lab,
-    pub pins: pins::Pins,
-    pub task_tab: RwSignal<TaskTab>,
-    pub pane: RwSignal<Pane>,
-    pub dialog: RwSignal<Option<Dialog>>,
-}
-
-impl State {
-    pub fn start(draft: draft::Draft, shelf: shelf::Shelf, notices: notices::Notices) -> Self {
-        let settings = settings::Settings::load(notices);
-        let workspace = workspace::Workspace::new(draft, shelf, notices);
-        let runs = runs::Runs::new(workspace.task);
-        let [repair, talk] = [false, true].map(thread::Thread::new);
-        let python = Python::new(Signal::derive(move || settings.saved.read().limits));
-        let state = Self {
-            notices,
-            settings,
-            workspace,
-            shelf,
-            offline: offline::Offline::new(runs.is_running.into(), notices),
-            python,
-            runs,
-            repair,
-            talk,
-            is_talk_latest: RwSignal::new(false),
-            offered: RwSignal::default(),
-            applied: RwSignal::new(None),
-            model: model::ChosenModel::new(settings, [repair, talk]),
-            exploring: exploring::Exploring::new(runs, workspace.task),
-            presenting: presenting::Presenting::new(),
-            lab: lab::Lab::new(settings, notices),
-            pins: pins::of(runs, workspace.notes),
-            task_tab: RwSignal::new(TaskTab::Tests),
-            pane: RwSignal::new(Pane::Task),
-            dialog: RwSignal::new(None),
-        };
-        indexing::keep_ahead(runs);
-        state.follow_repair();
-        state.follow_side();
-        state.finish_sign_in();
-        if !state.follow_address() {
-            state.run();
+    if !opener.follow_address() {
+        runs.run();
+    }
+    lab.restore();
+    window_event_listener(leptos::ev::hashchange, move |_| {
+        notices.clear_told();
+        opener.follow_address();
+    });
+    window_event_listener(leptos::ev::beforeunload, move |event| {
+        if saved.is_behind() {
+            event.prevent_default();
         }
-        state.lab.restore();
-        window_event_listener(leptos::ev::hashchange, move |_| {
-            notices.clear_told();
-            state.follow_address();
-        });
-        window_event_listener(leptos::ev::beforeunload, move |event| {
-            if shelf.is_behind() {
-                event.prevent_default();
-            }
-        });
-        state
-    }
+    });
+}
 
-    pub fn get() -> Self {
-        expect_context()
-    }
-
-    pub fn stop(self) {
-        if self.runs.is_running.get_untracked() {
-            return self.stop_running();
-        }
-        self.repair.stop();
-        self.talk.stop();
-    }
+fn provided<Part: Copy + Send + Sync + 'static>(part: Part) -> Part {
+    provide_context(part);
+    part
 }

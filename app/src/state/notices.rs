@@ -1,77 +1,48 @@
 //! Messages across the top of the page.
 
+use blockwise_models::notices::{self as plain, Notice, Remedy};
 use blockwise_project::task::Task;
 use leptos::prelude::*;
 
-use super::draft::Draft;
+use super::observed::Observed;
 
-#[derive(Clone, PartialEq)]
-pub struct Notice {
-    pub text: String,
-    pub is_problem: bool,
-    pub remedy: Option<Remedy>,
+#[derive(Clone, Copy)]
+pub struct Notices {
+    plain: Observed<plain::Notices>,
+    pub all: ReadSignal<Vec<Notice>>,
 }
-
-/// What a notice's button does.
-#[derive(Clone, PartialEq)]
-pub enum Remedy {
-    /// Puts the task back as it was before what the notice reports.
-    Undo(Box<Task>),
-    Reopen(Box<Draft>),
-    Download,
-    Update,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Notices(pub RwSignal<Vec<Notice>>);
 
 impl Notices {
-    pub fn problem(self, text: impl Into<String>) {
-        self.add(Notice { text: text.into(), is_problem: true, remedy: None });
+    pub fn new() -> Self {
+        let plain = Observed::new(plain::Notices::default());
+        Self { plain, all: plain.field(plain::Notices::all) }
     }
 
-    /// In place of the last thing that was only told.
+    pub fn problem(self, text: impl Into<String>) {
+        self.plain.update(|notices| notices.problem(text.into()));
+    }
+
     pub fn tell(self, text: impl Into<String>) {
-        self.0.write().retain(|notice| notice.is_problem || notice.remedy.is_some());
-        self.add(Notice { text: text.into(), is_problem: false, remedy: None });
+        self.plain.update(|notices| notices.tell(text.into()));
     }
 
     pub fn undoable(self, text: impl Into<String>, before: Task) {
         self.offer(text, false, Remedy::Undo(Box::new(before)));
     }
 
-    /// In place of any other with such a button.
     pub fn offer(self, text: impl Into<String>, is_problem: bool, remedy: Remedy) {
-        self.withdraw(|other| other.title() == remedy.title());
-        self.add(Notice { text: text.into(), is_problem, remedy: Some(remedy) });
+        self.plain.update(|notices| notices.offer(text.into(), is_problem, remedy));
     }
 
-    pub fn withdraw(self, is_outdated: impl Fn(&Remedy) -> bool) {
-        self.0.write().retain(|notice| !notice.remedy.as_ref().is_some_and(&is_outdated));
+    pub fn withdraw(self, is_outdated: fn(&Remedy) -> bool) {
+        self.plain.update(|notices| notices.withdraw(is_outdated));
     }
 
-    /// For when another task is opened, which they are not about.
     pub fn clear_told(self) {
-        self.0.write().retain(|notice| notice.remedy.is_some());
+        self.plain.update(plain::Notices::clear_told);
     }
 
     pub fn dismiss(self, notice: &Notice) {
-        self.0.write().retain(|other| other != notice);
-    }
-
-    fn add(self, notice: Notice) {
-        if !self.0.read_untracked().contains(&notice) {
-            self.0.write().push(notice);
-        }
-    }
-}
-
-impl Remedy {
-    pub fn title(&self) -> &'static str {
-        match self {
-            Self::Undo(_) | Self::Reopen(_) => "Undo",
-            Self::Download => "Download",
-            Self::Update => "Update now",
-        }
+        self.plain.update(|notices| notices.dismiss(notice));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use blockwise_models::notices::Remedy;
 use gloo::events::EventListener;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -10,7 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState};
 
 use super::address;
-use super::notices::{Notices, Remedy};
+use super::notices::Notices;
 
 const PAUSE_AFTER_FIRST_RUN: Duration = Duration::from_secs(1);
 
@@ -38,25 +39,25 @@ fn container() -> Option<ServiceWorkerContainer> {
 impl Offline {
     /// A first visit waits until its first run is on screen, so that the two do not share a poor network.
     pub fn new(is_running: Signal<bool>, notices: Notices) -> Self {
-        let own = Self {
+        let offline = Self {
             readiness: RwSignal::new(Readiness::Preparing),
             registration: StoredValue::new_local(None),
             notices,
         };
         if address::is_embedded() {
-            return own;
+            return offline;
         }
-        if container().is_some_and(|own| own.controller().is_some()) {
+        if container().is_some_and(|container| container.controller().is_some()) {
             // At once, or another tab could let a new release in before this one has seen it waiting.
-            own.register();
+            offline.register();
         } else {
             let has_run = Memo::new(move |before: Option<&bool>| before == Some(&true) || !is_running.get());
             Effect::new(move || {
-                _ = has_run.get().then(|| set_timeout(move || own.register(), PAUSE_AFTER_FIRST_RUN));
+                _ = has_run.get().then(|| set_timeout(move || offline.register(), PAUSE_AFTER_FIRST_RUN));
             });
         }
-        window_event_listener(leptos::ev::online, move |_| own.register());
-        own
+        window_event_listener(leptos::ev::online, move |_| offline.register());
+        offline
     }
 
     pub fn register(self) {
@@ -66,7 +67,7 @@ impl Offline {
         spawn_local(async move {
             let registered = JsFuture::from(container.register("service-worker.js")).await;
             let Some(registration) =
-                registered.ok().and_then(|own| own.dyn_into::<ServiceWorkerRegistration>().ok())
+                registered.ok().and_then(|value| value.dyn_into::<ServiceWorkerRegistration>().ok())
             else {
                 return self.readiness.set(if container.controller().is_some() {
                     Readiness::Ready
@@ -81,24 +82,26 @@ impl Offline {
     }
 
     fn watch(self) {
-        if let Some(installing) = self.registration.get_value().and_then(|own| own.installing()) {
+        if let Some(installing) =
+            self.registration.get_value().and_then(|registration| registration.installing())
+        {
             EventListener::new(&installing, "statechange", move |_| self.review()).forget();
         }
         self.review();
     }
 
     fn review(self) {
-        let Some(own) = self.registration.get_value() else { return };
-        let is_coming = own
+        let Some(registration) = self.registration.get_value() else { return };
+        let is_coming = registration
             .installing()
-            .or(own.waiting())
-            .is_some_and(|own| own.state() != ServiceWorkerState::Redundant);
-        self.readiness.set(match own.active() {
+            .or(registration.waiting())
+            .is_some_and(|worker| worker.state() != ServiceWorkerState::Redundant);
+        self.readiness.set(match registration.active() {
             Some(_) => Readiness::Ready,
             None if is_coming => Readiness::Preparing,
             None => Readiness::Failed,
         });
-        if own.waiting().is_some() && own.active().is_some() {
+        if registration.waiting().is_some() && registration.active().is_some() {
             self.notices.offer(
                 "A new version of Blockwise is ready. Updating reloads this tab, and keeps your work.",
                 false,
@@ -110,7 +113,8 @@ impl Offline {
     /// With none waiting, another tab has let it in already.
     pub fn update(self) {
         let reload = || _ = window().location().reload();
-        let Some(waiting) = self.registration.get_value().and_then(|own| own.waiting()) else {
+        let Some(waiting) = self.registration.get_value().and_then(|registration| registration.waiting())
+        else {
             return reload();
         };
         let watched = waiting.clone();

@@ -1,6 +1,6 @@
 //! Local and session storage, for what is small. An embedded page uses neither.
 
-use blockwise_sharing::stored;
+use blockwise_sharing::envelope;
 use leptos::prelude::window;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,8 +16,6 @@ pub struct Slot {
     lasts_beyond_tab: bool,
 }
 
-/// Only read, and moved to the shelf.
-pub const SINGLE_DRAFT: Slot = Slot { key: "blockwise.draft", what: "Your draft", lasts_beyond_tab: true };
 pub const TAB_DRAFT: Slot =
     Slot { key: "blockwise.tab-draft", what: "This tab's draft", lasts_beyond_tab: false };
 pub const LAB: Slot = Slot { key: "blockwise.lab", what: "The open batch", lasts_beyond_tab: false };
@@ -43,11 +41,11 @@ impl Slot {
     pub fn load<T: DeserializeOwned>(self, notices: Notices) -> Option<T> {
         let storage = self.storage()?;
         let text = storage.get_item(self.key).ok()??;
-        let set_aside = |error: &stored::StoredError| {
+        let set_aside = |error: &envelope::EnvelopeError| {
             // The next save would overwrite it.
             let aside = format!("{}.unreadable", self.key);
             let kept = if storage.set_item(&aside, &text).is_ok() {
-                if *error == stored::StoredError::Damaged {
+                if *error == envelope::EnvelopeError::Damaged {
                     self.clear();
                 }
                 format!(" It is kept in this browser's storage as {aside}.")
@@ -56,7 +54,7 @@ impl Slot {
             };
             notices.problem(format!("{} {error}, and could not be opened.{kept}", self.what));
         };
-        stored::decode(&text).inspect_err(set_aside).ok()
+        envelope::decode(&text).inspect_err(set_aside).ok()
     }
 
     pub fn clear(self) {
@@ -79,6 +77,6 @@ impl Slot {
     }
 
     fn set(self, data: &impl Serialize) -> bool {
-        self.storage().is_some_and(|storage| storage.set_item(self.key, &stored::encode(data)).is_ok())
+        self.storage().is_some_and(|storage| storage.set_item(self.key, &envelope::encode(data)).is_ok())
     }
 }

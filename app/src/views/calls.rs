@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use blockwise_analysis::calls::{FoldRule, Folding};
 use blockwise_analysis::steps;
+use blockwise_models::run::Run;
 use blockwise_project::text::{count, thousands};
 use blockwise_recording::StepKind;
 use leptos::prelude::*;
 
-use crate::state::State;
-use crate::state::runs::Shown;
+use crate::state::cursor::Cursor;
 use crate::widgets::{EvenList, Glyph, Icon};
 
 const ROW: u32 = 26;
@@ -19,18 +19,19 @@ const RULES: [(FoldRule, &str); 3] =
     [(FoldRule::None, "Unfold all"), (FoldRule::Repeats, "Fold repeats"), (FoldRule::All, "Fold all")];
 
 #[component]
-pub fn CallsView(shown: Arc<Shown>) -> impl IntoView {
-    let (runs, tree) = (State::get().runs, shown.calls());
+pub fn CallsView(run: Arc<Run>) -> impl IntoView {
+    let cursor = expect_context::<Cursor>();
+    let tree = run.calls();
     if tree.calls.is_empty() {
         return view! { <p class="empty">"This run calls none of the program's own functions."</p> }
             .into_any();
     }
     let (calls, repeats) = (count(tree.calls.len(), "call"), tree.repeats());
-    let (shown, folding) = (StoredValue::new(shown), RwSignal::new(Folding::default()));
+    let (run, folding) = (StoredValue::new(run), RwSignal::new(Folding::default()));
     let listed =
-        Memo::new_with_compare(move |_| shown.read_value().calls().unfolded(&folding.read()), |_, _| true);
+        Memo::new_with_compare(move |_| run.read_value().calls().unfolded(&folding.read()), |_, _| true);
     let running =
-        Memo::new(move |_| shown.with_value(|own| own.calls().at(&own.recording, runs.step_in(own))));
+        Memo::new(move |_| run.with_value(|run| run.calls().at(&run.recording, cursor.step_in(run))));
     // A call that is folded away is stood for by the nearest above it in the list, which holds it.
     let row_of = move |call: u32| listed.read().partition_point(|&other| other <= call).saturating_sub(1);
     let focus = Memo::new(move |before: Option<&usize>| {
@@ -39,7 +40,7 @@ pub fn CallsView(shown: Arc<Shown>) -> impl IntoView {
     let row = move |row: usize| {
         let index = Memo::new(move |_| listed.read().get(row).copied());
         let is_current = Signal::derive(move || running.get().is_some_and(|call| row_of(call) == row));
-        move || index.get().map(|index| view! { <CallRow shown index folding running is_current /> })
+        move || index.get().map(|index| view! { <CallRow run index folding running is_current /> })
     };
     let rule = move |(rule, name): (FoldRule, &'static str)| {
         (rule != FoldRule::Repeats || repeats > 0).then(|| view! { <button class="small quiet" on:click=move |_| folding.set(Folding { rule, ..Folding::default() })>{name}</button> })
@@ -57,18 +58,18 @@ pub fn CallsView(shown: Arc<Shown>) -> impl IntoView {
 
 #[component]
 fn CallRow(
-    shown: StoredValue<Arc<Shown>>,
+    run: StoredValue<Arc<Run>>,
     index: u32,
     folding: RwSignal<Folding>,
     running: Memo<Option<u32>>,
     is_current: Signal<bool>,
 ) -> impl IntoView {
-    let (runs, recording, call) =
-        (State::get().runs, &shown.get_value().recording, shown.read_value().calls().calls[index as usize]);
+    let cursor = expect_context::<Cursor>();
+    let (recording, call) = (&run.get_value().recording, run.read_value().calls().calls[index as usize]);
     let (step, inner, same) = (
         call.step as usize,
         (call.end - index - 1) as usize,
-        shown.read_value().calls().group_sizes[call.group as usize],
+        run.read_value().calls().group_sizes[call.group as usize],
     );
     let last = recording.activation(step).last.map(|last| last as usize);
     let raises = last.is_some_and(|last| matches!(recording.steps()[last].kind, StepKind::Unwind(_)));
@@ -76,24 +77,24 @@ fn CallRow(
         steps::call(recording, step),
         last.and_then(|last| steps::exit(recording, last)).unwrap_or_else(|| "never ends".to_owned()),
     );
-    let is_folded = move || shown.read_value().calls().is_folded(index, &folding.read());
+    let is_folded = move || run.read_value().calls().is_folded(index, &folding.read());
     let toggle = move |event: leptos::ev::MouseEvent| {
         event.stop_propagation();
-        folding.update(|own| _ = own.toggled.remove(&index) || own.toggled.insert(index));
+        folding.update(|folding| _ = folding.toggled.remove(&index) || folding.toggled.insert(index));
     };
     let is_on_stack = move || running.get().is_some_and(|now| (index..call.end).contains(&now));
     let is_twin = move || {
         running.get().is_some_and(|now| {
-            now != index && shown.read_value().calls().calls[now as usize].group == call.group
+            now != index && run.read_value().calls().calls[now as usize].group == call.group
         })
     };
     let go_to_end = move |event: leptos::ev::MouseEvent| {
         event.stop_propagation();
-        runs.go_to(last.unwrap_or(usize::MAX));
+        cursor.go_to(last.unwrap_or(usize::MAX));
     };
     view! {
         <div role="listitem" class="call-row" class:on-stack=is_on_stack class:repeat={call.ordinal > 1} class:twin=is_twin
-            aria-current=move || is_current.get().then_some("step") style=format!("--depth: {}", call.depth.min(DEEPEST_INDENT)) on:click=move |_| runs.go_to(step)
+            aria-current=move || is_current.get().then_some("step") style=format!("--depth: {}", call.depth.min(DEEPEST_INDENT)) on:click=move |_| cursor.go_to(step)
         >
             <button class="fold" class:leaf={inner == 0} disabled={inner == 0} aria-label=format!("Calls made by {text}") aria-expanded=move || (!is_folded()).to_string() on:click=toggle><Icon glyph=Glyph::Down /></button>
             {(call.depth > DEEPEST_INDENT).then(|| view! { <span class="aside">"depth " {call.depth}</span> })}

@@ -1,34 +1,37 @@
 //! What is said of the current step: its pinned note, and a sentence for a screen reader.
 
+use blockwise_models::quiz::Phase;
 use blockwise_project::text::thousands;
 use leptos::prelude::*;
 
-use crate::state::predicting::Phase;
-use crate::state::{Dialog, State};
+use crate::state::cursor::Cursor;
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
+use crate::state::notes::Notes;
 use crate::widgets::{Glyph, Icon};
 
 /// It is there for all of a run that has notes, so that the panes keep their size from step to step.
 #[component]
 pub fn PinnedNote() -> impl IntoView {
-    let state @ State { runs, pins, .. } = State::get();
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
+    let notes = expect_context::<Notes>();
     let other = move || {
-        let (pins, cursor) = (pins.read(), runs.cursor.get());
-        let (step, word) = match pins.range(cursor + 1..).next() {
-            Some((&step, _)) => (step, "Next"),
-            None => (*pins.keys().next().filter(|&&first| first != cursor)?, "First"),
-        };
+        let here = cursor.step.get();
+        let step = notes.pins.read().after(here)?;
+        let word = if step > here { "Next" } else { "First" };
         Some(
-            view! { <button class="link" on:click=move |_| runs.go_to(step)>{format!("{word} note: step {}", thousands(step + 1))}</button> },
+            view! { <button class="link" on:click=move |_| cursor.go_to(step)>{format!("{word} note: step {}", thousands(step + 1))}</button> },
         )
     };
-    let note = Memo::new(move |_| state.note_here());
+    let note = Memo::new(move |_| notes.text_here());
     view! {
-        <Show when=move || !pins.read().is_empty()>
+        <Show when=move || !notes.pins.read().is_empty()>
             <section class="pinned-note" class:filled=move || note.read().is_some() aria-label="Pinned note">
                 <Icon glyph=Glyph::Pin />
                 <p tabindex="0">{move || note.get().unwrap_or_else(|| "No note at this step.".to_owned())}</p>
-                <Show when=move || note.read().is_some() && !state.presenting.is_staged()>
-                    <button class="link" on:click=move |_| state.dialog.set(Some(Dialog::Notes))>"Edit"</button>
+                <Show when=move || note.read().is_some() && !layout.is_staged.get()>
+                    <button class="link" on:click=move |_| layout.open_dialog(Dialog::Notes)>"Edit"</button>
                 </Show>
                 {other}
             </section>
@@ -38,22 +41,21 @@ pub fn PinnedNote() -> impl IntoView {
 
 #[component]
 pub fn Announcer() -> impl IntoView {
-    let state @ State { runs, exploring, .. } = State::get();
+    let cursor = expect_context::<Cursor>();
+    let notes = expect_context::<Notes>();
     let words = move || {
         // Speech cannot keep up with Play, and goes on from where that stops.
-        let (shown, step) = runs.at_cursor().filter(|_| !exploring.is_playing.get())?;
-        let verdict = match exploring.predicting.phase.get() {
-            // For an instant, the question may be about a longer recording than this one.
-            Some(Phase::Asked(asked)) if asked.step >= shown.recording.steps().len() => return None,
-            Some(Phase::Asked(asked)) => return Some(super::stage::question(&shown.recording, &asked)),
+        let (run, step) = cursor.position().filter(|_| !cursor.is_playing.get())?;
+        let verdict = match cursor.phase.get() {
+            Some(Phase::Asked(asked)) => return Some(super::stage::question(&run.recording, &asked)),
             Some(Phase::Revealed(asked, guess)) => super::stage::verdict(&asked, guess.as_deref()) + " ",
             None => String::new(),
         };
-        let note = state.note_here().map(|note| format!(". Note: {note}")).unwrap_or_default();
+        let note = notes.text_here().map(|note| format!(". Note: {note}")).unwrap_or_default();
         Some(format!(
             "{verdict}Step {}. {}{note}",
             thousands(step + 1),
-            exploring.predicting.narration(&shown.recording, step)
+            cursor.horizon.get().narration(&run.recording, step)
         ))
     };
     view! { <p class="unseen" aria-live="polite" aria-atomic="true">{words}</p> }

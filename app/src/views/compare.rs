@@ -4,96 +4,45 @@ use std::sync::Arc;
 
 use blockwise_analysis::alignment::{self, Alignment, Parting, Track};
 use blockwise_analysis::steps;
-use blockwise_repair::transcript::Stage;
-use blockwise_running::runner::{EngineError, Entry, Runner};
-use blockwise_running::suite::TestResult;
+use blockwise_models::comparison::{self, Rival, RivalId};
+use blockwise_models::run::Run;
+use blockwise_models::run::RunRequest;
+use blockwise_running::runner::EngineError;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::marks;
-use crate::state::State;
-use crate::state::runs::{Shown, runs_alike};
+use crate::state::conversations::Conversations;
+use crate::state::cursor::Cursor;
+use crate::state::runs::Runs;
+use crate::state::view_options::ViewOptions;
 use crate::widgets::EvenList;
 
 const ROW: u32 = 42;
 
-/// A run that the one on show can be compared with.
-#[derive(Clone, PartialEq)]
-struct Rival {
-    label: String,
-    code: String,
-    entry: Entry,
-    stage: Option<Stage>,
-}
-
-/// The likeliest first: other versions of the program, and then other tests, those with the opposite result first.
-fn rivals(state: State, shown: &Shown) -> Vec<Rival> {
-    let version =
-        |label, code: &String, stage| Rival { label, code: code.clone(), entry: shown.entry, stage };
-    let mut all = Vec::new();
-    if let Some(task) = state
-        .repair
-        .task
-        .get()
-        .filter(|task| runs_alike(&task.with_code(shown.task.code.clone()), &shown.task))
-    {
-        all.push(version("Before the repair".to_owned(), &task.code, None));
-        for round in state.repair.transcript.read().rounds.iter().rev() {
-            all.extend(round.candidate.iter().map(|own| {
-                version(format!("After the repair: {}", round.stage), &own.code, Some(round.stage))
-            }));
-        }
-        all.retain(|own| own.code != shown.task.code && !own.code.trim().is_empty());
-    }
-    let tested = state.runs.tested.read();
-    let passes = |index: usize| {
-        tested.results.get(index).filter(|_| runs_alike(&tested.task, &shown.task)).map(TestResult::is_ok)
-    };
-    let mut tests: Vec<usize> =
-        (0..shown.suite.tests.len()).filter(|&index| Entry::Test(index) != shown.entry).collect();
-    // Neighbouring tests tend to be the most alike.
-    let own = if let Entry::Test(own) = shown.entry { own } else { 0 };
-    tests.sort_by_key(|&index| (passes(index) == Some(shown.result.is_ok()), index.abs_diff(own)));
-    let test = |index: usize| {
-        let result = passes(index).map_or("", |passes| if passes { "Passes: " } else { "Fails: " });
-        Rival {
-            entry: Entry::Test(index),
-            ..version(
-                format!("{result}{}", shown.suite.tests[index].name),
-                &shown.task.code,
-                shown.candidate_of_round,
-            )
-        }
-    };
-    all.into_iter().chain(tests.into_iter().map(test)).collect()
-}
-
 #[component]
-pub fn CompareView(shown: Arc<Shown>) -> impl IntoView {
-    let (state, shown) = (State::get(), StoredValue::new(shown));
-    let all = Memo::new(move |_| rivals(state, &shown.read_value()));
-    let rival = Memo::new(move |_| {
-        let (all, wanted) = (all.read(), state.exploring.rival.read());
-        all.iter()
-            .find(|own| wanted.as_ref().is_some_and(|(code, entry)| (code, entry) == (&own.code, &own.entry)))
-            .or(all.first())
-            .cloned()
+pub fn CompareView(run: Arc<Run>) -> impl IntoView {
+    let runs = expect_context::<Runs>();
+    let options = expect_context::<ViewOptions>();
+    let conversations = expect_context::<Conversations>();
+    let (run, repair, choice) = (StoredValue::new(run), conversations.repair, options.rival);
+    let all = Memo::new(move |_| {
+        repair.with(|repair| comparison::rivals(&run.read_value(), repair, &runs.results.read()))
     });
-    let recorded = RwSignal::new(None::<Result<Arc<Shown>, EngineError>>);
+    let rival = Memo::new(move |_| comparison::chosen(&all.read(), choice.read().as_ref()).cloned());
+    let recorded = RwSignal::new(None::<Result<Arc<Run>, EngineError>>);
     Effect::new(move || {
         recorded.set(None);
         let Some(wanted) = rival.get() else { return };
-        let task = shown.read_value().task.with_code(wanted.code.clone());
-        if let Some(kept) = state.runs.tested.read_untracked().kept_run(&task, wanted.entry) {
+        // Whose code it is matters only once it is on show.
+        let request = RunRequest { candidate_of_round: None, ..wanted.request(&run.read_value()) };
+        if let Some(kept) = runs.results.read_untracked().kept_run(&request) {
             return recorded.set(Some(Ok(kept)));
         }
         spawn_local(async move {
-            let run = async {
-                state.record(task.clone(), wanted.entry, &state.python.discover(&task).await?.into()).await
-            }
-            .await;
+            let other = request.record(&runs.python).await;
             if rival.try_get_untracked().flatten() == Some(wanted) {
-                recorded.set(Some(run.map(Arc::new)));
+                recorded.set(Some(other.map(Arc::new)));
             }
         });
     });
@@ -102,20 +51,20 @@ pub fn CompareView(shown: Arc<Shown>) -> impl IntoView {
             .parse()
             .ok()
             .and_then(|at: usize| all.read_untracked().get(at).cloned());
-        state.exploring.rival.set(chosen.map(|own| (own.code, own.entry)));
+        choice.set(chosen.map(|rival| rival.id));
     };
     let swap = move |_| {
-        let (Some(other), own) = (rival.get_untracked(), shown.get_value()) else { return };
-        state.exploring.rival.set(Some((own.task.code.clone(), own.entry)));
-        state.inspect(own.task.with_code(other.code), other.entry, other.stage, None);
+        let (Some(other), run) = (rival.get_untracked(), run.get_value()) else { return };
+        choice.set(Some(RivalId::of(&run)));
+        runs.inspect(other.request(&run), None);
     };
-    let option = move |(at, own): (usize, Rival)| view! { <option value=at prop:selected={rival.read().as_ref() == Some(&own)}>{own.label.clone()}</option> };
+    let option = move |(at, other): (usize, Rival)| view! { <option value=at prop:selected={rival.read().as_ref() == Some(&other)}>{other.label.clone()}</option> };
     let body = move || match recorded.get() {
         None => {
             view! { <p class="empty"><span class="aside working">"Running the other"</span></p> }.into_any()
         }
         Some(Err(error)) => view! { <p class="empty" role="alert">{error.0}</p> }.into_any(),
-        Some(Ok(other)) => view! { <SideBySide sides=[shown.get_value(), other] /> }.into_any(),
+        Some(Ok(other)) => view! { <SideBySide sides=[run.get_value(), other] /> }.into_any(),
     };
     view! {
         <Show when=move || !all.read().is_empty() fallback=|| view! { <p class="empty">"There is no other run to compare with. Add a second test, or have a model repair the program."</p> }>
@@ -130,32 +79,32 @@ pub fn CompareView(shown: Arc<Shown>) -> impl IntoView {
 }
 
 #[component]
-fn SideBySide(sides: [Arc<Shown>; 2]) -> impl IntoView {
-    let runs = State::get().runs;
+fn SideBySide(sides: [Arc<Run>; 2]) -> impl IntoView {
+    let cursor = expect_context::<Cursor>();
     let versions = (sides[0].task.code != sides[1].task.code)
-        .then(|| Track::of_versions(sides.each_ref().map(|own| (&own.recording, own.test()))));
+        .then(|| Track::of_versions(sides.each_ref().map(|run| (&run.recording, run.test()))));
     let tracks = versions.as_ref().map_or_else(
-        || sides.each_ref().map(|own| own.indexes.track(&own.recording, own.test())),
+        || sides.each_ref().map(|run| run.indexes.track(&run.recording, run.test())),
         <[Track; 2]>::each_ref,
     );
     let aligned =
-        Alignment::new(sides.each_ref().map(|own| &own.recording), tracks, sides[0].entry == sides[1].entry);
+        Alignment::new(sides.each_ref().map(|run| &run.recording), tracks, sides[0].entry == sides[1].entry);
     let (count, parting) = (aligned.row_count, aligned.parting);
-    let heads = sides.each_ref().map(|own| view! {
-        <div>{marks::result_status(Some(&own.result))}<p title=own.result.summary()><code>{own.title.clone()}</code><span class="aside">{own.result.summary()}</span></p></div>
+    let heads = sides.each_ref().map(|run| view! {
+        <div>{marks::result_status(Some(&run.result))}<p title=run.result.summary()><code>{run.title.clone()}</code><span class="aside">{run.result.summary()}</span></p></div>
     });
     let (sides, aligned) = (StoredValue::new(sides), StoredValue::new(aligned));
     // A row that only the other run has is not the cursor's, and is shown until the cursor moves.
     let picked = RwSignal::new(None::<(usize, usize)>);
     let go = move |row: usize| {
-        aligned.read_value().step_at(row).into_iter().for_each(|step| runs.go_to(step));
-        picked.set(Some((row, runs.cursor.get_untracked())));
+        aligned.read_value().step_at(row).into_iter().for_each(|step| cursor.go_to(step));
+        picked.set(Some((row, cursor.step.get_untracked())));
     };
     let go_to_parting = move || parting.into_iter().for_each(|parting| go(parting.row()));
     Effect::new(move || untrack(go_to_parting));
     let current = Memo::new(move |_| match picked.get() {
-        Some((row, cursor)) if cursor == runs.cursor.get() => row,
-        _ => aligned.read_value().row_of(runs.cursor.get()),
+        Some((row, step)) if step == cursor.step.get() => row,
+        _ => aligned.read_value().row_of(cursor.step.get()),
     });
     let row = move |row: usize| {
         let (sides, steps) = (sides.get_value(), aligned.read_value().pair(row));
@@ -167,7 +116,7 @@ fn SideBySide(sides: [Arc<Shown>; 2]) -> impl IntoView {
         let differs = |pick: fn(&(String, String)) -> &String| {
             texts[0].as_ref().map(pick) != texts[1].as_ref().map(pick)
         };
-        let (has_other_code, has_other_effect) = (differs(|own| &own.0), differs(|own| &own.1));
+        let (has_other_code, has_other_effect) = (differs(|text| &text.0), differs(|text| &text.1));
         let cell = |side: usize| match steps[side].zip(texts[side].clone()) {
             Some((step, (code, effect))) => view! {
                 <div title=format!("{code}\n{effect}")>

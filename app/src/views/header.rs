@@ -1,39 +1,48 @@
+use blockwise_models::files::Destination;
 use blockwise_sharing::bundle::{Bundle, Help};
 use leptos::prelude::*;
 
-use crate::state::files::Destination;
-use crate::state::{Dialog, State};
+use crate::state::files::open_files;
+use crate::state::lab::Lab;
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
+use crate::state::opening::Opener;
+use crate::state::settings::Settings;
+use crate::state::workspace::Workspace;
 use crate::widgets::{FileButton, Glyph, Icon, IconButton};
 
 pub const PRESENT_BUTTON: &str = "present";
 
 #[component]
 pub fn Header() -> impl IntoView {
-    let state = State::get();
-    let open = move |dialog| move |_| state.dialog.set(Some(dialog));
-    let model = move || match state.settings.saved.get() {
-        saved if saved.is_paste() => "copy and paste".to_owned(),
-        saved if saved.url.is_empty() => "none".to_owned(),
-        saved if saved.model.is_empty() => saved.url,
-        saved => saved.model,
+    let settings = expect_context::<Settings>();
+    let workspace = expect_context::<Workspace>();
+    let layout = expect_context::<Layout>();
+    let opener = expect_context::<Opener>();
+    let lab = expect_context::<Lab>();
+    let open = move |dialog| move |_| layout.open_dialog(dialog);
+    let model = move || settings.preferences.read().model_title().to_owned();
+    let present = move |_| {
+        lab.is_open.set(false);
+        layout.present();
     };
     view! {
         <header>
             <h1><img src="icon.svg" alt="" /><span>"Blockwise"</span></h1>
             <button class="quiet" on:click=open(Dialog::Examples)>{word_or_icon(Glyph::Book, "Examples")}</button>
-            <button class="quiet" on:click=move |_| state.open_bundle(&Bundle::default(), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
-            <FileButton class="quiet" on_files=move |files| state.open_files(&files, Destination::ByName)>{word_or_icon(Glyph::Folder, "Open")}</FileButton>
+            <button class="quiet" on:click=move |_| opener.open_bundle(&Bundle::default(), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
+            <FileButton class="quiet" on_files=move |files| open_files(opener, &files, Destination::ByName)>{word_or_icon(Glyph::Folder, "Open")}</FileButton>
             <button class="quiet" on:click=open(Dialog::Saved)>{word_or_icon(Glyph::Clock, "Saved")}</button>
             <span class="spacer"></span>
-            <button class="quiet toggle" aria-pressed=move || state.lab.is_open.get().to_string() on:click=move |_| state.lab.is_open.set(!state.lab.is_open.get_untracked())>
-                "Lab"<Show when=move || state.lab.is_busy() && !state.lab.is_open.get()><span class="working" title="A batch is running"></span></Show>
+            <button class="quiet toggle" aria-pressed=move || lab.is_open.get().to_string() on:click=move |_| lab.is_open.set(!lab.is_open.get_untracked())>
+                "Lab"<Show when=move || lab.is_busy() && !lab.is_open.get()><span class="working" title="A batch is running"></span></Show>
             </button>
-            <button class="quiet model-button" hidden=move || state.workspace.help.get() == Help::None aria-label=move || format!("Model: {}", model()) on:click=open(Dialog::Model)>
+            <button class="quiet model-button" hidden=move || workspace.help.get() == Help::None aria-label=move || format!("Model: {}", model()) on:click=open(Dialog::Model)>
                 "Model"<span class="model-name">": " {model}</span>
             </button>
             <IconButton glyph=Glyph::Sliders label="Limits" on:click=open(Dialog::Limits) />
             <IconButton glyph=Glyph::Question label="Keys" attr:data-wide-only="" on:click=open(Dialog::Keys) />
-            <button class="quiet" id=PRESENT_BUTTON on:click=move |_| state.present()>{word_or_icon(Glyph::Screen, "Present")}</button>
+            <button class="quiet" id=PRESENT_BUTTON on:click=present>{word_or_icon(Glyph::Screen, "Present")}</button>
             <button on:click=open(Dialog::Share)>"Share"</button>
         </header>
     }

@@ -1,12 +1,21 @@
 //! The keyboard.
 
 use blockwise_analysis::moves::Move;
+use blockwise_models::keyboard::{self, Command, KeyPress, Situation, Stride};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use crate::state::{Dialog, State};
+use crate::state::conversations::Conversations;
+use crate::state::cursor::Cursor;
+use crate::state::lab::Lab;
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
+use crate::state::layout::toggle_full_screen;
+use crate::state::notes::Notes;
+use crate::state::runs::Runs;
+use crate::state::workspace::Workspace;
 
 pub const KEYS: [(&str, &str); 14] = [
     ("Ctrl/Cmd + Enter", "Run"),
@@ -34,28 +43,74 @@ pub const PRESENTING_KEYS: [(&str, &str); 6] = [
     ("Esc", "Leave the presentation"),
 ];
 
-pub fn listen(state: State) {
-    // Ahead of the editor, which would take a clicker's keys for its own.
-    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+pub fn listen() {
+    let lab = expect_context::<Lab>();
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
+    let runs = expect_context::<Runs>();
+    let conversations = expect_context::<Conversations>();
+    let notes = expect_context::<Notes>();
+    let situation = move || {
+        untrack(|| Situation {
+            is_staged: layout.is_staged.get(),
+            is_presenting: layout.is_presenting.get(),
+            is_predicting: cursor.is_predicting.get(),
+            is_blank: layout.is_blank.get(),
+            is_busy: runs.is_running.get() || conversations.is_running(),
+            can_pin: notes.can_pin(),
+        })
+    };
+    let obey = move |command| match command {
+        Command::Run => runs.run(),
+        Command::Stop if runs.is_running.get_untracked() => runs.stop(),
+        Command::Stop => conversations.stop(),
+        Command::Go { by, is_forward } => match by {
+            Stride::Step => cursor.take_step(is_forward),
+            Stride::Block => cursor.go(&Move::Block, is_forward),
+            Stride::Over => cursor.go(&Move::Over, is_forward),
+            Stride::Out => cursor.go(&Move::Out, is_forward),
+            Stride::Breakpoint => cursor.go(&workspace.breakpoints.get_untracked().to_move(), is_forward),
+        },
+        Command::First => cursor.go_to(0),
+        Command::Last => cursor.go_to(usize::MAX),
+        Command::ToggleBreakpoint => {
+            if let Some(span) = untrack(|| cursor.position()).map(|(run, step)| run.recording.span(step)) {
+                workspace.toggle_breakpoint(span.source, span.line);
+            }
+        }
+        Command::TogglePlaying => cursor.toggle_playing(),
+        Command::PinNote => layout.open_dialog(Dialog::Notes),
+        Command::ListKeys => layout.open_dialog(Dialog::Keys),
+        Command::SetBlank(is_blank) => layout.is_blank.set(is_blank),
+        Command::FullScreen => toggle_full_screen(),
+        Command::Resize(by) => layout.resize(by),
+        Command::StopPresenting => layout.stop_presenting(),
+        Command::Choose(side) => layout.side.set(side),
+    };
+    let has_dialog = move || layout.dialog.read_untracked().is_some();
     let take_page_keys = move |event: &web_sys::Event| {
-        let key = event
-            .dyn_ref::<KeyboardEvent>()
-            .filter(|own| !own.ctrl_key() && !own.meta_key())
-            .map(KeyboardEvent::key);
-        let is_ours = untrack(|| state.presenting.is_staged() && state.dialog.read().is_none());
-        if let Some(key) = key.filter(|key| is_ours && key.starts_with("Page")) {
-            on_stage(state, &key, false, false);
+        let Some(event) = event.dyn_ref::<KeyboardEvent>().filter(|_| !has_dialog()) else { return };
+        let press = KeyPress {
+            key: &event.key(),
+            control: event.ctrl_key() || event.meta_key(),
+            ..KeyPress::default()
+        };
+        if let Some(command) = keyboard::ahead_of_editor(press, situation()) {
+            obey(command);
             event.prevent_default();
             event.stop_propagation();
         }
     };
-    EventListener::new_with_options(&window(), "keydown", options, take_page_keys).forget();
+    let capturing = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+    EventListener::new_with_options(&window(), "keydown", capturing, take_page_keys).forget();
     window_event_listener(ev::keydown, move |event| {
-        if state.dialog.get_untracked().is_none()
-            && !state.lab.is_open.get_untracked()
+        if !has_dialog()
+            && !lab.is_open.get_untracked()
             && !is_menu_open()
-            && act(state, &event)
+            && let Some(command) = keyboard::command(key_press(&event, &event.key()), situation())
         {
+            obey(command);
             event.prevent_default();
         }
     });
@@ -65,74 +120,23 @@ fn is_menu_open() -> bool {
     matches!(document().query_selector(":popover-open"), Ok(Some(_)))
 }
 
-/// Returns whether the key was ours.
-fn act(state: State, event: &KeyboardEvent) -> bool {
-    let (key, runs, exploring) = (event.key(), state.runs, state.exploring);
-    if event.ctrl_key() || event.meta_key() || event.alt_key() {
-        return (key == "Enter" && !event.alt_key()).then(|| state.run()).is_some();
-    }
+fn key_press<'a>(event: &KeyboardEvent, key: &'a str) -> KeyPress<'a> {
     let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-    let is_on = |selector| target.as_ref().is_some_and(|own| matches!(own.closest(selector), Ok(Some(_))));
-    let is_typing = is_on("select, textarea, input:not([type=range]), .cm-content");
+    let is_on =
+        |selector| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));
     // An empty guess has no use for these keys, and a clicker sends them.
     let is_idle = is_on(".asking input:placeholder-shown")
         && (key == " " || key == "Escape" || key.starts_with("Arrow"));
-    let is_typing = is_typing && !is_idle;
-    if event.default_prevented() {
-        return false;
+    KeyPress {
+        key,
+        shift: event.shift_key(),
+        control: event.ctrl_key() || event.meta_key(),
+        alt: event.alt_key(),
+        is_handled: event.default_prevented(),
+        is_typing: is_on("select, textarea, input:not([type=range]), .cm-content") && !is_idle,
+        is_on_button: is_on("button, summary"),
+        would_scroll: target.as_ref().is_some_and(|target| scrolls_by(target, key)),
     }
-    if untrack(|| state.presenting.is_staged()) && on_stage(state, &key, is_typing, is_on("button, summary"))
-    {
-        return true;
-    }
-    if is_typing || target.is_some_and(|own| scrolls_by(&own, &key)) {
-        return false;
-    }
-    let step = |is_forward| {
-        if event.shift_key() { exploring.go(&Move::Block, is_forward) } else { exploring.step(is_forward) }
-    };
-    match key.as_str() {
-        "ArrowRight" | "ArrowDown" | "PageDown" => step(true),
-        "ArrowLeft" | "ArrowUp" | "PageUp" => step(false),
-        "o" | "O" => exploring.go(&Move::Over, !event.shift_key()),
-        "u" | "U" => exploring.go(&Move::Out, !event.shift_key()),
-        "n" | "N" => exploring.go(&Move::Lines(exploring.breakpoints.get_untracked()), !event.shift_key()),
-        "b" | "B" => exploring.toggle_breakpoint_here(),
-        "p" | "P" => exploring.toggle_playing(),
-        "m" | "M" if untrack(|| state.can_pin()) => state.dialog.set(Some(Dialog::Notes)),
-        "Home" => runs.go_to(0),
-        "End" => runs.go_to(usize::MAX),
-        "Escape" => state.stop(),
-        "?" => state.dialog.set(Some(Dialog::Keys)),
-        _ => return false,
-    }
-    true
-}
-
-/// A clicker sends the page keys, F5, Esc, and B or a full stop.
-fn on_stage(state: State, key: &str, is_typing: bool, is_on_button: bool) -> bool {
-    let (presenting, is_presenting) = (state.presenting, state.presenting.is_on.get_untracked());
-    let is_busy =
-        untrack(|| state.runs.is_running.get() || state.repair.is_running() || state.talk.is_running());
-    match key {
-        "Shift" => return false,
-        _ if presenting.is_blank.get_untracked() => presenting.is_blank.set(false),
-        "PageDown" | "PageUp" => state.exploring.step(key == "PageDown"),
-        "F5" if is_presenting => presenting.toggle_full_screen(),
-        _ if is_typing => return false,
-        " " if !is_on_button => state.exploring.step(true),
-        "b" | "B" | "." if is_presenting => presenting.is_blank.set(true),
-        "+" | "=" | "-" if is_presenting => presenting.resize(if key == "-" { -1 } else { 1 }),
-        "Escape" if is_presenting && !is_busy => state.stop_presenting(),
-        _ => {
-            let place = key.parse::<usize>().ok().map(|digit| (digit + 9) % 10);
-            let Some((side, _)) = place.and_then(|place| untrack(|| state.sides()).get(place)) else {
-                return false;
-            };
-            presenting.side.set(*side);
-        }
-    }
-    true
 }
 
 /// Text that has the keyboard, and has more than it shows, keeps the arrows that would scroll it.

@@ -21,22 +21,28 @@ mod trace;
 mod variables;
 mod why;
 
+use blockwise_models::files::Destination;
+use blockwise_models::layout::Pane;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use crate::state::files::Destination;
-use crate::state::{Pane, State};
+use crate::state::files::open_files;
+use crate::state::lab::Lab;
+use crate::state::layout::Layout;
+use crate::state::opening::Opener;
 use crate::widgets::{Edge, Splitter, TabList};
 
 const PANES: [(Pane, &str); 3] = [(Pane::Task, "Program"), (Pane::Trace, "Trace"), (Pane::Repair, "Model")];
 
 #[component]
 pub fn Page() -> impl IntoView {
-    let state = State::get();
-    keys::listen(state);
+    let layout = expect_context::<Layout>();
+    let opener = expect_context::<Opener>();
+    let lab = expect_context::<Lab>();
+    keys::listen();
     let shares = [33.0, 24.0, 34.0].map(RwSignal::new);
-    let is_staged = Memo::new(move |_| state.presenting.is_staged());
+    let is_staged = layout.is_staged;
     Effect::watch(move || is_staged.get(), |is_staged, _, _| (!is_staged).then(focus_present_button), false);
     let is_dropping = RwSignal::new(false);
     let carries_files = |event: &DragEvent| {
@@ -45,7 +51,7 @@ pub fn Page() -> impl IntoView {
     view! {
         <div
             class="page"
-            class:presenting=state.presenting.is_on
+            class:presenting=layout.is_presenting
             on:dragover=move |event| {
                 if carries_files(&event) {
                     event.prevent_default();
@@ -57,19 +63,19 @@ pub fn Page() -> impl IntoView {
                 is_dropping.set(false);
                 if let Some(files) = event.data_transfer().and_then(|data| data.files()).filter(|files| files.length() > 0) {
                     event.prevent_default();
-                    state.open_files(&files, Destination::ByName);
+                    open_files(opener, &files, Destination::ByName);
                 }
             }
         >
             <Show when=move || is_staged.get() fallback=header::Header><stage::StageBar /></Show>
-            <notices::Notices />
-            <Show when=move || !state.lab.is_open.get() fallback=lab::LabPage>
+            <notices::NoticeStrips />
+            <Show when=move || !lab.is_open.get() fallback=lab::LabPage>
                 <Show when=move || is_staged.get() fallback=move || view! { <Panes shares /> }><stage::Stage /></Show>
                 <timeline::Timeline />
             </Show>
             <dialogs::Dialogs />
             <Show when=move || is_dropping.get()>
-                <div class="drop-target"><p>{if state.lab.is_open.get_untracked() { "Drop a data set, or runs that the Lab exported." } else { "Drop a Python file, or one that Share saved, to open it. Other files go beside the program." }}</p></div>
+                <div class="drop-target"><p>{if lab.is_open.get_untracked() { "Drop a data set, or runs that the Lab exported." } else { "Drop a Python file, or one that Share saved, to open it. Other files go beside the program." }}</p></div>
             </Show>
         </div>
     }
@@ -78,18 +84,19 @@ pub fn Page() -> impl IntoView {
 fn focus_present_button() {
     request_animation_frame(|| {
         let button = document().get_element_by_id(header::PRESENT_BUTTON);
-        button.map(|own| own.unchecked_into::<web_sys::HtmlElement>().focus());
+        button.map(|button| button.unchecked_into::<web_sys::HtmlElement>().focus());
     });
 }
 
 /// `shares` are the percentages of the left pane, the right pane and the variables.
 #[component]
 fn Panes(shares: [RwSignal<f64>; 3]) -> impl IntoView {
-    let (state, [left, right, variables]) = (State::get(), shares);
+    let layout = expect_context::<Layout>();
+    let [left, right, variables] = shares;
     let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
-    let is_away = move |pane| move || state.pane.get() != pane;
+    let is_away = move |pane| move || layout.pane.get() != pane;
     view! {
-        <nav class="pane-tabs"><TabList label="Pane" tabs=&PANES selected=state.pane /></nav>
+        <nav class="pane-tabs"><TabList label="Pane" tabs=&PANES selected=layout.pane /></nav>
         <main>
             <section class="pane task-pane" aria-label="Program" class:away=is_away(Pane::Task) style:flex-basis=percent(left)>
                 <task::TaskPane />

@@ -7,31 +7,33 @@ use blockwise_project::text::thousands;
 use blockwise_recording::log::FrameId;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::cursor::Cursor;
+use crate::state::workspace::Workspace;
 use crate::widgets::{Choice, Glyph, Icon, Menu};
 
 const SPEEDS: [u32; 5] = [1, 2, 5, 20, 60];
 
 #[component]
 pub fn MoveMenu() -> impl IntoView {
-    let exploring = State::get().exploring;
-    let speed = move |own: u32| view! { <option value=own prop:selected=move || exploring.steps_a_second.get() == own>{format!("{own} a second")}</option> };
-    let by_block = exploring.steps_by_block;
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    let speed = move |speed: u32| view! { <option value=speed prop:selected=move || cursor.steps_a_second.get() == speed>{format!("{speed} a second")}</option> };
+    let by_block = cursor.steps_by_block;
     view! {
         <Menu id="moves" title="Go".to_owned()>
             <Way name="Step into" way=Move::Into />
             <Way name="Step over" way=Move::Over />
             <Way name="Step out" way=Move::Out />
             <Way name="Block" way=Move::Block />
-            <Way name="Breakpoint" way=Signal::derive(move || Move::Lines(exploring.breakpoints.get()))>
-                <span class="aside">{move || exploring.breakpoints.read().is_empty().then_some("click a line's number")}</span>
+            <Way name="Breakpoint" way=Signal::derive(move || workspace.breakpoints.read().to_move())>
+                <span class="aside">{move || workspace.breakpoints.read().is_empty().then_some("click a line's number")}</span>
             </Way>
             <Change />
             <Passes />
             <hr />
             <Choice label="Arrows and Play move by" options=&[(false, "statement"), (true, "block")] value=by_block attr:class="way" />
             <label class="way">"Speed"
-                <select on:change=move |event| exploring.steps_a_second.set(event_target_value(&event).parse().unwrap_or(SPEEDS[1]))>{SPEEDS.map(speed)}</select>
+                <select on:change=move |event| cursor.steps_a_second.set(event_target_value(&event).parse().unwrap_or(SPEEDS[1]))>{SPEEDS.map(speed)}</select>
             </label>
         </Menu>
     }
@@ -43,25 +45,26 @@ fn Way(
     #[prop(into)] way: Signal<Move>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    let exploring = State::get().exploring;
+    let cursor = expect_context::<Cursor>();
     let button = move |(glyph, word, is_forward)| {
         view! {
-            <button class="icon-button" aria-label=format!("{name}, {word}") disabled=move || exploring.target(&way.read(), is_forward).is_none() on:click=move |_| exploring.go(&way.get_untracked(), is_forward)>
+            <button class="icon-button" aria-label=format!("{name}, {word}") disabled=move || !cursor.can_go(&way.read(), is_forward) on:click=move |_| cursor.go(&way.get_untracked(), is_forward)>
                 <Icon glyph />
             </button>
         }
     };
-    view! { <div class="way">{name}{children.map(|own| own())}<span class="spacer"></span>{[(Glyph::Back, "backwards", false), (Glyph::Forward, "forwards", true)].map(button)}</div> }
+    view! { <div class="way">{name}{children.map(|children| children())}<span class="spacer"></span>{[(Glyph::Back, "backwards", false), (Glyph::Forward, "forwards", true)].map(button)}</div> }
 }
 
 /// The variables on offer are those in reach when the menu opens.
 #[component]
 fn Change() -> impl IntoView {
-    let (shown, step) = untrack(|| State::get().runs.at_cursor())?;
-    let mut frames = vec![shown.recording.steps()[step].frame];
-    frames.extend((steps::frames_shown(&shown.recording, step).0.len() > 1).then_some(0));
+    let cursor = expect_context::<Cursor>();
+    let (run, step) = untrack(|| cursor.position())?;
+    let mut frames = vec![run.recording.steps()[step].frame];
+    frames.extend((steps::frames_shown(&run.recording, step).0.len() > 1).then_some(0));
     let of_frame =
-        |frame| shown.recording.variable_names(frame).into_iter().map(move |name| (frame, name.to_owned()));
+        |frame| run.recording.variable_names(frame).into_iter().map(move |name| (frame, name.to_owned()));
     let variables: Vec<(FrameId, String)> = frames.into_iter().flat_map(of_frame).collect();
     let chosen = RwSignal::new(variables.first()?.clone());
     let options = variables
@@ -75,7 +78,7 @@ fn Change() -> impl IntoView {
             .ok()
             .and_then(|at: usize| variables.get(at))
             .into_iter()
-            .for_each(|own| chosen.set(own.clone()));
+            .for_each(|variable| chosen.set(variable.clone()));
     };
     Some(view! {
         <Way name="Change" way=Signal::derive(move || Move::Change(chosen.get().0, chosen.get().1))>
@@ -87,26 +90,26 @@ fn Change() -> impl IntoView {
 /// A row for each loop that the cursor is in.
 #[component]
 fn Passes() -> impl IntoView {
-    let runs = State::get().runs;
+    let cursor = expect_context::<Cursor>();
     let around = Memo::new(move |_| {
-        runs.at_cursor().map(|(shown, step)| loops::around(&shown.recording, step)).unwrap_or_default()
+        cursor.position().map(|(run, step)| loops::around(&run.recording, step)).unwrap_or_default()
     });
     let row = move |header| {
         let passes = Memo::new(move |_| {
-            let at = runs.at_cursor().filter(|_| around.read().contains(&header));
-            at.map(|(shown, step)| loops::passes(&shown.recording, step, header)).unwrap_or_default()
+            let at = cursor.position().filter(|_| around.read().contains(&header));
+            at.map(|(run, step)| loops::passes(&run.recording, step, header)).unwrap_or_default()
         });
-        let line = untrack(|| runs.at_cursor())
-            .map_or(0, |(shown, _)| shown.recording.program().site(header).span.line);
+        let line = untrack(|| cursor.position())
+            .map_or(0, |(run, _)| run.recording.program().site(header).span.line);
         let go = move |event| {
             let wanted =
                 event_target_value(&event).parse::<usize>().ok().map(|number| number.saturating_sub(1));
             let step = wanted.and_then(|at| passes.with_untracked(|all| all.get(at).or(all.last()).copied()));
-            step.into_iter().for_each(|step| runs.go_to(step));
+            step.into_iter().for_each(|step| cursor.go_to(step));
         };
         view! {
             <label class="way">{format!("Pass of the loop at line {line}")}
-                <input type="number" min="1" max=move || passes.read().len() prop:value=move || passes.read().partition_point(|&step| step <= runs.cursor.get()) on:change=go />
+                <input type="number" min="1" max=move || passes.read().len() prop:value=move || passes.read().partition_point(|&step| step <= cursor.step.get()) on:change=go />
                 <span class="aside">{move || format!("of {}", thousands(passes.read().len()))}</span>
             </label>
         }

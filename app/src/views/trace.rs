@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use blockwise_models::run::Run;
 use blockwise_project::task::TaskKind;
 use blockwise_recording::ending::Ending;
 use blockwise_running::runner::Entry;
@@ -10,8 +11,12 @@ use blockwise_sharing::bundle::View;
 use leptos::prelude::*;
 
 use super::{blocks, calls, compare, graph, marks, table, why};
-use crate::state::State;
-use crate::state::runs::{Runs, Shown};
+use crate::engine::Python;
+use crate::state::cursor::Cursor;
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
+use crate::state::runs::Runs;
+use crate::state::workspace::Workspace;
 use crate::widgets::{TabList, TabPanel};
 
 const VIEWS: [(View, &str); 6] = [
@@ -25,9 +30,10 @@ const VIEWS: [(View, &str); 6] = [
 
 #[component]
 pub fn TraceViews() -> impl IntoView {
-    let state = State::get();
-    let (runs, view) = (state.runs, state.exploring.view);
-    let is_stale = move || is_stale(runs);
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
+    let view = layout.view;
+    let is_stale = move || cursor.is_stale();
     // A view that is not in sight costs nothing.
     let panel = move |tab: (View, &'static str)| {
         let is_open = Memo::new(move |_| view.get() == tab.0);
@@ -44,18 +50,20 @@ pub fn TraceViews() -> impl IntoView {
 /// Says so if a run is under way, or the one on show is out of date.
 #[component]
 pub fn RunStatus() -> impl IntoView {
-    let state @ State { runs, .. } = State::get();
-    let is_loading = is_loading(state);
-    let is_fetching = Memo::new(move |_| state.python.loading.read().is_some());
+    let python = expect_context::<Python>();
+    let cursor = expect_context::<Cursor>();
+    let runs = expect_context::<Runs>();
+    let is_loading = is_loading(python, cursor);
+    let is_fetching = Memo::new(move |_| python.loading.read().is_some());
     // The figure is kept from screen readers, which would read out every change.
     let word = move || {
         match is_fetching.get() {
-        true => view! { "Loading Python… "<span aria-hidden="true">{move || format!("{:.0}%", 100.0 * state.python.loading.get().unwrap_or(1.0))}</span> }.into_any(),
+        true => view! { "Loading Python… "<span aria-hidden="true">{move || format!("{:.0}%", 100.0 * python.loading.get().unwrap_or(1.0))}</span> }.into_any(),
         false => "Running".into_any(),
     }
     };
     let note = move || {
-        match (runs.is_running.get() && !is_loading.get(), is_stale(runs)) {
+        match (runs.is_running.get() && !is_loading.get(), cursor.is_stale()) {
         (true, _) => Some(view! { <span class="aside working" hidden=move || !runs.is_lasting.get()>{word}</span> }.into_any()),
         (_, true) => {
             Some(view! { <span class="tag warning" title="The task has changed since this run">"Out of date"</span> }.into_any())
@@ -66,57 +74,54 @@ pub fn RunStatus() -> impl IntoView {
     view! { <span role="status">{note}</span> }
 }
 
-/// Whether the task has changed since the run on show.
-pub fn is_stale(runs: Runs) -> bool {
-    !runs.is_current.get()
-        && runs.shown.read().as_ref().is_some_and(|shown| shown.candidate_of_round.is_none())
-}
-
-fn is_loading(state: State) -> Memo<bool> {
-    Memo::new(move |_| state.python.loading.read().is_some() && state.runs.shown.read().is_none())
+fn is_loading(python: Python, cursor: Cursor) -> Memo<bool> {
+    Memo::new(move |_| python.loading.read().is_some() && cursor.run.read().is_none())
 }
 
 /// A view, or why there is nothing to show in it.
 #[component]
 pub fn ViewContent(view: View) -> impl IntoView {
-    let state @ State { runs, .. } = State::get();
-    let is_loading = is_loading(state);
+    let workspace = expect_context::<Workspace>();
+    let python = expect_context::<Python>();
+    let cursor = expect_context::<Cursor>();
+    let runs = expect_context::<Runs>();
+    let is_loading = is_loading(python, cursor);
     move || {
-        match (runs.failure.get(), runs.shown.get()) {
+        match (runs.failure.get(), cursor.run.get()) {
         (Some(failure), _) => view! {
             <div class="empty" role="alert">
                 <p>{failure.0}</p>
                 <p>"Check your connection. Your code is safe."</p>
-                <button on:click=move |_| state.run()>"Try again"</button>
+                <button on:click=move |_| runs.run()>"Try again"</button>
             </div>
         }.into_any(),
         _ if is_loading.get() => view! { <Loading /> }.into_any(),
         (_, None) => view! { <p class="empty">{move || if runs.is_running.get() { "Running…" } else { "Press Run to see the program block by block." }}</p> }.into_any(),
-        (_, Some(shown)) if shown.task.code.trim().is_empty() && state.workspace.task.read().kind != TaskKind::Repair => view! { <p class="empty">"There is no program yet. Press Repair, and the model writes one."</p> }.into_any(),
-        (_, Some(shown)) if shown.task.code.trim().is_empty() => view! { <p class="empty">"Paste some Python into the editor, then press Run."</p> }.into_any(),
-        (_, Some(shown)) if shown.recording.steps().is_empty() => view! { <Caption shown /><p class="empty">"Nothing ran, so there are no blocks to show."</p> }.into_any(),
-        (_, Some(shown)) => {
-            let caption = (view != View::Compare).then(|| view! { <Caption shown=Arc::clone(&shown) /> });
-            (caption, body(view, shown)).into_any()
+        (_, Some(run)) if run.task.code.trim().is_empty() && workspace.task.read().kind != TaskKind::Repair => view! { <p class="empty">"There is no program yet. Press Repair, and the model writes one."</p> }.into_any(),
+        (_, Some(run)) if run.task.code.trim().is_empty() => view! { <p class="empty">"Paste some Python into the editor, then press Run."</p> }.into_any(),
+        (_, Some(run)) if run.recording.steps().is_empty() => view! { <Caption run /><p class="empty">"Nothing ran, so there are no blocks to show."</p> }.into_any(),
+        (_, Some(run)) => {
+            let caption = (view != View::Compare).then(|| view! { <Caption run=Arc::clone(&run) /> });
+            (caption, body(view, run)).into_any()
         }
     }
     }
 }
 
-fn body(view: View, shown: Arc<Shown>) -> AnyView {
+fn body(view: View, run: Arc<Run>) -> AnyView {
     match view {
-        View::Blocks => view! { <blocks::Blocks shown /> }.into_any(),
-        View::Graph => view! { <graph::GraphView shown /> }.into_any(),
-        View::Table => view! { <table::TableView shown /> }.into_any(),
-        View::Calls => view! { <calls::CallsView shown /> }.into_any(),
-        View::Why => view! { <why::WhyView shown /> }.into_any(),
-        View::Compare => view! { <compare::CompareView shown /> }.into_any(),
+        View::Blocks => view! { <blocks::Blocks run /> }.into_any(),
+        View::Graph => view! { <graph::GraphView run /> }.into_any(),
+        View::Table => view! { <table::TableView run /> }.into_any(),
+        View::Calls => view! { <calls::CallsView run /> }.into_any(),
+        View::Why => view! { <why::WhyView run /> }.into_any(),
+        View::Compare => view! { <compare::CompareView run /> }.into_any(),
     }
 }
 
 #[component]
 fn Loading() -> impl IntoView {
-    let python = State::get().python;
+    let python = expect_context::<Python>();
     let fraction = move || python.loading.get().unwrap_or(1.0);
     view! {
         <div class="empty">
@@ -129,28 +134,29 @@ fn Loading() -> impl IntoView {
 
 /// What the recording is a run of, and how that ended.
 #[component]
-fn Caption(shown: Arc<Shown>) -> impl IntoView {
-    let state = State::get();
-    let summary = match (&shown.result, shown.entry) {
+fn Caption(run: Arc<Run>) -> impl IntoView {
+    let layout = expect_context::<Layout>();
+    let runs = expect_context::<Runs>();
+    let summary = match (&run.result, run.entry) {
         (TestResult::Passed, Entry::Script | Entry::Interactive) => "Ran to its end".to_owned(),
         (result, _) => result.summary(),
     };
-    let can_be_raised = matches!(shown.recording.ending(), Ending::Limit(limit) if limit.is_raisable());
-    let candidate = shown.candidate_of_round.map(|round| view! {
+    let can_be_raised = matches!(run.recording.ending(), Ending::Limit(limit) if limit.is_raisable());
+    let candidate = run.candidate_of_round.map(|round| view! {
         <p class="candidate-note">
             {format!("This is the model's version ({}), not the code in the editor. ", round.to_string().to_lowercase())}
-            <button class="link" on:click=move |_| state.run()>"Show mine"</button>
+            <button class="link" on:click=move |_| runs.run()>"Show mine"</button>
         </p>
     });
     view! {
         {candidate}
         <div class="caption">
-            {marks::result_status(Some(&shown.result))}
+            {marks::result_status(Some(&run.result))}
             <div>
-                <p class="caption-title" class:mono=matches!(shown.entry, Entry::Test(_)) title=shown.title.clone()>{shown.title.clone()}</p>
+                <p class="caption-title" class:mono=matches!(run.entry, Entry::Test(_)) title=run.title.clone()>{run.title.clone()}</p>
                 <p class="caption-result" title=summary.clone()>
                     {summary.clone()}" "
-                    {can_be_raised.then(|| view! { <button class="link" on:click=move |_| state.dialog.set(Some(crate::state::Dialog::Limits))>"Raise the limit"</button> })}
+                    {can_be_raised.then(|| view! { <button class="link" on:click=move |_| layout.open_dialog(Dialog::Limits)>"Raise the limit"</button> })}
                 </p>
             </div>
         </div>

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use blockwise_analysis::slice::{self, Input, Link, Slice};
 use blockwise_analysis::steps;
+use blockwise_models::run::Run;
 use blockwise_project::text::{clip_middle, thousands};
 use blockwise_recording::{Recording, StepKind};
 use leptos::prelude::*;
 
-use crate::state::State;
-use crate::state::runs::Shown;
+use crate::state::cursor::Cursor;
+use crate::state::layout::Layout;
 
 const PAGE: usize = 12;
 
 #[component]
-pub fn WhyView(shown: Arc<Shown>) -> impl IntoView {
-    let (asked, shown) = (State::get().exploring.asked, StoredValue::new(shown));
+pub fn WhyView(run: Arc<Run>) -> impl IntoView {
+    let cursor = expect_context::<Cursor>();
+    let run = StoredValue::new(run);
     move || {
-        let (value, wanted) = (asked.get(), RwSignal::new(PAGE));
+        let (value, wanted) = (cursor.explained.get(), RwSignal::new(PAGE));
         let title = match &value {
             Some(value) => {
                 view! { "Why is " <code>{value.label.clone()}" = "{value.value.clone()}</code>"?" }.into_any()
@@ -26,7 +28,7 @@ pub fn WhyView(shown: Arc<Shown>) -> impl IntoView {
         };
         let is_result = value.is_none();
         let chain = move || {
-            let recording = &shown.get_value().recording;
+            let recording = &run.get_value().recording;
             let slice = match &value {
                 Some(value) => Some(Slice::from_value(recording, value)),
                 None => slice::result_step(recording).map(|step| Slice::from_step(recording, step)),
@@ -47,7 +49,7 @@ pub fn WhyView(shown: Arc<Shown>) -> impl IntoView {
                 {if is_result {
                     view! { <span class="aside tools-title">"Click any value to ask about it"</span> }.into_any()
                 } else {
-                    view! { <button class="small quiet" on:click=move |_| asked.set(None)>"Back to the result"</button> }.into_any()
+                    view! { <button class="small quiet" on:click=move |_| cursor.explain_result()>"Back to the result"</button> }.into_any()
                 }}
             </div>
             <div class="scrolls chain" tabindex="0">{chain}</div>
@@ -56,7 +58,8 @@ pub fn WhyView(shown: Arc<Shown>) -> impl IntoView {
 }
 
 fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> impl IntoView + use<> {
-    let state = State::get();
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
     let (code, is_call) = (steps::code(recording, step), recording.steps()[step].kind == StepKind::Call);
     let end = Some(recording.completion(step)).filter(|&end| !is_call && end < recording.steps().len());
     let effect = if is_call { String::new() } else { steps::summary(recording, step) };
@@ -65,7 +68,7 @@ fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> i
         let source = input.origin.map(|origin| format!(", from step {}", thousands(origin + 1)));
         let (label, value) = (input.label.clone(), format!(" = {}", input.value));
         let title = format!("{label}{value}{}", source.unwrap_or_default());
-        view! { <button class="chip" title=title on:click=move |_| state.explain(input.clone())><span class="code">{label}</span><span class="kept">{value}</span></button> }
+        view! { <button class="chip" title=title on:click=move |_| layout.explain(input.clone())><span class="code">{label}</span><span class="kept">{value}</span></button> }
     };
     let because = condition.map(|condition| {
         let way = match (steps::outcome(recording, condition), recording.outcome(condition)) {
@@ -74,11 +77,11 @@ fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> i
             (None, None) => "raised",
         };
         let text = clip_middle(&steps::code(recording, condition), 48);
-        view! { <p><span class="aside">"because"</span><button class="chip" on:click=move |_| state.runs.go_to(condition)><span class="code">{text}</span><b class="kept">" "{way}</b></button></p> }
+        view! { <p><span class="aside">"because"</span><button class="chip" on:click=move |_| cursor.go_to(condition)><span class="code">{text}</span><b class="kept">" "{way}</b></button></p> }
     });
     view! {
-        <li aria-current=move || (state.runs.cursor.get() == step).then_some("step")>
-            <button class="link-head" title=code.clone() on:click=move |_| state.runs.go_to(step)>
+        <li aria-current=move || (cursor.step.get() == step).then_some("step")>
+            <button class="link-head" title=code.clone() on:click=move |_| cursor.go_to(step)>
                 <span class="number">{recording.span(step).line}</span>
                 <span class="code">{code.clone()}</span>
                 {effect.map(|effect| view! { <mark>{effect}</mark> })}

@@ -9,9 +9,9 @@ pub fn Select<T: Copy + PartialEq + Send + Sync + 'static>(
 ) -> impl IntoView {
     let choose = move |event| {
         let chosen = options.iter().find(|(_, name)| *name == event_target_value(&event));
-        chosen.into_iter().for_each(|&(own, _)| on_choose(own));
+        chosen.into_iter().for_each(|&(choice, _)| on_choose(choice));
     };
-    let option = move |&(own, name): &(T, &'static str)| view! { <option prop:selected=move || value.get() == own>{name}</option> };
+    let option = move |&(choice, name): &(T, &'static str)| view! { <option prop:selected=move || value.get() == choice>{name}</option> };
     view! { <select on:change=choose>{options.iter().map(option).collect_view()}</select> }
 }
 
@@ -22,5 +22,5 @@ pub fn Choice<T: Copy + PartialEq + Send + Sync + 'static>(
     options: &'static [(T, &'static str)],
     value: RwSignal<T>,
 ) -> impl IntoView {
-    view! { <label>{label}<Select options value={Signal::<T>::from(value)} on_choose=move |own| value.set(own) /></label> }
+    view! { <label>{label}<Select options value={Signal::<T>::from(value)} on_choose=move |choice| value.set(choice) /></label> }
 }

@@ -17,11 +17,13 @@ pub fn Modal(
     // The browser gives the keyboard back when a dialog is closed, but not when one is taken away.
     let opener = StoredValue::new_local(document().active_element());
     on_cleanup(move || {
-        if let Some(opener) =
-            opener.try_get_value().flatten().and_then(|own| own.dyn_into::<web_sys::HtmlElement>().ok())
+        if let Some(opener) = opener
+            .try_get_value()
+            .flatten()
+            .and_then(|element| element.dyn_into::<web_sys::HtmlElement>().ok())
         {
             request_animation_frame(move || {
-                if document().active_element().is_none_or(|own| own.tag_name() == "BODY") {
+                if document().active_element().is_none_or(|active| active.tag_name() == "BODY") {
                     _ = opener.focus();
                 }
             });

@@ -23,11 +23,12 @@ const PAINT: [&str; 11] = [
 pub fn download_svg(drawing: &Element, name: &str) -> Result<(), JsValue> {
     let copy: Element = drawing.clone_node_with_deep(true)?.unchecked_into();
     let (originals, copies) = (drawing.query_selector_all("*")?, copy.query_selector_all("*")?);
-    for (original, own) in (0..originals.length()).filter_map(|at| originals.item(at).zip(copies.item(at))) {
+    for (original, copied) in (0..originals.length()).filter_map(|at| originals.item(at).zip(copies.item(at)))
+    {
         let Some(style) = window().get_computed_style(original.unchecked_ref())? else { continue };
         let paint =
             PAINT.map(|name| format!("{name}:{}", style.get_property_value(name).unwrap_or_default()));
-        own.unchecked_ref::<Element>().set_attribute("style", &paint.join(";"))?;
+        copied.unchecked_ref::<Element>().set_attribute("style", &paint.join(";"))?;
     }
     copy.remove_attribute("style")?;
     let markup = web_sys::XmlSerializer::new()?.serialize_to_string(&copy)?;

@@ -25,11 +25,11 @@ pub fn Menu(
     let place = RwSignal::new(String::new());
     let note_place = move |_| {
         let Some(button) = button.get_untracked() else { return };
-        let (own, zoom) = (button.get_bounding_client_rect(), zoom_of(&button));
+        let (rect, zoom) = (button.get_bounding_client_rect(), zoom_of(&button));
         let page =
             document().document_element().map_or((0, 0), |page| (page.client_width(), page.client_height()));
         let [width, height, left, top, bottom] =
-            [f64::from(page.0), f64::from(page.1), own.left(), own.top(), own.bottom()]
+            [f64::from(page.0), f64::from(page.1), rect.left(), rect.top(), rect.bottom()]
                 .map(|pixels| pixels / zoom);
         let left = left.min(width - WIDTH - 2.0 * GAP).max(2.0 * GAP);
         let (side, offset) = if top < height / 2.0 { ("top", bottom) } else { ("bottom", height - top) };
@@ -49,7 +49,7 @@ pub fn Menu(
     view! {
         <button class="quiet" node_ref=button popovertarget=id aria-label=name on:click=note_place>{title}<Icon glyph=Glyph::Down /></button>
         <div class="menu" id=id popover="auto" node_ref=panel style=place on:click=close_after_button
-            on:toggle=move |_| is_open.set(panel.get_untracked().is_some_and(|own| own.matches(":popover-open") == Ok(true)))
+            on:toggle=move |_| is_open.set(panel.get_untracked().is_some_and(|panel| panel.matches(":popover-open") == Ok(true)))
         >
             {move || is_open.get().then(|| children())}
         </div>

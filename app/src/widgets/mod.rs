@@ -1,5 +1,6 @@
 //! Parts of the page that know nothing of Blockwise's state.
 
+mod binding;
 mod choice;
 mod copy_button;
 mod delete_button;
@@ -18,6 +19,7 @@ mod splitter;
 mod tabs;
 mod virtual_list;
 
+pub use binding::Binding;
 pub use choice::{Choice, Select};
 pub use copy_button::CopyButton;
 pub use delete_button::DeleteButton;

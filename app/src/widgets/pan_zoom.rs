@@ -32,14 +32,14 @@ pub struct Camera {
 impl Camera {
     /// `drawing` is its width and height. A drawing of another size starts afresh.
     pub fn new(drawing: Memo<Point>) -> Self {
-        let own = Self {
+        let camera = Self {
             drawing: drawing.into(),
             width: RwSignal::new(0.0),
             height: RwSignal::new(0.0),
             chosen: RwSignal::new(None),
         };
-        Effect::watch(move || drawing.get(), move |_, _, _| own.chosen.set(None), false);
-        own
+        Effect::watch(move || drawing.get(), move |_, _, _| camera.chosen.set(None), false);
+        camera
     }
 
     fn fitted(self, smallest: f64) -> Position {
@@ -105,9 +105,9 @@ pub fn PanZoom(camera: Camera, children: Children) -> impl IntoView {
     let inside = move |event: &web_sys::MouseEvent| {
         let corner = window
             .get_untracked()
-            .map(|own| own.get_bounding_client_rect())
-            .map_or((0.0, 0.0), |own| (own.left(), own.top()));
-        let zoom = window.get_untracked().map_or(1.0, |own| zoom_of(&own));
+            .map(|window| window.get_bounding_client_rect())
+            .map_or((0.0, 0.0), |rect| (rect.left(), rect.top()));
+        let zoom = window.get_untracked().map_or(1.0, |window| zoom_of(&window));
         ((f64::from(event.client_x()) - corner.0) / zoom, (f64::from(event.client_y()) - corner.1) / zoom)
     };
     let press = move |event: PointerEvent| {

@@ -25,6 +25,7 @@ pub fn observe_size(node: NodeRef<html::Div>, width: RwSignal<f64>, height: RwSi
         }
     });
     on_cleanup(move || {
-        _ = observing.try_with_value(|own| own.iter().for_each(|(observer, _)| observer.disconnect()));
+        _ = observing
+            .try_with_value(|observing| observing.iter().for_each(|(observer, _)| observer.disconnect()));
     });
 }

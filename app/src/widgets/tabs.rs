@@ -2,6 +2,8 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
+use super::Binding;
+
 fn tab_id(name: &str) -> String {
     format!("tab-{}", name.to_lowercase().replace(' ', "-"))
 }
@@ -10,7 +12,7 @@ fn tab_id(name: &str) -> String {
 pub fn TabList<T: Copy + PartialEq + Send + Sync + 'static>(
     label: &'static str,
     tabs: &'static [(T, &'static str)],
-    selected: RwSignal<T>,
+    #[prop(into)] selected: Binding<T>,
 ) -> impl IntoView {
     let move_by_key = move |event: KeyboardEvent| {
         let step = match event.key().as_str() {
@@ -53,7 +55,7 @@ pub fn TabList<T: Copy + PartialEq + Send + Sync + 'static>(
 #[component]
 pub fn TabPanel<T: Copy + PartialEq + Send + Sync + 'static>(
     tab: (T, &'static str),
-    selected: RwSignal<T>,
+    #[prop(into)] selected: Binding<T>,
     children: Children,
 ) -> impl IntoView {
     view! {

@@ -2,8 +2,8 @@
 
 pub mod bug_report;
 pub mod bundle;
+pub mod envelope;
 pub mod examples;
+pub mod label;
 pub mod link;
 pub mod replay;
-pub mod saved;
-pub mod stored;

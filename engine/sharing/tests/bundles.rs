@@ -5,11 +5,11 @@ use blockwise_project::task::Task;
 use blockwise_repair::methods::{Method, Reader, Rung, Settings, Topic};
 use blockwise_running::runner::Entry;
 use blockwise_sharing::bundle::{Bundle, BundleError, Help, Mode, Panel, Place, View, redact};
+use blockwise_sharing::envelope;
 use blockwise_sharing::examples::{EXAMPLES, Example};
+use blockwise_sharing::label::{Kind, Label, Stamp};
 use blockwise_sharing::link::{self, LinkError};
 use blockwise_sharing::replay::{StoredReply, Talk, Turn};
-use blockwise_sharing::saved::{Kind, Label, Stamp};
-use blockwise_sharing::stored;
 
 const FILE: &str = include_str!("fixtures/file-v1.blockwise.json");
 
@@ -61,7 +61,7 @@ fn from_link(fragment: &str) -> Result<(Bundle, bool), LinkError> {
 fn version_1_opens_whole() {
     assert_eq!(from_link(include_str!("fixtures/link-v1-bundle.txt")), Ok((bundle(), false)));
     assert_eq!(Bundle::from_file("a.blockwise.json", FILE), Some(Ok(bundle())));
-    assert_eq!(stored::decode(include_str!("fixtures/stored-bundle-v1.json")), Ok(bundle()));
+    assert_eq!(envelope::decode(include_str!("fixtures/stored-bundle-v1.json")), Ok(bundle()));
     let stamp = Stamp { writer: "w".into(), time: 1_798_000_000_000 };
     let label = Label {
         id: "a".into(),
@@ -71,7 +71,7 @@ fn version_1_opens_whole() {
         detail: "2 lines".into(),
         stamp,
     };
-    assert_eq!(stored::decode(include_str!("fixtures/stored-label-v1.json")), Ok(label));
+    assert_eq!(envelope::decode(include_str!("fixtures/stored-label-v1.json")), Ok(label));
 }
 
 #[test]

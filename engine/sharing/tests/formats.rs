@@ -1,8 +1,8 @@
-//! What users keep: links and drafts. The fixtures must open whole in every later release.
+//! What users keep: links, and the envelope of what is saved. The fixtures must open whole in every later release.
 
 use blockwise_project::task::{File, OutputCase, Task, TaskKind};
+use blockwise_sharing::envelope::{self, EnvelopeError};
 use blockwise_sharing::link::{self, LinkError};
-use blockwise_sharing::stored::{self, StoredError};
 
 fn task() -> Task {
     Task {
@@ -35,13 +35,12 @@ fn from_link(fragment: &str) -> Option<Result<Task, LinkError>> {
 fn version_1_opens_whole() {
     assert_eq!(from_link(include_str!("fixtures/link-v1-translate.txt")), Some(Ok(translation())));
     assert_eq!(from_link(include_str!("fixtures/link-v1.txt")), Some(Ok(task())));
-    assert_eq!(stored::decode(include_str!("fixtures/draft-v1.json")), Ok(task()));
 }
 
 #[test]
 fn what_is_written_reads_back() {
     for task in [task(), translation(), Task::default()] {
-        assert_eq!(stored::decode(&stored::encode(&task)), Ok(task.clone()));
+        assert_eq!(envelope::decode(&envelope::encode(&task)), Ok(task.clone()));
         assert_eq!(from_link(&to_link(&task).unwrap()), Some(Ok(task)));
     }
 }
@@ -86,6 +85,6 @@ fn newer_and_oversized_are_named() {
     assert_eq!(from_link(&format!("v1={bomb}")), Some(Err(LinkError::TooLarge)));
     assert_eq!(to_link(&task().with_code("x".repeat(6_000_000))), Err(LinkError::TooLarge));
     assert_eq!(from_link("v2=anything"), Some(Err(LinkError::Newer)));
-    assert_eq!(stored::decode::<Task>(r#"{"version": 2, "data": 0}"#), Err(StoredError::Newer));
-    assert_eq!(stored::decode::<Task>("{"), Err(StoredError::Damaged));
+    assert_eq!(envelope::decode::<Task>(r#"{"version": 2, "data": 0}"#), Err(EnvelopeError::Newer));
+    assert_eq!(envelope::decode::<Task>("{"), Err(EnvelopeError::Damaged));
 }

@@ -7,7 +7,8 @@ use blockwise_lab::dataset::{Dataset, Problem};
 use blockwise_lab::setup::{self, Choices, Defaults, Endpoints, Numbers};
 use leptos::prelude::*;
 
-use crate::state::State;
+use super::Lab;
+use crate::state::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Form {
@@ -56,10 +57,10 @@ impl Form {
     }
 }
 
-impl State {
+impl Lab {
     /// The batch that the form describes, or what is still wanted.
-    pub fn next_batch(self) -> Result<(Batch, Vec<Problem>), String> {
-        let (form, saved, second) = (self.lab.form, self.settings.saved.get(), self.settings.second.get());
+    pub fn next_batch(self, workspace: Workspace) -> Result<(Batch, Vec<Problem>), String> {
+        let (form, saved, second) = (self.form, self.settings.preferences.get(), self.settings.second.get());
         let defaults = Defaults {
             first_model: (!saved.is_paste() && !saved.url.is_empty()).then(|| saved.model.clone()),
             second_model: (!second.url.is_empty()).then_some(second.model),
@@ -68,10 +69,10 @@ impl State {
             limits: saved.limits,
         };
         let batch = if form.is_race.get() {
-            if !self.workspace.help.get().allows(None) {
+            if !workspace.help.get().allows(None) {
                 return Err("Whoever shared this task does not allow repairs.".to_owned());
             }
-            form.choices().race(&self.workspace.task.read(), &defaults)
+            form.choices().race(&workspace.task.read(), &defaults)
         } else {
             let (name, dataset) =
                 &*form.dataset.get().ok_or("Choose a data set, or drop one on the page.")?;

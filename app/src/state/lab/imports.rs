@@ -12,7 +12,7 @@ use gloo::file::{Blob, File};
 
 use super::{Lab, StoredBatch, store};
 use crate::state::database::StoreError;
-use crate::state::shelf;
+use crate::state::saved;
 
 /// An export may be larger than the memory, so it is read in pieces.
 const PIECE_BYTES: u64 = 2 << 20;
@@ -79,7 +79,7 @@ impl Lab {
     }
 
     async fn import(self, files: &[File]) -> Result<(), StoreError> {
-        let (id, mut merger) = (shelf::new_id(), Merger::default());
+        let (id, mut merger) = (saved::new_id(), Merger::default());
         for file in files {
             if let Err(error) = store_runs(&mut merger, &id, file).await {
                 _ = store::delete(&id).await;

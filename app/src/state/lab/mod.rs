@@ -18,11 +18,12 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
 
-use super::claim::Claim;
 use super::database::StoreError;
 use super::notices::Notices;
+use super::opening::Opener;
 use super::settings::Settings;
-use super::{State, shelf, storage};
+use super::tab_lock::TabLock;
+use super::{saved, storage};
 use crate::engine::Python;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -122,7 +123,7 @@ impl Lab {
 
     pub fn delete(self, id: String) {
         self.attend("Deleting the batch", async move {
-            let Some(_claim) = Claim::on(&id).await else {
+            let Some(_lock) = TabLock::on(&id).await else {
                 self.notices.problem("Another tab is running that batch, so it was not deleted.");
                 return Ok(());
             };
@@ -137,7 +138,7 @@ impl Lab {
 
     pub fn start(self, batch: Batch, problems: Vec<Problem>) {
         self.attend("Storing the tasks", async move {
-            let stored = StoredBatch { id: shelf::new_id(), batch };
+            let stored = StoredBatch { id: saved::new_id(), batch };
             store::create(&stored, &problems).await?;
             self.load(Arc::new(stored)).await?;
             self.resume();
@@ -169,17 +170,15 @@ impl Lab {
             self.list();
         });
     }
-}
 
-impl State {
-    pub fn open_batch_run(self, position: RunPosition) {
+    pub fn open_batch_run(self, position: RunPosition, opener: Opener) {
         spawn_local(async move {
-            match self.lab.batch_run(position).await {
+            match self.batch_run(position).await {
                 Ok(run) => {
                     let verdict = run.failure.as_ref().map_or("It passed every test.".to_owned(), |why| {
                         format!("Graded on all tests, it failed: {why}")
                     });
-                    self.open_bundle(
+                    opener.open_bundle(
                         &run.bundle(),
                         &format!("From the Lab: {}, by {}. {verdict}", run.score.task_id, run.score.arm),
                     );

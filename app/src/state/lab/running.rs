@@ -14,7 +14,7 @@ use leptos::task::spawn_local;
 
 use super::store::{self, BatchStore};
 use super::{Lab, StoredBatch};
-use crate::state::claim::Claim;
+use crate::state::tab_lock::TabLock;
 
 const RETRY_MS: u32 = 5000;
 
@@ -80,8 +80,8 @@ impl Lab {
 
     async fn work_through(self, StoredBatch { id, batch }: &StoredBatch) -> Result<Stop, Halt> {
         let clients = self.clients(batch)?;
-        let _claim =
-            Claim::on(id).await.ok_or(Halt::Store("another tab is running this batch".to_owned()))?;
+        let _lock =
+            TabLock::on(id).await.ok_or(Halt::Store("another tab is running this batch".to_owned()))?;
         // Another tab may have got further with it meanwhile.
         let scores = store::scores(id).await?;
         let queue = scheduler::queue(batch.positions(), |position| scores.get(&position));
@@ -103,6 +103,6 @@ impl Lab {
             endpoints.each_ref().map(|endpoint| (!endpoint.url.is_empty()).then_some(&*endpoint.model));
         batch.check_models(models).map_err(Halt::Endpoint)?;
         Ok(endpoints
-            .map(|endpoint| Client::new(endpoint, self.settings.saved.read_untracked().stall_seconds)))
+            .map(|endpoint| Client::new(endpoint, self.settings.preferences.read_untracked().stall_seconds)))
     }
 }

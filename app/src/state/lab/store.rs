@@ -7,7 +7,7 @@ use blockwise_lab::batch::RunPosition;
 use blockwise_lab::batch_run::{BatchRun, Call, Score};
 use blockwise_lab::dataset::Problem;
 use blockwise_lab::scheduler::{Halt, Store};
-use blockwise_sharing::stored::{self, StoredError};
+use blockwise_sharing::envelope::{self, EnvelopeError};
 use idb::TransactionMode::{ReadOnly, ReadWrite};
 use idb::{KeyRange, ObjectStore};
 use serde::Serialize;
@@ -31,7 +31,7 @@ fn under(prefix: &str) -> Result<KeyRange, StoreError> {
 }
 
 fn put(store: &ObjectStore, name: &str, value: &impl Serialize) -> Result<(), StoreError> {
-    store.put(&stored::encode(value).into(), Some(&name.into()))?;
+    store.put(&envelope::encode(value).into(), Some(&name.into()))?;
     Ok(())
 }
 
@@ -121,7 +121,7 @@ impl Store for BatchStore<'_> {
             let row =
                 get(&stores[0], &format!("{id}/task/{}", position.task)).await?.ok_or(StoreError::Gone)?;
             let problem =
-                Problem::from_row(&row).map_err(|_| StoreError::Unreadable(StoredError::Damaged))?;
+                Problem::from_row(&row).map_err(|_| StoreError::Unreadable(EnvelopeError::Damaged))?;
             let failed: Option<BatchRun> = get(&stores[0], &name(id, "run", position)).await?;
             let mut calls = failed.map(|run| run.conversation).unwrap_or_default();
             for (number, call) in all::<(usize, Call)>(&stores[0], &name(id, "call", position)).await? {

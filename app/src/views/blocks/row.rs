@@ -7,8 +7,7 @@ use blockwise_repair::reply::verdicts::Verdict;
 use leptos::prelude::*;
 
 use super::layout;
-use crate::state::predicting::Predicting;
-use crate::state::runs::Runs;
+use crate::state::cursor::Cursor;
 use crate::views::marks;
 
 /// Deeper calls are indented no further, and show their depth as a number.
@@ -18,8 +17,7 @@ pub struct RowView<'a> {
     pub recording: &'a Recording,
     pub row: &'a Row,
     pub columns: usize,
-    pub runs: Runs,
-    pub predicting: Predicting,
+    pub cursor: Cursor,
 }
 
 impl RowView<'_> {
@@ -38,8 +36,8 @@ impl RowView<'_> {
     }
 
     fn is_hidden(&self, step: usize) -> impl Fn() -> bool + use<> {
-        let predicting = self.predicting;
-        move || predicting.hides(step)
+        let horizon = self.cursor.horizon;
+        move || horizon.get().hides(step)
     }
 
     /// A line that stands for these steps: it shows when the cursor is on one, and a click goes to the first.
@@ -49,9 +47,9 @@ impl RowView<'_> {
         steps: std::ops::RangeInclusive<usize>,
         content: V,
     ) -> impl IntoView + use<V> {
-        let (runs, first) = (self.runs, *steps.start());
-        let is_here = move || steps.contains(&runs.cursor.get()).then_some("step");
-        view! { <div class=class class:future=self.is_hidden(first) aria-current=is_here on:click=move |_| runs.go_to(first)>{content}</div> }
+        let (cursor, first) = (self.cursor, *steps.start());
+        let is_here = move || steps.contains(&cursor.step.get()).then_some("step");
+        view! { <div class=class class:future=self.is_hidden(first) aria-current=is_here on:click=move |_| cursor.go_to(first)>{content}</div> }
     }
 
     fn call(&self) -> impl IntoView + use<> {
@@ -75,12 +73,12 @@ impl RowView<'_> {
 
     fn block(&self, block: BlockId, verdict: Option<&Verdict>) -> impl IntoView + use<> {
         let (recording, row) = (self.recording, self.row);
-        let own_steps: Vec<usize> = recording.row_steps(row).collect();
-        let statements: Vec<_> = own_steps.iter().filter_map(|&step| self.statement(step)).collect();
+        let row_steps: Vec<usize> = recording.row_steps(row).collect();
+        let statements: Vec<_> = row_steps.iter().filter_map(|&step| self.statement(step)).collect();
         let exit = layout::has_exit(recording, row).then(|| {
             let last = row.last_step as usize;
             let is_exit = |step: &&usize| !matches!(recording.steps()[**step].kind, StepKind::Site { .. });
-            let first = own_steps.iter().rev().take_while(is_exit).last().copied().unwrap_or(last);
+            let first = row_steps.iter().rev().take_while(is_exit).last().copied().unwrap_or(last);
             let raises = recording.steps()[last].kind.raises();
             let text = steps::exit(recording, last).unwrap_or_default();
             self.line(
@@ -95,7 +93,7 @@ impl RowView<'_> {
     }
 
     fn values_before(&self) -> impl IntoView + use<> {
-        let (recording, runs, time) = (self.recording, self.runs, self.row.first_step as usize);
+        let (recording, cursor, time) = (self.recording, self.cursor, self.row.first_step as usize);
         let variables = recording
             .variables(recording.steps()[time].frame, time)
             .filter(|(_, value)| !recording.is_definition(*value, time));
@@ -115,7 +113,7 @@ impl RowView<'_> {
             });
         }
         let text = if values.is_empty() { "no variables".to_owned() } else { values.join("  ") };
-        view! { <div class="before" title=format!("Before this block:\n{all}") on:click=move |_| runs.go_to(time)><span>"before"</span>{text}</div> }
+        view! { <div class="before" title=format!("Before this block:\n{all}") on:click=move |_| cursor.go_to(time)><span>"before"</span>{text}</div> }
     }
 
     fn statement(&self, step: usize) -> Option<impl IntoView + use<>> {

@@ -5,16 +5,20 @@ use blockwise_sharing::examples::{EXAMPLES, Example, Level};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::layout::Layout;
+use crate::state::opening::Opener;
 
 #[component]
 pub fn ExampleList() -> impl IntoView {
-    let (state, query) = (State::get(), RwSignal::new(String::new()));
-    let found =
-        Memo::new(move |_| EXAMPLES.iter().filter(|own| own.matches(&query.read())).collect::<Vec<_>>());
+    let layout = expect_context::<Layout>();
+    let opener = expect_context::<Opener>();
+    let query = RwSignal::new(String::new());
+    let found = Memo::new(move |_| {
+        EXAMPLES.iter().filter(|example| example.matches(&query.read())).collect::<Vec<_>>()
+    });
     let open = move |example: &Example| {
-        state.dialog.set(None);
-        state.open_example(example);
+        layout.close_dialog();
+        opener.open_example(example);
     };
     let open_first = move |event: SubmitEvent| {
         event.prevent_default();
@@ -31,7 +35,8 @@ pub fn ExampleList() -> impl IntoView {
         }
     };
     let level = move |level: Level| {
-        let cards: Vec<_> = found.get().into_iter().filter(|own| own.level == level).map(card).collect();
+        let cards: Vec<_> =
+            found.get().into_iter().filter(|example| example.level == level).map(card).collect();
         (!cards.is_empty()).then(|| view! { <h3>{level.title()}</h3><ul class="cards">{cards}</ul> })
     };
     let tally = move || match found.read().len() {

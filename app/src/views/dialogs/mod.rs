@@ -10,12 +10,16 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use super::keys::{KEYS, PRESENTING_KEYS};
-use crate::state::{Dialog, State};
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
+use crate::state::runs::Runs;
+use crate::state::settings::Settings;
 use crate::widgets::{Modal, NumberField};
 
 #[component]
 pub fn Dialogs() -> impl IntoView {
-    let dialog = State::get().dialog;
+    let layout = expect_context::<Layout>();
+    let dialog = layout.dialog;
     move || {
         let (title, body): (_, fn() -> AnyView) = match dialog.get()? {
             Dialog::Model => ("Model", || view! { <model::ModelForm /> }.into_any()),
@@ -31,24 +35,26 @@ pub fn Dialogs() -> impl IntoView {
             Dialog::Keys => ("Keys", || view! { <KeyList /> }.into_any()),
         };
         let is_wide = matches!(dialog.get()?, Dialog::Share | Dialog::Examples | Dialog::Saved);
-        Some(view! { <Modal title is_wide on_close=move |()| dialog.set(None)>{body()}</Modal> })
+        Some(view! { <Modal title is_wide on_close=move |()| layout.close_dialog()>{body()}</Modal> })
     }
 }
 
 #[component]
 fn LimitsForm() -> impl IntoView {
-    let state = State::get();
-    let now = state.settings.saved.read_untracked().limits;
+    let settings = expect_context::<Settings>();
+    let layout = expect_context::<Layout>();
+    let runs = expect_context::<Runs>();
+    let now = settings.preferences.read_untracked().limits;
     let [steps, seconds, output_bytes] = [now.steps, now.seconds, now.output_bytes].map(RwSignal::new);
     let save = move |event: SubmitEvent| {
         event.prevent_default();
-        state.settings.saved.write().limits = Limits {
+        settings.preferences.write().limits = Limits {
             steps: steps.get_untracked(),
             seconds: seconds.get_untracked(),
             output_bytes: output_bytes.get_untracked(),
         };
-        state.dialog.set(None);
-        state.run();
+        layout.close_dialog();
+        runs.run();
     };
     view! {
         <form class="form" on:submit=save>

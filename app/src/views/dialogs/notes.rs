@@ -6,35 +6,41 @@ use blockwise_project::text::thousands;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::cursor::Cursor;
+use crate::state::layout::Layout;
+use crate::state::notes::Notes;
+use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, IconButton};
 
 #[component]
 pub fn NoteForm() -> impl IntoView {
-    let state @ State { runs, workspace, pins, .. } = State::get();
-    let text = RwSignal::new(untrack(|| state.note_here()).unwrap_or_default());
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
+    let notes = expect_context::<Notes>();
+    let text = RwSignal::new(untrack(|| notes.text_here()).unwrap_or_default());
     let save = move |event: SubmitEvent| {
         event.prevent_default();
-        state.pin(&text.get_untracked());
-        state.dialog.set(None);
+        notes.pin(&text.get_untracked());
+        layout.close_dialog();
     };
-    let form = untrack(|| runs.at_cursor().filter(|_| state.can_pin())).map(|(shown, step)| view! {
+    let form = untrack(|| cursor.position().filter(|_| notes.can_pin())).map(|(run, step)| view! {
         <form class="form" on:submit=save>
             <label>{format!("Note at step {}", thousands(step + 1))}<textarea class="words" maxlength="2000" autofocus bind:value=text></textarea></label>
-            <p class="aside clipped mono">{steps::narration(&shown.recording, step)}</p>
+            <p class="aside clipped mono">{steps::narration(&run.recording, step)}</p>
             <p class="actions"><span class="aside">"It shows at this step, and goes into links."</span><button class="primary">"Save"</button></p>
         </form>
     });
     let row = move |(index, note): (usize, Note)| {
-        let step = pins.read().iter().find(|(_, own)| **own == index).map(|(step, _)| *step);
+        let step = notes.pins.read().step_of(index);
         let place = match step {
             Some(step) => format!("Step {}", thousands(step + 1)),
             None if note.test.is_empty() => "In the whole program's run, if it still gets there".to_owned(),
             None => format!("In the run of {}, if it still gets there", note.test),
         };
         let go = move |_| {
-            step.into_iter().for_each(|step| runs.go_to(step));
-            state.dialog.set(None);
+            step.into_iter().for_each(|step| cursor.go_to(step));
+            layout.close_dialog();
         };
         view! {
             <li>

@@ -1,13 +1,19 @@
 //! The drafts and past runs that this browser keeps.
 
-use blockwise_sharing::saved::{Kind, Label};
+use blockwise_models::saving::MOST_RUNS;
+use blockwise_sharing::label::{Kind, Label};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::state::State;
 use crate::state::database::StoreError;
+use crate::state::layout::Layout;
+use crate::state::notices::Notices;
+use crate::state::offline::Offline;
 use crate::state::offline::Readiness;
-use crate::state::shelf::MOST_RUNS;
+use crate::state::opening::Opener;
+use crate::state::saved::SavedWork;
+use crate::state::sharing::Sharing;
+use crate::state::workspace::Workspace;
 use crate::widgets::{DeleteButton, Glyph, IconButton, TabList, TabPanel};
 
 /// By whether it lists past runs.
@@ -15,31 +21,33 @@ const TABS: [(bool, &str); 2] = [(false, "Drafts"), (true, "Past runs")];
 
 #[component]
 pub fn SavedList() -> impl IntoView {
-    let state @ State { shelf, workspace, .. } = State::get();
+    let workspace = expect_context::<Workspace>();
+    let saved_work = expect_context::<SavedWork>();
+    let sharing = expect_context::<Sharing>();
     let (selected, labels) = (RwSignal::new(false), RwSignal::new(None::<Result<Vec<Label>, StoreError>>));
     Effect::new(move || {
-        shelf.changed.track();
-        spawn_local(async move { _ = labels.try_set(Some(shelf.list().await)) });
+        saved_work.changed.track();
+        spawn_local(async move { _ = labels.try_set(Some(saved_work.list().await)) });
     });
     let list = move |wants_runs: bool| {
         let is_wanted = |label: &Label| matches!(label.kind, Kind::Run | Kind::Conversation) == wants_runs;
-        let own: Vec<Label> = match labels.get() {
+        let listed: Vec<Label> = match labels.get() {
             None => return view! { <p class="empty">"Reading…"</p> }.into_any(),
             Some(Err(error)) => {
                 return view! {
                     <div class="empty" role="alert">
                         <p>{format!("Nothing can be listed: {error}.")}</p>
-                        <button on:click=move |_| state.download_unsaved()>"Download my work"</button>
+                        <button on:click=move |_| sharing.download_unsaved()>"Download my work"</button>
                     </div>
                 }
                 .into_any();
             }
             Some(Ok(all)) => all.into_iter().filter(is_wanted).collect(),
         };
-        match (own.is_empty(), wants_runs) {
+        match (listed.is_empty(), wants_runs) {
             (true, false) => view! { <p class="empty">"A draft is kept here as soon as you change it or name it."</p> }.into_any(),
             (true, true) => view! { <p class="empty">"Runs of your own code, and conversations with a model, are kept here."</p> }.into_any(),
-            _ => view! { <ul class="saved">{own.into_iter().map(|label| view! { <Row label /> }).collect_view()}</ul> }.into_any(),
+            _ => view! { <ul class="saved">{listed.into_iter().map(|label| view! { <Row label /> }).collect_view()}</ul> }.into_any(),
         }
     };
     let panel = move |tab: (bool, &'static str)| view! { <TabPanel tab selected><div class="dialog-list">{move || list(tab.0)}</div></TabPanel> };
@@ -59,8 +67,13 @@ pub fn SavedList() -> impl IntoView {
 
 #[component]
 fn Row(label: Label) -> impl IntoView {
-    let state @ State { shelf, notices, .. } = State::get();
-    let is_open = state.workspace.label.read_untracked().id == label.id;
+    let notices = expect_context::<Notices>();
+    let workspace = expect_context::<Workspace>();
+    let saved_work = expect_context::<SavedWork>();
+    let layout = expect_context::<Layout>();
+    let opener = expect_context::<Opener>();
+    let sharing = expect_context::<Sharing>();
+    let is_open = workspace.label.read_untracked().id == label.id;
     let options = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
     let time = String::from(
         js_sys::Date::new(&(label.stamp.time as f64).into()).to_locale_string("default", &options),
@@ -72,29 +85,29 @@ fn Row(label: Label) -> impl IntoView {
         Kind::Conversation => Some("replay"),
         Kind::Draft | Kind::Run => None,
     };
-    let own = StoredValue::new(label);
+    let label = StoredValue::new(label);
     let fail = move |error: StoreError| {
         notices.problem(format!("That did not work: {error}."));
-        state.dialog.set(None);
+        layout.close_dialog();
     };
     let open = move |_| {
         if !is_open {
-            state.open_saved(own.get_value().id);
+            opener.open_saved(label.get_value().id);
         }
-        state.dialog.set(None);
+        layout.close_dialog();
     };
     let download = move |_| {
-        let id = own.get_value().id;
+        let id = label.get_value().id;
         spawn_local(async move {
-            shelf
+            saved_work
                 .get(&id)
                 .await
-                .map_or_else(fail, |(label, bundle)| state.download(&bundle, label.heading()));
+                .map_or_else(fail, |(label, bundle)| sharing.download(&bundle, label.heading()));
         });
     };
     let delete = move || {
-        let id = own.get_value().id;
-        spawn_local(async move { shelf.delete(&id).await.unwrap_or_else(fail) });
+        let id = label.get_value().id;
+        spawn_local(async move { saved_work.delete(&id).await.unwrap_or_else(fail) });
     };
     view! {
         <li>
@@ -110,7 +123,7 @@ fn Row(label: Label) -> impl IntoView {
 
 #[component]
 fn OfflineNote() -> impl IntoView {
-    let offline = State::get().offline;
+    let offline = expect_context::<Offline>();
     let words = move || match offline.readiness.get() {
         Readiness::Ready => "Ready to work offline: everything but a remote model.",
         Readiness::Preparing => "Making a copy for working offline…",

@@ -1,11 +1,16 @@
 //! Share: what goes into the link, and the other forms that it can take.
 
+use blockwise_models::sharing::with_replies_by;
 use blockwise_project::text::{escape_markup, thousands};
 use blockwise_sharing::bundle::{Bundle, FILE_SUFFIX, Help, Mode, Panel};
 use blockwise_sharing::replay;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::cursor::Cursor;
+use crate::state::layout::Layout;
+use crate::state::runs::Runs;
+use crate::state::sharing::Sharing;
+use crate::state::workspace::Workspace;
 use crate::widgets::{Choice, CopyButton, TabList, TabPanel, qr_code};
 
 /// Some chats and mail clients cut a longer one.
@@ -40,34 +45,29 @@ const PANELS: [(Option<Panel>, &str); 5] = [
 
 #[component]
 pub fn ShareForm() -> impl IntoView {
-    let state = State::get();
-    let whole = state.bundle();
-    let has_hidden = state.runs.tested.read_untracked().suite.tests.iter().any(|test| test.hidden);
-    let has_key = state.settings.without_keys(&whole) != whole.without("");
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
+    let runs = expect_context::<Runs>();
+    let sharing = expect_context::<Sharing>();
+    let whole = sharing.bundle();
+    let has_hidden = runs.results.read_untracked().suite.tests.iter().any(|test| test.hidden);
+    let has_key = sharing.without_keys(&whole) != whole.without("");
     let (has_conversation, authors) = (!whole.conversation.is_empty(), replay::authors(&whole.conversation));
     let (with_conversation, author) =
         (RwSignal::new(false), RwSignal::new(authors.clone().unwrap_or_default()));
-    let first_mode =
-        match (state.exploring.predicting.is_on.get_untracked(), state.presenting.is_on.get_untracked()) {
-            (true, _) => Mode::Predict,
-            (_, true) => Mode::Present,
-            _ => Mode::Page,
-        };
+    let first_mode = match (cursor.is_predicting.get_untracked(), layout.is_presenting.get_untracked()) {
+        (true, _) => Mode::Predict,
+        (_, true) => Mode::Present,
+        _ => Mode::Page,
+    };
     let (help, mode, panel) =
         (RwSignal::new(whole.help), RwSignal::new(first_mode), RwSignal::new(whole.place.panel));
     let has_replies = authors.is_some();
     let bundle = Memo::new(move |_| {
-        let mut own = Bundle { help: help.get(), mode: mode.get(), ..whole.clone() };
-        own.conversation.retain(|_| with_conversation.get());
-        if Some(author.get()) != authors {
-            own.conversation
-                .iter_mut()
-                .flat_map(|turn| &mut turn.replies)
-                .for_each(|said| said.author = author.get());
-        }
-        own
+        let author = with_conversation.get().then(|| author.get());
+        Bundle { help: help.get(), mode: mode.get(), ..with_replies_by(&whole, author) }
     });
-    let link = Memo::new(move |_| match state.link_to(&bundle.read(), false) {
+    let link = Memo::new(move |_| match sharing.link_to(&bundle.read(), false) {
         Ok(link) if link.len() > LONGEST_ADDRESS => Err(format!(
             "This is too large for a link: at {} characters, browsers would not open it.",
             thousands(link.len())
@@ -154,15 +154,15 @@ fn Code(link: Memo<Result<String, String>>) -> impl IntoView {
 
 #[component]
 fn Embed(bundle: Memo<Bundle>, panel: RwSignal<Option<Panel>>) -> impl IntoView {
-    let state = State::get();
+    let sharing = expect_context::<Sharing>();
     let snippet = Memo::new(move |_| {
-        let mut own = state.settings.without_keys(&bundle.read());
-        own.place.panel = panel.get();
-        match state.link_to(&own, true) {
+        let mut shared = sharing.without_keys(&bundle.read());
+        shared.place.panel = panel.get();
+        match sharing.link_to(&shared, true) {
             Ok(link) => format!(
                 r#"<iframe src="{}" title="Blockwise: {}" width="100%" height="520" style="border: 1px solid #8886; border-radius: 8px" loading="lazy"></iframe>"#,
                 escape_markup(&link),
-                escape_markup(&own.task.title())
+                escape_markup(&shared.task.title())
             ),
             Err(error) => error.to_string(),
         }
@@ -177,8 +177,8 @@ fn Embed(bundle: Memo<Bundle>, panel: RwSignal<Option<Panel>>) -> impl IntoView 
 
 #[component]
 fn Report(bundle: Memo<Bundle>) -> impl IntoView {
-    let state = State::get();
-    let report = Memo::new(move |_| state.report(&bundle.read()));
+    let sharing = expect_context::<Sharing>();
+    let report = Memo::new(move |_| sharing.report(&bundle.read()));
     view! {
         <p class="aside">"Markdown for an issue tracker: the program, what failed, the values at this step, and the link."</p>
         <textarea readonly aria-label="Markdown report" prop:value=report></textarea>
@@ -188,9 +188,10 @@ fn Report(bundle: Memo<Bundle>) -> impl IntoView {
 
 #[component]
 fn File(bundle: Memo<Bundle>) -> impl IntoView {
-    let state = State::get();
+    let workspace = expect_context::<Workspace>();
+    let sharing = expect_context::<Sharing>();
     view! {
         <p>"A "<code>{FILE_SUFFIX}</code>" file holds all that the link does, at any length. It opens with Open, or by a drop on the page."</p>
-        <p class="actions"><button on:click=move |_| state.download(&bundle.get_untracked(), state.workspace.draft().label.heading())>"Download the file"</button></p>
+        <p class="actions"><button on:click=move |_| sharing.download(&bundle.get_untracked(), workspace.draft().label.heading())>"Download the file"</button></p>
     }
 }

@@ -6,12 +6,13 @@ use blockwise_analysis::drawing::graph::{Edge, GUTTER, Graph, LINE, Line, Node, 
 use blockwise_analysis::drawing::{Rect, clip, rounded_path};
 use blockwise_analysis::flow::Passage;
 use blockwise_analysis::steps;
+use blockwise_models::run::Run;
 use blockwise_project::text::count;
-use blockwise_recording::program::{EdgeKind, Source, Target};
+use blockwise_recording::program::{EdgeKind, Target};
 use leptos::prelude::*;
 
-use crate::state::State;
-use crate::state::runs::Shown;
+use crate::state::cursor::Cursor;
+use crate::state::view_options::ViewOptions;
 use crate::views::marks::arrowhead;
 
 /// Kept free on the right, for the current block's values.
@@ -21,7 +22,7 @@ const MOST_VALUES: usize = 8;
 
 #[component]
 pub fn Drawing(
-    shown: StoredValue<Arc<Shown>>,
+    run: StoredValue<Arc<Run>>,
     graph: Arc<Graph>,
     step: Memo<usize>,
     arrival: Memo<Option<Passage>>,
@@ -44,14 +45,14 @@ pub fn Drawing(
         let is_end = !matches!(target, Some(Target::Block(_)));
         let lines = node.lines.iter().enumerate().map(|(index, line)| {
             statement(
-                shown,
+                run,
                 step,
                 line,
                 Rect { y: first_line + LINE * index as f64, height: LINE, ..node.rect },
             )
         });
         view! {
-            <g class="node" class:end=is_end class:unreached={node.visits == 0} class:current=move || arrival.get().map(|own| own.to) == target>
+            <g class="node" class:end=is_end class:unreached={node.visits == 0} class:current=move || arrival.get().map(|passage| passage.to) == target>
                 {leptos::svg::title().child(if node.visits == 0 { "Never reached".to_owned() } else { format!("Reached {}", count(node.visits, "time")) })}
                 <rect x=x y=y width=width height=height rx={if is_end { 14 } else { 6 }} />
                 {lines.collect_view()}
@@ -59,7 +60,7 @@ pub fn Drawing(
         }
     };
     let values = move || {
-        let values = steps::block_values(&shown.read_value().recording, step.get(), VALUE_COLUMNS);
+        let values = steps::block_values(&run.read_value().recording, step.get(), VALUE_COLUMNS);
         let tall = values.len().min(MOST_VALUES) as f64 * LINE + 2.0 * PADDING;
         let top = current.get().y.min(height - tall - 2.0).max(2.0);
         let line = |(index, (text, changed)): (usize, (String, bool))| {
@@ -86,18 +87,19 @@ pub fn Drawing(
 
 /// One line of a node. A click goes to the next time that it runs.
 fn statement(
-    shown: StoredValue<Arc<Shown>>,
+    run: StoredValue<Arc<Run>>,
     step: Memo<usize>,
     line: &Line,
     Rect { x, y, width, height }: Rect,
 ) -> impl IntoView + use<> {
-    let State { runs, exploring, .. } = State::get();
+    let cursor = expect_context::<Cursor>();
+    let options = expect_context::<ViewOptions>();
     let (site, baseline) = (line.site, y + 13.0);
-    let span = site.map(|site| shown.read_value().recording.program().site(site).span);
-    let is_here = move || site.is_some() && shown.with_value(|own| own.recording.site_at(step.get()) == site);
-    let go = move |_| site.into_iter().for_each(|site| runs.go_to_site(site));
+    let span = site.map(|site| run.read_value().recording.program().site(site).span);
+    let is_here = move || site.is_some() && run.with_value(|run| run.recording.site_at(step.get()) == site);
+    let go = move |_| site.into_iter().for_each(|site| cursor.go_to_site(site));
     let heat = move || {
-        let score = *exploring.heat().get(&span.filter(|span| span.source == Source::Code)?.line)?;
+        let score = options.heat().score(span?)?;
         Some(view! {
             <rect class="heat" x={x + width - 34.0} y={y + 2.0} width="30" height={height - 4.0} rx="3" style=format!("--heat: {score}") />
             <text class="score" x={x + width - 19.0} y={baseline - 0.5}>{format!("{score:.2}")}</text>

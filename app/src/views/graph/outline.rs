@@ -4,20 +4,21 @@ use std::sync::Arc;
 
 use blockwise_analysis::drawing::graph::{Graph, Line, Node};
 use blockwise_analysis::flow::Passage;
+use blockwise_models::run::Run;
 use blockwise_project::text::{count, one_line};
 use leptos::prelude::*;
 
-use crate::state::State;
-use crate::state::runs::Shown;
+use crate::state::cursor::Cursor;
 
 #[component]
-pub fn Outline(shown: Arc<Shown>, graph: Arc<Graph>, arrival: Memo<Option<Passage>>) -> impl IntoView {
-    let (runs, program) = (State::get().runs, shown.recording.program());
+pub fn Outline(run: Arc<Run>, graph: Arc<Graph>, arrival: Memo<Option<Passage>>) -> impl IntoView {
+    let cursor = expect_context::<Cursor>();
+    let program = run.recording.program();
     let line = |line: &Line| {
         let Some(site) = line.site else { return view! { <code>{line.text.clone()}</code> }.into_any() };
         let span = program.site(site).span;
         view! {
-            <button disabled=shown.recording.site_steps(site).is_empty() on:click=move |_| runs.go_to_site(site)>
+            <button disabled=run.recording.site_steps(site).is_empty() on:click=move |_| cursor.go_to_site(site)>
                 <span class="aside">{format!("Line {}", span.line)}</span>" "<code>{one_line(program.text(span))}</code>
             </button>
         }
@@ -25,14 +26,14 @@ pub fn Outline(shown: Arc<Shown>, graph: Arc<Graph>, arrival: Memo<Option<Passag
     };
     let node = |node: &Node| {
         let target = node.target;
-        let is_current = move || arrival.get().map(|own| own.to) == target;
+        let is_current = move || arrival.get().map(|passage| passage.to) == target;
         let reached = if node.visits == 0 {
             "Never reached".to_owned()
         } else {
             format!("Reached {}", count(node.visits, "time"))
         };
         let ways: String =
-            graph.ways_from(&shown.recording, node).iter().map(|way| format!(" {way}.")).collect();
+            graph.ways_from(&run.recording, node).iter().map(|way| format!(" {way}.")).collect();
         view! {
             <li aria-current=move || is_current().then_some("step")>
                 {node.lines.iter().map(line).collect_view()}

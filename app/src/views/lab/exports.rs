@@ -3,7 +3,7 @@
 use blockwise_lab::self_training::ExportKind;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::lab::Lab;
 use crate::widgets::NumberField;
 
 const KINDS: [(ExportKind, &str, &str); 4] = [
@@ -23,7 +23,7 @@ const KINDS: [(ExportKind, &str, &str); 4] = [
 
 #[component]
 pub fn Exports(is_race: bool) -> impl IntoView {
-    let lab = State::get().lab;
+    let lab = expect_context::<Lab>();
     let is_barred = move || lab.busy_with.read().is_some() || lab.scores.read().is_empty();
     let most = RwSignal::new(ExportKind::Training.usual_cap() as u32);
     let row = move |(kind, title, about): (ExportKind, &'static str, &'static str)| {

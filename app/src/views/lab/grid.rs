@@ -7,8 +7,9 @@ use blockwise_lab::filter::{Filter, runs_of};
 use blockwise_project::text::{count, thousands};
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::lab::Lab;
 use crate::state::lab::StoredBatch;
+use crate::state::opening::Opener;
 use crate::views::marks::Status;
 use crate::widgets::{Choice, Glyph, IconButton};
 
@@ -38,7 +39,8 @@ pub fn result_of(score: &Score) -> (&'static str, Glyph, &'static str) {
 
 #[component]
 pub fn Grid(stored: Arc<StoredBatch>) -> impl IntoView {
-    let state @ State { lab, .. } = State::get();
+    let lab = expect_context::<Lab>();
+    let opener = expect_context::<Opener>();
     let (filter, query, page) =
         (RwSignal::new(Filter::All), RwSignal::new(String::new()), RwSignal::new(0_usize));
     let (arms, samples) = (stored.batch.arms.len(), stored.batch.samples as usize);
@@ -64,7 +66,7 @@ pub fn Grid(stored: Arc<StoredBatch>) -> impl IntoView {
             count(score.calls, "call")
         );
         view! {
-            <button class="quiet small" aria-label=label.clone() title=label.clone() on:click=move |_| state.open_batch_run(position)>
+            <button class="quiet small" aria-label=label.clone() title=label.clone() on:click=move |_| lab.open_batch_run(position, opener)>
                 <span aria-hidden="true"><Status tone glyph word /></span>{(samples == 1).then_some(told)}
             </button>
         }

@@ -12,13 +12,13 @@ use std::sync::Arc;
 use blockwise_project::text::count;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::lab::Lab;
 use crate::state::lab::StoredBatch;
 use crate::widgets::DeleteButton;
 
 #[component]
 pub fn LabPage() -> impl IntoView {
-    let lab = State::get().lab;
+    let lab = expect_context::<Lab>();
     lab.list();
     let id = Memo::new(move |_| lab.open_batch.read().as_ref().map(|stored| stored.id.clone()));
     let results = move || {
@@ -47,7 +47,7 @@ pub fn LabPage() -> impl IntoView {
 
 #[component]
 fn Batches() -> impl IntoView {
-    let lab = State::get().lab;
+    let lab = expect_context::<Lab>();
     let row = move |stored: Arc<StoredBatch>| {
         let this_batch = StoredValue::new(Arc::clone(&stored));
         let is_open =

@@ -4,12 +4,12 @@ use blockwise_lab::progress::Phase;
 use blockwise_lab::scheduler::Halt;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::lab::Lab;
 use crate::widgets::{Glyph, Icon};
 
 #[component]
 pub fn Progress() -> impl IntoView {
-    let lab = State::get().lab;
+    let lab = expect_context::<Lab>();
     let (name, size) = lab
         .open_batch
         .get_untracked()

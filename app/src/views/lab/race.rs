@@ -10,8 +10,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::grid::result_of;
-use crate::state::State;
+use crate::state::lab::Lab;
 use crate::state::lab::StoredBatch;
+use crate::state::opening::Opener;
 use crate::views::marks::Status;
 use crate::views::repair::diff_view;
 
@@ -28,7 +29,8 @@ pub fn Race(stored: Arc<StoredBatch>) -> impl IntoView {
 
 #[component]
 fn Lane(name: String, position: RunPosition) -> impl IntoView {
-    let state @ State { lab, .. } = State::get();
+    let lab = expect_context::<Lab>();
+    let opener = expect_context::<Opener>();
     let (score, run) =
         (Memo::new(move |_| lab.scores.read().get(&position).cloned()), RwSignal::new(None::<BatchRun>));
     Effect::new(move || {
@@ -54,7 +56,7 @@ fn Lane(name: String, position: RunPosition) -> impl IntoView {
             <dl class="figures">{figures.map(|(name, figure)| view! { <div><dt>{name}</dt><dd>{figure}</dd></div> })}</dl>
             {score.endpoint_failure.clone().or(run.failure.clone()).map(|why| view! { <p class="aside">{why}</p> })}
             {if given == run.code { view! { <p class="aside">"The program is unchanged."</p> }.into_any() } else { diff_view(&given, &run.code, "Its change").into_any() }}
-            <p><button class="small" on:click=move |_| state.open_batch_run(position)>"Open in the playground"</button></p>
+            <p><button class="small" on:click=move |_| lab.open_batch_run(position, opener)>"Open in the playground"</button></p>
         }.into_any()
     };
     view! { <article class="lane" aria-label=name.clone()><h3>{name.clone()}</h3>{body}</article> }

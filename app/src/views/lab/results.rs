@@ -4,11 +4,11 @@ use blockwise_lab::plot::Plot;
 use blockwise_lab::results::{Results, Table};
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::lab::Lab;
 
 #[component]
 pub fn Tables() -> impl IntoView {
-    let lab = State::get().lab;
+    let lab = expect_context::<Lab>();
     let all = Memo::new(move |_| {
         let scores = lab.scores.read();
         let results = Results::of(scores.values());

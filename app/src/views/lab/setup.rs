@@ -3,12 +3,18 @@
 use blockwise_lab::batch::MethodChoice;
 use blockwise_lab::dataset::Dataset;
 use blockwise_lab::setup::{Endpoints, Numbers, RACE_ROUNDS, RACE_TRIES};
+use blockwise_models::files::Destination;
 use blockwise_project::text::{count, thousands};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::state::files::Destination;
-use crate::state::{Dialog, State};
+use crate::state::files::open_files;
+use crate::state::lab::Lab;
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
+use crate::state::opening::Opener;
+use crate::state::settings::Settings;
+use crate::state::workspace::Workspace;
 use crate::widgets::{Choice, FileButton, OptionalNumber, TabList, TabPanel};
 
 /// By whether it is a race.
@@ -22,7 +28,7 @@ const MOST_BAD_ROWS: usize = 50;
 
 #[component]
 pub fn Setup() -> impl IntoView {
-    let selected = State::get().lab.form.is_race;
+    let selected = expect_context::<Lab>().form.is_race;
     let panel = move |tab: (bool, &'static str)| {
         view! { <TabPanel tab selected>{move || (selected.get() == tab.0).then(|| view! { <Fields is_race=tab.0 /> })}</TabPanel> }
     };
@@ -31,16 +37,19 @@ pub fn Setup() -> impl IntoView {
 
 #[component]
 fn Fields(is_race: bool) -> impl IntoView {
-    let state @ State { lab, settings, .. } = State::get();
+    let settings = expect_context::<Settings>();
+    let workspace = expect_context::<Workspace>();
+    let layout = expect_context::<Layout>();
+    let lab = expect_context::<Lab>();
     let form = lab.form;
     let start = move |event: SubmitEvent| {
         event.prevent_default();
-        if let Ok((batch, problems)) = untrack(|| state.next_batch()) {
+        if let Ok((batch, problems)) = untrack(|| lab.next_batch(workspace)) {
             lab.start(batch, problems);
         }
     };
     let outlook = Memo::new(move |_| {
-        let (batch, problems) = state.next_batch()?;
+        let (batch, problems) = lab.next_batch(workspace)?;
         Ok::<_, String>(batch.outlook(&problems))
     });
     let has = move |method| form.methods.read().contains(&method);
@@ -75,7 +84,7 @@ fn Fields(is_race: bool) -> impl IntoView {
     } else {
         ["its own", "32"].map(str::to_owned)
     };
-    let each = thousands(settings.saved.read_untracked().repair.resolved().token_budget);
+    let each = thousands(settings.preferences.read_untracked().repair.resolved().token_budget);
     let second = move || {
         Some(settings.second.get()).filter(|endpoint| !endpoint.url.is_empty()).map_or(
             "none".to_owned(),
@@ -85,7 +94,7 @@ fn Fields(is_race: bool) -> impl IntoView {
     view! {
         <form class="form" on:submit=start>
             {match is_race {
-                true => view! { <p>"Each method starts from the playground's task, "<strong>{move || state.workspace.task.read().title()}</strong>", with the same budget."</p> }.into_any(),
+                true => view! { <p>"Each method starts from the playground's task, "<strong>{move || workspace.task.read().title()}</strong>", with the same budget."</p> }.into_any(),
                 false => view! { <DatasetFields /> }.into_any(),
             }}
             <fieldset class="entrants"><legend>"Methods"</legend>{MethodChoice::ALL.map(checkbox)}</fieldset>
@@ -93,7 +102,7 @@ fn Fields(is_race: bool) -> impl IntoView {
             <label class="check" hidden=move || !has(MethodChoice::Next)><input type="checkbox" bind:checked=form.shows_examples />"NExT gets worked examples"</label>
             <Choice label="Run on" options=&ENDPOINTS value=form.endpoints />
             <Show when=move || form.endpoints.get() != Endpoints::First>
-                <button type="button" class="clipped" on:click=move |_| state.dialog.set(Some(Dialog::SecondModel))>"Second model: "{second}</button>
+                <button type="button" class="clipped" on:click=move |_| layout.open_dialog(Dialog::SecondModel)>"Second model: "{second}</button>
             </Show>
             <div class="columns">
                 {(!is_race).then(|| (
@@ -115,8 +124,9 @@ fn Fields(is_race: bool) -> impl IntoView {
 
 #[component]
 fn DatasetFields() -> impl IntoView {
-    let state = State::get();
-    let form = state.lab.form;
+    let opener = expect_context::<Opener>();
+    let lab = expect_context::<Lab>();
+    let form = lab.form;
     let summary = move || {
         let (name, dataset) = &*form.dataset.get()?;
         let bad_rows = (!dataset.bad_rows.is_empty()).then(|| view! {
@@ -133,7 +143,7 @@ fn DatasetFields() -> impl IntoView {
     };
     view! {
         <p class="inline">
-            <FileButton class="" on_files=move |files| state.open_files(&files, Destination::ByName)>"Choose a file"</FileButton>
+            <FileButton class="" on_files=move |files| open_files(opener, &files, Destination::ByName)>"Choose a file"</FileButton>
             <button type="button" on:click=move |_| form.use_dataset("The examples".to_owned(), Dataset::of_examples())>"Use the examples"</button>
         </p>
         <p class="aside">"HumanEval, HumanEvalFix, MBPP, EvalPlus, LDB's seeds or your own tasks; or runs that the Lab exported."</p>

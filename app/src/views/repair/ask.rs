@@ -5,37 +5,45 @@ use blockwise_sharing::bundle::Help;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::state::State;
-use crate::state::talk::browser_language;
+use crate::state::assistant::Assistant;
+use crate::state::assistant::browser_language;
+use crate::state::conversations::Conversations;
+use crate::state::cursor::Cursor;
+use crate::state::settings::Settings;
+use crate::state::workspace::Workspace;
 use crate::widgets::Menu;
 
 #[component]
 pub fn AskBar() -> impl IntoView {
-    let state = State::get();
-    let (runs, question) = (state.runs, RwSignal::new(String::new()));
-    let is_talking = Memo::new(move |_| state.talk.is_running());
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    let conversations = expect_context::<Conversations>();
+    let assistant = expect_context::<Assistant>();
+    let question = RwSignal::new(String::new());
+    let is_answering = Memo::new(move |_| conversations.tutor.is_running());
     // An answer about a run that is out of date would be about code that the user no longer has.
     let has_run = move || {
-        runs.shown
+        cursor
+            .run
             .read()
             .as_ref()
-            .is_some_and(|shown| runs.is_current.get() || shown.candidate_of_round.is_some())
+            .is_some_and(|run| cursor.is_current.get() || run.candidate_of_round.is_some())
     };
-    let is_barred = Memo::new(move |_| state.repair.is_running() || is_talking.get() || !has_run());
-    let hint = Memo::new(move |_| state.next_hint());
+    let is_barred = Memo::new(move |_| conversations.repair.is_running() || is_answering.get() || !has_run());
+    let hint = Memo::new(move |_| assistant.next_hint());
     let hint_title = move || match hint.get() {
         Some(Rung::Where) => "Hint",
         Some(Rung::Why) => "Hint 2: why",
         Some(Rung::What) => "Hint 3: what",
         None => "No more hints",
     };
-    let is_free = move || state.workspace.help.get() == Help::All;
+    let is_free = move || workspace.help.get() == Help::All;
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        let (words, step) = (question.get_untracked(), runs.cursor.get_untracked());
+        let (words, step) = (question.get_untracked(), cursor.step.get_untracked());
         if !is_barred.get_untracked()
             && !words.trim().is_empty()
-            && state.ask(Topic::Question(step), words.trim().to_owned())
+            && assistant.ask(Topic::Question(step), words.trim().to_owned())
         {
             question.set(String::new());
         }
@@ -45,10 +53,10 @@ pub fn AskBar() -> impl IntoView {
             <div class="inline">
                 <Show when=is_free><Menu id="explain" title="Explain"><ExplainMenu is_barred /></Menu></Show>
                 <button class="quiet" disabled=move || is_barred.get() || hint.get().is_none()
-                    on:click=move |_| _ = hint.get_untracked().map(|rung| state.ask(Topic::Hint(rung), String::new()))
+                    on:click=move |_| _ = hint.get_untracked().map(|rung| assistant.ask(Topic::Hint(rung), String::new()))
                 >{hint_title}</button>
                 <span class="spacer"></span>
-                <Show when=move || is_talking.get()><button class="small" on:click=move |_| state.talk.stop()>"Stop"</button></Show>
+                <Show when=move || is_answering.get()><button class="small" on:click=move |_| conversations.tutor.stop()>"Stop"</button></Show>
             </div>
             <form class="inline" hidden=move || !is_free() on:submit=submit>
                 <input aria-label="Ask about this step" bind:value=question
@@ -61,24 +69,26 @@ pub fn AskBar() -> impl IntoView {
 
 #[component]
 fn ExplainMenu(is_barred: Memo<bool>) -> impl IntoView {
-    let state = State::get();
-    let (runs, saved) = (state.runs, state.settings.saved);
+    let settings = expect_context::<Settings>();
+    let cursor = expect_context::<Cursor>();
+    let assistant = expect_context::<Assistant>();
+    let preferences = settings.preferences;
     let item = move |title: &'static str, topic: fn(usize) -> Topic| {
         let is_apt = move || {
-            runs.shown.read().as_ref().is_some_and(|shown| match topic(0) {
-                Topic::Error => !shown.result.is_ok(),
-                Topic::Block(_) => !shown.recording.steps().is_empty(),
+            cursor.run.read().as_ref().is_some_and(|run| match topic(0) {
+                Topic::Error => !run.result.is_ok(),
+                Topic::Block(_) => !run.recording.steps().is_empty(),
                 _ => true,
             })
         };
         view! {
-            <button disabled=move || is_barred.get() || !is_apt() on:click=move |_| _ = state.ask(topic(runs.cursor.get_untracked()), String::new())>{title}</button>
+            <button disabled=move || is_barred.get() || !is_apt() on:click=move |_| _ = assistant.ask(topic(cursor.step.get_untracked()), String::new())>{title}</button>
         }
     };
     let audience = move |(is_expert, name): (bool, &'static str)| {
         view! {
             <label class="choice">
-                <input type="radio" name="audience" prop:checked=move || saved.read().reader.is_expert == is_expert on:change=move |_| saved.write().reader.is_expert = is_expert />
+                <input type="radio" name="audience" prop:checked=move || preferences.read().reader.is_expert == is_expert on:change=move |_| preferences.write().reader.is_expert = is_expert />
                 {name}
             </label>
         }
@@ -92,8 +102,8 @@ fn ExplainMenu(is_barred: Memo<bool>) -> impl IntoView {
         <fieldset aria-label="Reader"><div class="choices-in-a-row">{[(false, "Beginner"), (true, "Expert")].map(audience)}</div></fieldset>
         <label class="way">
             "Language"
-            <input class="language" maxlength="40" placeholder=browser_language() prop:value=move || saved.read().reader.language.clone()
-                on:input=move |event| saved.write().reader.language = event_target_value(&event) />
+            <input class="language" maxlength="40" placeholder=browser_language() prop:value=move || preferences.read().reader.language.clone()
+                on:input=move |event| preferences.write().reader.language = event_target_value(&event) />
         </label>
     }
 }

@@ -4,26 +4,26 @@ use blockwise_repair::distrust::{Behaviour, Doubt};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::assistant::Assistant;
 
 #[component]
 pub fn DoubtView(doubt: Doubt) -> impl IntoView {
-    let state = State::get();
+    let assistant = expect_context::<Assistant>();
     let (typed, is_unreadable, is_skipped) =
         (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(false));
     // The test that was added, and whether the change passes it.
     let answered = RwSignal::new(None::<(String, bool)>);
-    let own = StoredValue::new(doubt.clone());
+    let stored = StoredValue::new(doubt.clone());
     let answer = move |answer: Behaviour| {
-        let test = own.read_value().test_for(&answer);
+        let test = stored.read_value().test_for(&answer);
         is_unreadable.set(test.is_none());
         if let Some(test) = test {
-            state.add_test(&test);
-            answered.set(Some((test, own.read_value().fix.agrees_with(&answer))));
+            assistant.add_test(&test);
+            answered.set(Some((test, stored.read_value().fix.agrees_with(&answer))));
         }
     };
     let choices = move || {
-        let doubt = own.get_value();
+        let doubt = stored.get_value();
         let choice = |behaviour: &Behaviour| {
             let title = match behaviour {
                 Behaviour::Raises { class, .. } => format!("It should raise {class}"),
@@ -46,12 +46,12 @@ pub fn DoubtView(doubt: Doubt) -> impl IntoView {
     let rivals = (!others.is_empty())
         .then(|| format!(" Another change that passes your tests {}.", others.join(", and another ")));
     let finding = format!("With this change it {}.{}", doubt.fix, rivals.unwrap_or_default());
-    let state_of_it = move || {
-        match answered.get().filter(|(test, _)| state.has_test(test)) {
+    let progress = move || {
+        match answered.get().filter(|(test, _)| assistant.has_test(test)) {
         Some((_, true)) => view! { <p class="aside">"Your answer is now a test, which this change passes."</p> }.into_any(),
         Some((_, false)) => view! {
             <p class="aside">"Your answer is now a test, which this change fails."</p>
-            <p><button type="button" class="small" on:click=move |_| state.start_repair()>"Try again with it"</button></p>
+            <p><button type="button" class="small" on:click=move |_| assistant.start_repair()>"Try again with it"</button></p>
         }.into_any(),
         None => view! {
             <p class="inline">{choices}<button type="button" class="small quiet" on:click=move |_| is_skipped.set(true)>"It does not matter"</button></p>
@@ -67,20 +67,20 @@ pub fn DoubtView(doubt: Doubt) -> impl IntoView {
         <form class="doubt" aria-label=format!("What should {} give?", doubt.call) hidden=move || is_skipped.get() on:submit=submit>
             <p>"What should "<code>{doubt.call.clone()}</code>" give?"</p>
             <p class="aside">{finding}</p>
-            {state_of_it}
+            {progress}
         </form>
     }
 }
 
 pub fn suggestions_view(tests: Vec<String>) -> Option<impl IntoView> {
-    let state = State::get();
+    let assistant = expect_context::<Assistant>();
     let row = move |test: String| {
-        let own = StoredValue::new(test.clone());
-        let is_added = move || state.has_test(&own.read_value());
+        let stored = StoredValue::new(test.clone());
+        let is_added = move || assistant.has_test(&stored.read_value());
         view! {
             <div class="suggestion">
                 <code>{test}</code>
-                <button class="small" disabled=is_added on:click=move |_| state.add_test(&own.get_value())>{move || if is_added() { "Added" } else { "Accept" }}</button>
+                <button class="small" disabled=is_added on:click=move |_| assistant.add_test(&stored.get_value())>{move || if is_added() { "Added" } else { "Accept" }}</button>
             </div>
         }
     };

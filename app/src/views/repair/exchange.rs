@@ -8,28 +8,28 @@ use leptos::prelude::*;
 use super::doubts::suggestions_view;
 use super::remark::{GoTo, answered_view, caveat_view, citations_view, markdown_view};
 use super::round::part;
-use crate::state::State;
-use crate::state::model::Wait;
-use crate::state::thread::Thread;
+use crate::state::chosen_model::Wait;
+use crate::state::conversation::Conversation;
+use crate::state::conversations::Conversations;
 use crate::widgets::CopyButton;
 
 const STREAMED_TAIL_LINES: usize = 6;
 
 fn field<T: Default + PartialEq + Send + Sync + 'static>(
-    thread: Thread,
+    conversation: Conversation,
     round: usize,
     exchange: usize,
     pick: fn(&Exchange) -> T,
 ) -> Memo<T> {
-    part(thread.transcript, round, move |own| own.exchanges.get(exchange).map(pick).unwrap_or_default())
+    part(conversation, round, move |round| round.exchanges.get(exchange).map(pick).unwrap_or_default())
 }
 
 #[component]
-pub fn ExchangeView(thread: Thread, round: usize, exchange: usize, go_to: GoTo) -> impl IntoView {
-    let model = State::get().model;
-    let text = move |pick: fn(&Exchange) -> String| field(thread, round, exchange, pick);
-    let title = text(|own| {
-        match own.purpose {
+pub fn ExchangeView(conversation: Conversation, round: usize, exchange: usize, go_to: GoTo) -> impl IntoView {
+    let model = expect_context::<Conversations>().model;
+    let text = move |pick: fn(&Exchange) -> String| field(conversation, round, exchange, pick);
+    let title = text(|call| {
+        match call.purpose {
             Purpose::Draft => "Program",
             Purpose::Diagnosis => "Verdicts",
             Purpose::Fix => "Fix",
@@ -39,43 +39,45 @@ pub fn ExchangeView(thread: Thread, round: usize, exchange: usize, go_to: GoTo) 
         }
         .to_owned()
     });
-    let (sent, messages) = (text(|own| own.sent.clone()), text(Exchange::request));
+    let (sent, messages) = (text(|call| call.sent.clone()), text(Exchange::request));
     // A hint's own reply and reasoning may hold the code that its remark leaves out.
     let reasoning =
-        text(|own| if own.purpose == Purpose::Hint { String::new() } else { own.all_reasoning() });
-    let reply = text(|own| {
-        if own.purpose == Purpose::Hint {
-            own.remark.clone()
+        text(|call| if call.purpose == Purpose::Hint { String::new() } else { call.all_reasoning() });
+    let reply = text(|call| {
+        if call.purpose == Purpose::Hint {
+            call.remark.clone()
         } else {
-            without_reasoning(&own.reply).trim().to_owned()
+            without_reasoning(&call.reply).trim().to_owned()
         }
     });
-    let remark = text(|own| own.remark.clone());
-    let shows_stream =
-        field(thread, round, exchange, |own| !matches!(own.purpose, Purpose::Hint | Purpose::Explanation));
+    let remark = text(|call| call.remark.clone());
+    let shows_stream = field(conversation, round, exchange, |call| {
+        !matches!(call.purpose, Purpose::Hint | Purpose::Explanation)
+    });
     let (citations, answered) = (
-        field(thread, round, exchange, |own| own.citations.clone()),
-        field(thread, round, exchange, |own| own.answered.clone()),
+        field(conversation, round, exchange, |call| call.citations.clone()),
+        field(conversation, round, exchange, |call| call.answered.clone()),
     );
-    let suggested = field(thread, round, exchange, |own| own.suggested_tests.clone());
-    let is_uncited = field(thread, round, exchange, |own| {
-        own.purpose == Purpose::Explanation
-            && own.tokens.is_some()
-            && !own.remark.is_empty()
-            && own.citations.is_empty()
+    let suggested = field(conversation, round, exchange, |call| call.suggested_tests.clone());
+    let is_uncited = field(conversation, round, exchange, |call| {
+        call.purpose == Purpose::Explanation
+            && call.tokens.is_some()
+            && !call.remark.is_empty()
+            && call.citations.is_empty()
     });
     // Only our own method numbers steps as the timeline does.
-    let step_links = Some(go_to).filter(|_| thread.transcript.read_untracked().method == Method::Grounded);
-    let problem = text(|own| own.problem.clone().unwrap_or_default());
-    let waiting = text(|own| own.waiting.clone().unwrap_or_default());
-    let notes = field(thread, round, exchange, |own| own.notes.clone());
-    let is_open = part(thread.transcript, round, move |own| {
-        exchange + 1 == own.exchanges.len()
-            && own.exchanges[exchange].tokens.is_none()
-            && own.exchanges[exchange].problem.is_none()
+    let step_links = Some(go_to)
+        .filter(|_| conversation.peek(|conversation| conversation.transcript.method) == Method::Grounded);
+    let problem = text(|call| call.problem.clone().unwrap_or_default());
+    let waiting = text(|call| call.waiting.clone().unwrap_or_default());
+    let notes = field(conversation, round, exchange, |call| call.notes.clone());
+    let is_open = part(conversation, round, move |round| {
+        exchange + 1 == round.exchanges.len()
+            && round.exchanges[exchange].tokens.is_none()
+            && round.exchanges[exchange].problem.is_none()
     });
     let is_streaming =
-        Memo::new(move |_| is_open.get() && thread.is_running() && model.wait.read().is_none());
+        Memo::new(move |_| is_open.get() && conversation.is_running() && model.wait.read().is_none());
     let tail = move || {
         let all = reply.read();
         let lines: Vec<&str> = all.lines().collect();
@@ -102,7 +104,7 @@ pub fn ExchangeView(thread: Thread, round: usize, exchange: usize, go_to: GoTo) 
         {move || citations_view(citations.get(), go_to)}
         <Show when=move || is_uncited.get()><p class="aside">"It cites no value, so none of this was checked."</p></Show>
         {move || caveat_view(citations.read().iter())}
-        {move || answered.get().into_iter().map(|own| answered_view(own, go_to)).collect_view()}
+        {move || answered.get().into_iter().map(|answered| answered_view(answered, go_to)).collect_view()}
         {move || suggestions_view(suggested.get())}
         <Show when=move || !reasoning.read().is_empty()>
             <details><summary>"The model's reasoning"</summary><pre tabindex="0">{reasoning}</pre></details>

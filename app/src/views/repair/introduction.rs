@@ -1,19 +1,26 @@
 //! What the pane says before anything has been asked.
 
+use blockwise_models::conversation::Subject;
 use blockwise_project::task::TaskKind;
 use blockwise_repair::methods::Method;
 use blockwise_sharing::bundle::Help;
 use blockwise_sharing::replay;
 use leptos::prelude::*;
 
-use crate::state::{Dialog, State};
+use crate::state::conversations::Conversations;
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
+use crate::state::settings::Settings;
+use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, Icon};
 
 #[component]
 pub fn Introduction() -> impl IntoView {
-    let state = State::get();
+    let settings = expect_context::<Settings>();
+    let workspace = expect_context::<Workspace>();
+    let layout = expect_context::<Layout>();
     let body = move || {
-        let rule = match state.workspace.help.get() {
+        let rule = match workspace.help.get() {
             Help::All => return view! { <ReplayOffer /><HowItWorks /> }.into_any(),
             Help::Hints => {
                 "Whoever shared this task allows hints only. Hint gives three in turn: where, why and what to change."
@@ -27,8 +34,8 @@ pub fn Introduction() -> impl IntoView {
     view! {
         <div class="introduction">
             {body}
-            <Show when=move || !state.settings.has_model() && state.workspace.help.get() != Help::None>
-                <button on:click=move |_| state.dialog.set(Some(Dialog::Model))>"Choose a model"</button>
+            <Show when=move || !settings.has_model() && workspace.help.get() != Help::None>
+                <button on:click=move |_| layout.open_dialog(Dialog::Model)>"Choose a model"</button>
             </Show>
         </div>
     }
@@ -36,16 +43,18 @@ pub fn Introduction() -> impl IntoView {
 
 #[component]
 fn ReplayOffer() -> impl IntoView {
-    let state = State::get();
+    let conversations = expect_context::<Conversations>();
     move || {
-        let turns = state.offered.get();
-        let (authors, method) =
-            (replay::authors(&turns)?, turns.iter().find(|turn| turn.talk.is_none())?.settings.method);
+        let turns = conversations.offered.get();
+        let (authors, method) = (
+            replay::authors(&turns)?,
+            turns.iter().find(|turn| Subject::of(turn) == Subject::Repair)?.settings.method,
+        );
         Some(view! {
             <div class="replay-offer">
                 <p><strong>{format!("See {} at work on this, with no key.", method.title())}</strong></p>
                 <p class="aside">{format!("It is a replay, written by {authors}. Each change is really run.")}</p>
-                <button on:click=move |_| state.replay(turns.clone(), false)><Icon glyph=Glyph::Play />"Replay"</button>
+                <button on:click=move |_| conversations.replay(turns.clone(), false)><Icon glyph=Glyph::Play />"Replay"</button>
             </div>
         })
     }
@@ -53,14 +62,15 @@ fn ReplayOffer() -> impl IntoView {
 
 #[component]
 fn HowItWorks() -> impl IntoView {
-    let state = State::get();
-    let job = Memo::new(move |_| state.workspace.task.read().kind);
+    let settings = expect_context::<Settings>();
+    let workspace = expect_context::<Workspace>();
+    let job = Memo::new(move |_| workspace.task.read().kind);
     let lead = move || match job.get() {
         TaskKind::Repair => "A model of your choice can find the bug from this recording.",
         TaskKind::Write => "A model of your choice writes the program. If a test then fails:",
         TaskKind::Translate => "A model of your choice translates the C++. If a test then fails:",
     };
-    let steps = move || match state.settings.saved.read().repair.method {
+    let steps = move || match settings.preferences.read().repair.method {
         Method::Grounded => [
             "Small edits are tried first, which takes no model.",
             "The model reads the steps that matter, and each value that it cites is checked.",

@@ -5,7 +5,9 @@ use blockwise_repair::methods::Method;
 use blockwise_repair::trace::Granularity;
 use leptos::prelude::*;
 
-use crate::state::{Dialog, State};
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
+use crate::state::settings::Settings;
 use crate::widgets::Menu;
 
 const METHODS: [(Method, &str); 5] = [
@@ -21,21 +23,22 @@ const GRANULARITIES: [(Granularity, &str); 3] =
 /// `method` is the one to name: the one at work, or else the one chosen.
 #[component]
 pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
-    let State { settings, dialog, .. } = State::get();
-    let chosen = Memo::new(move |_| settings.saved.read().repair);
-    let method_choice = move |(own, summary): (Method, &'static str)| {
+    let settings = expect_context::<Settings>();
+    let layout = expect_context::<Layout>();
+    let chosen = Memo::new(move |_| settings.preferences.read().repair);
+    let method_choice = move |(option, summary): (Method, &'static str)| {
         view! {
             <label class="choice">
-                <input type="radio" name="method" prop:checked=move || chosen.get().method == own on:change=move |_| settings.saved.write().repair.method = own />
-                {own.title()}
+                <input type="radio" name="method" prop:checked=move || chosen.get().method == option on:change=move |_| settings.preferences.write().repair.method = option />
+                {option.title()}
                 <span class="aside">{summary}</span>
             </label>
         }
     };
-    let granularity_choice = move |(own, name): (Granularity, &'static str)| {
+    let granularity_choice = move |(option, name): (Granularity, &'static str)| {
         view! {
             <label class="choice">
-                <input type="radio" name="granularity" prop:checked=move || chosen.get().granularity == own on:change=move |_| settings.saved.write().repair.granularity = own />
+                <input type="radio" name="granularity" prop:checked=move || chosen.get().granularity == option on:change=move |_| settings.preferences.write().repair.granularity = option />
                 {name}
             </label>
         }
@@ -47,7 +50,7 @@ pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
             <Show when=move || chosen.get().method == Method::Grounded>
                 <hr />
                 <label class="choice">
-                    <input type="checkbox" prop:checked=move || !chosen.get().skips_search on:change=move |event| settings.saved.write().repair.skips_search = !event_target_checked(&event) />
+                    <input type="checkbox" prop:checked=move || !chosen.get().skips_search on:change=move |event| settings.preferences.write().repair.skips_search = !event_target_checked(&event) />
                     "Try small edits first"
                     <span class="aside">"About a second, with no model."</span>
                 </label>
@@ -60,7 +63,7 @@ pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
                 </fieldset>
             </Show>
             <hr />
-            <button on:click=move |_| dialog.set(Some(Dialog::Method))>"Settings…"<span class="aside">{calls}</span></button>
+            <button on:click=move |_| layout.open_dialog(Dialog::Method)>"Settings…"<span class="aside">{calls}</span></button>
         </Menu>
     }
 }

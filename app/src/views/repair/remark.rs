@@ -76,7 +76,7 @@ pub fn citations_view(citations: Vec<Citation>, go_to: GoTo) -> Option<impl Into
 }
 
 pub fn caveat_view<'a>(citations: impl IntoIterator<Item = &'a Citation>) -> Option<AnyView> {
-    let has_confirmed = citations.into_iter().any(|own| own.finding == Finding::Confirmed);
+    let has_confirmed = citations.into_iter().any(|citation| citation.finding == Finding::Confirmed);
     has_confirmed.then(|| view! { <p class="aside">"A confirmed value is in the recording. It does not prove the reasoning."</p> }.into_any())
 }
 

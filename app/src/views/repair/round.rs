@@ -2,57 +2,62 @@
 
 use blockwise_project::text::count;
 use blockwise_repair::methods::Method;
-use blockwise_repair::transcript::{Evidence, Round, ShownBlock, Stage, Transcript};
+use blockwise_repair::transcript::{Evidence, Round, ShownBlock, Stage};
 use leptos::prelude::*;
 
 use super::candidate::CandidateView;
 use super::exchange::ExchangeView;
 use super::remark::{GoTo, caveat_view, citations_view, steps_view};
-use crate::state::State;
-use crate::state::thread::Thread;
+use crate::state::conversation::Conversation;
+use crate::state::conversations::Conversations;
+use crate::state::layout::Layout;
 use crate::views::marks;
 use crate::widgets::CopyButton;
 
 /// One part of a round, as a signal that wakes its readers only when that part changes.
 pub fn part<T: Default + PartialEq + Send + Sync + 'static>(
-    transcript: RwSignal<Transcript>,
+    conversation: Conversation,
     round: usize,
     pick: impl Fn(&Round) -> T + Send + Sync + 'static,
 ) -> Memo<T> {
-    Memo::new(move |_| transcript.read().rounds.get(round).map(&pick).unwrap_or_default())
+    Memo::new(move |_| {
+        conversation.with_transcript(|transcript| transcript.rounds.get(round).map(&pick).unwrap_or_default())
+    })
 }
 
 #[component]
-pub fn RoundView(thread: Thread, index: usize) -> impl IntoView {
-    let state = State::get();
-    let transcript = thread.transcript;
-    let failure = part(transcript, index, |round| round.failure.clone());
-    let blocks = part(transcript, index, |round| round.blocks.clone());
-    let exchanges = part(transcript, index, |round| round.exchanges.len());
-    let tokens = part(transcript, index, |round| {
-        Some(round.tokens()).filter(|own| own.count > 0).map(|own| own.to_string())
+pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
+    let layout = expect_context::<Layout>();
+    let conversations = expect_context::<Conversations>();
+
+    let failure = part(conversation, index, |round| round.failure.clone());
+    let blocks = part(conversation, index, |round| round.blocks.clone());
+    let exchanges = part(conversation, index, |round| round.exchanges.len());
+    let tokens = part(conversation, index, |round| {
+        Some(round.tokens()).filter(|tokens| tokens.count > 0).map(|tokens| tokens.to_string())
     });
-    let stage = part(transcript, index, |round| Some(round.stage));
+    let stage = part(conversation, index, |round| Some(round.stage));
     let title = move || stage.get().map(|stage| stage.to_string());
     // A failure is not told twice running, as it would be for every sample of a round.
-    let has_own_failure = Memo::new(move |_| {
-        let transcript = transcript.read();
-        let (own, before) =
-            (transcript.rounds.get(index), index.checked_sub(1).and_then(|at| transcript.rounds.get(at)));
-        own.is_some_and(|own| match own.stage {
-            Stage::Repair(_) if transcript.method == Method::Grounded => {
-                before.is_none_or(|before| before.code != own.code)
-            }
-            stage => matches!(stage, Stage::Search | Stage::Repair(_) | Stage::Sample { number: 1, .. }),
+    let has_new_failure = Memo::new(move |_| {
+        conversation.with_transcript(|transcript| {
+            let (round, before) =
+                (transcript.rounds.get(index), index.checked_sub(1).and_then(|at| transcript.rounds.get(at)));
+            round.is_some_and(|round| match round.stage {
+                Stage::Repair(_) if transcript.method == Method::Grounded => {
+                    before.is_none_or(|before| before.code != round.code)
+                }
+                stage => matches!(stage, Stage::Search | Stage::Repair(_) | Stage::Sample { number: 1, .. }),
+            })
         })
     });
-    let evidence = part(transcript, index, |round| round.evidence.clone());
-    let question = part(transcript, index, |round| round.question.clone());
+    let evidence = part(conversation, index, |round| round.evidence.clone());
+    let question = part(conversation, index, |round| round.question.clone());
     let is_searching =
-        move || stage.get() == Some(Stage::Search) && evidence.read().is_none() && thread.is_running();
+        move || stage.get() == Some(Stage::Search) && evidence.read().is_none() && conversation.is_running();
     let go_to: GoTo = Callback::new(move |(entry, step)| {
-        state.inspect_round(thread, index, entry, step);
-        state.bring_up(state.exploring.view.get_untracked());
+        conversations.inspect_round(conversation, index, entry, step);
+        layout.bring_up(layout.view.get_untracked());
     });
     let show = move |step| go_to.run((None, step));
     let judged = move |wanted: fn(Option<bool>) -> bool| {
@@ -80,19 +85,19 @@ pub fn RoundView(thread: Thread, index: usize) -> impl IntoView {
             .filter(|verdict| is_other(verdict.correct))
             .count()
     });
-    let is_unread = part(transcript, index, |round| {
+    let is_unread = part(conversation, index, |round| {
         !round.blocks.is_empty()
             && round.blocks.iter().all(|block| block.verdict.is_none())
             && round.exchanges.iter().any(|exchange| exchange.tokens.is_some())
     });
     view! {
         <article class="round" aria-label=title>
-            <h3>{title}<Show when=move || { index < thread.replayed_rounds.get() }><span class="tag">"replay"</span></Show><span class="aside">{tokens}</span></h3>
+            <h3>{title}<Show when=move || { index < conversation.replayed_rounds.get() }><span class="tag">"replay"</span></Show><span class="aside">{tokens}</span></h3>
             <Show when=move || !question.read().is_empty()><p class="question">{question}</p></Show>
             <Show when=move || matches!(stage.get(), Some(Stage::Restart(_)))>
                 <p class="aside">"A fresh start: the model is told what has been ruled out, and plans anew."</p>
             </Show>
-            <Show when=move || has_own_failure.get()>
+            <Show when=move || has_new_failure.get()>
                 <p class="round-failure">{failure}" "<button class="link" on:click=move |_| show(None)>"Show its blocks"</button></p>
             </Show>
             <Show when=is_searching><p class="aside working">"Trying small edits"</p></Show>
@@ -106,8 +111,8 @@ pub fn RoundView(thread: Thread, index: usize) -> impl IntoView {
             </Show>
             {move || caveat_view(blocks.read().iter().flat_map(|block| &block.citations))}
             <Show when=move || is_unread.get()><p class="aside">"The model's reply has no verdict that could be read."</p></Show>
-            <For each=move || 0..exchanges.get() key=|exchange| *exchange children=move |exchange| view! { <ExchangeView thread round=index exchange go_to /> } />
-            <CandidateView thread round=index />
+            <For each=move || 0..exchanges.get() key=|exchange| *exchange children=move |exchange| view! { <ExchangeView conversation round=index exchange go_to /> } />
+            <CandidateView conversation round=index />
         </article>
     }
 }

@@ -3,13 +3,17 @@
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::state::model::Wait;
-use crate::state::{Dialog, State};
+use crate::state::chosen_model::Wait;
+use crate::state::conversations::Conversations;
+use crate::state::layout::Dialog;
+use crate::state::layout::Layout;
 use crate::widgets::{CopyButton, Glyph, Icon};
 
 #[component]
 pub fn Waiting() -> impl IntoView {
-    let State { model, dialog, .. } = State::get();
+    let layout = expect_context::<Layout>();
+    let conversations = expect_context::<Conversations>();
+    let model = conversations.model;
     move || {
         Some(match model.wait.get()? {
             Wait::Paste(prompt) => view! { <PasteBox prompt /> }.into_any(),
@@ -20,7 +24,7 @@ pub fn Waiting() -> impl IntoView {
                         <p>{error.message}</p>
                         <p class="inline">
                             <button class="small" on:click=move |_| model.resume(None)>"Try again"</button>
-                            <button class="small" on:click=move |_| dialog.set(Some(Dialog::Model))>"Change the model"</button>
+                            <button class="small" on:click=move |_| layout.open_dialog(Dialog::Model)>"Change the model"</button>
                         </p>
                     </div>
                 </div>
@@ -31,7 +35,7 @@ pub fn Waiting() -> impl IntoView {
 
 #[component]
 fn PasteBox(prompt: String) -> impl IntoView {
-    let (model, reply) = (State::get().model, RwSignal::new(String::new()));
+    let (model, reply) = (expect_context::<Conversations>().model, RwSignal::new(String::new()));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         model.resume(Some(reply.get_untracked()));

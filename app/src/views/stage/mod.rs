@@ -4,28 +4,34 @@ mod bar;
 mod quiz;
 
 pub use bar::StageBar;
+use blockwise_models::layout::Side;
 use blockwise_sharing::bundle::{Panel, View};
 use leptos::html;
 use leptos::prelude::*;
 pub use quiz::{question, verdict};
 
 use super::{commentary, repair, task, trace, variables};
-use crate::state::presenting::Side;
-use crate::state::{State, address};
+use crate::state::address;
+use crate::state::cursor::Cursor;
+use crate::state::layout::Layout;
+use crate::state::runs::Runs;
+use crate::state::workspace::Workspace;
 use crate::widgets::TabPanel;
 
 #[component]
 pub fn Stage() -> impl IntoView {
-    let state @ State { presenting, exploring, runs, .. } = State::get();
-    let is_predicting = exploring.predicting.is_on;
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
+    let runs = expect_context::<Runs>();
+    let is_predicting = cursor.is_predicting;
     let main = NodeRef::<html::Main>::new();
     // The button that led here is gone. In an iframe, taking the keyboard would scroll the page around it.
     if !address::is_embedded() {
         main.on_load(|main| request_animation_frame(move || _ = main.focus()));
     }
-    let tab =
-        Memo::new(move |_| state.sides().iter().find(|(side, _)| *side == presenting.side.get()).copied());
-    let has_run = Memo::new(move |_| runs.shown.read().is_some() && runs.failure.read().is_none());
+    let tab = Memo::new(move |_| layout.sides().iter().find(|(side, _)| *side == layout.side.get()).copied());
+    let has_run = Memo::new(move |_| cursor.run.read().is_some() && runs.failure.read().is_none());
     let side = move || {
         let tab = tab.get()?;
         let content = match tab.0 {
@@ -39,16 +45,16 @@ pub fn Stage() -> impl IntoView {
         };
         let is_view = matches!(tab.0, Side::View(_));
         Some(view! {
-            <div class="stage-side" class:trace-views=is_view class:stale=move || trace::is_stale(runs)>
-                <TabPanel tab selected=presenting.side>{content}</TabPanel>
+            <div class="stage-side" class:trace-views=is_view class:stale=move || cursor.is_stale()>
+                <TabPanel tab selected=layout.side>{content}</TabPanel>
             </div>
         })
     };
-    let description = Memo::new(move |_| state.workspace.task.read().description.clone());
+    let description = Memo::new(move |_| workspace.task.read().description.clone());
     view! {
-        <main class="stage" class:predicting=is_predicting tabindex="-1" node_ref=main style:zoom=move || presenting.zoom().to_string()>
+        <main class="stage" class:predicting=is_predicting tabindex="-1" node_ref=main style:zoom=move || layout.zoom().to_string()>
             <div class="stage-panes">
-                <section class="code-area" aria-label="Program" hidden=move || !presenting.shows_code.get()>
+                <section class="code-area" aria-label="Program" hidden=move || !layout.shows_code.get()>
                     <p class="stage-description" tabindex="0" hidden=move || description.read().is_empty()>{description}</p>
                     <task::CodeEditor />
                     <Show when=move || !is_predicting.get()><task::Problem /></Show>
@@ -58,8 +64,8 @@ pub fn Stage() -> impl IntoView {
             <commentary::PinnedNote />
             <quiz::StepStrip />
         </main>
-        <Show when=move || presenting.is_blank.get()>
-            <button class="blank" on:click=move |_| presenting.is_blank.set(false)><span class="unseen">"The screen is blank. Show it again"</span></button>
+        <Show when=move || layout.is_blank.get()>
+            <button class="blank" on:click=move |_| layout.is_blank.set(false)><span class="unseen">"The screen is blank. Show it again"</span></button>
         </Show>
     }
 }

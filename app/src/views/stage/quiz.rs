@@ -2,14 +2,15 @@
 
 use blockwise_analysis::predict::Prediction;
 use blockwise_analysis::steps;
+use blockwise_models::quiz::Phase;
+use blockwise_models::quiz::Score;
 use blockwise_project::text::clip_middle;
 use blockwise_recording::Recording;
 use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::state::State;
-use crate::state::predicting::Phase;
+use crate::state::cursor::Cursor;
 use crate::views::marks::Status;
 use crate::views::trace::RunStatus;
 use crate::widgets::Glyph;
@@ -35,12 +36,12 @@ pub fn verdict(asked: &Prediction, guess: Option<&str>) -> String {
 
 #[component]
 pub fn StepStrip() -> impl IntoView {
-    let State { runs, exploring, .. } = State::get();
-    let predicting = exploring.predicting;
+    let cursor = expect_context::<Cursor>();
+
     let narration =
-        move || runs.at_cursor().map(|(shown, step)| predicting.narration(&shown.recording, step));
-    let is_at_end = move || runs.cursor.get() + 1 >= runs.step_count();
-    let content = move || match predicting.phase.get() {
+        move || cursor.position().map(|(run, step)| cursor.horizon.get().narration(&run.recording, step));
+    let is_at_end = move || cursor.step.get() + 1 >= cursor.step_count();
+    let content = move || match cursor.phase.get() {
         Some(Phase::Asked(asked)) => view! { <Question asked /> }.into_any(),
         Some(Phase::Revealed(asked, guess)) => {
             let mark = guess.as_ref().map(|guess| match asked.is_met_by(guess) {
@@ -52,17 +53,16 @@ pub fn StepStrip() -> impl IntoView {
         None => view! { <p class="narration mono">{narration}</p> }.into_any(),
     };
     let score = move || {
-        Some(predicting.score.get())
-            .filter(|(_, all)| *all > 0)
-            .map(|(right, all)| format!("{right} of {all} right"))
+        let Score { right, guesses } = cursor.score.get();
+        (guesses > 0).then(|| format!("{right} of {guesses} right"))
     };
     view! {
         <section class="step-strip" aria-label="This step">
             {content}
             <RunStatus />
-            <Show when=move || predicting.is_on.get() && predicting.asked_step().is_none()>
+            <Show when=move || cursor.is_predicting.get() && !cursor.is_asking()>
                 <span class="aside">{score}</span>
-                <button class="small" disabled=is_at_end on:click=move |_| predicting.advance()>"Go on"</button>
+                <button class="small" disabled=is_at_end on:click=move |_| cursor.advance_quiz()>"Go on"</button>
             </Show>
         </section>
     }
@@ -70,8 +70,8 @@ pub fn StepStrip() -> impl IntoView {
 
 #[component]
 fn Question(asked: Prediction) -> impl IntoView {
-    let predicting = State::get().exploring.predicting;
-    let (guess, form) = (predicting.guess, NodeRef::<html::Form>::new());
+    let cursor = expect_context::<Cursor>();
+    let (guess, form) = (cursor.guess, NodeRef::<html::Form>::new());
     form.on_load(|form| {
         request_animation_frame(move || {
             // Not a choice: Space, which steps, would then answer.
@@ -81,12 +81,12 @@ fn Question(asked: Prediction) -> impl IntoView {
     });
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        predicting.advance();
+        cursor.advance_quiz();
     };
-    let choice = move |word: &'static str| view! { <button type="button" class="small" on:click=move |_| predicting.reveal(word.to_owned())>{word}</button> };
+    let choice = move |word: &'static str| view! { <button type="button" class="small" on:click=move |_| cursor.reveal(word.to_owned())>{word}</button> };
     let answer = match asked.choices {
         Some(choices) => choices.map(choice).into_any(),
-        None => view! { <input class="mono" aria-label="Your prediction" placeholder="Your prediction" autocomplete="off" autocapitalize="off" spellcheck="false" bind:value=guess /> }.into_any(),
+        None => view! { <input class="mono" aria-label="Your prediction" placeholder="Your prediction" autocomplete="off" autocapitalize="off" spellcheck="false" prop:value=guess on:input=move |event| cursor.type_guess(event_target_value(&event)) /> }.into_any(),
     };
     view! {
         <form class="asking" tabindex="-1" node_ref=form on:submit=submit>

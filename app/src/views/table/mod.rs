@@ -5,14 +5,15 @@ mod plot;
 use std::sync::Arc;
 
 use blockwise_analysis::table::{self, LAST_TITLE, MOST_ROWS_COPIED, Table};
+use blockwise_models::run::Run;
+use blockwise_models::sources;
 use blockwise_project::text::{clip_middle, one_line, thousands};
 use blockwise_recording::Recording;
 use blockwise_recording::log::FrameId;
-use blockwise_recording::program::{ScopeId, ScopeKind, SiteId, Source};
+use blockwise_recording::program::{ScopeId, ScopeKind, SiteId};
 use leptos::prelude::*;
 
-use crate::state::State;
-use crate::state::runs::Shown;
+use crate::state::cursor::Cursor;
 use crate::widgets::{CopyButton, EvenList, Glyph, Icon};
 
 const ROW: u32 = 24;
@@ -22,46 +23,47 @@ const MEASURED_ROWS: usize = 12;
 
 /// The cursor's call. From a test's own lines, that of the user's code which comes next, or came last.
 fn frame_at(recording: &Recording, step: usize) -> FrameId {
-    let is_code = |frame| recording.scope_of(frame).span.source == Source::Code;
-    let own = recording.steps()[step].frame;
+    let is_code = |frame| sources::is_program(recording.scope_of(frame).span.source);
+    let here = recording.steps()[step].frame;
     let (before, after) = recording.activations().split_at(recording.activation_index(step));
     let mut calls = after.iter().chain(before.iter().rev()).map(|activation| activation.frame);
     let called =
         || calls.find(|&frame| is_code(frame) && recording.scope_of(frame).kind == ScopeKind::Function);
-    Some(own)
-        .filter(|&own| is_code(own) && !recording.variable_names(own).is_empty())
+    Some(here)
+        .filter(|&here| is_code(here) && !recording.variable_names(here).is_empty())
         .or_else(called)
-        .unwrap_or(own)
+        .unwrap_or(here)
 }
 
 #[component]
-pub fn TableView(shown: Arc<Shown>) -> impl IntoView {
-    let (runs, shown) = (State::get().runs, StoredValue::new(shown));
-    let frame = Memo::new(move |_| shown.with_value(|own| frame_at(&own.recording, runs.step_in(own))));
-    let scope = move || shown.read_value().recording.scope_id(frame.get());
-    let loops = Memo::new(move |_| table::loops_of(&shown.read_value().recording, frame.get()));
+pub fn TableView(run: Arc<Run>) -> impl IntoView {
+    let cursor = expect_context::<Cursor>();
+    let run = StoredValue::new(run);
+    let frame = Memo::new(move |_| run.with_value(|run| frame_at(&run.recording, cursor.step_in(run))));
+    let scope = move || run.read_value().recording.scope_id(frame.get());
+    let loops = Memo::new(move |_| table::loops_of(&run.read_value().recording, frame.get()));
     // The loop whose passes are the rows, or None for statements, as chosen for one function.
     let chosen = RwSignal::new(None::<(ScopeId, Option<SiteId>)>);
     let header = Memo::new(move |_| match chosen.get() {
-        Some((own, header))
-            if own == scope() && header.is_none_or(|header| loops.read().contains(&header)) =>
+        Some((chosen_for, header))
+            if chosen_for == scope() && header.is_none_or(|header| loops.read().contains(&header)) =>
         {
             header
         }
         _ => loops.read().first().copied(),
     });
     let table = Memo::new_with_compare(
-        move |_| Arc::new(Table::new(&shown.read_value().recording, frame.get(), header.get())),
+        move |_| Arc::new(Table::new(&run.read_value().recording, frame.get(), header.get())),
         |_, _| true,
     );
     let option = move |site: SiteId| {
-        let text = shown.with_value(|own| {
-            one_line(own.recording.program().text(own.recording.program().site(site).span))
+        let text = run.with_value(|run| {
+            one_line(run.recording.program().text(run.recording.program().site(site).span))
         });
         view! { <option value=site prop:selected=move || header.get() == Some(site)>{format!("Each pass of {}", clip_middle(text.trim_end_matches(':'), 36))}</option> }
     };
     let copied = move |write: fn(&Table, &Recording) -> String| {
-        Signal::derive(move || write(&table.read(), &shown.read_value().recording))
+        Signal::derive(move || write(&table.read(), &run.read_value().recording))
     };
     let plotted = RwSignal::new(None::<String>);
     view! {
@@ -77,17 +79,14 @@ pub fn TableView(shown: Arc<Shown>) -> impl IntoView {
         <Show when=move || { table.read().row_count() > MOST_ROWS_COPIED }>
             <p class="aside table-note">{move || format!("{} rows. A copy has the first {}.", thousands(table.read().row_count()), thousands(MOST_ROWS_COPIED))}</p>
         </Show>
-        {move || view! { <Grid shown table=table.get() plotted /> }}
+        {move || view! { <Grid run table=table.get() plotted /> }}
     }
 }
 
 #[component]
-fn Grid(
-    shown: StoredValue<Arc<Shown>>,
-    table: Arc<Table>,
-    plotted: RwSignal<Option<String>>,
-) -> impl IntoView {
-    let (runs, recording) = (State::get().runs, &shown.get_value().recording);
+fn Grid(run: StoredValue<Arc<Run>>, table: Arc<Table>, plotted: RwSignal<Option<String>>) -> impl IntoView {
+    let cursor = expect_context::<Cursor>();
+    let recording = &run.get_value().recording;
     let mut widths: Vec<usize> = [table.first_title().len()]
         .into_iter()
         .chain(table.columns.iter().map(|name| name.len() + 3))
@@ -110,9 +109,9 @@ fn Grid(
         17 * widths.len() + 14
     );
     let title = |(column, name): (usize, &String)| {
-        let (own, label) = (StoredValue::new(name.clone()), format!("Plot {name}"));
-        let is_plotted = move || plotted.get() == Some(own.get_value());
-        let toggle = move |_| plotted.set((!untrack(is_plotted)).then(|| own.get_value()));
+        let (column_name, label) = (StoredValue::new(name.clone()), format!("Plot {name}"));
+        let is_plotted = move || plotted.get() == Some(column_name.get_value());
+        let toggle = move |_| plotted.set((!untrack(is_plotted)).then(|| column_name.get_value()));
         let button = (table.numbers(recording, column, MEASURED_ROWS).len() > 1).then(|| view! {
             <button class="icon-button" aria-label=label.clone() title=label.clone() aria-pressed=move || is_plotted().to_string() on:click=toggle><Icon glyph=Glyph::Plot /></button>
         });
@@ -121,16 +120,16 @@ fn Grid(
     let titles = table.columns.iter().enumerate().map(title).collect_view();
     let (first_title, count, table) =
         (table.first_title(), table.row_count(), StoredValue::new(Arc::clone(&table)));
-    let current = Memo::new(move |_| table.read_value().row_at(runs.step_in(&shown.read_value())));
+    let current = Memo::new(move |_| table.read_value().row_at(cursor.step_in(&run.read_value())));
     let row = move |index: usize| {
-        let (shown, own) = (shown.get_value(), table.get_value());
+        let (run, table) = (run.get_value(), table.get_value());
         let cell = |cell: table::Cell| view! { <span title=cell.text.clone()>{if cell.changed { view! { <mark>{cell.text.clone()}</mark> }.into_any() } else { cell.text.clone().into_any() }}</span> };
         let (heading, remark, step) =
-            (own.heading(&shown.recording, index), own.remark(&shown.recording, index), own.step_of(index));
+            (table.heading(&run.recording, index), table.remark(&run.recording, index), table.step_of(index));
         view! {
-            <div role="listitem" class="table-row" aria-current=move || (current.get() == index).then_some("step") on:click=move |_| runs.go_to(step)>
+            <div role="listitem" class="table-row" aria-current=move || (current.get() == index).then_some("step") on:click=move |_| cursor.go_to(step)>
                 <span title=heading.clone()>{heading.clone()}</span>
-                {own.cells(&shown.recording, index, LONGEST_VALUE).into_iter().map(cell).collect_view()}
+                {table.cells(&run.recording, index, LONGEST_VALUE).into_iter().map(cell).collect_view()}
                 <span title=remark.clone()>{remark.clone()}</span>
             </div>
         }
@@ -138,7 +137,7 @@ fn Grid(
     let plot = move || {
         let column =
             table.read_value().columns.iter().position(|name| plotted.read().as_ref() == Some(name))?;
-        Some(view! { <plot::Plot shown table column current /> })
+        Some(view! { <plot::Plot run table column current /> })
     };
     view! {
         <div class="trace-table" style=style>

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use blockwise_analysis::table::Table;
+use blockwise_models::run::Run;
 use leptos::prelude::*;
 
-use crate::state::State;
-use crate::state::runs::Shown;
+use crate::state::cursor::Cursor;
 
 const MOST_POINTS: usize = 400;
 /// With more points than this, they are not marked.
@@ -21,17 +21,18 @@ fn short(number: f64) -> String {
 
 #[component]
 pub fn Plot(
-    shown: StoredValue<Arc<Shown>>,
+    run: StoredValue<Arc<Run>>,
     table: StoredValue<Arc<Table>>,
     column: usize,
     current: Memo<usize>,
 ) -> impl IntoView {
-    let (runs, own) = (State::get().runs, table.get_value());
-    let numbers = own.numbers(&shown.read_value().recording, column, MOST_POINTS);
+    let cursor = expect_context::<Cursor>();
+    let plotted = table.get_value();
+    let numbers = plotted.numbers(&run.read_value().recording, column, MOST_POINTS);
     let (least, most) = numbers
         .iter()
         .fold((f64::MAX, f64::MIN), |(least, most), (_, number)| (least.min(*number), most.max(*number)));
-    let last_row = (own.row_count() - 1).max(1) as f64;
+    let last_row = (plotted.row_count() - 1).max(1) as f64;
     let across = move |row: usize| 100.0 * row as f64 / last_row;
     let down = |number: f64| {
         if most > least { 100.0 * (most / 2.0 - number / 2.0) / (most / 2.0 - least / 2.0) } else { 50.0 }
@@ -44,14 +45,15 @@ pub fn Plot(
     let go = move |event: leptos::ev::MouseEvent| {
         let area = event_target::<web_sys::Element>(&event).get_bounding_client_rect();
         let row = ((f64::from(event.client_x()) - area.left()) / area.width() * last_row).round() as usize;
-        runs.go_to(table.with_value(|own| own.step_of(row.min(own.row_count() - 1))));
+        cursor.go_to(table.with_value(|plotted| plotted.step_of(row.min(plotted.row_count() - 1))));
     };
-    let sampled = (own.row_count() > MOST_POINTS).then(|| format!(" at {MOST_POINTS} evenly spread rows"));
+    let sampled =
+        (plotted.row_count() > MOST_POINTS).then(|| format!(" at {MOST_POINTS} evenly spread rows"));
     (!numbers.is_empty()).then(|| view! {
         <figure class="plot">
-            <figcaption><code>{own.columns[column].clone()}</code>{sampled}</figcaption>
+            <figcaption><code>{plotted.columns[column].clone()}</code>{sampled}</figcaption>
             <span class="aside">{short(most)}</span>
-            <svg role="img" aria-label=format!("{}, from {} to {}", own.columns[column], short(least), short(most)) viewBox="0 0 100 100" preserveAspectRatio="none" on:click=go>
+            <svg role="img" aria-label=format!("{}, from {} to {}", plotted.columns[column], short(least), short(most)) viewBox="0 0 100 100" preserveAspectRatio="none" on:click=go>
                 <path class="cursor" d=move || format!("M{} 0v100", across(current.get())) />
                 <polyline points=points.join(" ") />
                 <path class="dots" d=dots />

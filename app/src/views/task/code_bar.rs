@@ -1,11 +1,14 @@
 //! Above the code: where the program is to come from, and what is shown beside its lines.
 
 use blockwise_project::task::TaskKind;
-use blockwise_repair::methods::{Method, Settings};
+use blockwise_repair::methods::{self, Method};
 use blockwise_repair::trace::InlineTrace;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::cursor::Cursor;
+use crate::state::settings::Settings;
+use crate::state::view_options::ViewOptions;
+use crate::state::workspace::Workspace;
 use crate::widgets::{CopyButton, Select};
 
 const KINDS: [(TaskKind, &str); 3] = [
@@ -16,22 +19,25 @@ const KINDS: [(TaskKind, &str); 3] = [
 
 #[component]
 pub fn CodeBar() -> impl IntoView {
-    let State { workspace, runs, settings, exploring, .. } = State::get();
-    let (shows_inline_trace, shows_suspects) = (exploring.shows_inline_trace, exploring.shows_suspects);
+    let settings = expect_context::<Settings>();
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    let options = expect_context::<ViewOptions>();
+    let (shows_inline_trace, shows_suspects) = (options.shows_inline_trace, options.shows_suspects);
     let kind = Signal::derive(move || workspace.task.read().kind);
     let trace = Signal::derive(move || {
-        let Some(shown) = runs.shown.get() else { return String::new() };
-        let longest =
-            Settings { method: Method::Next, ..settings.saved.read().repair }.resolved().value_length;
-        InlineTrace::new(&shown.recording, shown.test(), longest)
-            .render(shown.suite.program_lines(&shown.task.code))
+        let Some(run) = cursor.run.get() else { return String::new() };
+        let longest = methods::Settings { method: Method::Next, ..settings.preferences.read().repair }
+            .resolved()
+            .value_length;
+        InlineTrace::new(&run.recording, run.test(), longest).render(run.suite.program_lines(&run.task.code))
     });
     view! {
         <div class="code-bar">
             <Select options=&KINDS value=kind on_choose=move |kind| workspace.edit(|task| task.kind = kind) attr:aria-label="Kind of task" />
             <span class="spacer"></span>
-            <Show when=move || shows_inline_trace.get() && runs.is_current.get()><CopyButton label="Copy" text=trace small=true /></Show>
-            <Show when=move || !exploring.suspects.read().is_empty()>
+            <Show when=move || shows_inline_trace.get() && cursor.is_current.get()><CopyButton label="Copy" text=trace small=true /></Show>
+            <Show when=move || !options.suspects.read().is_empty()>
                 <label title="Ochiai score, from 0 to 1: how much a line belongs to the failing tests and not to the passing ones">
                     <input type="checkbox" bind:checked=shows_suspects />"Suspects"
                 </label>

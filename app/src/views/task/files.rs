@@ -1,25 +1,28 @@
 //! The files beside the program: data to open and modules to import.
 
+use blockwise_models::files::Destination;
 use blockwise_project::task::File;
 use leptos::prelude::*;
 
 use super::TextField;
-use crate::state::State;
-use crate::state::files::Destination;
+use crate::state::files::open_files;
+use crate::state::notices::Notices;
+use crate::state::opening::Opener;
+use crate::state::workspace::Workspace;
 use crate::widgets::{FileButton, Glyph, IconButton};
 
 #[component]
 pub fn Files() -> impl IntoView {
-    let state = State::get();
-    let workspace = state.workspace;
+    let notices = expect_context::<Notices>();
+    let workspace = expect_context::<Workspace>();
+    let opener = expect_context::<Opener>();
+
     let file = move |index: usize| {
         let name = Memo::new(move |_| {
             workspace.task.read().files.get(index).map(|file| file.name.clone()).unwrap_or_default()
         });
         let remove = move |_| {
-            state
-                .notices
-                .undoable(format!("Removed {}.", name.get_untracked()), workspace.task.get_untracked());
+            notices.undoable(format!("Removed {}.", name.get_untracked()), workspace.task.get_untracked());
             workspace.edit(|task| _ = task.files.remove(index));
         };
         view! {
@@ -46,7 +49,7 @@ pub fn Files() -> impl IntoView {
             <p class="aside">"The program can open these files, and import those that end in .py. They stay in this page."</p>
             <For each=move || 0..workspace.task.read().files.len() key=|index| *index children=file />
             <p class="inline">
-                <FileButton class="small" on_files=move |files| state.open_files(&files, Destination::BesideProgram)>"Add files"</FileButton>
+                <FileButton class="small" on_files=move |files| open_files(opener, &files, Destination::BesideProgram)>"Add files"</FileButton>
                 <button class="small" on:click=add_blank>"Write a new one"</button>
             </p>
         </div>

@@ -4,13 +4,15 @@ use blockwise_project::task::OutputCase;
 use leptos::prelude::*;
 
 use super::TextField;
-use crate::state::State;
+use crate::state::runs::Runs;
+use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, IconButton};
 
 #[component]
 pub fn Input() -> impl IntoView {
-    let state = State::get();
-    let workspace = state.workspace;
+    let workspace = expect_context::<Workspace>();
+    let runs = expect_context::<Runs>();
+
     let case = move |index: usize| {
         view! {
             <div class="output-case">
@@ -28,7 +30,7 @@ pub fn Input() -> impl IntoView {
     };
     let draw_seed = move |_| {
         workspace.edit(|task| task.seed = 1 + (js_sys::Math::random() * 999_999.0) as u32);
-        state.run();
+        runs.run();
     };
     view! {
         <div class="scrolls form">

@@ -8,14 +8,16 @@ mod problem;
 mod source;
 mod tests;
 
+use blockwise_models::layout::TaskTab;
+use blockwise_models::sources;
 use blockwise_project::task::{Task, TaskKind};
-use blockwise_recording::program::Source;
 use leptos::prelude::*;
 pub use output::Output;
 pub use problem::Problem;
 pub use tests::Tests;
 
-use crate::state::{State, TaskTab};
+use crate::state::layout::Layout;
+use crate::state::workspace::Workspace;
 use crate::widgets::{Edge, Splitter, TabList, TabPanel};
 
 const TABS: [(TaskTab, &str); 4] = [
@@ -27,8 +29,9 @@ const TABS: [(TaskTab, &str); 4] = [
 
 #[component]
 pub fn TaskPane() -> impl IntoView {
-    let (selected, lower) = (State::get().task_tab, RwSignal::new(42.0));
-    let task = State::get().workspace.task;
+    let workspace = expect_context::<Workspace>();
+    let layout = expect_context::<Layout>();
+    let (selected, task, lower) = (layout.task_tab, workspace.task, RwSignal::new(42.0));
     let has_cpp = move || task.with(|task| task.kind == TaskKind::Translate || !task.cpp.is_empty());
     view! {
         <label class="description">
@@ -59,7 +62,7 @@ pub fn TaskPane() -> impl IntoView {
 
 #[component]
 pub fn CodeEditor() -> impl IntoView {
-    view! { <source::SourceEditor source=Source::Code label="Code" hint="Paste Python here, or drop a file." /> }
+    view! { <source::SourceEditor source=sources::PROGRAM label="Code" hint="Paste Python here, or drop a file." /> }
 }
 
 /// A text area bound to one field of the task. The field is None once its row has been removed.
@@ -68,7 +71,7 @@ fn TextField(
     read: impl Fn(&Task) -> Option<&String> + Send + Sync + 'static,
     write: impl Fn(&mut Task) -> Option<&mut String> + 'static,
 ) -> impl IntoView {
-    let workspace = State::get().workspace;
+    let workspace = expect_context::<Workspace>();
     let text = Memo::new(move |_| read(&workspace.task.read()).cloned().unwrap_or_default());
     let edit = move |event| {
         workspace.edit(|task| write(task).into_iter().for_each(|field| *field = event_target_value(&event)));

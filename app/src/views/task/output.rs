@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use blockwise_models::layout::TaskTab;
+use blockwise_models::run::Run;
+use blockwise_models::run::add_input;
 use blockwise_project::text::{clip_middle, count};
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Stream;
@@ -9,8 +12,12 @@ use blockwise_running::runner::Entry;
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::state::runs::Shown;
-use crate::state::{State, TaskTab, address};
+use crate::state::address;
+use crate::state::cursor::Cursor;
+use crate::state::layout::Layout;
+use crate::state::notices::Notices;
+use crate::state::runs::Runs;
+use crate::state::workspace::Workspace;
 use crate::widgets::scroll_to_end;
 
 /// A flood of output is shown a page at a time, around the cursor.
@@ -21,65 +28,74 @@ const END_OF_INPUT: &str = "\u{4}";
 
 #[component]
 pub fn Output() -> impl IntoView {
-    let state = State::get();
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
     let scroller = NodeRef::<html::Div>::new();
     Effect::new(move || {
-        let is_at_end = state.runs.at_cursor().is_none_or(|(shown, step)| {
-            shown.recording.outputs().last().is_none_or(|last| last.time as usize <= step + 1)
+        let is_at_end = cursor.position().is_none_or(|(run, step)| {
+            run.recording.outputs().last().is_none_or(|last| last.time as usize <= step + 1)
         });
-        if state.task_tab.get() == TaskTab::Output && is_at_end {
+        if layout.task_tab.get() == TaskTab::Output && is_at_end {
             scroll_to_end(scroller);
         }
     });
-    let content = move || match state.runs.shown.get() {
-        Some(shown) => view! { <Terminal shown /> }.into_any(),
+    let content = move || match cursor.run.get() {
+        Some(run) => view! { <Terminal run /> }.into_any(),
         None => view! { <p class="empty">"What the program prints shows here."</p> }.into_any(),
     };
     view! { <div class="scrolls" tabindex="0" node_ref=scroller>{content}</div> }
 }
 
 #[component]
-fn Terminal(shown: Arc<Shown>) -> impl IntoView {
-    let state = State::get();
-    let runs = state.runs;
+fn Terminal(run: Arc<Run>) -> impl IntoView {
+    let notices = expect_context::<Notices>();
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    let runs = expect_context::<Runs>();
+
     // Typed answers join the task's input, so that a link reproduces them, and the next run would not ask.
-    let was_typed_to = shown.entry == Entry::Interactive
-        && shown.recording.outputs().iter().any(|output| output.stream == Stream::Stdin);
-    let start_over = (was_typed_to && *shown.recording.ending() != Ending::NeedsInput).then(|| {
-        view! { <p class="start-over"><button class="link" on:click=move |_| state.clear_input()>"Clear the input and answer again"</button></p> }
+    let was_typed_to = run.entry == Entry::Interactive
+        && run.recording.outputs().iter().any(|output| output.stream == Stream::Stdin);
+    let clear_input = move || {
+        notices.undoable("Cleared the input.", workspace.task.get_untracked());
+        workspace.edit(|task| task.stdin.clear());
+        runs.inspect_script();
+    };
+    let start_over = (was_typed_to && *run.recording.ending() != Ending::NeedsInput).then(|| {
+        view! { <p class="start-over"><button class="link" on:click=move |_| clear_input()>"Clear the input and answer again"</button></p> }
     });
-    let ending = match shown.recording.ending() {
-        Ending::Finished if shown.recording.outputs().is_empty() => {
+    let ending = match run.recording.ending() {
+        Ending::Finished if run.recording.outputs().is_empty() => {
             view! { <span class="aside">"The run printed nothing."</span> }.into_any()
         }
         Ending::Finished => ().into_any(),
-        Ending::NeedsInput => view! { <Prompt /> }.into_any(),
+        Ending::NeedsInput => view! { <InputLine /> }.into_any(),
         Ending::Raised(error) if error.unavailable.is_none() => {
             view! { <span class="ending failed">{clip_middle(&error.traceback(), LONGEST_PIECE)}</span> }
                 .into_any()
         }
-        _ => view! { <span class="ending warning">{shown.result.summary()}</span> }.into_any(),
+        _ => view! { <span class="ending warning">{run.result.summary()}</span> }.into_any(),
     };
-    let shown = StoredValue::new(shown);
+    let run = StoredValue::new(run);
     let page = Memo::new(move |_| {
-        let shown = shown.read_value();
-        let outputs = shown.recording.outputs();
-        let start = (outputs.partition_point(|output| output.time as usize <= runs.cursor.get()) / PAGE)
+        let run = run.read_value();
+        let outputs = run.recording.outputs();
+        let start = (outputs.partition_point(|output| output.time as usize <= cursor.step.get()) / PAGE)
             .saturating_sub(1)
             * PAGE;
         (start, (start + 2 * PAGE).min(outputs.len()), outputs.len())
     });
     let pieces = move || {
-        let (shown, (start, end, all)) = (shown.get_value(), page.get());
-        let pieces = shown.recording.outputs()[start..end].iter().map(|output| {
+        let (run, (start, end, all)) = (run.get_value(), page.get());
+        let pieces = run.recording.outputs()[start..end].iter().map(|output| {
             let (step, time) = (output.step as usize, output.time as usize);
             let class = match output.stream {
                 Stream::Stdout => "piece",
                 Stream::Stderr => "piece failed",
                 Stream::Stdin => "piece typed",
             };
-            let text = clip_middle(shown.recording.output_text(output), LONGEST_PIECE);
-            view! { <span class=move || format!("{class}{}", if time > runs.cursor.get() + 1 { " future" } else { "" }) on:click=move |_| runs.go_to(step)>{text}</span> }
+            let text = clip_middle(run.recording.output_text(output), LONGEST_PIECE);
+            view! { <span class=move || format!("{class}{}", if time > cursor.step.get() + 1 { " future" } else { "" }) on:click=move |_| cursor.go_to(step)>{text}</span> }
         });
         let elided = |pieces: usize, side: &str| {
             (pieces > 0).then(|| view! { <span class="ending aside">{format!("{} {side}: move along the timeline to see more.", count(pieces, "write"))}</span> })
@@ -90,21 +106,27 @@ fn Terminal(shown: Arc<Shown>) -> impl IntoView {
 }
 
 #[component]
-fn Prompt() -> impl IntoView {
-    let state = State::get();
+fn InputLine() -> impl IntoView {
+    let workspace = expect_context::<Workspace>();
+    let runs = expect_context::<Runs>();
     let (line, field) = (RwSignal::new(String::new()), NodeRef::<html::Input>::new());
     // In an iframe that the reader has not come to yet, this would scroll the page around it.
     if !address::is_embedded() || document().has_focus() == Ok(true) {
         field.on_load(|field| request_animation_frame(move || _ = field.focus()));
     }
+    // The program is given the line by being run again with it.
+    let answer = move |line: &str| {
+        workspace.edit(|task| add_input(&mut task.stdin, line));
+        runs.inspect_script();
+    };
     let send = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        state.answer_input(&format!("{}\n", line.get_untracked()));
+        answer(&format!("{}\n", line.get_untracked()));
     };
     view! {
         <form class="prompt" on:submit=send>
             <input aria-label="The program is waiting for a line" placeholder="Type a line, then Enter" autocomplete="off" node_ref=field bind:value=line />
-            <button type="button" class="small" on:click=move |_| state.answer_input(END_OF_INPUT)>"No more input"</button>
+            <button type="button" class="small" on:click=move |_| answer(END_OF_INPUT)>"No more input"</button>
         </form>
     }
 }

@@ -1,37 +1,37 @@
 //! Under the editor: the error that ended the run, in plain words, with a one-click mend where there is one.
 
+use blockwise_models::sources;
 use blockwise_recording::explain::explain;
 use blockwise_recording::program::{Source, Span};
 use blockwise_running::parser::{Parser, Slip};
 use blockwise_running::suite::TestResult;
 use leptos::prelude::*;
 
-use super::source::text_in;
-use crate::state::State;
+use crate::engine::Python;
+use crate::state::cursor::Cursor;
+use crate::state::runs::Runs;
 use crate::widgets::{Glyph, Icon};
 
 #[component]
 pub fn Problem() -> impl IntoView {
-    let state = State::get();
+    let cursor = expect_context::<Cursor>();
+    let runs = expect_context::<Runs>();
+    let python = expect_context::<Python>();
     let offer = move |source: Source, slip: Slip| {
         let Slip { problem, remedy, line, mended } = slip;
         let mend = move |_| {
-            state.workspace.edit(|task| text_in(task, source).clone_from(&mended));
-            state.run();
+            runs.edit_and_run(|task| sources::text_mut(task, source).clone_from(&mended));
         };
         view! { <p class="slip"><span>{format!("{problem} (line {line}).")}</span><button class="small" on:click=mend>{remedy}</button></p> }
     };
     move || {
-        let shown = state
-            .runs
-            .shown
-            .get()
-            .filter(|shown| state.runs.is_current.get() && !shown.task.code.trim().is_empty())?;
-        let (tone, headline, detail) = match &shown.result {
-            TestResult::Unavailable(_) => ("warning", shown.result.summary(), None),
+        let run =
+            cursor.run.get().filter(|run| cursor.is_current.get() && !run.task.code.trim().is_empty())?;
+        let (tone, headline, detail) = match &run.result {
+            TestResult::Unavailable(_) => ("warning", run.result.summary(), None),
             TestResult::Raised(error) => {
                 let place = error.frames.last().map(|frame| match frame.span.map(|span| span.source) {
-                    Some(Source::Code) => format!("Line {}: ", frame.line),
+                    Some(source) if sources::is_program(source) => format!("Line {}: ", frame.line),
                     _ => format!("{}, line {}: ", frame.file, frame.line),
                 });
                 // These are looked for only in source that does not parse, where they are sure to be faults.
@@ -40,16 +40,16 @@ pub fn Problem() -> impl IntoView {
                 let detail = match unparsed {
                     None => explanation.into_any(),
                     Some(Span { source, .. }) => {
-                        let text = text_in(&mut shown.task.clone(), source).clone();
+                        let text = sources::text(&run.task, source).to_owned();
                         let offers = async move {
-                            let slips = state.python.parse::<Slip>(&text).await.unwrap_or_default();
+                            let slips = python.parse::<Slip>(&text).await.unwrap_or_default();
                             let explanation = explanation.filter(|_| slips.is_empty());
                             (explanation, slips.into_iter().map(|slip| offer(source, slip)).collect_view())
                         };
                         Suspend::new(offers).into_any()
                     }
                 };
-                ("failed", place.unwrap_or_default() + &shown.result.summary(), Some(detail))
+                ("failed", place.unwrap_or_default() + &run.result.summary(), Some(detail))
             }
             _ => return None,
         };

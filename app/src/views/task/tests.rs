@@ -1,24 +1,26 @@
 //! The tests: each with its result, and the text that they are written in.
 
-use blockwise_recording::program::Source;
+use blockwise_models::run::RunRequest;
+use blockwise_models::run::runs_alike;
+use blockwise_models::sources;
 use blockwise_running::runner::Entry;
 use blockwise_running::suite::{TestCase, TestResult};
 use leptos::prelude::*;
 
 use super::source::SourceEditor;
-use crate::state::State;
-use crate::state::runs::runs_alike;
+use crate::state::cursor::Cursor;
+use crate::state::runs::Runs;
+use crate::state::workspace::Workspace;
 use crate::views::marks;
 use crate::widgets::{Glyph, IconButton};
 
 #[component]
 pub fn Score() -> impl IntoView {
-    let tested = State::get().runs.tested;
+    let runs = expect_context::<Runs>();
     move || {
-        let tested = tested.read();
-        let (all, passed) =
-            (tested.suite.tests.len(), tested.results.iter().filter(|result| result.is_ok()).count());
-        let tone = match (passed == all, passed < tested.results.len()) {
+        let results = runs.results.read();
+        let (all, passed) = (results.suite.tests.len(), results.passed());
+        let tone = match (passed == all, passed < results.by_test.len()) {
             (true, _) => "tag passed",
             (_, true) => "tag failed",
             _ => "tag",
@@ -29,10 +31,11 @@ pub fn Score() -> impl IntoView {
 
 #[component]
 pub fn Tests() -> impl IntoView {
-    let state = State::get();
-    let (workspace, runs) = (state.workspace, state.runs);
-    let tests = Memo::new(move |_| runs.tested.read().suite.tests.clone());
-    let is_current = Memo::new(move |_| runs_alike(&runs.tested.read().task, &workspace.task.read()));
+    let workspace = expect_context::<Workspace>();
+    let runs = expect_context::<Runs>();
+
+    let tests = Memo::new(move |_| runs.results.read().suite.tests.clone());
+    let is_current = Memo::new(move |_| runs_alike(&runs.results.read().task, &workspace.task.read()));
     let rows = move || {
         tests
             .get()
@@ -44,14 +47,14 @@ pub fn Tests() -> impl IntoView {
     let has_doctests = move || workspace.task.read().code.contains(">>>");
     let set_doctests = move |event| {
         workspace.edit(|task| task.skip_doctests = !event_target_checked(&event));
-        state.run();
+        runs.run();
     };
     view! {
         <div class="scrolls tests">
             <ul aria-label="Results" class:stale=move || !is_current.get()>{rows}</ul>
             <Show when=move || !tests.read().is_empty()>
                 <p class="test-options">
-                    <button class="link" on:click=move |_| state.inspect(workspace.task.get_untracked(), Entry::Interactive, None, None)>
+                    <button class="link" on:click=move |_| runs.inspect_script()>
                         "Trace the whole program as a script"
                     </button>
                 </p>
@@ -62,21 +65,24 @@ pub fn Tests() -> impl IntoView {
                     "Count the examples in docstrings as tests"
                 </label>
             </Show>
-            <SourceEditor source=Source::Tests label="Tests" hint="Write asserts, pytest functions or unittest classes here." />
+            <SourceEditor source=sources::TESTS label="Tests" hint="Write asserts, pytest functions or unittest classes here." />
         </div>
     }
 }
 
 #[component]
 fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoView {
-    let state = State::get();
-    let runs = state.runs;
-    let result = Memo::new(move |_| runs.tested.read().results.get(index).cloned());
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    let runs = expect_context::<Runs>();
+
+    let result = Memo::new(move |_| runs.results.read().by_test.get(index).cloned());
     let is_shown = move || {
-        runs.shown
+        cursor
+            .run
             .read()
             .as_ref()
-            .is_some_and(|shown| shown.entry == Entry::Test(index) && shown.candidate_of_round.is_none())
+            .is_some_and(|run| run.entry == Entry::Test(index) && run.candidate_of_round.is_none())
     };
     let detail = move || {
         let text = match result.get()? {
@@ -95,13 +101,17 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
     } else {
         (Glyph::Eye, "Hide this test from the model")
     };
+    let inspect = move |_| {
+        let task = runs.results.read_untracked().task.clone();
+        runs.inspect(RunRequest::new(task, Entry::Test(index)), None);
+    };
     let toggle = move |_| {
-        state.workspace.edit(|task| *task = test.toggle_hidden(task));
-        state.run();
+        workspace.edit(|task| *task = test.toggle_hidden(task));
+        runs.run();
     };
     view! {
         <li class="test" class:selected=is_shown>
-            <button class="test-button" aria-pressed=move || is_shown().to_string() on:click=move |_| state.inspect(runs.tested.read_untracked().task.clone(), Entry::Test(index), None, None)>
+            <button class="test-button" aria-pressed=move || is_shown().to_string() on:click=inspect>
                 {move || marks::result_status(result.read().as_ref())}
                 <span class="test-text"><span class="test-name" title=name.clone()>{name.clone()}</span>{detail}</span>
                 {is_hidden.then(|| view! { <span class="tag">"hidden"</span> })}

@@ -9,22 +9,24 @@ use blockwise_recording::log::{FrameId, ObjectId, Value};
 use blockwise_recording::{Recording, VariableState};
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::cursor::Cursor;
+use crate::state::layout::Layout;
 
 const FOLDED_LENGTH: usize = 160;
 const UNFOLDED_LENGTH: usize = 20_000;
 
 #[component]
 pub fn VariableList() -> impl IntoView {
-    let state = State::get();
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
     let unfolded = RwSignal::new(Vec::<String>::new());
     move || {
-        let (shown, step) = state.runs.at_cursor()?;
-        let recording = &shown.recording;
+        let (run, step) = cursor.position()?;
+        let recording = &run.recording;
         let (mut frames, left_out) = steps::frames_shown(recording, step);
         frames.pop();
         let is_top_level = frames.is_empty();
-        let mut table = Table { state, recording, during: step..step + 1, named: Vec::new(), unfolded };
+        let mut table = Table { layout, recording, during: step..step + 1, named: Vec::new(), unfolded };
         let calls: Vec<_> = frames
             .into_iter()
             .map(|frame| table.frame(frame, recording.scope_of(frame).name.clone(), true))
@@ -39,7 +41,7 @@ pub fn VariableList() -> impl IntoView {
 }
 
 struct Table<'a> {
-    state: State,
+    layout: Layout,
     recording: &'a Recording,
     during: Range<usize>,
     /// The first name met for each object, so that later ones can point to it.
@@ -85,8 +87,8 @@ impl Table<'_> {
         let alias = self
             .alias(frame, &state)
             .map(|other| view! { <span class="alias">"same object as " {other}</span> });
-        let (page, place, held) = (self.state, Place::Variable(frame, name.clone()), state.after);
-        let ask = move |_| page.ask_why(&state.name, &place, held);
+        let (layout, place, held) = (self.layout, Place::Variable(frame, name.clone()), state.after);
+        let ask = move |_| layout.ask_why(&state.name, &place, held);
         view! {
             <div class="variable" class:changed=state.changed>
                 <dt>{name}</dt>

@@ -6,15 +6,18 @@ mod watches;
 
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::cursor::Cursor;
+use crate::state::view_options::ViewOptions;
 
 #[component]
 pub fn Variables() -> impl IntoView {
-    let (runs, is_text) = (State::get().runs, State::get().exploring.shows_variables_as_text);
-    let has_step = Memo::new(move |_| runs.step_count() > 0);
-    let form = move |name: &'static str, own: bool| {
+    let cursor = expect_context::<Cursor>();
+    let options = expect_context::<ViewOptions>();
+    let is_text = options.shows_variables_as_text;
+    let has_step = Memo::new(move |_| cursor.step_count() > 0);
+    let form = move |name: &'static str, as_text: bool| {
         view! {
-            <button class="small" aria-pressed=move || (is_text.get() == own).to_string() on:click=move |_| is_text.set(own)>{name}</button>
+            <button class="small" aria-pressed=move || (is_text.get() == as_text).to_string() on:click=move |_| is_text.set(as_text)>{name}</button>
         }
     };
     let content = move || match (has_step.get(), is_text.get()) {

@@ -5,34 +5,37 @@ use blockwise_analysis::drawing::{Rect, rounded_path};
 use blockwise_recording::log::ObjectId;
 use leptos::prelude::*;
 
-use crate::state::State;
+use crate::state::cursor::Cursor;
+use crate::state::layout::Layout;
 use crate::views::marks::arrowhead;
 
 const INSET: f64 = 6.0;
 
 #[component]
 pub fn PictureView() -> impl IntoView {
-    let (state, folds) = (State::get(), RwSignal::new(Folds::default()));
-    Effect::watch(move || state.runs.shown.track(), move |(), _, _| folds.set(Folds::default()), false);
+    let cursor = expect_context::<Cursor>();
+    let layout = expect_context::<Layout>();
+    let folds = RwSignal::new(Folds::default());
+    Effect::watch(move || cursor.run.track(), move |(), _, _| folds.set(Folds::default()), false);
     let picture = Memo::new(move |_| {
-        state
-            .runs
-            .at_cursor()
-            .map(|(shown, step)| Picture::at(&shown.recording, step, &folds.read()))
+        cursor
+            .position()
+            .map(|(run, step)| Picture::at(&run.recording, step, &folds.read()))
             .unwrap_or_default()
     });
     let drawing = move || {
         let Picture { panels, arrows, width, height } = picture.get();
         view! {
             <svg class="picture" role="img" aria-label="The variables as a picture. List has them as text." width=width height=height>
-                {panels.into_iter().map(|panel| panel_view(state, folds, panel)).collect_view()}
+                {panels.into_iter().map(|panel| panel_view(layout, folds, panel)).collect_view()}
                 {arrows.into_iter().map(arrow_view).collect_view()}
             </svg>
         }
     };
     let folded = Memo::new(move |_| {
-        picture.with(|own| {
-            own.panels
+        picture.with(|picture| {
+            picture
+                .panels
                 .iter()
                 .filter_map(|panel| Some((panel.object?, panel.name.clone(), panel.extent?)))
                 .take(3)
@@ -64,17 +67,17 @@ fn jump(folds: RwSignal<Folds>, object: ObjectId, name: &str, is_grid: bool) -> 
     }
 }
 
-fn panel_view(state: State, folds: RwSignal<Folds>, panel: Panel) -> impl IntoView {
+fn panel_view(layout: Layout, folds: RwSignal<Folds>, panel: Panel) -> impl IntoView {
     let Rect { x, y, width, height } = panel.rect;
     view! {
         <g class={if panel.object.is_some() { "object" } else { "call-frame" }} data-name=panel.name transform=format!("translate({x} {y})")>
             <rect width=width height=height rx="6" />
-            {panel.items.into_iter().map(|item| item_view(state, folds, item)).collect_view()}
+            {panel.items.into_iter().map(|item| item_view(layout, folds, item)).collect_view()}
         </g>
     }
 }
 
-fn item_view(state: State, folds: RwSignal<Folds>, item: Item) -> impl IntoView {
+fn item_view(layout: Layout, folds: RwSignal<Folds>, item: Item) -> impl IntoView {
     let Rect { x, y, width, height } = item.rect;
     let (class, has_box) = match item.style {
         Style::Title => ("title", false),
@@ -89,7 +92,7 @@ fn item_view(state: State, folds: RwSignal<Folds>, item: Item) -> impl IntoView 
     let classes = format!("{class} {} {}", flag("changed", item.changed), flag("centred", item.is_centred));
     let place = if let Some(Action::Why(name, ..)) = &item.action { Some(name.clone()) } else { None };
     let act = move |_| match &item.action {
-        Some(Action::Why(name, place, value)) => state.ask_why(name, place, *value),
+        Some(Action::Why(name, place, value)) => layout.ask_why(name, place, *value),
         Some(Action::Turn(object, start)) => _ = folds.write().starts.insert(*object, *start),
         Some(Action::Open(object)) => _ = folds.write().opened.insert(*object),
         None => {}

@@ -14,6 +14,7 @@ mod ldb;
 mod machine;
 mod methods;
 mod next;
+mod page;
 mod properties;
 mod pycapsule;
 mod questions;

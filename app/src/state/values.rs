@@ -1,5 +1,6 @@
 //! What takes another run to know: the values inside a line, and that of an expression that the user types.
 
+use blockwise_models::run::Run;
 use blockwise_project::text::{byte_offset, clip_middle, one_line};
 use blockwise_recording::Recording;
 use blockwise_recording::program::Source;
@@ -7,39 +8,44 @@ use blockwise_recording::question::{self, Question};
 use blockwise_running::runner::{EngineError, Job, Runner, Tracing};
 use leptos::prelude::*;
 
-use super::State;
-use super::runs::Shown;
+use super::cursor::Cursor;
+use crate::engine::Python;
 
 const MOST_PARTS: usize = 8;
 const LONGEST_PART: usize = 48;
 
-impl State {
-    async fn answer(self, shown: &Shown, question: Question) -> Result<Recording, EngineError> {
-        let job = Job::new(&shown.task, shown.entry, self.python.limits()).asking(question, &shown.recording);
+#[derive(Clone, Copy)]
+pub struct Values {
+    pub(super) python: Python,
+    pub(super) cursor: Cursor,
+}
+
+impl Values {
+    async fn answer(self, run: &Run, question: Question) -> Result<Recording, EngineError> {
+        let job = Job::new(&run.task, run.entry, self.python.limits()).asking(question, &run.recording);
         self.python.execute(job, Tracing::On).await
     }
 
-    pub async fn evaluate(self, shown: &Shown, step: usize, expression: &str) -> Result<String, String> {
-        let answered = self.answer(shown, Question::value_at(&shown.recording, step, expression)).await;
+    pub async fn evaluate(self, run: &Run, step: usize, expression: &str) -> Result<String, String> {
+        let answered = self.answer(run, Question::value_at(&run.recording, step, expression)).await;
         question::value_in(&answered.map_err(|error| error.0)?)
     }
 
     /// Expressions and their values, for the pointer at an offset in an editor: in the current statement
     /// those that it worked out, and elsewhere a variable.
     pub async fn values_under(self, source: Source, utf16_offset: usize) -> Vec<(String, String)> {
-        let Some((shown, step)) = untrack(|| self.runs.at_cursor().filter(|_| self.runs.is_current.get()))
-        else {
+        let Some((run, step)) = untrack(|| self.cursor.current_position()) else {
             return Vec::new();
         };
-        let (recording, text) = (&shown.recording, shown.recording.program().sources.get(source));
+        let (recording, text) = (&run.recording, run.recording.program().sources.get(source));
         let (offset, span) = (byte_offset(text, utf16_offset), recording.span(step));
         let mut parts = Vec::new();
         if let Some(question) = Question::parts_at(recording, step).filter(|_| {
-            !self.exploring.predicting.is_on.get_untracked()
+            !self.cursor.is_predicting.get_untracked()
                 && span.source == source
                 && span.range().contains(&offset)
         }) {
-            parts = self.answer(&shown, question).await.as_ref().map(question::parts_in).unwrap_or_default();
+            parts = self.answer(&run, question).await.as_ref().map(question::parts_in).unwrap_or_default();
         }
         let row = |part: &question::Part| {
             let code = one_line(&text[part.range.start as usize..part.range.end as usize]);

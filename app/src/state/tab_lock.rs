@@ -17,13 +17,13 @@ extern "C" {
 }
 
 /// The lock is let go when this is dropped, or the tab closes.
-pub struct Claim {
+pub struct TabLock {
     pub id: String,
     _release: oneshot::Sender<()>,
 }
 
-impl Claim {
-    /// None if another tab has it. A browser that gives no locks, as on plain http, grants every claim.
+impl TabLock {
+    /// None if another tab has it. A browser that gives no locks, as on plain http, grants every one.
     pub async fn on(id: &str) -> Option<Self> {
         let ((release, released), (answer, answered)) = (oneshot::channel::<()>(), oneshot::channel());
         let hold = Closure::once(move |lock: JsValue| {

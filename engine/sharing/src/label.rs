@@ -1,4 +1,4 @@
-//! What the browser's store lists, and the rule that keeps one tab from writing over another's work.
+//! How saved work is listed, and the rule that keeps one tab from writing over another's work.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub struct Stamp {
     pub time: u64,
 }
 
-/// All that a list needs of a stored bundle. A field is never renamed.
+/// All that a list needs of a saved bundle. A field is never renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Label {
@@ -52,8 +52,8 @@ impl Lineage {
     }
 
     /// Whether writing over this version would lose nothing.
-    pub fn includes(&self, stored: &Stamp) -> bool {
-        self.0.iter().any(|own| own.writer == stored.writer && own.time >= stored.time)
+    pub fn includes(&self, saved: &Stamp) -> bool {
+        self.0.iter().any(|known| known.writer == saved.writer && known.time >= saved.time)
     }
 }
 
@@ -65,8 +65,8 @@ mod tests {
     fn a_copy_may_replace_only_what_it_grew_from() {
         let stamp = |writer: &str, time| Stamp { writer: writer.to_owned(), time };
         let mut lineage = Lineage::default();
-        [stamp("a", 5), stamp("b", 7), stamp("b", 9)].into_iter().for_each(|own| lineage.add(own));
-        let stored = [stamp("a", 5), stamp("b", 8), stamp("a", 6), stamp("c", 1)];
-        assert_eq!(stored.map(|own| lineage.includes(&own)), [true, true, false, false]);
+        [stamp("a", 5), stamp("b", 7), stamp("b", 9)].into_iter().for_each(|stamp| lineage.add(stamp));
+        let saved = [stamp("a", 5), stamp("b", 8), stamp("a", 6), stamp("c", 1)];
+        assert_eq!(saved.map(|stamp| lineage.includes(&stamp)), [true, true, false, false]);
     }
 }

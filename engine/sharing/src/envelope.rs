@@ -1,4 +1,4 @@
-//! The envelope of whatever the page keeps in browser storage: `{"version": 1, "data": ...}`.
+//! The envelope around whatever the page saves in the browser: `{"version": 1, "data": ...}`.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ struct Envelope<T> {
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum StoredError {
+pub enum EnvelopeError {
     #[error("was saved by a newer version of Blockwise")]
     Newer,
     #[error("is damaged")]
@@ -23,11 +23,11 @@ pub fn encode(data: &impl Serialize) -> String {
     serde_json::json!(Envelope { version: VERSION, data }).to_string()
 }
 
-pub fn decode<T: DeserializeOwned>(text: &str) -> Result<T, StoredError> {
+pub fn decode<T: DeserializeOwned>(text: &str) -> Result<T, EnvelopeError> {
     let envelope: Envelope<serde_json::Value> =
-        serde_json::from_str(text).map_err(|_| StoredError::Damaged)?;
+        serde_json::from_str(text).map_err(|_| EnvelopeError::Damaged)?;
     if envelope.version > VERSION {
-        return Err(StoredError::Newer);
+        return Err(EnvelopeError::Newer);
     }
-    serde_json::from_value(envelope.data).map_err(|_| StoredError::Damaged)
+    serde_json::from_value(envelope.data).map_err(|_| EnvelopeError::Damaged)
 }

@@ -8,8 +8,8 @@ use blockwise_repair::transcript::Journal;
 use futures::channel::oneshot;
 use leptos::prelude::*;
 
+use super::conversation::Conversation;
 use super::settings::Settings;
-use super::thread::Thread;
 
 /// What a call is waiting for the user to do.
 #[derive(Clone, PartialEq)]
@@ -25,7 +25,7 @@ pub struct ChosenModel {
     pub wait: RwSignal<Option<Wait>>,
     settings: Settings,
     /// At most one of them is at work.
-    threads: [Thread; 2],
+    conversations: [Conversation; 2],
     resume: StoredValue<Option<oneshot::Sender<Option<String>>>>,
     client: StoredValue<Option<Rc<Client>>, LocalStorage>,
 }
@@ -40,11 +40,11 @@ impl Drop for Waiting {
 }
 
 impl ChosenModel {
-    pub fn new(settings: Settings, threads: [Thread; 2]) -> Self {
+    pub fn new(settings: Settings, conversations: [Conversation; 2]) -> Self {
         Self {
             wait: RwSignal::new(None),
             settings,
-            threads,
+            conversations,
             resume: StoredValue::new(None),
             client: StoredValue::new_local(None),
         }
@@ -66,7 +66,7 @@ impl ChosenModel {
     /// The same one for as long as the settings are, since it learns what the model refuses.
     fn client(self) -> Rc<Client> {
         let (endpoint, seconds) =
-            (self.settings.endpoint(), self.settings.saved.read_untracked().stall_seconds);
+            (self.settings.endpoint(), self.settings.preferences.read_untracked().stall_seconds);
         let mut kept = self.client.write_value();
         kept.take_if(|client| client.endpoint != endpoint || client.stall_seconds != seconds);
         Rc::clone(kept.get_or_insert_with(|| Rc::new(Client::new(endpoint, seconds))))
@@ -81,7 +81,7 @@ impl Model for ChosenModel {
     /// A call that fails waits for the user to put things right, so that no finished round is lost to it.
     async fn complete(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
         loop {
-            let wait = if self.settings.saved.read_untracked().is_paste() {
+            let wait = if self.settings.preferences.read_untracked().is_paste() {
                 progress(Progress::Sent(prompt.as_one_message()));
                 Wait::Paste(prompt.as_one_message())
             } else {
@@ -89,8 +89,10 @@ impl Model for ChosenModel {
                     Err(error) if error.kind != ModelErrorKind::PromptTooLong => error,
                     result => return result,
                 };
-                if let Some(thread) = self.threads.iter().find(|own| untrack(|| own.is_running())) {
-                    thread.edit_exchange(|exchange| exchange.problem = Some(error.message.clone()));
+                if let Some(conversation) =
+                    self.conversations.iter().find(|each| untrack(|| each.is_running()))
+                {
+                    conversation.edit_exchange(|exchange| exchange.problem = Some(error.message.clone()));
                 }
                 Wait::Retry(error)
             };

@@ -1,0 +1,190 @@
+//! What a key does.
+
+use crate::layout::{self, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Run,
+    Stop,
+    Go { by: Stride, is_forward: bool },
+    First,
+    Last,
+    ToggleBreakpoint,
+    TogglePlaying,
+    PinNote,
+    ListKeys,
+    SetBlank(bool),
+    FullScreen,
+    Resize(isize),
+    StopPresenting,
+    Choose(Side),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stride {
+    Step,
+    Block,
+    Over,
+    Out,
+    Breakpoint,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct KeyPress<'a> {
+    /// As the browser names it.
+    pub key: &'a str,
+    pub shift: bool,
+    /// Ctrl or Cmd.
+    pub control: bool,
+    pub alt: bool,
+    /// What has the keyboard has acted on it already.
+    pub is_handled: bool,
+    pub is_typing: bool,
+    pub is_on_button: bool,
+    /// What has the keyboard would scroll by it.
+    pub would_scroll: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Situation {
+    pub is_staged: bool,
+    pub is_presenting: bool,
+    pub is_predicting: bool,
+    pub is_blank: bool,
+    /// Python or a model is at work.
+    pub is_busy: bool,
+    pub can_pin: bool,
+}
+
+fn go(by: Stride, is_forward: bool) -> Command {
+    Command::Go { by, is_forward }
+}
+
+/// None leaves the key to the browser.
+pub fn command(press: KeyPress, situation: Situation) -> Option<Command> {
+    if press.control || press.alt {
+        return (press.key == "Enter" && !press.alt).then_some(Command::Run);
+    }
+    if press.is_handled {
+        return None;
+    }
+    on_stage(press, situation).or_else(|| anywhere(press, situation))
+}
+
+/// A clicker's page keys, which are taken before an editor can.
+pub fn ahead_of_editor(press: KeyPress, situation: Situation) -> Option<Command> {
+    on_stage(press, situation).filter(|_| !press.control && press.key.starts_with("Page"))
+}
+
+/// A clicker sends the page keys, F5, Esc, and B or a full stop.
+fn on_stage(press: KeyPress, situation: Situation) -> Option<Command> {
+    let is_presenting = situation.is_presenting;
+    Some(match press.key {
+        _ if !situation.is_staged => return None,
+        "Shift" => return None,
+        _ if situation.is_blank => Command::SetBlank(false),
+        "PageDown" | "PageUp" => go(Stride::Step, press.key == "PageDown"),
+        "F5" if is_presenting => Command::FullScreen,
+        _ if press.is_typing => return None,
+        " " if !press.is_on_button => go(Stride::Step, true),
+        "b" | "B" | "." if is_presenting => Command::SetBlank(true),
+        "+" | "=" if is_presenting => Command::Resize(1),
+        "-" if is_presenting => Command::Resize(-1),
+        "Escape" if is_presenting && !situation.is_busy => Command::StopPresenting,
+        key => {
+            // As on a keyboard, 0 comes after 9.
+            let place = (key.parse::<usize>().ok()? + 9) % 10;
+            Command::Choose(layout::sides(situation.is_predicting).get(place)?.0)
+        }
+    })
+}
+
+fn anywhere(press: KeyPress, situation: Situation) -> Option<Command> {
+    let arrow = if press.shift { Stride::Block } else { Stride::Step };
+    Some(match press.key {
+        _ if press.is_typing || press.would_scroll => return None,
+        "ArrowRight" | "ArrowDown" | "PageDown" => go(arrow, true),
+        "ArrowLeft" | "ArrowUp" | "PageUp" => go(arrow, false),
+        "o" | "O" => go(Stride::Over, !press.shift),
+        "u" | "U" => go(Stride::Out, !press.shift),
+        "n" | "N" => go(Stride::Breakpoint, !press.shift),
+        "b" | "B" => Command::ToggleBreakpoint,
+        "p" | "P" => Command::TogglePlaying,
+        "m" | "M" if situation.can_pin => Command::PinNote,
+        "Home" => Command::First,
+        "End" => Command::Last,
+        "Escape" => Command::Stop,
+        "?" => Command::ListKeys,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use blockwise_sharing::bundle::{Panel, View};
+
+    use super::*;
+
+    fn press(key: &str) -> KeyPress<'_> {
+        KeyPress { key, ..KeyPress::default() }
+    }
+
+    fn presenting() -> Situation {
+        Situation { is_staged: true, is_presenting: true, ..Situation::default() }
+    }
+
+    #[test]
+    fn an_editor_keeps_every_key_but_run_and_a_clickers() {
+        let typed = |key| KeyPress { is_typing: true, ..press(key) };
+        for situation in [Situation::default(), presenting()] {
+            for key in ["b", " ", "1", "ArrowRight", "Escape", "Enter"] {
+                assert_eq!(command(typed(key), situation), None, "{key}");
+                assert_eq!(ahead_of_editor(press(key), situation), None, "{key}");
+            }
+            let run = KeyPress { control: true, is_handled: true, ..typed("Enter") };
+            assert_eq!(command(run, situation), Some(Command::Run));
+        }
+        assert_eq!(ahead_of_editor(press("PageUp"), presenting()), Some(go(Stride::Step, false)));
+        assert_eq!(ahead_of_editor(press("PageUp"), Situation::default()), None);
+    }
+
+    #[test]
+    fn the_browser_keeps_its_shortcuts_and_scrolling() {
+        let down = press("ArrowDown");
+        assert_eq!(command(down, Situation::default()), Some(go(Stride::Step, true)));
+        for taken in [
+            KeyPress { alt: true, ..down },
+            KeyPress { control: true, ..down },
+            KeyPress { is_handled: true, ..down },
+            KeyPress { would_scroll: true, ..down },
+            KeyPress { is_on_button: true, ..press(" ") },
+        ] {
+            assert_eq!(command(taken, presenting()), None);
+        }
+    }
+
+    #[test]
+    fn b_blanks_a_presentation_and_any_key_brings_it_back() {
+        assert_eq!(command(press("b"), Situation::default()), Some(Command::ToggleBreakpoint));
+        assert_eq!(command(press("b"), presenting()), Some(Command::SetBlank(true)));
+        let blank = Situation { is_blank: true, ..presenting() };
+        assert_eq!(command(press("PageDown"), blank), Some(Command::SetBlank(false)));
+        assert_eq!(command(press("Shift"), blank), None);
+    }
+
+    #[test]
+    fn escape_stops_work_before_it_leaves_a_presentation() {
+        assert_eq!(
+            command(press("Escape"), Situation { is_busy: true, ..presenting() }),
+            Some(Command::Stop)
+        );
+        assert_eq!(command(press("Escape"), presenting()), Some(Command::StopPresenting));
+    }
+
+    #[test]
+    fn digits_choose_among_the_sides_on_offer() {
+        assert_eq!(command(press("1"), presenting()), Some(Command::Choose(Side::View(View::Blocks))));
+        assert_eq!(command(press("0"), presenting()), Some(Command::Choose(Side::Panel(Panel::Model))));
+        assert_eq!(command(press("4"), Situation { is_predicting: true, ..presenting() }), None);
+    }
+}

@@ -1,0 +1,226 @@
+//! What is in sight: the page's tabs, and the stage. The stage shows the code beside one view, in Present mode
+//! and when the page is embedded.
+
+use blockwise_recording::ending::Ending;
+use blockwise_sharing::bundle::{Mode, Panel, Place, View};
+
+use crate::run::Run;
+
+const ZOOMS: [f64; 7] = [1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0];
+/// The width that the stage is laid out for, which its first zoom is chosen by.
+const LAID_OUT_WIDTH: f64 = 850.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TaskTab {
+    Tests,
+    Input,
+    Output,
+    Files,
+}
+
+/// On a phone, one pane shows at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Task,
+    Trace,
+    Repair,
+}
+
+/// What the stage shows beside the code.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    View(View),
+    Panel(Panel),
+}
+
+static SIDES: [(Side, &str); 10] = [
+    (Side::View(View::Blocks), "Blocks"),
+    (Side::Panel(Panel::Variables), "Variables"),
+    (Side::Panel(Panel::Output), "Output"),
+    (Side::View(View::Graph), "Graph"),
+    (Side::View(View::Table), "Table"),
+    (Side::View(View::Calls), "Calls"),
+    (Side::View(View::Why), "Why"),
+    (Side::View(View::Compare), "Compare"),
+    (Side::Panel(Panel::Tests), "Tests"),
+    (Side::Panel(Panel::Model), "Model"),
+];
+/// So many of them, from the first, can be shown without giving away what comes next.
+const SIDES_THAT_KEEP_A_SECRET: usize = 3;
+
+pub fn sides(is_predicting: bool) -> &'static [(Side, &'static str)] {
+    if is_predicting { &SIDES[..SIDES_THAT_KEEP_A_SECRET] } else { &SIDES }
+}
+
+pub struct Layout {
+    pub view: View,
+    pub task_tab: TaskTab,
+    pub pane: Pane,
+    pub is_blank: bool,
+    side: Side,
+    is_presenting: bool,
+    is_embedded: bool,
+    /// A place in `ZOOMS`, once the user has chosen one.
+    zoom_level: Option<usize>,
+}
+
+impl Layout {
+    pub fn new(is_embedded: bool) -> Self {
+        Self {
+            view: View::Blocks,
+            task_tab: TaskTab::Tests,
+            pane: Pane::Task,
+            is_blank: false,
+            side: Side::View(View::Blocks),
+            is_presenting: false,
+            is_embedded,
+            zoom_level: None,
+        }
+    }
+
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
+    pub fn is_presenting(&self) -> bool {
+        self.is_presenting
+    }
+
+    pub fn is_staged(&self) -> bool {
+        self.is_presenting || self.is_embedded
+    }
+
+    /// What is in sight, as a link names it.
+    pub fn place(&self) -> Place {
+        let panel =
+            if let (Side::Panel(panel), true) = (self.side, self.is_staged()) { Some(panel) } else { None };
+        Place { view: self.view, panel, ..Place::default() }
+    }
+
+    /// The page's tabs follow the stage, so that leaving it changes nothing but the size.
+    pub fn choose_side(&mut self, side: Side, is_predicting: bool) {
+        self.side = side;
+        match side {
+            _ if !self.is_staged() => {}
+            _ if sides(is_predicting).iter().all(|(allowed, _)| *allowed != side) => {
+                self.side = Side::Panel(Panel::Variables);
+            }
+            Side::View(view) => self.view = view,
+            Side::Panel(Panel::Output) => self.task_tab = TaskTab::Output,
+            Side::Panel(_) => {}
+        }
+    }
+
+    /// Shows a view, wherever that is: in its pane, or on the stage.
+    pub fn bring_up(&mut self, view: View, is_predicting: bool) {
+        (self.view, self.pane) = (view, Pane::Trace);
+        self.choose_side(Side::View(view), is_predicting);
+    }
+
+    /// Brings the output into sight if the run has something to say there.
+    pub fn make_room_for(&mut self, run: &Run, is_predicting: bool) {
+        if run.has_console_output() {
+            self.task_tab = TaskTab::Output;
+        }
+        if *run.recording.ending() == Ending::NeedsInput {
+            self.choose_side(Side::Panel(Panel::Output), is_predicting);
+        }
+    }
+
+    pub fn open_at(&mut self, place: Place, mode: Mode, is_predicting: bool) {
+        // A link that names no place leaves the reader in the view that they chose.
+        let is_placed = place.step.is_some() || place.view != View::default();
+        (self.view, self.pane) = if is_placed { (place.view, Pane::Trace) } else { (self.view, Pane::Task) };
+        if mode != Mode::Page {
+            self.is_presenting = !self.is_embedded;
+        }
+        self.choose_side(place.panel.map_or(Side::View(self.view), Side::Panel), is_predicting);
+    }
+
+    pub fn present(&mut self, is_predicting: bool) {
+        self.is_presenting = true;
+        self.choose_side(Side::View(self.view), is_predicting);
+    }
+
+    pub fn stop_presenting(&mut self) {
+        (self.is_presenting, self.is_blank) = (false, false);
+    }
+
+    pub fn chosen_zoom_level(&self) -> Option<usize> {
+        self.zoom_level
+    }
+
+    fn zoom_level(&self, window_width: f64) -> usize {
+        self.zoom_level.or(ZOOMS.iter().rposition(|zoom| zoom * LAID_OUT_WIDTH <= window_width)).unwrap_or(0)
+    }
+
+    pub fn zoom(&self, window_width: f64) -> f64 {
+        if self.is_presenting { ZOOMS[self.zoom_level(window_width)] } else { 1.0 }
+    }
+
+    pub fn resize(&mut self, by: isize, window_width: f64) {
+        self.zoom_level = Some(self.zoom_level(window_width).saturating_add_signed(by).min(ZOOMS.len() - 1));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pages_tabs_follow_the_stage_only_while_it_is_up() {
+        let mut layout = Layout::new(false);
+        layout.choose_side(Side::Panel(Panel::Output), false);
+        assert_eq!((layout.task_tab, layout.place().panel), (TaskTab::Tests, None));
+        layout.view = View::Table;
+        layout.present(false);
+        assert_eq!(layout.side(), Side::View(View::Table));
+        layout.choose_side(Side::View(View::Calls), false);
+        layout.choose_side(Side::Panel(Panel::Output), false);
+        assert_eq!(
+            layout.place(),
+            Place { view: View::Calls, panel: Some(Panel::Output), ..Place::default() }
+        );
+        assert_eq!(layout.task_tab, TaskTab::Output);
+    }
+
+    #[test]
+    fn predicting_shows_no_side_that_gives_the_answer_away() {
+        let mut layout = Layout::new(true);
+        for &(side, name) in sides(false) {
+            layout.choose_side(side, true);
+            let expected =
+                if ["Blocks", "Output"].contains(&name) { side } else { Side::Panel(Panel::Variables) };
+            assert_eq!(layout.side(), expected);
+        }
+    }
+
+    #[test]
+    fn a_link_moves_the_reader_only_if_it_names_a_place() {
+        let mut layout = Layout::new(false);
+        layout.bring_up(View::Graph, false);
+        layout.open_at(Place::default(), Mode::Page, false);
+        assert_eq!((layout.view, layout.pane), (View::Graph, Pane::Task));
+        layout.open_at(Place { step: Some(3), ..Place::default() }, Mode::Present, false);
+        assert_eq!((layout.view, layout.pane, layout.is_presenting()), (View::Blocks, Pane::Trace, true));
+    }
+
+    #[test]
+    fn an_embed_is_staged_and_never_presents() {
+        let mut layout = Layout::new(true);
+        layout.open_at(Place::default(), Mode::Present, false);
+        assert_eq!((layout.is_staged(), layout.is_presenting(), layout.zoom(3000.0)), (true, false, 1.0));
+    }
+
+    #[test]
+    fn the_zoom_fits_the_window_until_the_user_chooses() {
+        let mut layout = Layout::new(false);
+        layout.present(false);
+        assert_eq!([400.0, 1280.0, 9000.0].map(|width| layout.zoom(width)), [1.0, 1.5, 3.0]);
+        let zooms = [1, 99, -99].map(|by| {
+            layout.resize(by, 1280.0);
+            layout.zoom(400.0)
+        });
+        assert_eq!(zooms, [1.75, 3.0, 1.0]);
+    }
+}

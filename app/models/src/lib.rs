@@ -1,0 +1,23 @@
+//! What the page knows and decides, as plain types. Nothing here draws, waits on a timer or touches storage.
+//!
+//! The tests of those that need a recording are in engine/tests, beside the interpreter.
+
+pub mod comparison;
+pub mod conversation;
+pub mod cursor;
+pub mod draft;
+pub mod endpoint_form;
+pub mod files;
+pub mod keyboard;
+pub mod layout;
+pub mod notices;
+pub mod opening;
+pub mod pins;
+pub mod quiz;
+pub mod results;
+pub mod run;
+pub mod saving;
+pub mod settings;
+pub mod sharing;
+pub mod sources;
+pub mod workspace;

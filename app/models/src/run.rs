@@ -1,0 +1,169 @@
+//! One run of a task: its recording, with what was run to make it.
+
+use std::sync::Arc;
+
+use blockwise_analysis::calls::CallTree;
+use blockwise_analysis::indexes::Indexes;
+use blockwise_project::task::Task;
+use blockwise_recording::Recording;
+use blockwise_recording::ending::Ending;
+use blockwise_repair::trace;
+use blockwise_repair::transcript::Stage;
+use blockwise_running::runner::{EngineError, Entry, Runner};
+use blockwise_running::suite::{Suite, TestCase, TestResult};
+
+pub struct Run {
+    pub task: Task,
+    pub entry: Entry,
+    pub suite: Arc<Suite>,
+    pub title: String,
+    pub result: TestResult,
+    pub recording: Recording,
+    pub indexes: Indexes,
+    /// Set when the code is a model's candidate and not the editor's.
+    pub candidate_of_round: Option<Stage>,
+}
+
+/// What it takes to have a run. Runs are deterministic, so none needs to be held.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunRequest {
+    pub task: Task,
+    pub entry: Entry,
+    pub candidate_of_round: Option<Stage>,
+}
+
+/// A run equals only itself, so that telling two apart costs nothing.
+impl PartialEq for Run {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+/// What only a model reads changes nothing about a run.
+pub fn runs_alike(a: &Task, b: &Task) -> bool {
+    Task { kind: b.kind, description: b.description.clone(), cpp: b.cpp.clone(), ..a.clone() } == *b
+}
+
+impl RunRequest {
+    /// Of the user's code.
+    pub fn new(task: Task, entry: Entry) -> Self {
+        Self { task, entry, candidate_of_round: None }
+    }
+
+    pub fn is_met_by(&self, run: &Run) -> bool {
+        run.entry == self.entry && runs_alike(&run.task, &self.task)
+    }
+
+    pub async fn record(self, runner: &impl Runner) -> Result<Run, EngineError> {
+        let suite = Arc::new(runner.discover(&self.task).await?);
+        let candidate_of_round = self.candidate_of_round.filter(|_| self.entry != Entry::Interactive);
+        Ok(Run { candidate_of_round, ..Run::record(runner, self.task, self.entry, &suite).await? })
+    }
+}
+
+impl Run {
+    pub(crate) async fn record(
+        runner: &impl Runner,
+        task: Task,
+        entry: Entry,
+        suite: &Arc<Suite>,
+    ) -> Result<Self, EngineError> {
+        let recording = runner.run(&task, entry).await?;
+        let test = test_of(suite, entry);
+        Ok(Self {
+            result: TestResult::judge(&task, test, &recording),
+            task,
+            entry,
+            suite: Arc::clone(suite),
+            title: test.map_or_else(|| "The whole program".to_owned(), |test| test.name.clone()),
+            recording,
+            indexes: Indexes::default(),
+            candidate_of_round: None,
+        })
+    }
+
+    pub fn calls(&self) -> &CallTree {
+        self.indexes.calls(&self.recording)
+    }
+
+    pub fn test(&self) -> Option<&TestCase> {
+        test_of(&self.suite, self.entry)
+    }
+
+    pub fn last_step(&self) -> usize {
+        self.recording.steps().len().saturating_sub(1)
+    }
+
+    /// Where the program's work begins, after its definitions and the test's set-up.
+    pub fn first_work(&self) -> usize {
+        trace::first_work(&self.recording, self.test()).unwrap_or(0)
+    }
+
+    /// The step that raised the error that ended the run, or else the last.
+    pub fn final_step(&self) -> usize {
+        self.recording.fatal_step().unwrap_or(self.last_step())
+    }
+
+    /// Where a reader would start.
+    pub fn opening_step(&self) -> usize {
+        match (&self.result, self.entry) {
+            (TestResult::Raised(_) | TestResult::Unavailable(_) | TestResult::Unfinished(_), _) => {
+                self.final_step()
+            }
+            (_, Entry::Test(_)) => self.first_work(),
+            _ => self.last_step(),
+        }
+    }
+
+    /// Whether it is the program's run as a script, and that printed something or broke off.
+    pub fn has_console_output(&self) -> bool {
+        self.entry == Entry::Interactive
+            && (!self.recording.outputs().is_empty() || *self.recording.ending() != Ending::Finished)
+    }
+}
+
+fn test_of(suite: &Suite, entry: Entry) -> Option<&TestCase> {
+    if let Entry::Test(index) = entry { suite.tests.get(index) } else { None }
+}
+
+/// Adds what the user has typed for a waiting program, on a line of its own.
+pub fn add_input(stdin: &mut String, line: &str) {
+    if !stdin.is_empty() && !stdin.ends_with('\n') {
+        stdin.push('\n');
+    }
+    *stdin += line;
+}
+
+#[cfg(test)]
+mod tests {
+    use blockwise_project::task::TaskKind;
+
+    use super::*;
+
+    #[test]
+    fn only_what_python_reads_puts_a_run_out_of_date() {
+        let task = Task::default().with_code("a = 1");
+        let retold = Task { kind: TaskKind::Write, description: "d".into(), cpp: "c".into(), ..task.clone() };
+        assert!(runs_alike(&task, &retold));
+        let edits: [fn(&mut Task); 4] = [
+            |task| task.code.push(' '),
+            |task| task.tests.push(' '),
+            |task| task.stdin.push(' '),
+            |task| task.seed += 1,
+        ];
+        for edit in edits {
+            let mut edited = task.clone();
+            edit(&mut edited);
+            assert!(!runs_alike(&task, &edited), "{edited:?}");
+        }
+    }
+
+    #[test]
+    fn typed_input_starts_a_line() {
+        for (before, after) in [("", "b\n"), ("a", "a\nb\n"), ("a\n", "a\nb\n")] {
+            let mut stdin = before.to_owned();
+            add_input(&mut stdin, "b\n");
+            assert_eq!(stdin, after);
+        }
+    }
+}

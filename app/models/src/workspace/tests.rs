@@ -1,0 +1,151 @@
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::*;
+use crate::sources::PROGRAM;
+
+fn new_id() -> String {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed).to_string()
+}
+
+fn bundle(code: &str) -> Bundle {
+    Task::default().with_code(code).into()
+}
+
+fn editing(bundle: Bundle) -> Workspace {
+    Workspace::new(Draft::new(new_id(), bundle), new_id)
+}
+
+fn stamp(time: u64) -> Stamp {
+    Stamp { writer: "this tab".into(), time }
+}
+
+#[test]
+fn an_edit_that_changes_nothing_is_none() {
+    let mut workspace = editing(bundle("a = 1"));
+    assert!(!workspace.edit(|task| task.code = "a = 1".into()));
+    assert!(workspace.edit(|task| task.seed = 2));
+}
+
+#[test]
+fn a_program_pasted_over_the_first_example_loses_its_tests_and_description() {
+    let mut workspace = editing(draft::first_example().into());
+    workspace.edit(|task| task.code += "# still about total\n");
+    assert_eq!(workspace.draft().task.tests, draft::first_example().tests);
+    workspace.edit(|task| task.code = "print(1)".into());
+    assert_eq!(workspace.draft().task, bundle("print(1)").task);
+
+    let mut workspace = editing(draft::first_example().into());
+    workspace.edit(|task| (task.description, task.code) = ("Mine.".into(), "print(1)".into()));
+    assert_eq!(workspace.draft().task.description, "Mine.");
+}
+
+#[test]
+fn breakpoints_stay_with_their_lines_through_an_edit_and_an_apply() {
+    let mut workspace = editing(bundle("a = 1\nb = 2\nc = 3\n"));
+    [2, 3].into_iter().for_each(|line| workspace.breakpoints.toggle(PROGRAM, line));
+    workspace.edit(|task| task.code.insert_str(0, "import math\n"));
+    assert_eq!(workspace.breakpoints.lines_in(PROGRAM), [3, 4]);
+    workspace.apply("import math\na = 1\nc = 3\n".into());
+    assert_eq!(workspace.breakpoints.lines_in(PROGRAM), [3]);
+}
+
+#[test]
+fn undoing_an_apply_brings_back_the_code_and_the_kind_once() {
+    let task = Task { kind: TaskKind::Write, code: "def f():".into(), ..Task::default() };
+    let mut workspace = editing(task.clone().into());
+    assert!(workspace.apply("def f(): return 1".into()));
+    assert_eq!(workspace.draft().task.kind, TaskKind::Repair);
+    assert!(workspace.undo_apply());
+    assert_eq!(workspace.draft().task, task);
+    assert!(!workspace.undo_apply());
+}
+
+#[test]
+fn nothing_of_one_task_can_be_undone_into_the_next() {
+    let mut workspace = editing(bundle("old"));
+    workspace.apply("fixed".into());
+    workspace.breakpoints.toggle(PROGRAM, 1);
+    workspace.open_draft(Draft::new(new_id(), bundle("new")));
+    workspace.forget_task();
+    assert!(!workspace.undo_apply());
+    assert!(workspace.breakpoints.is_empty());
+    assert_eq!((&*workspace.draft().task.code, workspace.opened()), ("new", 2));
+}
+
+#[test]
+fn only_the_users_own_edits_are_at_stake_in_an_apply() {
+    let fit = |workspace: &Workspace, candidate| {
+        Fit::of(&workspace.draft().task, workspace.applied().as_ref(), "original", candidate)
+    };
+    let mut workspace = editing(bundle("original"));
+    assert_eq!(fit(&workspace, "first"), Fit::Applies);
+    workspace.apply("first".into());
+    assert_eq!([fit(&workspace, "first"), fit(&workspace, "second")], [Fit::IsApplied, Fit::Applies]);
+    workspace.edit(|task| task.code = "mine".into());
+    assert_eq!(fit(&workspace, "second"), Fit::WouldReplaceEdits);
+}
+
+#[test]
+fn the_draft_is_kept_apart_through_several_links() {
+    let mut workspace = editing(bundle("mine"));
+    let mine = workspace.draft().clone();
+    for fragment in ["#one", "#two"] {
+        workspace.open_link(fragment.into(), bundle("theirs"), None);
+        workspace.edit(|task| task.code = "edited".into());
+        assert_eq!((workspace.link().as_deref(), workspace.draft().label.kind), (Some(fragment), Kind::Link));
+        assert_ne!(workspace.draft().label.id, mine.label.id);
+    }
+    workspace.open_draft(workspace.set_aside().clone());
+    assert_eq!((workspace.link().as_deref(), workspace.draft()), (None, &mine));
+}
+
+#[test]
+fn edits_come_back_with_their_own_link_only() {
+    let edits =
+        |code| Some(LinkEdits { fragment: "#one".into(), draft: Draft::new("e".into(), bundle(code)) });
+    let mut workspace = editing(bundle("mine"));
+    assert!(workspace.open_link("#one".into(), bundle("theirs"), edits("edited")));
+    assert_eq!((&*workspace.draft().task.code, &*workspace.draft().label.id), ("edited", "e"));
+    assert!(!workspace.open_link("#one".into(), bundle("theirs"), edits("theirs")));
+    assert!(!workspace.open_link("#two".into(), bundle("theirs"), edits("edited")));
+    assert_eq!(workspace.draft().task.code, "theirs");
+}
+
+#[test]
+fn a_draft_is_saved_only_once_its_latest_version_is_written() {
+    let mut workspace = editing(bundle("a = 1\nb = 2\n"));
+    assert!(!workspace.is_unsaved());
+    workspace.stamp(stamp(1));
+    let first = workspace.to_write();
+    assert_eq!((&*first.label.title, &*first.label.detail), ("a = 1", "2 lines"));
+    workspace.stamp(stamp(2));
+    let second = workspace.to_write();
+    assert_eq!(workspace.finish_write(&first, &first.label.id), Written::InPlace);
+    assert!(workspace.is_unsaved());
+    workspace.finish_write(&second, &second.label.id);
+    assert!(!workspace.is_unsaved());
+}
+
+#[test]
+fn a_draft_that_another_tab_has_goes_on_as_a_copy() {
+    let mut workspace = editing(bundle("a = 1"));
+    workspace.rename(" Week 1 ".into());
+    workspace.stamp(stamp(1));
+    let write = workspace.to_write();
+    assert_eq!(workspace.finish_write(&write, &write.spare.id), Written::AsCopy);
+    let next = workspace.to_write();
+    assert_eq!((&next.label.id, &*next.label.name), (&write.spare.id, "Week 1 (copy)"));
+    assert_ne!(next.spare.id, next.label.id);
+}
+
+#[test]
+fn a_late_write_leaves_the_next_draft_alone() {
+    let mut workspace = editing(bundle("old"));
+    workspace.stamp(stamp(1));
+    let write = workspace.to_write();
+    let next = Draft::new(new_id(), bundle("new"));
+    workspace.open_draft(next.clone());
+    assert_eq!(workspace.finish_write(&write, &write.spare.id), Written::OtherDraft);
+    assert_eq!(workspace.draft(), &next);
+}

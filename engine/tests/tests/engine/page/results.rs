@@ -1,0 +1,203 @@
+use std::cell::{Cell, RefCell};
+use std::future::{pending, poll_fn};
+use std::sync::Arc;
+use std::task::Poll;
+
+use blockwise_models::comparison;
+use blockwise_models::conversation::Conversation;
+use blockwise_models::results::{News, Results, Wish, run_all};
+use blockwise_models::run::{Run, RunRequest};
+use blockwise_models::sharing::place_at;
+use blockwise_models::sources::{PROGRAM, TESTS};
+use blockwise_project::limits::Limits;
+use blockwise_project::task::Task;
+use blockwise_recording::Recording;
+use blockwise_recording::ending::Ending;
+use blockwise_repair::transcript::Stage;
+use blockwise_running::runner::{EngineError, Entry, Job, Runner, Tracing};
+use blockwise_running::suite::Suite;
+use blockwise_sharing::bundle::Place;
+use futures::executor::block_on;
+
+use crate::scripted::{FIXED, TOTAL};
+use crate::support::{Native, Shared, task, with_engine};
+
+/// With `TOTAL`, the middle two fail.
+const FOUR_TESTS: &str =
+    "assert total([]) == 0\nassert total([2, 3]) == 5\nassert total([1, 1]) == 2\nassert total([4]) == 4\n";
+
+/// What the page has been told.
+#[derive(Default)]
+struct Page {
+    results: Results,
+    run: Option<Arc<Run>>,
+    step: Option<usize>,
+    /// How many results there were each time that they were drawn.
+    drawn: Vec<usize>,
+}
+
+impl Page {
+    fn run(&self) -> &Run {
+        self.run.as_ref().unwrap()
+    }
+}
+
+fn run_with<Pause: Future + Unpin>(
+    runner: &impl Runner,
+    task: &Task,
+    wish: Wish,
+    pause: impl Fn() -> Pause,
+) -> (Page, Result<(), EngineError>) {
+    let page = RefCell::new(Page::default());
+    let tell = |news| {
+        let page = &mut *page.borrow_mut();
+        match news {
+            News::Results(results) => {
+                page.drawn.push(results.by_test.len());
+                page.results = *results;
+            }
+            News::Show(run, step) => (page.run, page.step) = (Some(run), step),
+        }
+    };
+    let ending = block_on(run_all(runner, task, wish, pause, tell));
+    (page.take(), ending)
+}
+
+fn run(code: &str, tests: &str, wish: Wish) -> Page {
+    let (page, ending) = with_engine(|run| run_with(&Shared(run), &task(code, tests), wish, pending::<()>));
+    ending.unwrap();
+    page
+}
+
+/// Hands its third test to the function.
+struct ThirdTest<F>(F);
+
+impl<F: AsyncFn(Job) -> Result<Recording, EngineError>> Runner for ThirdTest<F> {
+    async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
+        Native.discover(task).await
+    }
+
+    fn limits(&self) -> Limits {
+        Native.limits()
+    }
+
+    async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
+        if job.entry == Entry::Test(2) { self.0(job).await } else { Native.execute(job, tracing).await }
+    }
+}
+
+#[test]
+fn a_failure_is_shown_before_the_test_that_was_watched() {
+    let watching = |name: &str| Wish { watched: Some(format!("assert total({name}")), ..Wish::default() };
+    assert_eq!(run(TOTAL, FOUR_TESTS, watching("[4]) == 4")).run().entry, Entry::Test(1));
+    assert_eq!(run(TOTAL, FOUR_TESTS, watching("[1, 1]) == 2")).run().entry, Entry::Test(2));
+    assert_eq!(run(FIXED, FOUR_TESTS, watching("[4]) == 4")).run().entry, Entry::Test(3));
+}
+
+#[test]
+fn a_links_step_counts_only_in_the_run_that_it_names() {
+    let open = |entry| {
+        let page = run(TOTAL, FOUR_TESTS, Wish { entry: Some(entry), step: Some(3), watched: None });
+        assert_eq!(page.results.summary(Some(page.run())), "2 of 4 pass");
+        (page.run().entry, page.step)
+    };
+    assert_eq!(open(Entry::Test(3)), (Entry::Test(3), Some(3)));
+    assert_eq!(open(Entry::Script), (Entry::Interactive, Some(3)));
+    assert_eq!(open(Entry::Test(9)), (Entry::Test(1), None));
+}
+
+#[test]
+fn a_link_names_a_run_and_a_step_only_if_run_would_show_others() {
+    let page = run(TOTAL, FOUR_TESTS, Wish::default());
+    let named = |run: &Run, further| {
+        let place = place_at(Place::default(), run, run.opening_step() + further, &page.results);
+        (place.entry, place.step.is_some())
+    };
+    assert_eq!(named(page.run(), 0), (None, false));
+    assert_eq!(named(page.run(), 1), (Some(Entry::Test(1)), true));
+    assert_eq!(named(&page.results.kept[0], 0), (Some(Entry::Test(0)), false));
+}
+
+#[test]
+fn a_program_with_no_tests_runs_as_a_script() {
+    let page = run("1 / 0", "", Wish::default());
+    assert_eq!(page.run().entry, Entry::Interactive);
+    assert!(page.results.summary(Some(page.run())).starts_with("ZeroDivisionError"));
+}
+
+#[test]
+fn quick_results_are_drawn_together_and_a_slow_test_does_not_hold_them_up() {
+    let pauses_to_come = Cell::new(0);
+    let runner = ThirdTest(async |job| {
+        pauses_to_come.set(3);
+        poll_fn(|_| if pauses_to_come.get() > 0 { Poll::Pending } else { Poll::Ready(()) }).await;
+        Native.execute(job, Tracing::On).await
+    });
+    let pause = || {
+        poll_fn(|_| {
+            pauses_to_come.set(pauses_to_come.get() - 1);
+            Poll::Ready(())
+        })
+    };
+    assert_eq!(run_with(&runner, &task(TOTAL, FOUR_TESTS), Wish::default(), pause).0.drawn, [2, 4]);
+}
+
+#[test]
+fn stopping_shows_the_stopped_test_and_runs_no_more() {
+    let runner = ThirdTest(async |_| Ok(Recording::decode(&[], Ending::Stopped)));
+    let (page, _) = run_with(&runner, &task(TOTAL, FOUR_TESTS), Wish::default(), pending::<()>);
+    assert_eq!((page.run().entry, page.results.by_test.len()), (Entry::Test(2), 3));
+}
+
+#[test]
+fn the_results_so_far_outlast_the_engines_failure() {
+    let runner = ThirdTest(async |_| Err(EngineError("no network".into())));
+    let (page, ending) = run_with(&runner, &task(TOTAL, FOUR_TESTS), Wish::default(), pending::<()>);
+    assert_eq!(ending, Err(EngineError("no network".into())));
+    assert_eq!((page.run().entry, page.results.by_test.len()), (Entry::Test(1), 2));
+}
+
+#[test]
+fn a_kept_run_is_found_for_the_same_code_of_the_users() {
+    let results = run(TOTAL, FOUR_TESTS, Wish::default()).results;
+    let request =
+        RunRequest::new(Task { description: "Retold.".into(), ..results.task.clone() }, Entry::Test(2));
+    assert_eq!(results.kept_run(&request).unwrap().entry, Entry::Test(2));
+    assert!(results.kept_run(&RunRequest { candidate_of_round: Some(Stage::Search), ..request }).is_none());
+    assert!(results.kept_run(&RunRequest::new(task(FIXED, FOUR_TESTS), Entry::Test(2))).is_none());
+}
+
+#[test]
+fn runs_are_kept_only_while_there_is_room_and_results_always() {
+    let long = super::script("for i in range(2000):\n    text = str(i) * 50\n");
+    let (mut results, fit) = (Results::default(), (24 << 20) / long.recording.log_bytes());
+    (0..fit + 2).for_each(|_| results.add(&long));
+    assert_eq!((results.kept.len(), results.by_test.len()), (fit, fit + 2));
+}
+
+#[test]
+fn suspects_need_a_pass_and_a_failure_of_the_code_on_show() {
+    let (mixed, failing) =
+        (run(TOTAL, FOUR_TESTS, Wish::default()), run(TOTAL, "assert total([1, 1]) == 2", Wish::default()));
+    let suspects = mixed.results.suspects(mixed.run());
+    assert_eq!(suspects.lines_in(PROGRAM).into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0, 4);
+    assert!(suspects.lines_in(TESTS).is_empty());
+    assert!(mixed.results.suspects(failing.run()).is_empty());
+    assert!(failing.results.suspects(failing.run()).is_empty());
+}
+
+#[test]
+fn a_failure_is_compared_with_the_nearest_pass_first() {
+    let page = run(TOTAL, FOUR_TESTS, Wish::default());
+    let rivals = comparison::rivals(page.run(), &Conversation::default(), &page.results);
+    assert_eq!(
+        Vec::from_iter(rivals.iter().map(|rival| &*rival.label)),
+        [
+            "Passes: assert total([]) == 0",
+            "Passes: assert total([4]) == 4",
+            "Fails: assert total([1, 1]) == 2"
+        ]
+    );
+    assert_eq!(comparison::chosen(&rivals, Some(&rivals[2].id)), Some(&rivals[2]));
+    assert_eq!(comparison::chosen(&rivals[..2], Some(&rivals[2].id)), Some(&rivals[0]));
+}
