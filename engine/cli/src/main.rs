@@ -4,6 +4,8 @@ mod arguments;
 mod batch;
 mod endpoint;
 mod engine;
+#[expect(dead_code, reason = "no command takes a folder yet")]
+mod folder;
 mod input;
 mod json_trace;
 mod lab;

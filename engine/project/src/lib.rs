@@ -1,5 +1,6 @@
 //! Files, tasks, spans and diffs: what the user brings.
 
+pub mod cell;
 pub mod diff;
 pub mod fences;
 pub mod limits;

@@ -4,6 +4,7 @@
 pub mod discovery;
 pub mod graph;
 mod identity;
+pub mod magics;
 pub mod names;
 pub mod reading;
 mod unit;

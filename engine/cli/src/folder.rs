@@ -1,0 +1,121 @@
+//! Opening a whole project from the disk: a folder, a zip or a notebook.
+
+use std::convert::Infallible;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use blockwise_folder::{
+    ENVIRONMENT_MARKS, Folder, Listing, MAX_NOTEBOOK_BYTES, MAX_ZIP_BYTES, Omission, Request,
+    UnconvertedFolder, archive, reason_to_skip,
+};
+use blockwise_syntax::magics::without_magics;
+use ignore::{DirEntry, WalkBuilder};
+
+/// Stands for the folder's name in the listing, since a real name may look like a path on Windows.
+const TOP: &str = "top";
+
+/// None if the path is not a folder, a `.zip` or an `.ipynb`.
+pub async fn open(path: &Path) -> Result<Option<Folder>> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let unconverted = match extension.to_str() {
+        _ if path.is_dir() => walk(path),
+        Some("zip") => read_zip(path),
+        Some("ipynb") => read_notebook(path),
+        _ => return Ok(None),
+    };
+    let plain_cells = async |cells: Vec<String>| {
+        Ok::<_, Infallible>(cells.iter().map(|cell| without_magics(cell)).collect())
+    };
+    let Ok(mut folder) =
+        unconverted.with_context(|| format!("cannot open {}", path.display()))?.convert(plain_cells).await;
+    if path.is_dir() {
+        folder.name = path.canonicalize()?.file_name().map(|name| name.to_string_lossy().into_owned());
+    }
+    Ok(Some(folder))
+}
+
+fn read_zip(path: &Path) -> Result<UnconvertedFolder> {
+    Ok(archive::read(&read_start(path, MAX_ZIP_BYTES + 1)?)?)
+}
+
+fn read_notebook(path: &Path) -> Result<UnconvertedFolder> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Ok(UnconvertedFolder::of_notebook(&name, &read_start(path, MAX_NOTEBOOK_BYTES + 1)?)?)
+}
+
+fn read_start(path: &Path, most_bytes: usize) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(most_bytes as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn walk(folder: &Path) -> Result<UnconvertedFolder> {
+    let mut collector = list(&folder.canonicalize()?)?.into_collector()?;
+    while let Some(Request { source, most_bytes }) = collector.request() {
+        let bytes = read_start(source, most_bytes);
+        collector.feed(bytes.as_deref().map_err(ToString::to_string))?;
+    }
+    Ok(collector.finish())
+}
+
+/// What a .gitignore leaves out is not named.
+fn list(root: &Path) -> Result<Listing<PathBuf>> {
+    // The .gitignore files above the folder count only where git would read them.
+    let is_in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
+    let (skipped, skips) = std::sync::mpsc::channel();
+    let top = root.to_owned();
+    let is_wanted = move |entry: &DirEntry| {
+        let is_environment =
+            |folder: &str| ENVIRONMENT_MARKS.iter().any(|mark| top.join(folder).join(mark).exists());
+        let Some(why) = reason_to_skip(&path_in(&top, entry.path()), is_environment) else { return true };
+        _ = skipped.send((entry.path().to_owned(), why));
+        false
+    };
+    let entries = WalkBuilder::new(root)
+        .standard_filters(false)
+        .git_ignore(true)
+        .require_git(is_in_repository)
+        .parents(is_in_repository)
+        .filter_entry(is_wanted)
+        .build();
+    let listed_path = |path: &Path| format!("{TOP}/{}", path_in(root, path));
+    let mut listing = Listing::default();
+    for entry in entries {
+        let entry = match entry {
+            Err(error) if error.is_io() => return Err(error.into()),
+            // As in git, a pattern that cannot be read matches nothing.
+            Err(_) => continue,
+            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => continue,
+            Ok(entry) => entry,
+        };
+        match size_of_file(root, &entry) {
+            Ok(size) => listing.add_file(&listed_path(entry.path()), size, entry.into_path())?,
+            Err(why) => listing.leave_out(&listed_path(entry.path()), why)?,
+        }
+        listing.check_length()?;
+    }
+    for (path, why) in skips.try_iter() {
+        listing.leave_out(&listed_path(&path), why)?;
+    }
+    Ok(listing)
+}
+
+fn path_in(root: &Path, path: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/")
+}
+
+/// A link is followed only to a file inside the folder.
+fn size_of_file(root: &Path, entry: &DirEntry) -> Result<u64, Omission> {
+    let leads_to_file_inside =
+        || entry.path().canonicalize().is_ok_and(|target| target.starts_with(root) && target.is_file());
+    if entry.path_is_symlink() && !leads_to_file_inside() {
+        return Err(Omission::Link);
+    }
+    match entry.path().metadata() {
+        Ok(metadata) if metadata.is_file() => Ok(metadata.len()),
+        // Reading a pipe or a device might never end.
+        Ok(_) => Err(Omission::Unreadable("it is not a plain file".to_owned())),
+        Err(error) => Err(Omission::Unreadable(error.to_string())),
+    }
+}

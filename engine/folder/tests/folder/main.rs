@@ -1,0 +1,4 @@
+mod archive;
+mod collecting;
+mod notebooks;
+mod support;
