@@ -8,6 +8,8 @@ interface Task {
   code: string;
   tests?: string;
   stdin?: string;
+  argv?: string[];
+  files?: { name: string; text: string }[];
 }
 
 const LIMITS = { steps: 1_000_000, seconds: 600, output_bytes: 100_000 };
@@ -72,16 +74,28 @@ for (const file of readdirSync("engine/sharing/gallery")) {
 for (const code of text("xtask/rehearsal/first.txt").split(/^# %%.*\n/m)) run({ code, stdin: "1 2\n" });
 // What a repair asks for besides runs, and what the page asks about code that does not parse.
 const broken = "@cache\ndef f(x: int):\n\tprint “x”, f'{x}' == [-1.5, {2: None}\n    return (1\n";
-for (const kind of ["Line", "Statement", "CallSite", "LiteralSite", "Slip"]) {
+for (const kind of ["LogicalLine", "Statement", "CallSite", "LiteralSite", "Slip", "PlainCell"]) {
   ask({ Parse: { kind, texts: [text("xtask/rehearsal/first.txt"), broken] } });
 }
 const items = [{ Int: 1 }, { Text: "a" }, { Float: [0, null] }];
 const values = [{ Set: items }, { Tuple: items }, { Dict: [["None", { List: [{ Bool: true }] }]] }];
-for (const errand of [{ Evaluate: { function: "f", arguments: values } }, { Import: "numpy" }]) {
+for (const errand of [
+  { Evaluate: { path: "main.py", function: "f", arguments: values } },
+  { Import: "numpy" },
+]) {
   const task = { code: "def f(*values):\n    return values\n" };
   ask({ Run: [{ task, entry: "Script", limits: LIMITS, errand }, "On"] });
 }
 run({ code: "f = abs", tests: "def check(candidate):\n    assert candidate(1) == 1\ncheck(f)\n" });
+run({
+  code: "import sys\nfrom shop import rates\nrates.RATE += 1\nopen('out.txt', 'w').write(sys.argv[1])\n",
+  argv: ["a"],
+  files: [
+    { name: "shop/__init__.py", text: "from .rates import *\n" },
+    { name: "shop/rates.py", text: "RATE = 2\ndef tax(n):\n    return n * RATE\n" },
+    { name: "test_shop.py", text: "import shop\ndef test_tax():\n    assert shop.tax(1) == 3\n" },
+  ],
+});
 const [runLater, neededFirst] = [takeCalled(), [...needed]];
 run({ code: text("xtask/rehearsal/often.txt") });
 

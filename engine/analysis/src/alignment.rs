@@ -6,9 +6,10 @@
 //! the end of its body on every pass but the first. That takes one look at each step.
 
 use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use blockwise_recording::program::{ScopeKind, Site, SiteKind};
+use blockwise_recording::program::{FileId, ScopeKind, Site, SiteKind, SourceFile};
 use blockwise_recording::{Recording, StepKind};
 use blockwise_running::suite::TestCase;
 use similar::Algorithm;
@@ -60,15 +61,38 @@ pub struct Track(Arc<Vec<(u64, u32)>>);
 
 impl Track {
     pub fn of(recording: &Recording, test: Option<&TestCase>) -> Self {
-        let lines = recording.program().sources.code.lines().count() as u64;
-        Self(positions(recording, test, &Vec::from_iter(0..=lines)).into())
+        let numbered = |file: &SourceFile| {
+            (
+                file.id,
+                Numbering { file: file.id.into(), lines: (0..=file.text.lines().count() as u64).collect() },
+            )
+        };
+        Self(positions(recording, test, &recording.program().code_files().map(numbered).collect()).into())
     }
 
-    /// For two runs of different code, with their lines numbered alike.
+    /// For two runs of different code, with their files and lines numbered alike.
     pub fn of_versions(runs: [(&Recording, Option<&TestCase>); 2]) -> [Self; 2] {
-        let lines = common_lines(runs.map(|(recording, _)| recording.program().sources.code.as_str()));
-        [0, 1].map(|side| Self(positions(runs[side].0, runs[side].1, &lines[side]).into()))
+        let programs = runs.map(|(recording, _)| recording.program());
+        let modules = programs.iter().flat_map(|program| program.code_files().skip(1));
+        let paths: BTreeSet<&str> = modules.map(|file| &*file.path).collect();
+        // The entry points are one file, whatever they are called.
+        let mains = programs.map(|program| program.main_file());
+        let pairs = paths.into_iter().map(|path| programs.map(|program| program.file_at(path)));
+        let mut numberings = [HashMap::new(), HashMap::new()];
+        for (file, pair) in (0..).zip(pairs.chain([mains])) {
+            let lines = common_lines(pair.map(|version| version.map_or("", |version| &version.text)));
+            for ((numbering, version), lines) in numberings.iter_mut().zip(pair).zip(lines) {
+                numbering.extend(version.map(|version| (version.id, Numbering { file, lines })));
+            }
+        }
+        [0, 1].map(|side| Self(positions(runs[side].0, runs[side].1, &numberings[side]).into()))
     }
+}
+
+/// The numbers by which a file and each of its lines are ordered.
+struct Numbering {
+    file: u64,
+    lines: Vec<u64>,
 }
 
 impl Alignment {
@@ -78,24 +102,27 @@ impl Alignment {
         let (mut stretches, mut row_count, mut i, mut j) = (Vec::<Stretch>::new(), 0, 0, 0);
         let mut before = None;
         while i < left.len() || j < right.len() {
-            let order =
-                left.get(i).map_or(u64::MAX, |own| own.0).cmp(&right.get(j).map_or(u64::MAX, |own| own.0));
+            let order = left
+                .get(i)
+                .map_or(u64::MAX, |entry| entry.0)
+                .cmp(&right.get(j).map_or(u64::MAX, |entry| entry.0));
             if before.replace(order) != Some(order) {
                 stretches.push(Stretch { first_row: row_count, starts: [i, j], order });
             }
             (row_count, i, j) =
                 (row_count + 1, i + usize::from(order.is_le()), j + usize::from(order.is_ge()));
         }
-        let mut own = Self { row_count, parting: None, tracks: tracks.map(Track::clone), stretches };
-        own.parting = own.find_parting(runs, has_same_input);
-        own
+        let mut alignment = Self { row_count, parting: None, tracks: tracks.map(Track::clone), stretches };
+        alignment.parting = alignment.find_parting(runs, has_same_input);
+        alignment
     }
 
     /// How far along its track each run is at a row, and whether it has a step in that row.
     fn places(&self, row: usize) -> [(usize, bool); 2] {
-        let own = &self.stretches[self.stretches.partition_point(|stretch| stretch.first_row <= row) - 1];
-        let place = |start: usize, moves: bool| (start + if moves { row - own.first_row } else { 0 }, moves);
-        [place(own.starts[0], own.order.is_le()), place(own.starts[1], own.order.is_ge())]
+        let stretch = &self.stretches[self.stretches.partition_point(|stretch| stretch.first_row <= row) - 1];
+        let place =
+            |start: usize, moves: bool| (start + if moves { row - stretch.first_row } else { 0 }, moves);
+        [place(stretch.starts[0], stretch.order.is_le()), place(stretch.starts[1], stretch.order.is_ge())]
     }
 
     pub fn pair(&self, row: usize) -> Pair {
@@ -105,17 +132,18 @@ impl Alignment {
 
     /// The row of the first run's step, or of the last before it that has one.
     pub fn row_of(&self, step: usize) -> usize {
-        let Some(at) = self.tracks[0].0.partition_point(|own| own.1 as usize <= step).checked_sub(1) else {
+        let Some(at) = self.tracks[0].0.partition_point(|entry| entry.1 as usize <= step).checked_sub(1)
+        else {
             return 0;
         };
-        let own = &self.stretches[self.stretches.partition_point(|stretch| stretch.starts[0] <= at) - 1];
-        own.first_row + at - own.starts[0]
+        let stretch = &self.stretches[self.stretches.partition_point(|stretch| stretch.starts[0] <= at) - 1];
+        stretch.first_row + at - stretch.starts[0]
     }
 
     /// The first run's step in a row, or its last before that row.
     pub fn step_at(&self, row: usize) -> Option<usize> {
         let (at, is_there) = self.places(row)[0];
-        self.tracks[0].0.get(at.saturating_sub(usize::from(!is_there))).map(|own| own.1 as usize)
+        self.tracks[0].0.get(at.saturating_sub(usize::from(!is_there))).map(|entry| entry.1 as usize)
     }
 
     fn find_parting(&self, [left, right]: [&Recording; 2], has_same_input: bool) -> Option<Parting> {
@@ -165,39 +193,61 @@ fn common_lines([old, new]: [&str; 2]) -> [Vec<u64>; 2] {
     let (mut lines, mut next) = ([vec![0], vec![0]], 1);
     for op in blockwise_project::diff::operations(Algorithm::Myers, &old, &new) {
         let lengths = [op.old_range().len() as u64, op.new_range().len() as u64];
-        lines.iter_mut().zip(lengths).for_each(|(own, length)| own.extend(next..next + length));
+        lines.iter_mut().zip(lengths).for_each(|(numbers, length)| numbers.extend(next..next + length));
         next += lengths[0].max(lengths[1]);
     }
     lines
 }
 
-fn positions(recording: &Recording, test: Option<&TestCase>, lines: &[u64]) -> Vec<(u64, u32)> {
-    const LEAVING: u64 = (1 << 47) - 1;
+/// A position packs, from the top: the call's depth, the file, the line, and the place in the line.
+fn positions(
+    recording: &Recording,
+    test: Option<&TestCase>,
+    numberings: &HashMap<FileId, Numbering>,
+) -> Vec<(u64, u32)> {
+    const LINE_BITS: u32 = 19;
+    const LAST_IN_LINE: u64 = (1 << LINE_BITS) - 2;
+    const LAST_FILE: u64 = 1022;
+    const LEAVING: u64 = (1 << 48) - 1;
     let (program, focus) = (recording.program(), Focus::new(recording, test));
-    let line_starts: Vec<u32> = [0]
-        .into_iter()
-        .chain(program.sources.code.match_indices('\n').map(|(at, _)| at as u32 + 1))
+    let line_breaks: HashMap<FileId, Vec<u32>> = program
+        .code_files()
+        .map(|file| (file.id, file.text.match_indices('\n').map(|(at, _)| at as u32 + 1).collect()))
         .collect();
-    let at_line = |line: usize| lines.get(line).copied().unwrap_or(0) << 24;
+    let at_line = |file: FileId, line: usize| {
+        let Some(numbering) = numberings.get(&file) else { return 0 };
+        let line = numbering.lines.get(line).copied().unwrap_or(0).min(LAST_IN_LINE);
+        ((numbering.file.min(LAST_FILE) << LINE_BITS) + line) << LINE_BITS
+    };
+    let headers: Vec<u64> = program
+        .scopes
+        .iter()
+        .map(|scope| at_line(scope.span.file, scope.span.line as usize).saturating_sub(1))
+        .collect();
     // Of a site's first visit, and of coming back to it from inside its loop. Inner loops end first.
     let ranks = |(index, site): (usize, &Site)| {
         let on_same_line = program.sites[..index]
             .iter()
             .rev()
-            .take_while(|other| other.span.line == site.span.line)
+            .take_while(|other| (other.span.file, other.span.line) == (site.span.file, site.span.line))
             .take(999)
             .count() as u64;
-        let first = at_line(site.span.line as usize) + 2 * on_same_line;
-        let last_line = site.loop_end.map(|end| line_starts.partition_point(|&start| start < end));
-        [first, last_line.map_or(first, |line| at_line(line) + (1 << 23) - 2 * (first >> 24))]
+        let file = site.span.file;
+        let first = at_line(file, site.span.line as usize) + 2 * on_same_line;
+        let last_line = site.loop_end.zip(line_breaks.get(&file));
+        let last_line = last_line.map(|(end, breaks)| 1 + breaks.partition_point(|&start| start < end));
+        let inwardness = ((first >> LINE_BITS) % (1 << LINE_BITS)).min(LAST_IN_LINE / 4);
+        [first, last_line.map_or(first, |line| at_line(file, line) + LAST_IN_LINE - 2 * inwardness)]
     };
     let ranks: Vec<[u64; 2]> = program.sites.iter().enumerate().map(ranks).collect();
     // For each activation: what its depth adds to a position, or None if it is not shown.
     let (mut depths, mut bases) = (Vec::<u64>::new(), Vec::new());
-    for own in recording.activations() {
-        let is_shown = focus.includes(own.first as usize);
-        let is_call = is_shown && recording.scope_of(own.frame).kind == ScopeKind::Function;
-        depths.push(own.caller.map_or(0, |caller| depths[caller as usize]) + u64::from(is_call));
+    for activation in recording.activations() {
+        let is_shown = focus.includes(activation.first as usize);
+        let kind = recording.scope_of(activation.frame).kind;
+        let is_import = kind == ScopeKind::Module && activation.caller.is_some();
+        let is_call = is_shown && (kind == ScopeKind::Function || is_import);
+        depths.push(activation.caller.map_or(0, |caller| depths[caller as usize]) + u64::from(is_call));
         bases.push(is_shown.then(|| (0xFFFE_u64.saturating_sub(depths[depths.len() - 1]) << 48, is_call)));
     }
     let mut latest: Vec<(Option<&Site>, u64)> = vec![(None, 0); recording.frame_count()];
@@ -215,9 +265,7 @@ fn positions(recording: &Recording, test: Option<&TestCase>, lines: &[u64]) -> V
                 before.1
             }
             StepKind::Raise(_) => before.1 + 1,
-            StepKind::Call | StepKind::Resume if is_call => {
-                at_line(recording.scope_of(step.frame).span.line as usize).saturating_sub(1)
-            }
+            StepKind::Call | StepKind::Resume if is_call => headers[recording.scope_id(step.frame) as usize],
             StepKind::Return | StepKind::Suspend | StepKind::Unwind(_) if is_call => LEAVING,
             _ => continue,
         };

@@ -7,8 +7,8 @@ use blockwise_recording::{Recording, StepKind};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Call {
-    /// Its `Call` or `Resume` step.
+pub struct CallNode {
+    /// Its `CallNode` or `Resume` step.
     pub step: u32,
     pub depth: u32,
     pub parent: Option<u32>,
@@ -21,7 +21,7 @@ pub struct Call {
 
 #[derive(Default)]
 pub struct CallTree {
-    pub calls: Vec<Call>,
+    pub calls: Vec<CallNode>,
     pub group_sizes: Vec<u32>,
 }
 
@@ -64,7 +64,7 @@ impl CallTree {
             tree.group_sizes.extend((group == new_group).then_some(0));
             tree.group_sizes[group as usize] += 1;
             let depth = parent.map_or(0, |parent| tree.calls[parent as usize].depth + 1);
-            tree.calls.push(Call {
+            tree.calls.push(CallNode {
                 step,
                 depth,
                 parent,
@@ -75,7 +75,7 @@ impl CallTree {
             call_of.push(Some(index));
         }
         for index in (0..tree.calls.len()).rev() {
-            if let Call { parent: Some(parent), end, .. } = tree.calls[index] {
+            if let CallNode { parent: Some(parent), end, .. } = tree.calls[index] {
                 tree.calls[parent as usize].end = tree.calls[parent as usize].end.max(end);
             }
         }
@@ -91,7 +91,7 @@ impl CallTree {
     pub fn at(&self, recording: &Recording, step: usize) -> Option<u32> {
         let found = recording
             .stack(step)
-            .find_map(|own| self.calls.binary_search_by_key(&own.first, |call| call.step).ok());
+            .find_map(|activation| self.calls.binary_search_by_key(&activation.first, |call| call.step).ok());
         found.map(|index| index as u32)
     }
 

@@ -36,8 +36,8 @@ pub fn deciders(program: &Program, scope: &Scope) -> Vec<Vec<SiteId>> {
         let branch = last_site(scope.blocks[from]);
         for &to in next.iter().filter(|_| program.site(branch).kind.is_branch()) {
             let decided = std::iter::successors(Some(to), post_dominator)
-                .take_while(|&own| own != exit && Some(own) != post_dominator(&from));
-            decided.for_each(|own| deciders[own].push(branch));
+                .take_while(|&node| node != exit && Some(node) != post_dominator(&from));
+            decided.for_each(|node| deciders[node].push(branch));
         }
     }
     deciders

@@ -45,7 +45,7 @@ impl<'a> Focus<'a> {
 fn replays_hidden_test(recording: &Recording, test_start: usize) -> bool {
     let program = recording.program();
     let is_hidden = |span: Span| {
-        let rest = program.sources.get(span.source).get(span.start as usize..).unwrap_or_default();
+        let rest = program.file_text(span.file).get(span.start as usize..).unwrap_or_default();
         let is_definition = ["def ", "class ", "@"].iter().any(|start| rest.starts_with(start));
         !is_definition && rest.lines().take(program.text(span).lines().count()).any(is_marked_hidden)
     };
@@ -66,7 +66,7 @@ fn test_start(recording: &Recording, test: Span) -> usize {
         .map(|site| site.span)
         .max_by_key(|span| span.start);
     let is_test = |span: Span| {
-        example.map_or(span.source == test.source && test.range().contains(&span.range().start), |example| {
+        example.map_or(span.file == test.file && test.range().contains(&span.range().start), |example| {
             span == example
         })
     };

@@ -1,6 +1,7 @@
 //! What can be worked out from recordings alone. None of it needs a model, or knows how it is drawn.
 
 pub mod alignment;
+pub mod anchor;
 pub mod calls;
 mod control;
 pub mod drawing;

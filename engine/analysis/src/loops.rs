@@ -6,11 +6,11 @@ use blockwise_recording::program::SiteId;
 /// The headers of the loops that a step is in, within its own function, outermost first.
 pub fn around(recording: &Recording, step: usize) -> Vec<SiteId> {
     let program = recording.program();
-    let Some(own) = recording.statement_of(step).and_then(|step| recording.site_at(step)) else {
+    let Some(here) = recording.statement_of(step).and_then(|step| recording.site_at(step)) else {
         return Vec::new();
     };
     let sites = program.sites_in(recording.scope_of(recording.steps()[step].frame));
-    sites.filter(|&site| program.site(site).loops_over(program.site(own))).collect()
+    sites.filter(|&site| program.site(site).loops_over(program.site(here))).collect()
 }
 
 /// The step that starts each pass, of that run of a loop which `step` is in.

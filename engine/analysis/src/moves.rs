@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use blockwise_recording::log::FrameId;
-use blockwise_recording::program::Source;
+use blockwise_recording::program::{Line, Site};
 use blockwise_recording::{Recording, RowKind};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,26 +15,26 @@ pub enum Move {
     /// To the caller.
     Out,
     Block,
-    /// To one of these lines of the code.
-    Lines(BTreeSet<u32>),
+    /// To one of these lines.
+    Lines(BTreeSet<Line>),
     Change(FrameId, String),
 }
 
 impl Move {
     /// None if there is nowhere to go.
     pub fn from(&self, recording: &Recording, step: usize, is_forward: bool) -> Option<usize> {
-        let (count, own) = (recording.steps().len(), recording.steps()[step]);
+        let (count, current) = (recording.steps().len(), recording.steps()[step]);
         let target = match (self, is_forward) {
             (Self::Into, true) => Some(step + 1),
             (Self::Into, false) => step.checked_sub(1),
-            (Self::Over, true) if own.kind.leaves() => {
+            (Self::Over, true) if current.kind.leaves() => {
                 return Self::Out.from(recording, step, true).or(Self::Into.from(recording, step, true));
             }
             (Self::Over, true) => Some(recording.completion(step).min(count - 1)),
             (Self::Over, false) if recording.activation(step).first as usize == step => {
                 recording.calling_statement(step).or(step.checked_sub(1))
             }
-            (Self::Over, false) => recording.frame_steps_before(own.frame, step).next(),
+            (Self::Over, false) => recording.frame_steps_before(current.frame, step).next(),
             (Self::Out, true) => recording.calling_statement(step).map(|statement| {
                 let steps = recording.frame_steps(recording.steps()[statement].frame);
                 steps
@@ -56,9 +56,11 @@ impl Move {
             }
             (Self::Lines(lines), _) => {
                 let program = recording.program();
-                let is_marked = |site: &blockwise_recording::program::Site| {
-                    site.span.source == Source::Code
-                        && lines.range(site.span.lines(&program.sources.code)).next().is_some()
+                let is_marked = |site: &Site| {
+                    let (first, numbers) =
+                        (program.line(site.span), site.span.lines(program.file_text(site.span.file)));
+                    let past = Line { number: numbers.end, ..first.clone() };
+                    lines.range(first..past).next().is_some()
                 };
                 let marked: Vec<bool> = program.sites.iter().map(is_marked).collect();
                 let stops = |&at: &usize| recording.site_at(at).is_some_and(|site| marked[site as usize]);

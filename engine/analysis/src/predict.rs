@@ -22,12 +22,12 @@ pub struct Prediction {
 impl Prediction {
     /// None if the step decides nothing that could be put in words.
     pub fn of(recording: &Recording, step: usize) -> Option<Self> {
-        let own = recording.steps().get(step).filter(|_| recording.span(step).source == Source::Code)?;
+        let next = recording.steps().get(step).filter(|_| recording.span(step).source == Source::Code)?;
         // What comes of a call is asked inside it, step by step.
         if recording.completion(step) > step + 1 {
             return None;
         }
-        let scope = recording.scope_of(own.frame);
+        let scope = recording.scope_of(next.frame);
         let value = |question: String, answer: String| {
             let is_plain =
                 !answer.contains("...") && !answer.starts_with('<') && answer.len() <= LONGEST_ANSWER;
@@ -39,10 +39,10 @@ impl Prediction {
         };
         let result = |verb: &str| {
             let given = Some(recording.result(step)).filter(|given| *given != Value::Unbound)?;
-            let answer = Some(recording.repr(given, step, LONGEST_ANSWER)).filter(|own| own != "None")?;
+            let answer = Some(recording.repr(given, step, LONGEST_ANSWER)).filter(|shown| shown != "None")?;
             value(format!("What does {} {verb}?", scope.name), answer)
         };
-        match own.kind {
+        match next.kind {
             StepKind::Return if scope.kind == ScopeKind::Function => result("return"),
             StepKind::Suspend => result("yield"),
             StepKind::Site { site, .. } => match recording.program().site(site).kind {
@@ -50,8 +50,8 @@ impl Prediction {
                 SiteKind::Case | SiteKind::Except => branch("Does it match?", ["Yes", "No"]),
                 SiteKind::Statement | SiteKind::For => {
                     let mut changes = steps::changes_within(recording, step, LONGEST_ANSWER).into_iter();
-                    let changed =
-                        changes.find_map(|own| value(format!("What will {} be?", own.place), own.after?));
+                    let changed = changes
+                        .find_map(|change| value(format!("What will {} be?", change.place), change.after?));
                     changed
                         .or_else(|| value("What does it print?".to_owned(), steps::printed(recording, step)?))
                 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use blockwise_recording::Recording;
-use blockwise_recording::program::{SiteId, SiteKind};
+use blockwise_recording::program::{Line, SiteId, SiteKind};
 
 use super::slice::Slice;
 use crate::focus::Focus;
@@ -28,7 +28,7 @@ pub fn rank(
     recording: &Recording,
     focus: Focus<'_>,
     from: Option<usize>,
-    ochiai: &BTreeMap<u32, f64>,
+    ochiai: &BTreeMap<Line, f64>,
 ) -> Vec<Suspect> {
     let program = recording.program();
     let mut sliced: BTreeMap<SiteId, Vec<usize>> = BTreeMap::new();
@@ -46,7 +46,7 @@ pub fn rank(
             (true, true) => BRANCH_OUTSIDE,
             (true, false) => OUTSIDE,
         };
-        let score = relevance * ochiai.get(&site.span.line).unwrap_or(&1.0);
+        let score = relevance * ochiai.get(&program.line(site.span)).unwrap_or(&1.0);
         (site.kind != SiteKind::Declaration && focus.includes(last)).then_some(Suspect {
             site: id,
             score,

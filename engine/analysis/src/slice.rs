@@ -42,13 +42,13 @@ impl Input {
         } else {
             None
         };
-        let own = Self {
+        let direct = Self {
             label: label.to_owned(),
             value: recording.repr(value, time, steps::LONGEST_VALUE),
             origin: written,
             earlier: None,
         };
-        whole.filter(|whole| whole.origin > written).unwrap_or(own)
+        whole.filter(|whole| whole.origin > written).unwrap_or(direct)
     }
 
     fn of_object(recording: &Recording, label: &str, object: ObjectId, time: usize) -> Self {
@@ -140,11 +140,11 @@ impl<'a> Slice<'a> {
                 Some(now) if is_fixed(now.value) => loops::first_pass(recording, statement, id),
                 _ => statement,
             };
-            let Some(own) = recording.resolve(&read.term, frame, time) else { continue };
-            if !recording.is_definition(own.value, time)
-                && inputs.iter().all(|other| other.label != own.label)
+            let Some(resolved) = recording.resolve(&read.term, frame, time) else { continue };
+            if !recording.is_definition(resolved.value, time)
+                && inputs.iter().all(|other| other.label != resolved.label)
             {
-                inputs.push(Input::of(recording, &own.label, &own.place, own.value, time));
+                inputs.push(Input::of(recording, &resolved.label, &resolved.place, resolved.value, time));
             }
         }
         inputs

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use blockwise_project::text::{clip_middle, one_line};
 use blockwise_recording::log::{FrameId, Stream, Value};
-use blockwise_recording::program::{ScopeKind, SiteKind, Source};
+use blockwise_recording::program::{Program, ScopeKind, SiteKind, Source, Span, Term};
 use blockwise_recording::{Change, Output, Recording, StepKind, VariableState};
 
 pub const LONGEST_VALUE: usize = 40;
 const LONGEST_CODE: usize = 400;
 const FRAMES_SHOWN: usize = 8;
 
-/// The changes that a statement made to its frame's variables, by the time it was over.
+/// The changes that a statement made to its frame's variables and to those of a module that it names, by the time it was over.
 pub fn changes(recording: &Recording, step: usize) -> Vec<Change> {
     changes_within(recording, step, LONGEST_VALUE)
 }
@@ -21,10 +21,35 @@ pub fn changes_within(recording: &Recording, step: usize, longest: usize) -> Vec
         return Vec::new();
     }
     let during = step..recording.completion(step);
-    let states = recording.states(recording.steps()[step].frame, during.clone());
+    let frame = recording.steps()[step].frame;
+    let mut states = recording.states(frame, during.clone());
+    states.extend(module_changes(recording, step, during.clone()));
     let changed =
         states.iter().filter(|state| state.changed && !recording.is_definition(state.after, during.end));
     changed.flat_map(|state| recording.describe(state, &during, longest)).collect()
+}
+
+/// The variables of other modules that a statement names, as in `config.RATE`, and that changed meanwhile.
+pub fn module_changes(recording: &Recording, step: usize, during: Range<usize>) -> Vec<VariableState> {
+    let (frame, mut changed) = (recording.steps()[step].frame, Vec::<VariableState>::new());
+    for term in terms_at(recording, step) {
+        let Some((label, module, name)) = recording.module_variable(term, frame, during.end) else {
+            continue;
+        };
+        let state = recording.states(module, during.clone()).into_iter().find(|state| state.name == name);
+        let is_news =
+            |state: &VariableState| state.changed && changed.iter().all(|known| known.name != label);
+        changed.extend(state.filter(is_news).map(|state| VariableState { name: label, ..state }));
+    }
+    changed
+}
+
+/// All that a step's statement reads or writes, and what each is a part of.
+fn terms_at(recording: &Recording, step: usize) -> impl Iterator<Item = &Term> {
+    let site = recording.site_at(step).map(|site| recording.program().site(site));
+    let terms =
+        site.into_iter().flat_map(|site| site.reads.iter().map(|read| &read.term).chain(&site.writes));
+    terms.flat_map(|term| std::iter::successors(Some(term), owner_of))
 }
 
 pub fn change_text(change: &Change) -> String {
@@ -66,19 +91,52 @@ fn output_text(
     let outputs = recording.outputs();
     let first = outputs.partition_point(|output| output.time as usize <= during.start);
     let written = outputs[first..].iter().take_while(|output| output.time as usize <= during.end);
-    let own = written.filter(|output| output.stream != Stream::Stdin && is_wanted(output)).take(20);
-    let text: String = own.map(|output| recording.output_text(output)).collect();
+    let outputs = written.filter(|output| output.stream != Stream::Stdin && is_wanted(output)).take(20);
+    let text: String = outputs.map(|output| recording.output_text(output)).collect();
     (!text.is_empty()).then(|| clip_middle(&one_line(&text), LONGEST_VALUE))
 }
 
-/// The frames whose variables are shown at a step, innermost first and last the globals, and how many calls are left out.
+/// The frames whose variables are shown at a step, and how many calls are left out. The calls come innermost
+/// first. After them come the globals of their modules, and of any module that the statement reaches into.
 pub fn frames_shown(recording: &Recording, step: usize) -> (Vec<FrameId>, usize) {
-    let mut frames: Vec<FrameId> = recording.stack(step).map(|activation| activation.frame).collect();
+    let stack: Vec<FrameId> = recording.stack(step).map(|activation| activation.frame).collect();
+    let mut frames = stack.clone();
     frames.retain(|&frame| recording.scope_of(frame).kind != ScopeKind::Module);
     let left_out = frames.len().saturating_sub(FRAMES_SHOWN);
     frames.truncate(FRAMES_SHOWN);
-    frames.push(0);
+    let reached = terms_at(recording, step)
+        .filter_map(|term| Some(recording.module_variable(term, stack[0], step + 1)?.1));
+    for globals in stack.iter().map(|&frame| recording.globals_of(frame)).chain(reached) {
+        if !frames.contains(&globals) {
+            frames.push(globals);
+        }
+    }
     (frames, left_out)
+}
+
+fn owner_of<'a>(term: &&'a Term) -> Option<&'a Term> {
+    if let Term::Field(owner, _) | Term::Item(owner, _) = term { Some(owner) } else { None }
+}
+
+/// What heads a frame's variables. Globals name their file if the run has more than one set of them.
+pub fn frame_title(recording: &Recording, frame: FrameId) -> String {
+    let scope = recording.scope_of(frame);
+    match scope.kind {
+        ScopeKind::Module if recording.globals().len() > 1 => format!("Globals of {}", scope.name),
+        ScopeKind::Module => "Globals".to_owned(),
+        _ => scope.name.clone(),
+    }
+}
+
+/// Where a span is, to open a sentence with: `Line 3`, `Test line 2`, or among modules `cart.py line 3`.
+pub fn place(program: &Program, span: Span) -> String {
+    match span.source {
+        Source::Code | Source::Tests if program.has_modules() => {
+            format!("{} line {}", program.path(span.file), span.line)
+        }
+        Source::Code => format!("Line {}", span.line),
+        Source::Tests | Source::Doctest => format!("Test line {}", span.line),
+    }
 }
 
 /// The code that a step is about, on one line. For a call, that is the call with its arguments.
@@ -142,28 +200,28 @@ pub fn summary(recording: &Recording, step: usize) -> String {
 /// A step as a sentence, for those who cannot see where it is.
 pub fn narration(recording: &Recording, step: usize) -> String {
     let (span, code) = (recording.span(step), code(recording, step));
-    let place = if span.source == Source::Code { "Line" } else { "Test line" };
+    let place = place(recording.program(), span);
     let printed = printed(recording, step).map(|text| format!("prints {text}"));
-    let effects = [summary(recording, step)].into_iter().chain(printed).filter(|own| !own.is_empty());
+    let effects = [summary(recording, step)].into_iter().chain(printed).filter(|effect| !effect.is_empty());
     let effects = effects.collect::<Vec<_>>().join("   ").replace("   ", ", ");
     match (recording.steps()[step].kind, recording.scope_of(recording.steps()[step].frame).kind) {
         (StepKind::Call, ScopeKind::Function) => format!("Calls {code}"),
         (StepKind::Call, _) => format!("Starts {code}"),
         (StepKind::Resume, _) => code,
         (StepKind::Return, ScopeKind::Module | ScopeKind::Class) => format!("Ends {}", call(recording, step)),
-        _ if effects.is_empty() => format!("{place} {}: {code}", span.line),
-        _ => format!("{place} {}: {code}  ({effects})", span.line),
+        _ if effects.is_empty() => format!("{place}: {code}"),
+        _ => format!("{place}: {code}  ({effects})"),
     }
 }
 
 /// The variables that a step's block names, as they are after the step, each with whether the step changed it.
 /// For a step that leaves or raises, only that, in lines of so many columns.
 pub fn block_values(recording: &Recording, step: usize, columns: usize) -> Vec<(String, bool)> {
-    let (program, own) = (recording.program(), recording.steps()[step]);
+    let (program, recorded) = (recording.program(), recording.steps()[step]);
     let sites = recording.site_at(step).map(|site| &program.block(program.site(site).block).sites);
     let is_named =
         |name: &str| sites.is_none_or(|sites| sites.iter().any(|&site| program.mentions(site, name)));
-    let mut states = recording.states(own.frame, step..step + 1);
+    let mut states = recording.states(recorded.frame, step..step + 1);
     states.retain(|state| {
         is_named(&state.name)
             && state.after != Value::Unbound

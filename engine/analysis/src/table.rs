@@ -126,11 +126,11 @@ impl Table {
 
     /// Where a click on a row leads: for a pass, to its last step, whose values the row shows.
     pub fn step_of(&self, row: usize) -> usize {
-        let own = self.rows[row];
-        (if matches!(own.kind, RowKind::Pass(_)) {
-            own.end.saturating_sub(1).max(own.step)
+        let found = self.rows[row];
+        (if matches!(found.kind, RowKind::Pass(_)) {
+            found.end.saturating_sub(1).max(found.step)
         } else {
-            own.step
+            found.step
         }) as usize
     }
 
@@ -242,8 +242,9 @@ impl Table {
     /// With the changed values in bold.
     pub fn markdown(&self, recording: &Recording) -> String {
         let write = |text: &str, changed: bool| {
-            let escape =
-                |own: char| if "\\|*_`<>&[]~!".contains(own) { format!("\\{own}") } else { own.to_string() };
+            let escape = |letter: char| {
+                if "\\|*_`<>&[]~!".contains(letter) { format!("\\{letter}") } else { letter.to_string() }
+            };
             let escaped: String = text.chars().map(escape).collect();
             if changed && !text.is_empty() { format!("**{escaped}**") } else { escaped }
         };

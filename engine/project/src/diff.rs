@@ -17,7 +17,7 @@ pub enum Mark {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line {
+pub struct DiffLine {
     pub mark: Mark,
     /// From 1: in the new text, or in the old one for a removed line.
     pub number: usize,
@@ -58,11 +58,11 @@ pub fn unified(old: &str, new: &str, name: &str) -> String {
 }
 
 /// The changed stretches, each with a little context. Empty if only the last line end differs.
-pub fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
+pub fn hunks(old: &str, new: &str) -> Vec<Vec<DiffLine>> {
     let [old, new] = [old, new]
         .map(|text| if text.trim().is_empty() { String::new() } else { format!("{}\n", text.trim_end()) });
     let ([old, new], operations) = by_lines(&old, &new);
-    let line = |change: similar::Change<&str>| Line {
+    let line = |change: similar::Change<&str>| DiffLine {
         mark: match change.tag() {
             ChangeTag::Equal => Mark::Kept,
             ChangeTag::Delete => Mark::Removed,
@@ -86,12 +86,12 @@ pub fn follow_line(old: &str, new: &str, line: u32) -> Option<u32> {
 }
 
 /// A change as hunks that can be taken or left one by one. Lines that are replaced one for one are a hunk each.
-pub struct Patch {
+pub(crate) struct Hunks {
     /// Each stretch before and after. They are equal in one that is no hunk.
     stretches: Vec<[String; 2]>,
 }
 
-impl Patch {
+impl Hunks {
     pub fn new(old: &str, new: &str) -> Self {
         let (lines, operations) = by_lines(old, new);
         let mut stretches = Vec::new();
@@ -107,19 +107,19 @@ impl Patch {
         Self { stretches }
     }
 
-    pub fn hunk_count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.stretches.iter().filter(|[before, after]| before != after).count()
     }
 
-    /// The old text with only these hunks applied.
-    pub fn with(&self, hunks: &[usize]) -> String {
+    /// The old text with only the wanted hunks applied. They count from 0.
+    pub fn with(&self, is_wanted: impl Fn(usize) -> bool) -> String {
         let (mut text, mut numbers) = (String::new(), 0..);
         for [before, after] in &self.stretches {
-            let is_taken = before != after && numbers.next().is_some_and(|number| hunks.contains(&number));
-            let own = if is_taken { after } else { before };
+            let is_taken = before != after && numbers.next().is_some_and(&is_wanted);
+            let stretch = if is_taken { after } else { before };
             // Either text's last line may have no end.
-            text += if own.is_empty() || text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-            text += own;
+            text += if stretch.is_empty() || text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+            text += stretch;
         }
         text
     }

@@ -1,8 +1,10 @@
 //! Markdown code fences, read more loosely than Markdown allows: models open them after prose on
 //! the same line, close them after code, and forget to close them at all.
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fence {
+    /// The last line of words above it, and then its own opening line. Either may name a file.
+    pub heading: [String; 2],
     pub language: String,
     pub code: String,
     pub is_closed: bool,
@@ -10,7 +12,10 @@ pub struct Fence {
 
 impl Fence {
     pub fn may_be_python(&self) -> bool {
-        self.language.is_empty() || self.language.starts_with("py") || self.language.starts_with("ipython")
+        self.language.is_empty()
+            || self.language.ends_with(".py")
+            || self.language.starts_with("py")
+            || self.language.starts_with("ipython")
     }
 }
 
@@ -22,6 +27,7 @@ pub fn find(text: &str) -> Vec<Fence> {
     let mut fences: Vec<Fence> = Vec::new();
     // The open fence's marker, and how far it is indented.
     let mut open: Option<(&str, usize)> = None;
+    let mut words_above = "";
     for line in text.lines() {
         let margin = crate::text::indentation(line).len();
         // A small model may put its whole reply in a fence, and its code in another inside that.
@@ -47,10 +53,13 @@ pub fn find(text: &str) -> Vec<Fence> {
                 if let Some((marker, language)) = opening(line) {
                     open = Some((marker, margin));
                     fences.push(Fence {
+                        heading: [std::mem::take(&mut words_above), line].map(str::to_owned),
                         language: language.to_lowercase(),
                         code: String::new(),
                         is_closed: false,
                     });
+                } else if !line.trim().is_empty() {
+                    words_above = line;
                 }
             }
         }

@@ -1,11 +1,16 @@
 //! Files, tasks, spans and diffs: what the user brings.
 
+pub mod arguments;
 pub mod cell;
 pub mod diff;
 pub mod fences;
 pub mod limits;
 pub mod literal;
 pub mod paste;
+pub mod patch;
+pub mod paths;
+pub mod project;
 pub mod prose;
 pub mod task;
+mod task_fields;
 pub mod text;

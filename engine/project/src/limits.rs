@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 pub const MAX_SOURCE_BYTES: usize = 500_000;
 pub const MAX_MEMORY_BYTES: usize = 1 << 30;
 pub const MAX_DATASET_BYTES: usize = 100_000_000;
+/// What is kept of the files that one run writes.
+pub const MAX_WRITTEN_BYTES: usize = 20_000_000;
 /// The page holds the whole recording. This bounds it as decoded; see `Event::decoded_bytes`.
 pub const MAX_RECORDING_BYTES: usize = 512 << 20;
 

@@ -8,11 +8,8 @@ import sys
 
 import _vm_clock
 import _vm_console
-import _vm_imports
 import _vm_patches
 import _vm_posix
-
-HOME = "/home/student"
 
 # Imported ahead of time, so that a run that wants them does not pay for it.
 COMMON = ("typing", "collections", "math", "re", "itertools", "heapq", "functools", "string")
@@ -27,11 +24,14 @@ def install() -> None:
     system.update(platform="wasi", dont_write_bytecode=True)
     system["builtin_module_names"] += ("posix",)
     sys.modules["posix"] = _vm_posix
-    sys.path[:] = [HOME]
-    _vm_posix.reset(HOME, [], 0)
+    sys.path[:] = [_vm_posix.HOME]
+    _vm_posix.reset([], 0)
     _vm_clock.install()
     _vm_patches.install()
-    _vm_imports.install_path_importer()
+    # The library's importer needs `posix`.
+    import _vm_project
+
+    _vm_project.install()
     builtins.__dict__.update(exit=leave, quit=leave, help=show_help)
 
 
@@ -51,27 +51,27 @@ def warm_up() -> None:
 
 
 def start(
-    sources: list[tuple[str, str]],
-    files: list[tuple[str, str]],
-    stdin: str,
-    interactive: bool,
-    seed: int,
+    files: list[tuple[str, str]], argv: list[str], stdin: str, interactive: bool, seed: int
 ) -> dict[str, object]:
-    """Returns the globals of a new `__main__`."""
-    _vm_posix.reset(HOME, [source for source in sources if source[1]] + files, seed)
+    """Returns the globals of a new `__main__`, for the file that `argv` starts with."""
+    import _vm_project
+
+    _vm_posix.reset(files, seed)
     _vm_clock.reset()
     _vm_console.reset(stdin, interactive)
+    package = _vm_project.reset(argv[0], [path for path, _ in files])
     _vm_patches.reset(seed)
-    sys.path_importer_cache.clear()
-    sys.argv = ["main.py"]
+    sys.argv = argv
     main = type(sys)("__main__")
-    main.__dict__.update(__file__="main.py", __builtins__=builtins)
+    main.__dict__.update(__file__=argv[0], __package__=package, __builtins__=builtins)
     sys.modules["__main__"] = main
     return main.__dict__
 
 
-def finish(error: BaseException | None) -> None:
-    """What the interpreter does on its way out."""
+def finish(error: BaseException | None) -> dict[str, bytes]:
+    """What the interpreter does on its way out. Returns the files that the run wrote."""
     if isinstance(error, SystemExit) and isinstance(error.code, str):
         print(error.code, file=sys.__stderr__)
     atexit._run_exitfuncs()
+    _vm_patches.flush_open_files()
+    return _vm_posix._written_files()

@@ -58,7 +58,9 @@ def suggestion(error: BaseException) -> str:
     elif isinstance(error, ImportError) and name in sys.modules:
         match = closest(str(error).partition("'")[2].partition("'")[0], dir(sys.modules[name]))
     elif isinstance(error, AttributeError):
-        names = [own for own in dir(error.obj) if name.startswith("_") or not own.startswith("_")]
+        names = [
+            known for known in dir(error.obj) if name.startswith("_") or not known.startswith("_")
+        ]
         match = closest(name, names)
     elif isinstance(error, NameError) and not isinstance(error, UnboundLocalError):
         entry = error.__traceback__

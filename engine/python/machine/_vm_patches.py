@@ -6,6 +6,7 @@ import _io
 import builtins
 import gc
 import sys
+from _weakref import ref
 
 import _vm_host
 import _vm_imports
@@ -16,11 +17,24 @@ if TYPE_CHECKING:
     from typing import Any
 
 run_seed = 0
+# Files that were opened for writing. Python flushes on its way out those that are still open.
+open_files: set[Any] = set()
 
 
 def open_file(*arguments: Any, **options: Any) -> Any:
     """The library's Python version of `open`, imported only when a program opens a file."""
-    return __import__("_pyio").open(*arguments, **options)
+    file = __import__("_pyio").open(*arguments, **options)
+    if file.writable():
+        open_files.add(ref(file, open_files.discard))
+    return file
+
+
+def flush_open_files() -> None:
+    for file in [reference() for reference in open_files]:
+        try:
+            file.flush()
+        except AttributeError, OSError, ValueError:
+            continue
 
 
 def patch_io(io: Any) -> None:
@@ -89,6 +103,7 @@ def install() -> None:
 def reset(seed: int) -> None:
     global run_seed
     run_seed = seed
+    open_files.clear()
     if random := sys.modules.get("random"):
         random.seed(seed)
     if linecache := sys.modules.get("linecache"):

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any, NoReturn
 
+HOME = "/home/student"
+
 O_RDONLY, O_WRONLY, O_RDWR = 0, 1, 2
 O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0o100, 0o200, 0o1000, 0o2000
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
@@ -37,7 +39,7 @@ for _name, _number in (_OTHER_ERRORS | {name: e[1] for name, e in _ERRORS.items(
     setattr(errno, _name, _number)
 
 error = OSError
-environ: dict[bytes, bytes] = {b"HOME": b"/home/student", b"USER": b"student", b"LANG": b"C.UTF-8"}
+environ: dict[bytes, bytes] = {b"HOME": HOME.encode(), b"USER": b"student", b"LANG": b"C.UTF-8"}
 _have_functions: list[str] = []
 
 
@@ -66,6 +68,9 @@ class _State:
     root: _Node
     folder: list[str]
     handles: dict[int, _Handle]
+    # The files that the run started with, and whether it may have changed any.
+    given: list[tuple[str, str]]
+    has_written = False
     nodes = 0
     entropy = 0
 
@@ -78,10 +83,11 @@ def _fail(name: str, *paths: object) -> NoReturn:
     raise kind(number, message, *map(fspath, paths))
 
 
-def reset(home: str, files: list[tuple[str, str]], seed: int) -> None:
+def reset(files: list[tuple[str, str]], seed: int) -> None:
     _state.nodes, _state.entropy, _state.handles = 0, seed, {}
-    _state.root, _state.folder = _Node(True), _parts(home)
-    for path, text in [("/tmp/", ""), (home + "/", ""), ("/dev/null", ""), *files]:
+    _state.root, _state.folder = _Node(True), _parts(HOME)
+    _state.given, _state.has_written = files, False
+    for path, text in [("/tmp/", ""), (HOME + "/", ""), ("/dev/null", ""), *files]:
         node, parts = _state.root, _parts(path)
         for depth, part in enumerate(parts, 1):
             if node.children is None:
@@ -89,6 +95,26 @@ def reset(home: str, files: list[tuple[str, str]], seed: int) -> None:
             is_folder = depth < len(parts) or path.endswith("/")
             node = node.children.setdefault(part, _Node(is_folder))
         node.data[:] = text.encode()
+
+
+def _from_home(path: object) -> str:
+    """A path as the project has it, or else in full."""
+    return ("/" + "/".join(_parts(path))).removeprefix(HOME + "/")
+
+
+def _written_files() -> dict[str, bytes]:
+    if not _state.has_written:
+        return {}
+    _state.folder = _parts(HOME)
+    given = {_from_home(path): text.encode() for path, text in [("/dev/null", ""), *_state.given]}
+    written, waiting = {}, [("/", _state.root)]
+    while waiting:
+        path, node = waiting.pop()
+        if node.children is not None:
+            waiting += [(f"{path}/{name}", child) for name, child in node.children.items()]
+        elif given.get(_from_home(path)) != bytes(node.data):
+            written[_from_home(path)] = bytes(node.data)
+    return dict(sorted(written.items()))
 
 
 def fspath(path: Any) -> Any:
@@ -142,6 +168,7 @@ def _handle(fd: int) -> _Handle:
 
 def open(path: object, flags: int, mode: int = 0o777, *, dir_fd: None = None) -> int:
     entries, name = _place(path)
+    _state.has_written |= flags != O_RDONLY
     if name in entries and flags & O_CREAT and flags & O_EXCL:
         _fail("EEXIST", path)
     if name not in entries and flags & O_CREAT:
@@ -304,6 +331,7 @@ def rename(source: object, target: object, **folders: None) -> None:
     if name in entries and entries[name].children:
         _fail("ENOTEMPTY", target)
     del old_entries[old_name]
+    _state.has_written = True
     entries[name] = node
 
 
@@ -344,7 +372,7 @@ def urandom(size: int, /) -> bytes:
 
 
 def strerror(number: int, /) -> str:
-    known = (message for _, own, message in _ERRORS.values() if own == number)
+    known = (message for _, code, message in _ERRORS.values() if code == number)
     return next(known, f"Unknown error {number}")
 
 
@@ -385,5 +413,5 @@ def _exit(status: int) -> NoReturn:
     raise SystemExit(status)
 
 
-_OWN = ("annotations", "errno", "sys", "time", "reset", "NotAvailable", "TYPE_CHECKING")
+_OWN = ("annotations", "errno", "sys", "time", "reset", "HOME", "NotAvailable", "TYPE_CHECKING")
 __all__ = [name for name in list(globals()) if not name.startswith("_") and name not in _OWN]

@@ -6,6 +6,7 @@ import io
 import sys
 
 import _vm_host
+import _vm_project
 from _vm_posix import NotAvailable
 
 TYPE_CHECKING = False
@@ -227,6 +228,8 @@ def _parameter_sets(marks: list[_Mark]) -> list[tuple[dict[str, Any], list[_Mark
 
 
 def _run(scope: dict[str, Any], owner: Any, name: str, which: int | None) -> None:
+    for conftest in reversed(_vm_project.state.conftests):
+        scope = conftest | scope
     instance = owner() if owner else None
     test = getattr(instance, name) if owner else scope[name]
     sets = _parameter_sets([*getattr(test, "pytestmark", ()), *getattr(owner, "pytestmark", ())])

@@ -15,7 +15,7 @@ pub fn run(errand: &Errand, globals: &PyDictRef, vm: &VirtualMachine) -> PyResul
         Errand::Import(module) => {
             vm.builtins.get_attr("__import__", vm)?.call((module.as_str(),), vm).map(drop)
         }
-        Errand::Evaluate(Call { function, arguments }) => {
+        Errand::Evaluate(Call { function, arguments, .. }) => {
             let value = globals.get_item(function.as_str(), vm)?.call(objects(arguments, vm)?, vm)?;
             recorder::question::answer_with(&value, vm);
             Ok(())

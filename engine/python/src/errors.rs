@@ -1,9 +1,9 @@
 //! From a Python exception to the error that the user reads.
 
-use blockwise_project::task::File;
+use blockwise_project::project::Project;
 use blockwise_project::text::clip_middle;
 use blockwise_recording::ending::{ErrorCause, ErrorFrame, PythonError};
-use blockwise_recording::program::{Sources, Span};
+use blockwise_recording::program::{SourceFile, Span};
 use rustpython_vm::builtins::{PyBaseException, PyTraceback};
 use rustpython_vm::{AsObject, Py, TryFromObject, VirtualMachine};
 
@@ -15,8 +15,9 @@ const LONGEST_LINE: usize = 400;
 const CAUSES_SHOWN: usize = 3;
 
 pub struct Describer<'a> {
-    pub sources: &'a Sources,
-    pub files: &'a [File],
+    /// The files that the run compiled.
+    pub loaded: &'a [SourceFile],
+    pub project: &'a Project,
     pub vm: &'a VirtualMachine,
 }
 
@@ -86,8 +87,11 @@ impl Describer<'_> {
         };
         // These offsets count characters, from 1.
         let position = |line: usize, offset: usize| {
-            let own = text.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
-            (line, own.char_indices().nth(offset.saturating_sub(1)).map_or(own.len(), |(at, _)| at))
+            let line_text = text.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
+            (
+                line,
+                line_text.char_indices().nth(offset.saturating_sub(1)).map_or(line_text.len(), |(at, _)| at),
+            )
         };
         let (line, offset) = (number("lineno")?.max(1), number("offset").unwrap_or(1));
         let start = position(line, offset);
@@ -100,9 +104,12 @@ impl Describer<'_> {
         )
     }
 
-    fn text_of(&self, file: &str) -> Option<&str> {
-        let own = || self.files.iter().find(|own| own.name == file).map(|own| own.text.as_str());
-        blockwise_syntax::source_of_file(file).map(|source| self.sources.get(source)).or_else(own)
+    fn loaded_file(&self, path: &str) -> Option<&SourceFile> {
+        self.loaded.iter().find(|file| *file.path == *path)
+    }
+
+    fn text_of(&self, path: &str) -> Option<&str> {
+        self.loaded_file(path).map(|file| &*file.text).or_else(|| self.project.text(path))
     }
 
     /// None for the library's frames and the machine's.
@@ -130,8 +137,9 @@ impl Describer<'_> {
             line: start.0 as u32,
             line_text: line_text.chars().take(LONGEST_LINE).collect(),
             columns: (column(from), column(to)),
-            span: blockwise_syntax::source_of_file(file).map(|source| Span {
-                source,
+            span: self.loaded_file(file).map(|file| Span {
+                file: file.id,
+                source: file.source,
                 start: from as u32,
                 end: to.max(from) as u32,
                 line: start.0 as u32,

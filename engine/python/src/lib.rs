@@ -24,7 +24,7 @@ use rustpython_vm::Interpreter;
 
 /// An interpreter on the virtual machine. A thread can have one, once.
 ///
-/// A run gets fresh globals, files and clock, but shares imported modules with earlier runs. To
+/// A run gets fresh globals, files and clock, but shares the library's modules with earlier runs. To
 /// isolate runs fully, use a new thread for each or, in wasm, put the memory back as it was.
 pub struct Engine(Interpreter);
 
@@ -33,6 +33,7 @@ impl Engine {
         let interpreter = machine::interpreter();
         interpreter.enter(|vm| {
             probe::install();
+            recorder::watch_modules(vm);
             let installed = sets::install(vm)
                 .and_then(|()| recorder::effects::install(vm))
                 .and_then(|()| machine::install(vm));
@@ -52,10 +53,10 @@ impl Engine {
         });
     }
 
-    /// Whether the code and the tests are both free of syntax errors and warnings.
+    /// Whether the entry point and the appended tests are both free of syntax errors and warnings.
     pub fn compiles(&self, task: &Task) -> bool {
         let compiles = |text: &str| self.0.enter(|vm| instrument::compile::is_faultless(text, vm));
-        !is_too_long(task) && compiles(&task.code) && compiles(&task.tests)
+        !is_too_long(task) && compiles(task.code()) && compiles(task.tests())
     }
 
     /// Writes the run's log to `host`.
@@ -69,16 +70,9 @@ impl Engine {
 
 /// Finds a task's tests, without running anything.
 pub fn discover(task: &Task) -> Suite {
-    if is_too_long(task) {
-        Suite::default()
-    } else {
-        Suite {
-            syntax_tree: blockwise_syntax::tree_hash(&task.code),
-            ..blockwise_syntax::discovery::find(task).1
-        }
-    }
+    if is_too_long(task) { Suite::default() } else { blockwise_syntax::discovery::suite(task) }
 }
 
 fn is_too_long(task: &Task) -> bool {
-    task.code.len() + task.tests.len() > MAX_SOURCE_BYTES
+    task.code().len() + task.tests().len() > MAX_SOURCE_BYTES
 }

@@ -7,7 +7,7 @@ use super::growing::push;
 use super::heap::HeapBuilder;
 use super::{Activation, Binding, Output, Recording, SeenOperand, Step, StepKind, Variable};
 use crate::ending::Ending;
-use crate::log::{Answer, Assertion, Event, FrameId, Stream, Value};
+use crate::log::{Answer, Assertion, Event, FrameId, Stream, TextId, Value, WrittenFile};
 use crate::program::{Program, ScopeId};
 
 impl Recording {
@@ -25,6 +25,8 @@ pub struct Decoder {
     /// The start of an event whose end has yet to come.
     unfinished: Vec<u8>,
     log_bytes: usize,
+    /// The time at which a file was logged, if its graph has yet to follow.
+    announced_at: Option<usize>,
     program: Program,
     assertions: Vec<Assertion>,
     ending: Option<Ending>,
@@ -33,6 +35,8 @@ pub struct Decoder {
     activation_of_step: Vec<u32>,
     stack: Vec<u32>,
     frame_scopes: Vec<ScopeId>,
+    frame_globals: Vec<FrameId>,
+    modules: Vec<(FrameId, TextId)>,
     /// For each frame, the step of the statement that it is in.
     statement_steps: Vec<Option<u32>>,
     variables: Vec<Variable>,
@@ -43,6 +47,7 @@ pub struct Decoder {
     outputs: Vec<Output>,
     output_text: String,
     answers: Vec<Answer>,
+    written_files: Vec<WrittenFile>,
 }
 
 impl Decoder {
@@ -57,14 +62,19 @@ impl Decoder {
         self.unfinished = unread.to_vec();
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.log_bytes == 0
+    /// Whether the log ends before the latest file to be announced has been compiled.
+    pub fn is_compiling(&self) -> bool {
+        self.log_bytes == 0 || self.announced_at == Some(self.steps.len())
     }
 
     fn take(&mut self, event: Event<'_>) {
         let time = self.steps.len() as u32;
         match event {
-            Event::Program(program, assertions) => (self.program, self.assertions) = (*program, assertions),
+            Event::Program(program, assertions) => {
+                self.announced_at = program.scopes.is_empty().then_some(self.steps.len());
+                self.program.extend(*program);
+                self.assertions.extend(assertions);
+            }
             Event::Text(text) => self.texts.push(text.into()),
             Event::Object { kind, class } => self.heap.declare(kind, class),
             Event::Splice { object, at, removed, items } => {
@@ -72,10 +82,13 @@ impl Decoder {
             }
             Event::Replace { object, at, item } => self.heap.splice(time, object, at, 1, &[item]),
             Event::Omitted { object, entries } => self.heap.omit(time, object, entries),
-            Event::Frame(scope) => {
+            Event::Frame { scope, globals } => {
                 self.frame_scopes.push(scope);
+                self.frame_globals.push(globals);
                 self.statement_steps.push(None);
             }
+            Event::Module(name) => self.modules.push((self.frame_scopes.len() as FrameId - 1, name)),
+            Event::File(file) => self.written_files.push(*file),
             Event::Variable { frame, name } => push(&mut self.variables, Variable { frame, name }),
             Event::Bind { variable, value } => push(&mut self.bindings, Binding { time, variable, value }),
             Event::Operand(operand, value) => {
@@ -176,6 +189,8 @@ impl Decoder {
             activations: self.activations,
             activation_of_step: self.activation_of_step,
             frame_scopes: self.frame_scopes,
+            frame_globals: self.frame_globals,
+            modules: self.modules,
             variables: self.variables,
             bindings: self.bindings,
             heap: self.heap.finish(),
@@ -184,6 +199,7 @@ impl Decoder {
             outputs: self.outputs,
             output_text: self.output_text,
             answers: self.answers,
+            written_files: self.written_files,
             log_bytes: self.log_bytes,
             rows: OnceLock::new(),
             steps_by_frame: OnceLock::new(),

@@ -46,7 +46,7 @@ const EXPLANATIONS: [(&str, &str, &str); 41] = [
     ("ZeroDivisionError", "", "The number on the right of /, // or % is zero here."),
     ("RecursionError", "", "A function kept calling itself. Check that it has a base case, and that every call comes closer to it."),
     ("EOFError", "", "The program asked for more input than there is. Add a line for each input() in the Input tab."),
-    ("FileNotFoundError", "", "There is no such file here. Add it in the Files tab: the page cannot see your computer's files."),
+    ("FileNotFoundError", "", "There is no such file here. Add it to the project: the page cannot see your computer's files."),
 ];
 
 pub fn explain(error: &PythonError) -> Option<String> {

@@ -17,12 +17,12 @@ impl Recording {
         let (frame, mut hasher) = (self.steps[call].frame, FxHasher::default());
         self.scope_id(frame).hash(&mut hasher);
         // What a closure has captured is bound at its call too, and counts as its arguments do.
-        let own = self
+        let first = self
             .variables_by_frame
             .get(frame)
             .first()
             .map_or(self.bindings.len(), |&first| self.bindings_by_variable.get(first)[0] as usize);
-        for binding in self.bindings[own..].iter().take_while(|binding| binding.time as usize <= call) {
+        for binding in self.bindings[first..].iter().take_while(|binding| binding.time as usize <= call) {
             self.hash_contents(self.heap.through_cell(binding.value, call), call, 0, &mut hasher);
         }
         hasher.finish()
@@ -33,8 +33,8 @@ impl Recording {
     pub fn effect_fingerprints(&self) -> Vec<u32> {
         let mut effects = vec![0u32; self.steps.len() + 1];
         let mut add = |time: usize, hasher: FxHasher| {
-            let own = &mut effects[time.saturating_sub(1)];
-            *own = own.wrapping_add(hasher.finish() as u32);
+            let effect = &mut effects[time.saturating_sub(1)];
+            *effect = effect.wrapping_add(hasher.finish() as u32);
         };
         for binding in &self.bindings {
             let mut hasher = FxHasher::default();
@@ -48,7 +48,9 @@ impl Recording {
             items.iter().for_each(|&item| self.hash_scalar(item, &mut hasher));
             add(time, hasher);
         }
-        for (last, result) in self.activations.iter().filter_map(|own| Some((own.last?, own.result))) {
+        for (last, result) in
+            self.activations.iter().filter_map(|activation| Some((activation.last?, activation.result)))
+        {
             let mut hasher = FxHasher::default();
             self.hash_scalar(result, &mut hasher);
             add(last as usize + 1, hasher);
@@ -64,10 +66,10 @@ impl Recording {
     fn hash_scalar(&self, value: Value, hasher: &mut FxHasher) {
         std::mem::discriminant(&value).hash(hasher);
         match value {
-            Value::Bool(own) => own.hash(hasher),
-            Value::Int(own) => own.hash(hasher),
-            Value::Float(own) => own.to_bits().hash(hasher),
-            Value::Text(own) => self.text(own).hash(hasher),
+            Value::Bool(plain) => plain.hash(hasher),
+            Value::Int(plain) => plain.hash(hasher),
+            Value::Float(plain) => plain.to_bits().hash(hasher),
+            Value::Text(plain) => self.text(plain).hash(hasher),
             Value::Unbound | Value::None | Value::Object(_) => {}
         }
     }

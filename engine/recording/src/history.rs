@@ -52,7 +52,9 @@ impl Recording {
     }
 
     fn is_call_of(&self, frame: FrameId, step: usize) -> bool {
-        self.steps.get(step).is_some_and(|own| own.kind == StepKind::Call && own.frame == frame)
+        self.steps
+            .get(step)
+            .is_some_and(|recorded| recorded.kind == StepKind::Call && recorded.frame == frame)
     }
 
     /// The statement whose changes are logged at `time`.
@@ -71,7 +73,7 @@ impl Recording {
             }
             _ => binding.time as usize,
         };
-        let assigns = |term: &Term| matches!(term, Term::Name(own) if own == name);
+        let assigns = |term: &Term| matches!(term, Term::Name(written) if written == name);
         let sites = self
             .program
             .sites_in(self.scope_of(frame))
@@ -86,9 +88,16 @@ impl Recording {
                 .take_while(|&step| step >= changed)
                 .find(|&step| has_stored(site, step))
         });
-        silent
+        let writer = silent
             .max()
-            .or_else(|| if self.is_call_of(frame, changed) { Some(changed) } else { self.author(changed) })
+            .or_else(|| if self.is_call_of(frame, changed) { Some(changed) } else { self.author(changed) })?;
+        // What a module has at its start, it was given by the entry point.
+        let is_given = frame != 0 && frame == self.globals_of(frame) && self.is_call_of(frame, writer);
+        let imported =
+            if is_given { Some((0, name, writer)) } else { self.imported_from(writer, name, binding.value) };
+        imported
+            .and_then(|(module, member, time)| self.variable_writer(module, member, time))
+            .or(Some(writer))
     }
 
     fn entry_writer(&self, object: ObjectId, key: &Key, time: usize) -> Option<usize> {
@@ -97,8 +106,8 @@ impl Recording {
         let (changed, settled) = self.heap.placed_at(object, at, time)?;
         let is_this =
             |term: &Term, step: usize| match (self.owner_and_key(term, self.steps[step].frame, step), key) {
-                (Some((owner, Some(stored))), &Key::Value(own)) => {
-                    owner.value == Value::Object(object) && self.is_key(&stored, own, time)
+                (Some((owner, Some(stored))), &Key::Value(wanted)) => {
+                    owner.value == Value::Object(object) && self.is_key(&stored, wanted, time)
                 }
                 _ => false,
             };

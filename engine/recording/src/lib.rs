@@ -13,6 +13,7 @@ mod growing;
 mod heap;
 mod history;
 pub mod log;
+mod modules;
 mod places;
 pub mod program;
 pub mod question;
@@ -32,7 +33,7 @@ pub use places::{Key, Place, Resolved};
 pub use rows::{Row, RowKind};
 
 use crate::ending::Ending;
-use crate::log::{Answer, Assertion, FrameId, Operand, Stream, TextId, Value, VariableId};
+use crate::log::{Answer, Assertion, FrameId, Operand, Stream, TextId, Value, VariableId, WrittenFile};
 use crate::program::{Program, Scope, ScopeId, ScopeKind, SiteId, SiteKind, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,6 +128,9 @@ pub struct Recording {
     activations: Vec<Activation>,
     activation_of_step: Vec<u32>,
     frame_scopes: Vec<ScopeId>,
+    frame_globals: Vec<FrameId>,
+    /// The frames that hold a module's variables, each with the module's name.
+    modules: Vec<(FrameId, TextId)>,
     variables: Vec<Variable>,
     variables_by_frame: Grouped,
     bindings: Vec<Binding>,
@@ -137,6 +141,7 @@ pub struct Recording {
     outputs: Vec<Output>,
     output_text: String,
     answers: Vec<Answer>,
+    written_files: Vec<WrittenFile>,
     log_bytes: usize,
     rows: OnceLock<rows::Rows>,
     steps_by_frame: OnceLock<Grouped>,
@@ -185,6 +190,10 @@ impl Recording {
         &self.answers
     }
 
+    pub fn written_files(&self) -> &[WrittenFile] {
+        &self.written_files
+    }
+
     /// A step's activation, as its place in [`Self::activations`].
     pub fn activation_index(&self, step: usize) -> usize {
         self.activation_of_step[step] as usize
@@ -217,9 +226,9 @@ impl Recording {
 
     /// The time at which the statement that starts at `step` is over, with all that it called.
     pub fn completion(&self, step: usize) -> usize {
-        let own = self.activation_of_step[step];
+        let innermost = self.activation_of_step[step];
         let mut next = step + 1;
-        while next < self.steps.len() && self.activation_of_step[next] > own {
+        while next < self.steps.len() && self.activation_of_step[next] > innermost {
             next = self.activation(next).last.map_or(self.steps.len(), |last| last as usize + 1);
         }
         next
@@ -243,8 +252,9 @@ impl Recording {
     }
 
     fn variable_ids(&self, frame: FrameId) -> impl Iterator<Item = VariableId> {
-        // Code and tests run in the same globals, which the first frame owns.
-        let owner = if self.scope_of(frame).kind == ScopeKind::Module { 0 } else { frame };
+        // Appended tests may run in the entry point's globals.
+        let owner =
+            if self.scope_of(frame).kind == ScopeKind::Module { self.globals_of(frame) } else { frame };
         self.variables_by_frame.get(owner).iter().copied()
     }
 
@@ -274,12 +284,12 @@ impl Recording {
         printed.map(|output| self.output_text(output)).collect()
     }
 
-    /// The simple statements of the user's code that started, each as its step and line.
+    /// The simple statements of the entry point that started, each as its step and line.
     pub fn statements(&self) -> impl Iterator<Item = (usize, u32)> {
         self.steps.iter().enumerate().filter_map(|(index, step)| {
             let StepKind::Site { site, .. } = step.kind else { return None };
             let site = self.program.site(site);
-            (site.kind == SiteKind::Statement && site.span.source == crate::program::Source::Code)
+            (site.kind == SiteKind::Statement && self.program.is_in_main(site.span))
                 .then_some((index, site.span.line))
         })
     }

@@ -90,8 +90,19 @@ pub enum Answer {
     Error(String),
 }
 
+/// A file that the program made or changed, as it was when the run ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WrittenFile {
+    /// From the project's folder, or from `/` if it lies outside that.
+    pub path: String,
+    pub length: usize,
+    /// None if the run's files are over their limit.
+    pub bytes: Option<Vec<u8>>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event<'a> {
+    /// More of the program: at the start, and whenever a file is imported.
     Program(Box<Program>, Vec<Assertion>),
     Text(#[serde(borrow)] Cow<'a, str>),
     Object {
@@ -114,7 +125,13 @@ pub enum Event<'a> {
         object: ObjectId,
         entries: u32,
     },
-    Frame(ScopeId),
+    /// `globals` is the frame that holds its module's variables, which may be this one.
+    Frame {
+        scope: ScopeId,
+        globals: FrameId,
+    },
+    /// The `__name__` of the module whose variables the latest frame holds.
+    Module(TextId),
     Variable {
         frame: FrameId,
         name: TextId,
@@ -126,6 +143,7 @@ pub enum Event<'a> {
     Operand(Operand, Value),
     Output(Stream, #[serde(borrow)] Cow<'a, str>),
     Answer(Answer),
+    File(Box<WrittenFile>),
     // Each of the next seven is a step.
     Call(FrameId),
     Resume(FrameId),

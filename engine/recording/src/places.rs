@@ -41,20 +41,20 @@ impl Recording {
     }
 
     pub fn resolve(&self, term: &Term, frame: FrameId, time: usize) -> Option<Resolved> {
-        let (owner, key) = match term {
-            Term::Name(name) => {
-                let frame = if self.variable(frame, name).is_some() { frame } else { 0 };
-                let value =
-                    Some(self.value_of(frame, name, time)).filter(|value| *value != Value::Unbound)?;
-                return Some(Resolved {
-                    label: name.clone(),
-                    place: Place::Variable(frame, name.clone()),
-                    value,
-                    is_whole: true,
-                });
-            }
-            _ => self.owner_and_key(term, frame, time)?,
+        let variable = |label: String, frame: FrameId, name: &str| {
+            let value = Some(self.value_of(frame, name, time)).filter(|value| *value != Value::Unbound)?;
+            Some(Resolved { label, place: Place::Variable(frame, name.to_owned()), value, is_whole: true })
         };
+        if let Term::Name(name) = term {
+            let holder = if self.variable(frame, name).is_some() { frame } else { self.globals_of(frame) };
+            return variable(name.clone(), holder, name);
+        }
+        if let Some((label, module, name)) = self.module_variable(term, frame, time)
+            && let Some(resolved) = variable(label, module, name)
+        {
+            return Some(resolved);
+        }
+        let (owner, key) = self.owner_and_key(term, frame, time)?;
         let entry = || {
             let (Value::Object(object), key) = (owner.value, key.filter(|_| owner.is_whole)?) else {
                 return None;
@@ -115,24 +115,28 @@ impl Recording {
 
     pub(super) fn is_key(&self, key: &Key, value: Value, time: usize) -> bool {
         match (key, value) {
-            (Key::Text(own), Value::Text(text)) => self.text(text) == own,
-            (Key::Tuple(own), Value::Object(tuple)) => {
+            (Key::Text(wanted), Value::Text(text)) => self.text(text) == wanted,
+            (Key::Tuple(wanted), Value::Object(tuple)) => {
                 let items = self.heap.items(tuple, time);
-                items.len() == own.len()
-                    && own.iter().zip(items).all(|(key, item)| self.is_key(key, item, time))
+                items.len() == wanted.len()
+                    && wanted.iter().zip(items).all(|(key, item)| self.is_key(key, item, time))
             }
-            (&Key::Value(Value::Object(own)), Value::Object(other)) if own != other => {
-                let parts = || self.heap.items(own, time).into_iter().map(Key::Value).collect();
-                self.heap.object(own).kind == ObjectKind::Tuple
+            (&Key::Value(Value::Object(wanted)), Value::Object(other)) if wanted != other => {
+                let parts = || self.heap.items(wanted, time).into_iter().map(Key::Value).collect();
+                self.heap.object(wanted).kind == ObjectKind::Tuple
                     && self.is_key(&Key::Tuple(parts()), value, time)
             }
-            (&Key::Value(own), _) => self.is_same(own, value),
+            (&Key::Value(wanted), _) => self.is_same(wanted, value),
             _ => false,
         }
     }
 
     fn key(&self, term: &Term, frame: FrameId, time: usize) -> Option<Key> {
-        let value = |term| self.resolve(term, frame, time).filter(|own| own.is_whole).map(|own| own.value);
+        let value = |term| {
+            self.resolve(term, frame, time)
+                .filter(|resolved| resolved.is_whole)
+                .map(|resolved| resolved.value)
+        };
         let number = |term| {
             if let Key::Value(Value::Int(number)) = self.key(term, frame, time)? {
                 Some(number)

@@ -1,21 +1,29 @@
 //! The static side of a recording: sources, scopes, and each scope's control-flow graph.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+pub use blockwise_project::project::FileId;
+use blockwise_project::project::{File, FileKind};
 use serde::{Deserialize, Serialize};
 
 pub type SiteId = u32;
 pub type BlockId = u32;
 pub type ScopeId = u32;
 
+/// The file of a doctest's examples, which is none of the project's.
+pub const DOCTEST_FILE: FileId = FileId::MAX;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Program {
-    pub sources: Sources,
+    /// The entry point, and then the other files as the run came to them.
+    pub files: Vec<SourceFile>,
     pub scopes: Vec<Scope>,
     pub blocks: Vec<Block>,
     pub sites: Vec<Site>,
 }
 
+/// What a file is to a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Source {
     Code,
@@ -24,26 +32,44 @@ pub enum Source {
     Doctest,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sources {
-    pub code: String,
-    pub tests: String,
-    pub doctest: String,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub id: FileId,
+    pub source: Source,
+    pub path: Arc<str>,
+    pub text: Arc<str>,
 }
 
-impl Sources {
-    pub fn get(&self, source: Source) -> &str {
-        match source {
-            Source::Code => &self.code,
-            Source::Tests => &self.tests,
-            Source::Doctest => &self.doctest,
-        }
+impl From<File<'_>> for SourceFile {
+    fn from(file: File<'_>) -> Self {
+        let source = if file.kind == FileKind::Tests { Source::Tests } else { Source::Code };
+        Self { id: file.id, source, path: file.path.into(), text: Arc::clone(file.text) }
     }
 }
 
-/// A stretch of one source, in bytes, and the line (from 1) on which it starts.
+impl SourceFile {
+    pub fn doctest(script: &str) -> Self {
+        Self { id: DOCTEST_FILE, source: Source::Doctest, path: "<doctest>".into(), text: script.into() }
+    }
+}
+
+/// A line of a file, from 1. It names the file by its path, so it means the same in any run.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Line {
+    pub path: Arc<str>,
+    pub number: u32,
+}
+
+impl Line {
+    pub fn new(path: &str, number: u32) -> Self {
+        Self { path: path.into(), number }
+    }
+}
+
+/// A stretch of one file, in bytes, and the line (from 1) on which it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
+    pub file: FileId,
     pub source: Source,
     pub start: u32,
     pub end: u32,
@@ -55,9 +81,9 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
-    /// The lines that it takes in its source.
-    pub fn lines(self, source: &str) -> Range<u32> {
-        self.line..self.line + source.get(self.range()).unwrap_or_default().lines().count() as u32
+    /// The lines that it takes in its file's text.
+    pub fn lines(self, text: &str) -> Range<u32> {
+        self.line..self.line + text.get(self.range()).unwrap_or_default().lines().count() as u32
     }
 }
 
@@ -126,6 +152,7 @@ pub struct Site {
     pub writes: Vec<Term>,
     /// Whether the result of one call in it is an argument of another.
     pub nests_calls: bool,
+    pub imports: Vec<Import>,
     pub wording: Wording,
 }
 
@@ -138,6 +165,17 @@ pub struct Wording {
     pub names: Vec<Range<u32>>,
     pub yields: bool,
     pub raises: bool,
+}
+
+/// One name of an `import` statement.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Import {
+    /// As written, without any leading dots.
+    pub module: String,
+    /// What `from` takes out of the module, which may be `*`.
+    pub member: Option<String>,
+    /// The variable that it binds, or `*`.
+    pub variable: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -174,7 +212,7 @@ pub enum Operator {
 impl Site {
     /// Whether this is a loop that holds `other`, or is it.
     pub fn loops_over(&self, other: &Self) -> bool {
-        self.span.source == other.span.source
+        self.span.file == other.span.file
             && self.loop_end.is_some_and(|end| (self.span.start..end).contains(&other.span.start))
     }
 }
@@ -217,15 +255,62 @@ impl Program {
         scope.blocks.iter().flat_map(|&block| self.block(block).sites.iter().copied())
     }
 
-    pub fn text(&self, span: Span) -> &str {
-        self.sources.get(span.source).get(span.range()).unwrap_or_default()
+    /// Adds what a later import brought. Its sites, blocks and scopes are numbered on from these.
+    pub fn extend(&mut self, more: Self) {
+        self.files.extend(more.files);
+        self.scopes.extend(more.scopes);
+        self.blocks.extend(more.blocks);
+        self.sites.extend(more.sites);
     }
 
-    /// The site in which a byte of a source lies.
-    pub fn site_holding(&self, source: Source, offset: u32) -> Option<&Site> {
+    /// None only if nothing was compiled.
+    pub fn main_file(&self) -> Option<&SourceFile> {
+        self.files.first()
+    }
+
+    pub fn is_in_main(&self, span: Span) -> bool {
+        self.main_file().is_some_and(|main| main.id == span.file)
+    }
+
+    pub fn file(&self, file: FileId) -> Option<&SourceFile> {
+        self.files.iter().find(|other| other.id == file)
+    }
+
+    pub fn file_at(&self, path: &str) -> Option<&SourceFile> {
+        self.files.iter().find(|file| *file.path == *path)
+    }
+
+    pub fn code_files(&self) -> impl Iterator<Item = &SourceFile> + Clone {
+        self.files.iter().filter(|file| file.source == Source::Code)
+    }
+
+    /// Whether a line's number is not enough to find it by.
+    pub fn has_modules(&self) -> bool {
+        self.code_files().count() > 1
+    }
+
+    pub fn path(&self, file: FileId) -> &str {
+        self.file(file).map_or("", |file| &file.path)
+    }
+
+    pub fn file_text(&self, file: FileId) -> &str {
+        self.file(file).map_or("", |file| &file.text)
+    }
+
+    pub fn line(&self, span: Span) -> Line {
+        let path = self.file(span.file).map(|file| Arc::clone(&file.path));
+        Line { path: path.unwrap_or_default(), number: span.line }
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.file_text(span.file).get(span.range()).unwrap_or_default()
+    }
+
+    /// The site in which a byte of a file lies.
+    pub fn site_holding(&self, file: FileId, offset: u32) -> Option<&Site> {
         self.sites
             .iter()
-            .find(|site| site.span.source == source && site.span.range().contains(&(offset as usize)))
+            .find(|site| site.span.file == file && site.span.range().contains(&(offset as usize)))
     }
 
     /// Whether a site has this name, other than as an attribute's or inside a string.
@@ -239,7 +324,7 @@ impl Program {
 
     /// The white space that opens the span's first line.
     pub fn indentation(&self, span: Span) -> &str {
-        let source = self.sources.get(span.source);
+        let source = self.file_text(span.file);
         let line_start = source[..span.start as usize].rfind('\n').map_or(0, |at| at + 1);
         blockwise_project::text::indentation(&source[line_start..])
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Recording;
 use crate::ending::Ending;
 use crate::log::{Answer, FrameId};
-use crate::program::{Source, Span, Term};
+use crate::program::{FileId, Span, Term};
 
 pub const LONGEST_ANSWER: usize = 300;
 /// A part of a comprehension is worked out again and again, and this many of its values are shown.
@@ -37,13 +37,13 @@ impl Question {
 
     /// Among the variables as they are just after a step, or for a return just before.
     pub fn value_at(recording: &Recording, step: usize, expression: &str) -> Self {
-        let own = recording.steps()[step];
-        let time = if own.kind.leaves() { step } else { (step + 1).min(recording.steps().len() - 1) };
-        Self::Value { time: time as u32, frame: own.frame, expression: expression.to_owned() }
+        let recorded = recording.steps()[step];
+        let time = if recorded.kind.leaves() { step } else { (step + 1).min(recording.steps().len() - 1) };
+        Self::Value { time: time as u32, frame: recorded.frame, expression: expression.to_owned() }
     }
 
-    pub fn is_about(&self, source: Source) -> bool {
-        matches!(self, Self::Parts { span, .. } if span.source == source)
+    pub fn is_about(&self, file: FileId) -> bool {
+        matches!(self, Self::Parts { span, .. } if span.file == file)
     }
 }
 
@@ -65,10 +65,10 @@ pub fn parts_in(answered: &Recording) -> Vec<Part> {
     });
     let part = |answer: &Answer| match answer {
         Answer::HasPart(range) => {
-            let mut own: Vec<&str> =
+            let mut texts: Vec<&str> =
                 values.clone().filter(|(other, _)| *other == range).map(|(_, text)| text).collect();
-            own.iter_mut().skip(VALUES_OF_A_PART).for_each(|text| *text = "...");
-            Some(Part { range: range.clone(), value: (!own.is_empty()).then(|| own.join(", then ")) })
+            texts.iter_mut().skip(VALUES_OF_A_PART).for_each(|text| *text = "...");
+            Some(Part { range: range.clone(), value: (!texts.is_empty()).then(|| texts.join(", then ")) })
         }
         Answer::HasChoice(range) => {
             let last = values.clone().rfind(|(other, _)| holds(range, other));
@@ -98,18 +98,18 @@ fn holds(outer: &Range<u32>, inner: &Range<u32>) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
-/// The variable whose name is at a byte of a source, if it is the current frame's or a global, with its value after `step`.
+/// The variable whose name is at a byte of a file, if it is the current frame's or a global, with its value after `step`.
 pub fn variable_under(
     recording: &Recording,
     step: usize,
-    source: Source,
+    file: FileId,
     offset: usize,
 ) -> Option<(String, String)> {
     let (program, frame) = (recording.program(), recording.steps()[step].frame);
     let scope = recording.scope_of(frame);
     let mut spans = program.sites_in(scope).map(|site| program.site(site).span).chain([scope.span]);
-    let span = spans.find(|span| span.source == source && span.range().contains(&offset))?;
-    let names = &program.site_holding(source, offset as u32)?.wording.names;
+    let span = spans.find(|span| span.file == file && span.range().contains(&offset))?;
+    let names = &program.site_holding(file, offset as u32)?.wording.names;
     let range = names.iter().find(|range| range.contains(&(offset as u32)))?;
     let name = program.text(Span { start: range.start, end: range.end, ..span });
     let variable = recording

@@ -2,11 +2,11 @@
 
 use super::growing::push;
 use super::{Recording, StepKind};
-use crate::program::{BlockId, ScopeKind};
+use crate::program::BlockId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowKind {
-    /// A function or class body starts, or a generator goes on.
+    /// A module, function or class body starts, or a generator goes on.
     Call,
     Block(BlockId),
 }
@@ -14,7 +14,7 @@ pub enum RowKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub kind: RowKind,
-    /// How many calls enclose it.
+    /// How many calls and imports enclose it.
     pub depth: u32,
     pub first_step: u32,
     /// The last step in its own frame, which may return or raise.
@@ -54,8 +54,7 @@ impl Recording {
             for (at, step) in (0..).zip(&self.steps) {
                 let new_row = |kind, depth| Row { kind, depth, first_step: at, last_step: at, statements: 0 };
                 if matches!(step.kind, StepKind::Call | StepKind::Resume) {
-                    let is_module = self.scope_of(step.frame).kind == ScopeKind::Module;
-                    let depth = open.last().map_or(0, |&(_, depth)| depth + u32::from(!is_module));
+                    let depth = open.last().map_or(0, |&(_, depth)| depth + 1);
                     open.push((rows.len(), depth));
                     push(&mut rows, new_row(RowKind::Call, depth));
                 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::grouped::Grouped;
 use super::{Recording, StepKind};
 use crate::log::FrameId;
-use crate::program::{SiteId, SiteKind, Source};
+use crate::program::{Line, SiteId, SiteKind, Source};
 
 impl Recording {
     /// Builds now the indexes that are otherwise built when first needed.
@@ -18,7 +18,7 @@ impl Recording {
     }
 
     /// The lines of the code on which a statement ran.
-    pub fn coverage(&self) -> BTreeSet<u32> {
+    pub fn coverage(&self) -> BTreeSet<Line> {
         let sites = &self.program().sites;
         let mut has_run = vec![false; sites.len()];
         (0..self.steps().len())
@@ -27,7 +27,7 @@ impl Recording {
         let covered = sites.iter().zip(has_run).filter(|(site, has_run)| {
             *has_run && site.span.source == Source::Code && site.kind != SiteKind::Declaration
         });
-        covered.map(|(site, _)| site.span.line).collect()
+        covered.map(|(site, _)| self.program.line(site.span)).collect()
     }
 
     pub fn site_at(&self, step: usize) -> Option<SiteId> {
@@ -74,15 +74,17 @@ impl Recording {
 
     /// The statement that called, or resumed, the frame of a step.
     pub fn calling_statement(&self, step: usize) -> Option<usize> {
-        let own = self.activation(step);
-        let caller = self.activations[own.caller? as usize].frame;
-        self.statement_of(self.frame_steps_before(caller, own.first as usize).next()?)
+        let callee = self.activation(step);
+        let caller = self.activations[callee.caller? as usize].frame;
+        self.statement_of(self.frame_steps_before(caller, callee.first as usize).next()?)
     }
 
     /// The first step of each call that a statement made itself.
     pub fn calls_of(&self, statement: usize) -> impl Iterator<Item = usize> {
         let is_call = move |&step: &usize| {
-            self.activation_of_step.get(step).is_some_and(|&own| own > self.activation_of_step[statement])
+            self.activation_of_step
+                .get(step)
+                .is_some_and(|&activation| activation > self.activation_of_step[statement])
         };
         let next =
             move |&call: &usize| self.activation(call).last.map(|last| last as usize + 1).filter(is_call);

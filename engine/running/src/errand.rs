@@ -16,9 +16,11 @@ pub enum Errand {
     Import(String),
 }
 
-/// Of one of the code's top-level functions.
+/// Of a top-level function.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
+    /// Of the file that defines it.
+    pub path: String,
     pub function: String,
     pub arguments: Vec<Literal>,
 }
@@ -50,7 +52,7 @@ impl Evaluation {
             Ending::Raised(error) if error.unavailable.is_some() => Self::Inconclusive,
             Ending::Raised(error) => {
                 let place = error.frames.last().and_then(|frame| frame.span);
-                let site = place.and_then(|span| recording.program().site_holding(span.source, span.start));
+                let site = place.and_then(|span| recording.program().site_holding(span.file, span.start));
                 if error.class == "AssertionError" || site.is_some_and(|site| site.wording.raises) {
                     Self::Refused(error.clone())
                 } else {

@@ -1,7 +1,5 @@
 //! The seam between the methods and whatever runs Python.
 
-use std::collections::BTreeSet;
-
 use blockwise_project::limits::{Limit, Limits};
 use blockwise_project::task::Task;
 use blockwise_recording::ending::{Ending, PythonError};
@@ -10,13 +8,14 @@ use blockwise_recording::{Decoder, Recording};
 use serde::{Deserialize, Serialize};
 
 use crate::errand::{Call, Errand, Evaluation};
+use crate::footprint::Footprint;
 use crate::parser::{ParseRequest, Parser};
 use crate::suite::{Suite, TestResult};
 
 /// What to run. Links hold it, so a variant is never renamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Entry {
-    /// The code, then the tests as one script.
+    /// The entry point, then the appended tests as one script.
     Script,
     /// As `Script`, but input that runs out ends the run with `Ending::NeedsInput`, not `EOFError`.
     Interactive,
@@ -59,8 +58,7 @@ impl Job {
     }
 
     fn for_errand(task: &Task, errand: Errand, limits: Limits) -> Self {
-        let task = Task { tests: String::new(), ..task.clone() };
-        Self { task, entry: Entry::Script, limits, question: None, errand: Some(errand) }
+        Self { task: task.with_tests(""), entry: Entry::Script, limits, question: None, errand: Some(errand) }
     }
 
     /// The run must get as far as the one that is asked about did, whatever the limits are now.
@@ -75,8 +73,7 @@ impl Job {
             (Abort::Stop, _) => Ending::Stopped,
             (Abort::Time, _) => Ending::Limit(Limit::Seconds(self.limits.seconds)),
             (Abort::Memory, _) => Ending::Limit(Limit::Memory),
-            // Nothing is logged until the source has compiled.
-            (Abort::Stack, _) if log.is_empty() => Ending::Limit(Limit::Nesting),
+            (Abort::Stack, _) if log.is_compiling() => Ending::Limit(Limit::Nesting),
             (Abort::Stack, _) => Ending::Raised(PythonError::stack_overflow()),
             (Abort::Crash, reason) => Ending::Crashed(reason),
         };
@@ -131,13 +128,6 @@ pub struct Report {
     pub footprints: Vec<Footprint>,
 }
 
-/// What is kept of a test's run.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Footprint {
-    pub steps: usize,
-    pub lines: BTreeSet<u32>,
-}
-
 impl Report {
     pub async fn of(runner: &impl Runner, task: &Task) -> Result<Self, EngineError> {
         let mut report = Self { suite: runner.discover(task).await?, ..Self::default() };
@@ -145,7 +135,7 @@ impl Report {
             let is_grading = report.is_hidden(index) && report.results.iter().all(TestResult::is_ok);
             let (result, recording) = report.try_test(runner, task, index, is_grading).await?;
             report.results.push(result);
-            report.footprints.push(Footprint { steps: recording.steps().len(), lines: recording.coverage() });
+            report.footprints.push(Footprint::of(&recording));
         }
         Ok(report)
     }

@@ -1,9 +1,10 @@
 //! The tests found in a task, and what running one of them showed.
 
+use blockwise_project::project::File;
 use blockwise_project::task::Task;
 use blockwise_project::text::clip_middle;
 use blockwise_recording::ending::{Ending, PythonError};
-use blockwise_recording::program::{Source, Span};
+use blockwise_recording::program::Span;
 use blockwise_recording::{Mismatch, Recording};
 use serde::{Deserialize, Serialize};
 
@@ -15,22 +16,23 @@ const LONGEST_VALUE: usize = 300;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Suite {
     pub tests: Vec<TestCase>,
-    /// The top-level statements of the code that are tests and not program.
+    /// The top-level statements of the entry point that are tests and not program.
     pub test_code: Vec<Span>,
-    /// A hash of the code's syntax tree without its docstrings, if it parses.
+    /// A hash of the code's syntax trees without their docstrings, if the entry point parses.
     pub syntax_tree: Option<u64>,
 }
 
 impl Suite {
-    /// The code's lines, numbered from 1, without the hidden tests that stand in it.
-    pub fn visible_lines<'a>(&'a self, code: &'a str) -> impl Iterator<Item = (u32, &'a str)> {
+    /// A file's lines, numbered from 1, without the hidden tests that stand in it.
+    pub fn visible_lines<'a>(&self, file: File<'a>) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
+        let code: &str = file.text;
         let hidden = self.tests.iter().filter_map(|test| match test.kind {
-            TestKind::Written(span) if test.hidden && span.source == Source::Code => Some(span.lines(code)),
+            TestKind::Written(span) if test.hidden && span.file == file.id => Some(span.lines(code)),
             _ => None,
         });
         let hidden: Vec<_> = hidden.collect();
         (1..).zip(code.lines()).filter_map(move |(line, text)| {
-            match hidden.iter().any(|own| own.contains(&line)) {
+            match hidden.iter().any(|lines| lines.contains(&line)) {
                 // A hidden doctest may share its line with the docstring's closing quotes.
                 true => ["\"\"\"", "'''"]
                     .into_iter()
@@ -42,9 +44,10 @@ impl Suite {
     }
 
     /// As `visible_lines`, and without any of the code that only tests.
-    pub fn program_lines<'a>(&'a self, code: &'a str) -> impl Iterator<Item = (u32, &'a str)> {
-        let tests: Vec<_> = self.test_code.iter().map(|span| span.lines(code)).collect();
-        self.visible_lines(code).filter(move |(line, _)| !tests.iter().any(|own| own.contains(line)))
+    pub fn program_lines<'a>(&self, file: File<'a>) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
+        let spans = self.test_code.iter().filter(|span| span.file == file.id);
+        let tests: Vec<_> = spans.map(|span| span.lines(file.text)).collect();
+        self.visible_lines(file).filter(move |(line, _)| !tests.iter().any(|lines| lines.contains(line)))
     }
 }
 
@@ -99,7 +102,8 @@ impl TestResult {
             },
             Ending::Skipped(reason) => Self::Skipped(reason.clone()),
             Ending::WrongOutput { actual, expected } => {
-                wrong_output(test.map_or("", |test| test.name.trim_start_matches(">>> ")), actual, expected)
+                let example = test.and_then(|test| test.name.split_once(">>> "));
+                wrong_output(example.map_or("", |(_, example)| example), actual, expected)
             }
             Ending::Raised(error) if error.unavailable.is_some() => Self::Unavailable(error.clone()),
             Ending::Raised(error) => {
@@ -153,18 +157,19 @@ impl TestCase {
         match self.kind {
             TestKind::Output(case) => task.cases[case].hidden = !self.hidden,
             TestKind::Written(span) => {
-                let text = if span.source == Source::Tests { &mut task.tests } else { &mut task.code };
+                let Some(file) = task.project.files().nth(span.file.into()) else { return task };
+                let (path, text) = (file.path.to_owned(), file.text);
                 let written = text.get(span.range()).unwrap_or_default().lines().count();
                 let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
-                let mut own = lines.iter_mut().skip(span.line as usize - 1).take(written.max(1));
+                let mut test_lines = lines.iter_mut().skip(span.line as usize - 1).take(written.max(1));
                 if self.hidden {
-                    for line in own.filter(|line| is_marked_hidden(line)) {
+                    for line in test_lines.filter(|line| is_marked_hidden(line)) {
                         *line = line.trim_end().trim_end_matches(HIDDEN_MARK).trim_end().to_owned();
                     }
-                } else if let Some(line) = own.find(|line| can_take_comment(line)) {
+                } else if let Some(line) = test_lines.find(|line| can_take_comment(line)) {
                     *line = format!("{}  {HIDDEN_MARK}", line.trim_end());
                 }
-                *text = lines.join("\n");
+                task.project.write(&path, &lines.join("\n"));
             }
         }
         task

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use blockwise_project::limits::{Limit, Limits};
+use blockwise_project::project::Project;
 use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
@@ -44,14 +45,18 @@ impl<'a, R: Runner> Variants<'a, R> {
         Self { runner, task, report, limits, order: RefCell::new(order), work: Cell::new(0) }
     }
 
+    pub fn original(&self) -> &Project {
+        &self.task.project
+    }
+
     /// What all runs so far have cost.
     pub fn work(&self) -> usize {
         self.work.get()
     }
 
-    /// Whether the code passes every visible test.
-    pub async fn passes(&self, code: &str) -> Result<bool, EngineError> {
-        let (task, order) = (self.task.with_code(code), self.order.borrow().clone());
+    /// Whether the variant passes every visible test.
+    pub async fn passes(&self, variant: &Project) -> Result<bool, EngineError> {
+        let (task, order) = (self.task.with_project(variant.clone()), self.order.borrow().clone());
         for (place, test) in order.into_iter().enumerate() {
             if !self.run(&task, test).await?.is_ok() {
                 self.order.borrow_mut()[..=place].rotate_right(1);
@@ -61,9 +66,9 @@ impl<'a, R: Runner> Variants<'a, R> {
         Ok(true)
     }
 
-    pub async fn evaluate(&self, code: &str, call: &Call) -> Result<Evaluation, EngineError> {
+    pub async fn evaluate(&self, variant: &Project, call: &Call) -> Result<Evaluation, EngineError> {
         let (evaluation, recording) =
-            self.runner.evaluate(&self.task.with_code(code), call, self.limits).await?;
+            self.runner.evaluate(&self.task.with_project(variant.clone()), call, self.limits).await?;
         self.count_work(&recording);
         Ok(evaluation)
     }

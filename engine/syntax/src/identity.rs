@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use blockwise_project::project::{FileKind, Project};
 use ruff_python_ast::comparable::ComparableModModule;
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{Stmt, Suite};
@@ -34,5 +35,19 @@ pub fn tree_hash(code: &str) -> Option<u64> {
     DocstringRemover.visit_body(&mut module.body);
     let mut hasher = DefaultHasher::new();
     ComparableModModule::from(&module).hash(&mut hasher);
+    Some(hasher.finish())
+}
+
+/// Of all the files that a repair may change. None if the entry point does not parse; another that
+/// does not may never be imported, and counts by its text.
+pub fn project_hash(project: &Project) -> Option<u64> {
+    let mut hasher = DefaultHasher::new();
+    for file in project.files_of_kind(FileKind::Code) {
+        match tree_hash(file.text) {
+            Some(tree) => tree.hash(&mut hasher),
+            None if file.path == project.main_path() => return None,
+            None => file.text.hash(&mut hasher),
+        }
+    }
     Some(hasher.finish())
 }

@@ -9,5 +9,5 @@ pub mod names;
 pub mod reading;
 mod unit;
 
-pub use identity::tree_hash;
-pub use unit::{Unit, docstring, file_name, last_name, preamble_length, source_of_file};
+pub use identity::{project_hash, tree_hash};
+pub use unit::{Unit, docstring, last_name, preamble_length};

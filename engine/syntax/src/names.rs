@@ -13,6 +13,8 @@ pub struct Names {
     /// By `def` or `class`.
     pub defined: Vec<String>,
     pub imported: Vec<String>,
+    /// The modules that are imported by their full names.
+    pub modules: Vec<String>,
     pub parameters: BTreeSet<String>,
     pub imports_all: bool,
     pub suspends: bool,
@@ -65,7 +67,14 @@ impl<'a> Visitor<'a> for Names {
             }
             Stmt::ClassDef(class) => self.defined.push(class.name.to_string()),
             Stmt::Assert(_) => self.asserts = true,
-            Stmt::ImportFrom(import) => self.has_finalizers |= import.module.as_deref() == Some("weakref"),
+            Stmt::Import(import) => {
+                self.modules.extend(import.names.iter().map(|alias| alias.name.to_string()));
+            }
+            Stmt::ImportFrom(import) => {
+                self.has_finalizers |= import.module.as_deref() == Some("weakref");
+                self.modules
+                    .extend(import.module.iter().filter(|_| import.level == 0).map(ToString::to_string));
+            }
             Stmt::Try(_) | Stmt::With(_) => {
                 // An abandoned generator runs its clean-up when it is freed.
                 let outer = std::mem::take(&mut self.suspends);

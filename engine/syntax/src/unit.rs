@@ -1,31 +1,58 @@
 //! A parsed file, and small questions about its nodes.
 
-use blockwise_recording::program::{Source, Span};
+use blockwise_recording::program::{FileId, Source, SourceFile, Span};
 use ruff_python_ast::token::Token;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_source_file::LineIndex;
 use ruff_text_size::{Ranged, TextRange};
 
-/// One parsed source.
+/// One parsed file.
 pub struct Unit<'a> {
+    pub file: FileId,
     pub source: Source,
+    pub path: &'a str,
     pub text: &'a str,
     pub module: ast::ModModule,
     pub tokens: Vec<Token>,
+    /// It is a test file that is imported, as under a test runner, and not appended to the program.
+    pub stands_alone: bool,
+    /// For a test file, the other files that define a base of one of its classes.
+    pub base_files: Vec<Unit<'a>>,
     lines: LineIndex,
 }
 
 impl<'a> Unit<'a> {
     /// None if it does not parse.
-    pub fn parse(source: Source, text: &'a str) -> Option<Self> {
+    pub fn parse(file: &'a SourceFile) -> Option<Self> {
+        Self::parse_text(file.id, file.source, &file.path, &file.text)
+    }
+
+    pub(crate) fn parse_text(file: FileId, source: Source, path: &'a str, text: &'a str) -> Option<Self> {
         let parsed = ruff_python_parser::parse_module(text).ok()?;
         let (tokens, module) = (parsed.tokens().to_vec(), parsed.into_syntax());
-        Some(Self { source, text, module, tokens, lines: LineIndex::from_source_text(text) })
+        let lines = LineIndex::from_source_text(text);
+        Some(Self {
+            file,
+            source,
+            base_files: Vec::new(),
+            path,
+            text,
+            module,
+            tokens,
+            stands_alone: false,
+            lines,
+        })
     }
 
     pub fn span(&self, range: TextRange) -> Span {
         let line = self.lines.line_index(range.start()).get() as u32;
-        Span { source: self.source, start: range.start().into(), end: range.end().into(), line }
+        Span {
+            file: self.file,
+            source: self.source,
+            start: range.start().into(),
+            end: range.end().into(),
+            line,
+        }
     }
 
     pub fn slice(&self, node: impl Ranged) -> &'a str {
@@ -39,17 +66,6 @@ impl<'a> Unit<'a> {
         let end = usize::from(range.end());
         &self.text[start..self.text[end..].find('\n').map_or(self.text.len(), |at| end + at)]
     }
-}
-
-const FILE_NAMES: [(Source, &str); 3] =
-    [(Source::Code, "main.py"), (Source::Tests, "tests.py"), (Source::Doctest, "<doctest>")];
-
-pub fn file_name(source: Source) -> &'static str {
-    FILE_NAMES[source as usize].1
-}
-
-pub fn source_of_file(name: &str) -> Option<Source> {
-    FILE_NAMES.iter().find(|(_, file)| *file == name).map(|(source, _)| *source)
 }
 
 pub fn docstring(body: &[Stmt]) -> Option<&ast::ExprStringLiteral> {

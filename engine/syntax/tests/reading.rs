@@ -1,7 +1,7 @@
 //! What the parser gives for whole and broken text.
 
 use blockwise_running::parser::{
-    CallSite, Line, LiteralRole, LiteralSite, Parser, Part, Slip, Statement, StatementKind as Kind,
+    CallSite, LiteralRole, LiteralSite, LogicalLine, Parser, Part, Slip, Statement, StatementKind as Kind,
 };
 use blockwise_syntax::reading::InProcess;
 use proptest::prelude::*;
@@ -83,7 +83,7 @@ fn calls_and_literals_are_not_looked_for_in_strings() {
     };
     assert_eq!(with_role(LiteralRole::Compared), ["{6: 7}", "6"]);
     assert_eq!(with_role(LiteralRole::Returned), ["[5]"]);
-    assert_eq!(with_role(LiteralRole::Other), ["'g(1)'", "-2", "3", "7", "8"]);
+    assert_eq!(with_role(LiteralRole::Other), ["'g(1)'", "-2", "3", "5", "7", "8"]);
 }
 
 #[test]
@@ -126,7 +126,7 @@ proptest! {
 
     #[test]
     fn every_part_of_any_text_lies_in_it(text in scraps()) {
-        let lines = parse::<Line>(&text);
+        let lines = parse::<LogicalLine>(&text);
         prop_assert_eq!(&lines.iter().map(|line| &text[line.range.clone()]).collect::<String>(), &text);
         let statements = parse::<Statement>(&text);
         prop_assert!(statements.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));

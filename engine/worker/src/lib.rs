@@ -99,7 +99,7 @@ pub fn serve(request: &str) -> bool {
 }
 
 fn answer(request: &Request, engine: &Engine) -> bool {
-    let sources = |task: &Task| format!("{} {}{}", task.code.len(), task.code, task.tests);
+    let sources = |task: &Task| format!("{} {}{}", task.code().len(), task.code(), task.tests());
     // Once for all of a task's tests, and never in the memory of one, whose addresses would then depend on it.
     let check = |task| remember(&sources(task), engine.compiles(task));
     match request {

@@ -32,12 +32,12 @@ pub struct Node {
     /// None for the way in.
     pub target: Option<Target>,
     pub rect: Rect,
-    pub lines: Vec<Line>,
+    pub lines: Vec<NodeLine>,
     pub visits: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line {
+pub struct NodeLine {
     pub site: Option<SiteId>,
     pub text: String,
 }
@@ -162,27 +162,27 @@ fn nodes(recording: &Recording, id: ScopeId, counts: &Counts) -> Vec<Node> {
     let code = |span| clip(&one_line(program.text(span)), LONGEST_CODE);
     let margin = |block| program.indentation(program.site(program.block(block).sites[0]).span).len();
     let margins: BTreeSet<usize> = scope.blocks.iter().map(|&block| margin(block)).collect();
-    let node = |target: Option<Target>, lines: Vec<Line>, x| {
+    let node = |target: Option<Target>, lines: Vec<NodeLine>, x| {
         let arrives =
             |passage: &Passage| target.map_or(passage.from.is_none(), |target| passage.to == target);
         let visits = counts.iter().filter(|(passage, _)| arrives(passage)).map(|(_, count)| count).sum();
         Node { target, rect: Rect { x, ..Rect::default() }, lines, visits }
     };
     let title = if scope.kind == ScopeKind::Module { scope.name.clone() } else { code(scope.span) };
-    let mut nodes = vec![node(None, vec![Line { site: None, text: title }], 0.0)];
+    let mut nodes = vec![node(None, vec![NodeLine { site: None, text: title }], 0.0)];
     for &block in &scope.blocks {
         let lines = program
             .block(block)
             .sites
             .iter()
-            .map(|&site| Line { site: Some(site), text: code(program.site(site).span) });
+            .map(|&site| NodeLine { site: Some(site), text: code(program.site(site).span) });
         nodes.push(node(
             Some(Target::Block(block)),
             lines.collect(),
             INDENT * margins.range(..margin(block)).count() as f64,
         ));
     }
-    nodes.push(node(Some(Target::Exit), vec![Line { site: None, text: "exit".to_owned() }], 0.0));
+    nodes.push(node(Some(Target::Exit), vec![NodeLine { site: None, text: "exit".to_owned() }], 0.0));
     let right = nodes.iter().map(Node::reach).fold(0.0, f64::max).ceil();
     nodes.iter_mut().for_each(|node| node.rect.width = right - node.rect.x);
     nodes
@@ -200,14 +200,14 @@ fn routes(recording: &Recording, id: ScopeId, counts: &Counts) -> Vec<Route> {
     let (program, scope) = (recording.program(), recording.program().scope(id));
     let mut passages = vec![Passage { from: None, kind: EdgeKind::Next, to: scope.entry }];
     for &block in &scope.blocks {
-        let own = program.block(block).edges.iter().map(|edge| Passage {
+        let leaving = program.block(block).edges.iter().map(|edge| Passage {
             from: Some(block),
             kind: edge.kind,
             to: edge.to,
         });
         let escape = Passage { from: Some(block), kind: EdgeKind::Exception, to: Target::Exit };
-        let escapes = counts.contains_key(&escape) && own.clone().all(|passage| passage != escape);
-        passages.extend(own.chain(escapes.then_some(escape)));
+        let escapes = counts.contains_key(&escape) && leaving.clone().all(|passage| passage != escape);
+        passages.extend(leaving.chain(escapes.then_some(escape)));
     }
     let row = |target| match target {
         Target::Block(block) => (block - scope.blocks[0]) as usize + 1,
@@ -258,11 +258,12 @@ fn label_width(edge: &Edge) -> f64 {
 /// Takes the edges of one side out to their lanes, beyond the labels. Edges to one node share a lane,
 /// and short ones lie innermost. Returns how far they reach from `border`.
 fn lay_lanes(routes: &mut [Route], side: Side, border: f64) -> f64 {
-    let mut own: Vec<&mut Route> = routes.iter_mut().filter(|route| route.side == side).collect();
+    let mut on_side: Vec<&mut Route> = routes.iter_mut().filter(|route| route.side == side).collect();
     let room = |route: &&mut Route| label_width(&route.edge) + 12.0 - (route.edge.points[0].0 - border).abs();
-    let labels = own.iter().map(room).fold(if own.is_empty() { 0.0 } else { 18.0 }, f64::max).ceil();
+    let labels = on_side.iter().map(room).fold(if on_side.is_empty() { 0.0 } else { 18.0 }, f64::max).ceil();
     let mut spans: FxHashMap<usize, (f64, f64)> = FxHashMap::default();
-    for (to, y) in own.iter().flat_map(|route| route.edge.points.iter().map(|point| (route.to, point.1))) {
+    for (to, y) in on_side.iter().flat_map(|route| route.edge.points.iter().map(|point| (route.to, point.1)))
+    {
         spans.entry(to).and_modify(|span| *span = (span.0.min(y), span.1.max(y))).or_insert((y, y));
     }
     let mut spans: Vec<(usize, (f64, f64))> = spans.into_iter().collect();
@@ -273,7 +274,7 @@ fn lay_lanes(routes: &mut [Route], side: Side, border: f64) -> f64 {
         let reach = overlapping.map(|(_, reach)| reach + LANE).fold(labels, f64::max);
         laid.push((span, reach));
         let x = if side == Side::Left { border - reach } else { border + reach };
-        for route in own.iter_mut().filter(|route| route.to == to) {
+        for route in on_side.iter_mut().filter(|route| route.to == to) {
             let [start, end] = [route.edge.points[0], route.edge.points[1]];
             route.edge.points = vec![start, (x, start.1), (x, end.1), end];
         }

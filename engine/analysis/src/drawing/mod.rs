@@ -56,7 +56,7 @@ pub fn rounded_path(points: &[Point]) -> String {
     for corner in points.windows(3) {
         let (x, y) = corner[1];
         let [from, to] = [corner[0], corner[2]].map(|other| {
-            let toward = |own: f64, other: f64| own + ((other - own) / 2.0).clamp(-CORNER, CORNER);
+            let toward = |from: f64, other: f64| from + ((other - from) / 2.0).clamp(-CORNER, CORNER);
             (toward(x, other.0), toward(y, other.1))
         });
         path += &format!("L{:.1} {:.1}Q{x:.1} {y:.1} {:.1} {:.1}", from.0, from.1, to.0, to.1);

@@ -28,6 +28,7 @@ pub fn plain_text_of(bytes: &[u8]) -> Result<String, FileError> {
 
 /// UTF-8, or UTF-16 if a byte-order mark says so. The mark is dropped, and line ends are kept.
 pub fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, FileError> {
+    // No other encoding would work in the page: xtask/src/legacy_tables.rs takes their tables out.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     // A zero byte is valid UTF-8, but no text has one.
     if is_malformed || text.contains('\0') { Err(FileError::NotText) } else { Ok(text) }

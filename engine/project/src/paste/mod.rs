@@ -56,13 +56,9 @@ fn unfenced(source: &str) -> Option<String> {
 impl Task {
     /// The task as it is run.
     pub fn tidied(&self) -> Self {
-        let mut task = Self {
-            code: tidy(&self.code),
-            tests: tidy(&self.tests),
-            cpp: plain_lines(&self.cpp),
-            stdin: plain_lines(&self.stdin),
-            ..self.clone()
-        };
+        let mut task =
+            Self { project: self.project.map_python(tidy), cpp: plain_lines(&self.cpp), ..self.clone() };
+        task.project.stdin = plain_lines(&task.project.stdin);
         for case in &mut task.cases {
             (case.stdin, case.expected) = (plain_lines(&case.stdin), plain_lines(&case.expected));
         }

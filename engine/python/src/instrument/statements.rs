@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use blockwise_recording::log::Assertion;
-use blockwise_recording::program::{ScopeId, SiteId, Source};
+use blockwise_recording::program::{FileId, ScopeId, SiteId};
 use blockwise_syntax::graph::Graph;
 use blockwise_syntax::names::Names;
 use blockwise_syntax::{Unit, preamble_length};
@@ -37,7 +37,7 @@ pub fn instrument(
     let mut inserter = Inserter {
         probes: &probes,
         graph,
-        source: unit.source,
+        file: unit.file,
         text: unit.text,
         extras,
         assertions,
@@ -51,7 +51,7 @@ pub fn instrument(
 struct Inserter<'a> {
     probes: &'a Probes,
     graph: &'a Graph,
-    source: Source,
+    file: FileId,
     text: &'a str,
     extras: &'a Extras,
     assertions: &'a mut Vec<Assertion>,
@@ -70,28 +70,28 @@ struct Loop {
 
 impl Inserter<'_> {
     fn step(&self, start: TextSize) -> Probe {
-        Probe::Step(self.graph.site_at(self.source, start))
+        Probe::Step(self.graph.site_at(self.file, start))
     }
 
     /// A module or class. A `try` around either would change how its annotations are kept, so the
     /// recorder notices for itself when one ends by an exception.
     fn unguarded_scope(&mut self, body: &mut Suite, scope: ScopeId, range: TextRange) {
-        let mut own = body.split_off(preamble_length(body));
-        self.body(&mut own);
+        let mut inner = body.split_off(preamble_length(body));
+        self.body(&mut inner);
         body.push(self.probes.statement(Probe::Enter(scope), range));
-        body.extend(own);
+        body.extend(inner);
         body.push(self.probes.statement(Probe::Leave, range));
     }
 
     fn function(&mut self, function: &mut ast::StmtFunctionDef) {
         let range = function.name.range();
-        let mut own = function.body.split_off(preamble_length(&function.body));
-        self.body(&mut own);
-        own.push(nodes::pass(range));
+        let mut inner = function.body.split_off(preamble_length(&function.body));
+        self.body(&mut inner);
+        inner.push(nodes::pass(range));
         let on_error = vec![self.probes.statement(Probe::Escape, range), nodes::reraise(range)];
         function.body.extend([
-            self.probes.statement(Probe::Enter(self.graph.scope_at(self.source, function.start())), range),
-            nodes::attempt(own, on_error, vec![self.probes.statement(Probe::Leave, range)], range),
+            self.probes.statement(Probe::Enter(self.graph.scope_at(self.file, function.start())), range),
+            nodes::attempt(inner, on_error, vec![self.probes.statement(Probe::Leave, range)], range),
         ]);
     }
 
@@ -99,10 +99,10 @@ impl Inserter<'_> {
         for stmt in take(body) {
             let range = stmt.range();
             if self.extras.replayed.contains(&range.start()) {
-                let mut own = Suite::new();
-                self.statement(stmt, &mut own);
+                let mut probed = Suite::new();
+                self.statement(stmt, &mut probed);
                 body.push(nodes::attempt(
-                    own,
+                    probed,
                     vec![self.probes.statement(Probe::Raised, range)],
                     Vec::new(),
                     range,
@@ -126,7 +126,7 @@ impl Inserter<'_> {
         }
         if let Some((subject, relation)) = assertion::instrument(&mut stmt, self.text, self.probes) {
             self.assertions.push(Assertion {
-                site: self.graph.site_at(self.source, range.start()),
+                site: self.graph.site_at(self.file, range.start()),
                 subject,
                 relation,
             });
@@ -134,7 +134,7 @@ impl Inserter<'_> {
         match &mut stmt {
             Stmt::FunctionDef(function) => self.function(function),
             Stmt::ClassDef(class) => {
-                let scope = self.graph.scope_at(self.source, range.start());
+                let scope = self.graph.scope_at(self.file, range.start());
                 self.unguarded_scope(&mut class.body, scope, class.name.range());
             }
             Stmt::If(branching) => {
@@ -152,11 +152,7 @@ impl Inserter<'_> {
                 self.body(&mut looping.orelse);
             }
             Stmt::For(looping) => {
-                self.loop_body(
-                    &mut looping.body,
-                    Some(self.graph.site_at(self.source, range.start())),
-                    range,
-                );
+                self.loop_body(&mut looping.body, Some(self.graph.site_at(self.file, range.start())), range);
                 self.body(&mut looping.orelse);
             }
             Stmt::With(with) => {
@@ -184,7 +180,7 @@ impl Inserter<'_> {
                 }
             }
             // In a `finally`, it overrules the `continue` that led there.
-            Stmt::Break(_) if self.loops.last().is_some_and(|own| own.defers) => {
+            Stmt::Break(_) if self.loops.last().is_some_and(|open_loop| open_loop.defers) => {
                 out.push(self.probes.statement(Probe::Defer(None), range));
             }
             _ => {}
@@ -195,10 +191,10 @@ impl Inserter<'_> {
     fn loop_body(&mut self, body: &mut Suite, header: Option<SiteId>, range: TextRange) {
         self.loops.push(Loop { header, ..Loop::default() });
         self.body(body);
-        let own = self.loops.pop().unwrap_or_default();
+        let closed_loop = self.loops.pop().unwrap_or_default();
         let Some(header) = header else { return };
         body.push(self.probes.statement(Probe::Step(header), range));
-        if own.defers {
+        if closed_loop.defers {
             let deferred = self.probes.statement(Probe::Deferred(header), range);
             *body = vec![nodes::attempt(take(body), self.on_error(range), vec![deferred], range)].into();
         }
@@ -235,10 +231,17 @@ impl Inserter<'_> {
     }
 
     fn under_cleanup(&mut self, has_cleanup: bool, build: impl FnOnce(&mut Self)) {
-        let outer = self.loops.last().map(|own| own.cleanups);
-        self.loops.last_mut().into_iter().for_each(|own| own.cleanups += usize::from(has_cleanup));
+        let outer = self.loops.last().map(|open_loop| open_loop.cleanups);
+        self.loops
+            .last_mut()
+            .into_iter()
+            .for_each(|open_loop| open_loop.cleanups += usize::from(has_cleanup));
         build(self);
-        self.loops.last_mut().into_iter().zip(outer).for_each(|(own, outer)| own.cleanups = outer);
+        self.loops
+            .last_mut()
+            .into_iter()
+            .zip(outer)
+            .for_each(|(open_loop, outer)| open_loop.cleanups = outer);
     }
 
     /// Records an exception from `body` before anything of the user's can handle it.

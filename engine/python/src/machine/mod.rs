@@ -9,14 +9,13 @@ use std::cell::OnceCell;
 
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Stream;
-use blockwise_syntax::Unit;
 use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyBaseException, PyCode, PyStrRef, PyTraceback};
 use rustpython_vm::common::rc::PyRc;
 use rustpython_vm::scope::Scope;
 use rustpython_vm::{Interpreter, Py, PyRef, PyResult, Settings, VirtualMachine};
 
-use crate::instrument::{self, compile};
+use crate::instrument::compile;
 use crate::recorder::{self, inspect::text_of};
 
 macro_rules! modules {
@@ -31,6 +30,7 @@ const MODULES: &[(&str, &str)] = modules![
     "_vm_imports",
     "_vm_patches",
     "_vm_posix",
+    "_vm_project",
     "_vm_pytest",
     "_vm_select",
     "_vm_signal",
@@ -154,9 +154,17 @@ fn host_module(vm: &VirtualMachine) -> PyResult {
         ),
         (
             "compile_module",
-            vm.new_function("compile_module", |text: PyStrRef, path: PyStrRef, vm: &VirtualMachine| {
-                compile_module(&text.to_string_lossy(), &path.to_string_lossy(), vm)
-            }),
+            vm.new_function(
+                "compile_module",
+                |text: PyStrRef, path: PyStrRef, name: PyStrRef, vm: &VirtualMachine| {
+                    crate::run::compile_module(
+                        &text.to_string_lossy(),
+                        &path.to_string_lossy(),
+                        &name.to_string_lossy(),
+                        vm,
+                    )
+                },
+            ),
         ),
     ];
     let dict = vm.ctx.new_dict();
@@ -167,18 +175,8 @@ fn host_module(vm: &VirtualMachine) -> PyResult {
 }
 
 fn own_code(name: &str, vm: &VirtualMachine) -> PyResult<Option<PyRef<PyCode>>> {
-    let text = MODULES.iter().find(|(own, _)| *own == name).map(|(_, text)| text);
+    let text = MODULES.iter().find(|(module, _)| *module == name).map(|(_, text)| text);
     text.map(|text| compile::check(text, &format!("{OWN_FILE}{name}>"), vm)).transpose()
-}
-
-/// One of the task's own modules. It is not recorded, but its sets keep CPython's order.
-fn compile_module(text: &str, path: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
-    let plain = compile::check(text, path, vm)?;
-    let Some(mut unit) = Unit::parse(blockwise_recording::program::Source::Code, text) else {
-        return Ok(plain);
-    };
-    let probes = instrument::order_sets(&mut unit.module);
-    compile::with_probes(unit.module, &probes, text, path, vm)
 }
 
 /// A function of one of the machine's modules.
@@ -196,10 +194,10 @@ pub fn hide_own_frames(error: &Py<PyBaseException>) {
     let Some(mut kept) = error.traceback() else { return };
     loop {
         let Some(next) = kept.next.lock().clone() else { return };
-        if blockwise_syntax::source_of_file(file(&next)).is_some() {
+        if recorder::is_recorded(&next.frame.f_code()) {
             return;
         }
-        if STANDS_FOR_NATIVE_CODE.iter().any(|own| file(&next).starts_with(own)) {
+        if STANDS_FOR_NATIVE_CODE.iter().any(|prefix| file(&next).starts_with(prefix)) {
             *kept.next.lock() = next.next.lock().clone();
         } else {
             kept = next;

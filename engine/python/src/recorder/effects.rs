@@ -85,9 +85,7 @@ pub fn watch(callee: PyObjectRef, vm: &VirtualMachine) -> PyObjectRef {
 fn is_recorded(function: &PyObject, vm: &VirtualMachine) -> bool {
     let code =
         function.downcastable::<PyFunction>().then(|| attribute(function, |names| names.code, vm)).flatten();
-    code.as_ref()
-        .and_then(|code| code.downcast_ref::<PyCode>())
-        .is_some_and(|code| blockwise_syntax::source_of_file(code.source_path().as_str()).is_some())
+    code.as_ref().and_then(|code| code.downcast_ref::<PyCode>()).is_some_and(recorder::is_recorded)
 }
 
 fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {
@@ -112,7 +110,7 @@ fn effect_of(callee: &PyObject, vm: &VirtualMachine) -> Option<Effect> {
         return (!calls_user && &*class.name() != "_lru_cache_wrapper").then_some(Effect::Unknown(None));
     }
     let is_immutable =
-        |own: &PyObjectRef| inspect::scalar(own, vm).is_some() || own.class().is(vm.ctx.types.str_type);
+        |item: &PyObjectRef| inspect::scalar(item, vm).is_some() || item.class().is(vm.ctx.types.str_type);
     if receiver.as_ref().is_some_and(is_immutable) {
         return None;
     }

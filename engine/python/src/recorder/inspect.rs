@@ -101,8 +101,8 @@ pub fn is_plain_key(object: &PyObject, vm: &VirtualMachine) -> bool {
             .is_some_and(|tuple| tuple.as_slice().iter().all(|item| is_plain_key(item, vm)));
     }
     let inherits = |name| {
-        let [own, base] = [class, types.object_type].map(|class| class.get_attr(name));
-        own.zip(base).is_some_and(|(own, base)| own.is(&base))
+        let [actual, base] = [class, types.object_type].map(|class| class.get_attr(name));
+        actual.zip(base).is_some_and(|(actual, base)| actual.is(&base))
     };
     [types.int_type, types.str_type, types.float_type, types.bool_type, types.bytes_type]
         .iter()
@@ -146,8 +146,12 @@ struct KnownClass {
 }
 
 impl Inspector {
-    pub fn new(user_modules: Vec<String>) -> Self {
-        Self { user_modules, classes: FxHashMap::default() }
+    pub fn new() -> Self {
+        Self { user_modules: vec!["__main__".to_owned()], classes: FxHashMap::default() }
+    }
+
+    pub fn note_user_module(&mut self, name: &str) {
+        self.user_modules.push(name.to_owned());
     }
 
     fn is_users(&self, class: &Py<PyType>, vm: &VirtualMachine) -> bool {
@@ -314,7 +318,7 @@ fn fields(object: &PyObject, vm: &VirtualMachine) -> Vec<(PyObjectRef, PyObjectR
             }
         }
     }
-    let own = object.dict().map(|dict| dict.items_vec()).unwrap_or_default();
-    fields.extend(own.into_iter().filter(|(name, _)| name.downcastable::<PyStr>()));
+    let attributes = object.dict().map(|dict| dict.items_vec()).unwrap_or_default();
+    fields.extend(attributes.into_iter().filter(|(name, _)| name.downcastable::<PyStr>()));
     fields
 }

@@ -48,6 +48,10 @@ impl<'a> LiveFrame<'a> {
         self.0.code()
     }
 
+    pub fn globals(self) -> &'a Py<PyDict> {
+        self.0.globals()
+    }
+
     /// A class body's namespace, if it is a dict.
     pub fn namespace(self) -> Option<PyDictRef> {
         self.0.locals.get()?.obj().downcast_ref::<PyDict>().map(ToOwned::to_owned)

@@ -20,20 +20,32 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use blockwise_recording::program::{ScopeId, SiteId};
-pub use frames::Recorder;
-use rustpython_vm::builtins::PyBaseExceptionRef;
-use rustpython_vm::{PyResult, VirtualMachine};
+pub use frames::{Recorder, watch_modules};
+use rustc_hash::FxHashSet;
+use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode};
+use rustpython_vm::{AsObject, Py, PyResult, VirtualMachine};
 pub use writer::Writer;
 
 thread_local! {
     static RECORDER: RefCell<Option<Recorder>> = const { RefCell::new(None) };
     static WRITER: RefCell<Option<Rc<Writer>>> = const { RefCell::new(None) };
+    /// The addresses of the interned paths of the files that have probes.
+    static RECORDED_FILES: RefCell<FxHashSet<usize>> = RefCell::default();
 }
 
 /// Sends output to `writer`, and probes to `recorder` if there is one.
 pub fn start(writer: Rc<Writer>, recorder: Option<Recorder>) {
     WRITER.set(Some(writer));
     RECORDER.set(recorder);
+    RECORDED_FILES.take();
+}
+
+fn note_recorded_file(path: &str, vm: &VirtualMachine) {
+    RECORDED_FILES.with_borrow_mut(|files| files.insert(vm.ctx.intern_str(path).as_object().get_id()));
+}
+
+pub fn is_recorded(code: &Py<PyCode>) -> bool {
+    RECORDED_FILES.with_borrow(|files| files.contains(&code.source_path().as_object().get_id()))
 }
 
 /// The recorder is returned so that the caller decides when the objects that it holds are freed.

@@ -29,17 +29,15 @@ thread_local! {
     static PARTS: RefCell<FxHashMap<Range<u32>, usize>> = RefCell::default();
 }
 
+/// `variables` gives a frame's globals and its own variables.
 pub fn before_step(
     question: &Question,
     writer: &Writer,
-    globals: &PyDictRef,
-    variables: impl Fn(FrameId) -> Option<Variables>,
+    variables: impl Fn(FrameId) -> Option<(PyDictRef, Variables)>,
 ) {
     IS_ASKED.set(true);
     match question {
-        Question::Value { time, frame, .. } if *time == writer.time() => {
-            DUE.set(Some((globals.clone(), variables(*frame).unwrap_or_default())));
-        }
+        Question::Value { time, frame, .. } if *time == writer.time() => DUE.set(variables(*frame)),
         Question::Parts { step, .. } if *step == writer.time() => PARTS.set(FxHashMap::default()),
         _ => {}
     }

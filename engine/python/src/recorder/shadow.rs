@@ -43,14 +43,15 @@ pub struct Copy {
 
 pub struct Shadow {
     pub writer: Rc<Writer>,
-    inspector: Inspector,
+    pub inspector: Inspector,
     tracked: FxHashMap<usize, Tracked>,
     objects: ObjectId,
     strings: FxHashMap<Box<[u8]>, TextId>,
     unread: Vec<PyObjectRef>,
     released: Vec<PyObjectRef>,
     orphans: VecDeque<usize>,
-    keeps_orphans: bool,
+    /// Not if the program could notice an object living a little longer.
+    pub keeps_orphans: bool,
     weight: usize,
     /// Dropping a reference can run the user's `__del__`, so it waits until the recorder is free.
     pub garbage: Vec<PyObjectRef>,
@@ -289,7 +290,7 @@ impl Shadow {
         });
         self.weight = self.weight + items.len() - removed;
         blockwise_recording::splice::splice(&mut copy.items, at, removed, items.into_iter(), |old| {
-            self.release(old, vm)
+            self.release(old, vm);
         });
     }
 

@@ -32,7 +32,9 @@ pub fn freeze(set: &Py<OrderedSet>, vm: &VirtualMachine) -> PyResult {
 }
 
 pub fn table_of(frozen: &PyObject) -> Option<Table> {
-    TABLES.with_borrow(|tables| tables.iter().find(|(own, _)| own.is(frozen)).map(|(_, table)| table.clone()))
+    TABLES.with_borrow(|tables| {
+        tables.iter().find(|(known, _)| known.is(frozen)).map(|(_, table)| table.clone())
+    })
 }
 
 fn construct(class: PyTypeRef, args: FuncArgs, vm: &VirtualMachine) -> PyResult {

@@ -94,7 +94,7 @@ fn take_out(set: &Py<OrderedSet>, item: &PyObject, vm: &VirtualMachine) -> PyRes
     let removed = length(set.as_object(), vm) < before;
     if removed && let Some(mut table) = set.table.take() {
         let found = hash::fixed(item, vm)
-            .is_some_and(|hash| table.remove(hash, |own| vm.bool_eq(own, item).unwrap_or(false)));
+            .is_some_and(|hash| table.remove(hash, |member| vm.bool_eq(member, item).unwrap_or(false)));
         set.table.replace(found.then_some(table));
     }
     Ok(removed)

@@ -73,10 +73,9 @@ impl Table {
 
     /// Returns whether it was found.
     pub fn remove(&mut self, hash: i64, is_it: impl Fn(&PyObjectRef) -> bool) -> bool {
-        let found = self
-            .probes(hash)
-            .take_while(|&at| !matches!(self.slots[at], Slot::Empty))
-            .find(|&at| matches!(&self.slots[at], Slot::Used(own, item) if *own == hash && is_it(item)));
+        let found = self.probes(hash).take_while(|&at| !matches!(self.slots[at], Slot::Empty)).find(
+            |&at| matches!(&self.slots[at], Slot::Used(stored, item) if *stored == hash && is_it(item)),
+        );
         found.inspect(|&at| self.delete(at)).is_some()
     }
 

@@ -3,7 +3,7 @@
 mod parts;
 
 pub use parts::{
-    Argument, CallSite, Facts, Line, LiteralRole, LiteralSite, Slip, Statement, StatementKind, Token,
+    Argument, CallSite, Facts, LiteralRole, LiteralSite, LogicalLine, Slip, Statement, StatementKind, Token,
     TokenKind, spellings,
 };
 use serde::de::DeserializeOwned;
@@ -14,11 +14,12 @@ use crate::runner::{Abort, EngineError};
 /// Which kind of [`Part`] is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PartKind {
-    Line,
+    LogicalLine,
     Statement,
     CallSite,
     LiteralSite,
     Slip,
+    PlainCell,
 }
 
 /// Something of which the parser lists all that a text has, in the text's order.

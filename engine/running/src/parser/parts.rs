@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use blockwise_project::cell::PlainCell;
 use blockwise_project::prose;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,7 @@ use super::{Part, PartKind};
 
 /// A logical line, with its line end. A text's lines cover it, and a bracket that is never closed joins none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Line {
+pub struct LogicalLine {
     pub range: Range<usize>,
     /// None if it is blank, or only a comment.
     pub tokens: Vec<Token>,
@@ -49,7 +50,7 @@ impl Token {
 }
 
 /// The tokens as they are compared, with each other and with the words of [`prose`].
-pub fn spellings(lines: &[Line]) -> Vec<String> {
+pub fn spellings(lines: &[LogicalLine]) -> Vec<String> {
     lines.iter().flat_map(|line| &line.tokens).map(|token| prose::spelling(&token.text)).collect()
 }
 
@@ -151,8 +152,8 @@ pub struct Slip {
     pub mended: String,
 }
 
-impl Part for Line {
-    const KIND: PartKind = PartKind::Line;
+impl Part for LogicalLine {
+    const KIND: PartKind = PartKind::LogicalLine;
 }
 
 impl Part for Statement {
@@ -169,4 +170,9 @@ impl Part for LiteralSite {
 
 impl Part for Slip {
     const KIND: PartKind = PartKind::Slip;
+}
+
+/// A text has one: itself, read as a notebook's cell.
+impl Part for PlainCell {
+    const KIND: PartKind = PartKind::PlainCell;
 }

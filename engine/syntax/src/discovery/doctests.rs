@@ -1,6 +1,6 @@
 //! Examples in docstrings. Each that shows a result is a test; those before it are its set-up.
 
-use blockwise_recording::program::Source;
+use blockwise_recording::program::FileId;
 use blockwise_running::suite::is_marked_hidden;
 use ruff_python_ast::{ExprStringLiteral, Stmt};
 use ruff_text_size::{TextRange, TextSize};
@@ -8,10 +8,12 @@ use ruff_text_size::{TextRange, TextSize};
 use super::{Found, Plan};
 use crate::{Unit, docstring};
 
-const PROMPT: &str = ">>>";
+pub const PROMPT: &str = ">>>";
 
 #[derive(Clone)]
 pub struct Example {
+    /// The file whose docstring it is in.
+    pub file: FileId,
     /// The docstring's examples up to this one, without prompts.
     pub script: String,
     /// Where this one starts in `script`.
@@ -57,7 +59,7 @@ fn in_docstring(unit: &Unit<'_>, literal: &ExprStringLiteral) -> Vec<Found> {
         (String::new(), String::new(), Vec::new(), Vec::new());
     for (written, prompt) in parse(literal.value.to_str()).into_iter().zip(prompts) {
         // Prose that merely starts with a prompt is no example.
-        if Unit::parse(Source::Doctest, &written.source).is_none_or(|parsed| parsed.module.body.is_empty())
+        if !ruff_python_parser::parse_module(&written.source).is_ok_and(|parsed| !parsed.suite().is_empty())
             || written.source.contains("+SKIP")
         {
             continue;
@@ -66,14 +68,18 @@ fn in_docstring(unit: &Unit<'_>, literal: &ExprStringLiteral) -> Vec<Found> {
         script += &format!("{}\n", written.source);
         let prompted = format!("{PROMPT} {}\n", written.source.replace('\n', "\n... "));
         if !written.expected.is_empty() {
-            let own: usize = raw[prompt..].split_inclusive('\n').take(written.lines).map(str::len).sum();
-            let length =
-                raw[prompt..prompt + own].trim_end().trim_end_matches("\"\"\"").trim_end_matches("'''").len();
+            let length: usize = raw[prompt..].split_inclusive('\n').take(written.lines).map(str::len).sum();
+            let length = raw[prompt..prompt + length]
+                .trim_end()
+                .trim_end_matches("\"\"\"")
+                .trim_end_matches("'''")
+                .len();
             let range = TextRange::at(
                 literal.range.start() + TextSize::new(prompt as u32),
                 TextSize::new(length as u32),
             );
             let example = Example {
+                file: unit.file,
                 script: script.clone(),
                 start,
                 replayed: replayed.clone(),

@@ -14,49 +14,56 @@ pub fn find(unit: &Unit<'_>, stmt: &Stmt) -> Vec<Found> {
     match stmt {
         // In the code, a function may be called `test_x` and be the program itself.
         Stmt::FunctionDef(function) if unit.source == Source::Tests || Names::of(stmt).asserts => {
-            of_function(unit, None, function)
+            of_function(unit, None, unit, function)
         }
         Stmt::ClassDef(class) if is_test_class(unit, class) => methods(unit, class)
             .into_iter()
-            .flat_map(|method| of_function(unit, Some(class), method))
+            .flat_map(|(home, method)| of_function(unit, Some(class), home, method))
             .collect(),
         _ => Vec::new(),
     }
 }
 
-fn bases<'a>(
-    unit: &'a Unit<'_>,
-    class: &'a ast::StmtClassDef,
-) -> impl Iterator<Item = &'a ast::StmtClassDef> {
-    let earlier = unit
-        .module
-        .body
-        .iter()
-        .filter_map(Stmt::as_class_def_stmt)
-        .filter(|other| other.start() < class.start());
-    earlier.filter(|other| class.bases().iter().any(|base| last_name(base) == Some(other.name.as_str())))
+pub fn classes<'a>(unit: &'a Unit<'_>) -> impl Iterator<Item = &'a ast::StmtClassDef> {
+    unit.module.body.iter().filter_map(Stmt::as_class_def_stmt)
+}
+
+/// Each with the file that defines it.
+fn bases<'a>(unit: &'a Unit<'a>, class: &'a ast::StmtClassDef) -> Vec<(&'a Unit<'a>, &'a ast::StmtClassDef)> {
+    let earlier = classes(unit).filter(|other| other.start() < class.start()).map(|other| (unit, other));
+    let imported = unit.base_files.iter().flat_map(|home| classes(home).map(move |other| (home, other)));
+    let is_base = |other: &ast::StmtClassDef| {
+        class.bases().iter().any(|base| last_name(base) == Some(other.name.as_str()))
+    };
+    earlier.chain(imported).filter(|(_, other)| is_base(other)).collect()
 }
 
 fn is_test_class(unit: &Unit<'_>, class: &ast::StmtClassDef) -> bool {
     class.bases().iter().filter_map(last_name).any(|base| base.ends_with("TestCase"))
-        || bases(unit, class).any(|base| is_test_class(unit, base))
-        || (class.name.starts_with("Test") && Names::of_body(&class.body).asserts)
+        || bases(unit, class).into_iter().any(|(home, base)| is_test_class(home, base))
+        || (class.name.starts_with("Test") && (unit.stands_alone || Names::of_body(&class.body).asserts))
 }
 
-/// Inherited ones too.
-fn methods<'a>(unit: &'a Unit<'_>, class: &'a ast::StmtClassDef) -> Vec<&'a ast::StmtFunctionDef> {
-    let mut all: Vec<_> = class.body.iter().filter_map(Stmt::as_function_def_stmt).collect();
-    for inherited in bases(unit, class).flat_map(|base| methods(unit, base)) {
-        if all.iter().all(|own| own.name.id != inherited.name.id) {
-            all.push(inherited);
+/// Inherited ones too, each with the file that defines it.
+fn methods<'a>(
+    unit: &'a Unit<'a>,
+    class: &'a ast::StmtClassDef,
+) -> Vec<(&'a Unit<'a>, &'a ast::StmtFunctionDef)> {
+    let mut all =
+        Vec::from_iter(class.body.iter().filter_map(Stmt::as_function_def_stmt).map(|method| (unit, method)));
+    for (home, inherited) in bases(unit, class).into_iter().flat_map(|(home, base)| methods(home, base)) {
+        if all.iter().all(|(_, method)| method.name.id != inherited.name.id) {
+            all.push((home, inherited));
         }
     }
     all
 }
 
+/// `home` is the file that the function is written in.
 fn of_function(
     unit: &Unit<'_>,
     class: Option<&ast::StmtClassDef>,
+    home: &Unit<'_>,
     function: &ast::StmtFunctionDef,
 ) -> Vec<Found> {
     if !function.name.starts_with("test")
@@ -67,7 +74,7 @@ fn of_function(
     }
     let name =
         class.map_or_else(|| function.name.to_string(), |class| format!("{}.{}", class.name, function.name));
-    let mut text = unit.lines_of(function).to_owned();
+    let mut text = home.lines_of(function).to_owned();
     if let Some(class) = class {
         let set_up = class
             .body
@@ -79,13 +86,14 @@ fn of_function(
     }
     let found = |name: &str, parameters| {
         let plan = Plan::Function {
+            file: unit.file,
             class: class.map(|class| class.name.to_string()),
             name: function.name.to_string(),
             parameters,
         };
-        Found::written(unit, function.range, name, text.clone(), plan)
+        Found::written(home, function.range, name, text.clone(), plan)
     };
-    match parameter_sets(unit, function) {
+    match parameter_sets(home, function) {
         Some(sets) => sets
             .iter()
             .enumerate()
@@ -110,8 +118,9 @@ fn can_be_called(unit: &Unit<'_>, is_method: bool, function: &ast::StmtFunctionD
             || fixtures.filter(|other| is_fixture(other)).any(|fixture| fixture.name.as_str() == name)
     };
     let mut required = function.parameters.args.iter().filter(|parameter| parameter.default.is_none());
-    // A decorator may supply arguments, as `parametrize` and `mock.patch` do.
+    // A decorator may supply arguments, as `parametrize` and `mock.patch` do, and so may a conftest.py.
     is_method
+        || unit.stands_alone
         || !function.decorator_list.is_empty()
         || required.all(|parameter| is_provided(parameter.name()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use blockwise_recording::program::{Source, Span};
+use blockwise_recording::program::{FileId, Source, Span};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt, Suite};
 use ruff_text_size::{Ranged, TextSize};
@@ -149,17 +149,22 @@ impl Roles {
         let mut shared: BTreeSet<String> =
             needed.iter().filter(|name| variables.contains(name)).cloned().collect();
         let (mut replayed, mut shown) = (Vec::new(), vec![stmt]);
-        for (earlier, own) in body[..index].iter().zip(names).rev() {
+        for (earlier, its_names) in body[..index].iter().zip(names).rev() {
             let role = self.role(earlier);
-            let has_effect =
-                own.mentions_any(&shared) && (role == Role::Other || own.calls || !own.assigned.is_empty());
+            let has_effect = its_names.mentions_any(&shared)
+                && (role == Role::Other || its_names.calls || !its_names.assigned.is_empty());
             let is_helper = role == Role::Other
-                && own.defined.iter().take(1).chain(&own.imported).any(|name| needed.contains(name));
+                && its_names
+                    .defined
+                    .iter()
+                    .take(1)
+                    .chain(&its_names.imported)
+                    .any(|name| needed.contains(name));
             if !(has_effect || is_helper) || !matches!(role, Role::Test | Role::Other) {
                 continue;
             }
-            needed.extend(own.read.iter().cloned());
-            shared.extend(own.read.iter().filter(|name| variables.contains(name)).cloned());
+            needed.extend(its_names.read.iter().cloned());
+            shared.extend(its_names.read.iter().filter(|name| variables.contains(name)).cloned());
             replayed.extend((role == Role::Test).then_some(earlier.start()));
             // The code is shown to a model whole, and a hidden test never.
             let is_hidden = unit.lines_of(earlier).lines().any(blockwise_running::suite::is_marked_hidden);
@@ -172,7 +177,7 @@ impl Roles {
         let name =
             if stmt.is_assert_stmt() { &own_text } else { own_text.lines().next().unwrap_or_default() };
         let check = check.map(|(parameter, argument)| (parameter.to_owned(), argument.to_owned()));
-        let plan = Plan::Statement { source: unit.source, start: stmt.start(), replayed, check };
+        let plan = Plan::Statement { file: unit.file, start: stmt.start(), replayed, check };
         Found::written(
             unit,
             stmt.range(),
@@ -194,9 +199,9 @@ impl Roles {
     }
 
     /// Returns whether the planned statement is in `body`.
-    fn prune(&self, body: &mut Suite, source: Source, plan: &Plan) -> bool {
+    fn prune(&self, body: &mut Suite, file: FileId, plan: &Plan) -> bool {
         let (chosen, replayed) = match plan {
-            Plan::Statement { source: own, start, replayed, .. } if *own == source => {
+            Plan::Statement { start, replayed, .. } if plan.file() == Some(file) => {
                 (Some(*start), &replayed[..])
             }
             _ => (None, &[][..]),
@@ -205,9 +210,9 @@ impl Roles {
         for mut stmt in std::mem::take(body) {
             let role = self.role(&stmt);
             let is_chosen = match &mut stmt {
-                Stmt::If(guard) if role == Role::MainGuard => self.prune(&mut guard.body, source, plan),
+                Stmt::If(guard) if role == Role::MainGuard => self.prune(&mut guard.body, file, plan),
                 Stmt::FunctionDef(check) if role == Role::Check => {
-                    self.prune(&mut check.body, source, plan);
+                    self.prune(&mut check.body, file, plan);
                     false
                 }
                 other => chosen == Some(other.start()),
@@ -230,9 +235,9 @@ impl Roles {
     }
 }
 
-/// Removes every test but the planned one, and all that follows it. Returns whether it is in this source.
+/// Removes every test but the planned one, and all that follows it. Returns whether it is in this file.
 pub fn prune(unit: &mut Unit<'_>, plan: &Plan) -> bool {
-    Roles::of(unit).prune(&mut unit.module.body, unit.source, plan)
+    Roles::of(unit).prune(&mut unit.module.body, unit.file, plan)
 }
 
 fn is_check(function: &ast::StmtFunctionDef, unit: &Unit<'_>) -> bool {

@@ -58,7 +58,7 @@ pub struct Builder<'a, 'b> {
     graph: &'b mut Graph,
     unit: &'b Unit<'b>,
     all_names: &'b Names,
-    own: Pending<'a>,
+    building: Pending<'a>,
     pending: &'b mut VecDeque<Pending<'a>>,
     flow: Flow,
     loose: Loose,
@@ -71,7 +71,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         graph: &'b mut Graph,
         unit: &'b Unit<'b>,
         all_names: &'b Names,
-        own: Pending<'a>,
+        building: Pending<'a>,
         pending: &'b mut VecDeque<Pending<'a>>,
     ) -> Self {
         let flow = Flow { first: graph.program.sites.len() as SiteId, nodes: Vec::new() };
@@ -79,7 +79,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             graph,
             unit,
             all_names,
-            own,
+            building,
             pending,
             flow,
             loose: vec![],
@@ -89,7 +89,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     pub fn build(mut self) -> Flow {
-        let body = self.own.body;
+        let body = self.building.body;
         self.body(&body[preamble_length(body)..]);
         self.jump(Jump::Return);
         self.flow
@@ -190,7 +190,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             range,
             &Names::of_header(|names| names.visit_stmt(stmt)),
         );
-        let parent = self.graph.program.scope(self.own.scope);
+        let parent = self.graph.program.scope(self.building.scope);
         let scope = self.graph.declare_scope(Scope {
             kind,
             name: if parent.kind == ScopeKind::Class {
@@ -203,10 +203,10 @@ impl<'a, 'b> Builder<'a, 'b> {
             entry: Target::Exit,
             blocks: Vec::new(),
         });
-        self.graph.scopes.insert((self.unit.source, stmt.start()), scope);
+        self.graph.scopes.insert((self.unit.file, stmt.start()), scope);
         self.graph.scope_facts[scope as usize].suspends =
             stmt.as_function_def_stmt().is_some_and(|def| def.is_async);
-        let class = if kind == ScopeKind::Class { Some(name.as_str()) } else { self.own.class };
+        let class = if kind == ScopeKind::Class { Some(name.as_str()) } else { self.building.class };
         self.pending.push_back(Pending { scope, body, class });
     }
 
@@ -299,7 +299,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             let names = Names::of_header(|names| names.visit_except_handler(handler));
             let site = self.header(SiteKind::Except, clause.start(), end, &names);
             let fleeting = clause.name.as_ref().map(|name| self.mangle(name));
-            self.graph.scope_facts[self.own.scope as usize].fleeting.extend(fleeting);
+            self.graph.scope_facts[self.building.scope as usize].fleeting.extend(fleeting);
             if attempt.is_star {
                 // Every `except*` gets its turn, however the one before it ended.
                 let mut finished = Loose::new();
@@ -395,11 +395,12 @@ impl<'a, 'b> Builder<'a, 'b> {
             writes: Vec::new(),
             nests_calls: false,
             wording: Default::default(),
+            imports: Vec::new(),
         });
-        self.graph.sites.insert((self.unit.source, key), site);
+        self.graph.sites.insert((self.unit.file, key), site);
         let facts = self.facts(names);
         self.graph.site_facts.push(facts);
-        self.graph.scope_facts[self.own.scope as usize].suspends |= names.suspends;
+        self.graph.scope_facts[self.building.scope as usize].suspends |= names.suspends;
         self.flow.nodes.push(Node { edges: Vec::new(), ends_block: names.suspends });
         let onward = if names.suspends { EdgeKind::Resume } else { EdgeKind::Next };
         let incoming = std::mem::replace(&mut self.loose, vec![(site, onward)]);
@@ -409,10 +410,10 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     fn facts(&self, names: &Names) -> SiteFacts {
-        // Of all that `import *` brings, only the names that the program also assigns are variables to it.
+        // Of all that `import *` brings from a library, only the names that the program also assigns are variables to it.
         let assigned = self.all_names.assigned.iter().chain(&self.all_names.parameters);
         let starred = assigned.take_while(|_| names.imports_all);
-        let mut facts = SiteFacts::default();
+        let mut facts = SiteFacts { imports_all: names.imports_all, ..SiteFacts::default() };
         for name in names.bound().chain(starred) {
             let list = if self.globals.contains(name) { &mut facts.binds_globals } else { &mut facts.binds };
             list.push(self.mangle(name));
@@ -421,7 +422,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     fn mangle(&self, name: &str) -> String {
-        match self.own.class.map(|class| class.trim_start_matches('_')) {
+        match self.building.class.map(|class| class.trim_start_matches('_')) {
             Some(class) if !class.is_empty() && name.starts_with("__") && !name.ends_with("__") => {
                 format!("_{class}{name}")
             }
@@ -436,7 +437,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 
 /// Plain edges take the jump's name; a branch's edges keep theirs, which says more.
 fn rename(edges: &mut Loose, kind: EdgeKind) {
-    for (_, own) in edges.iter_mut().filter(|(_, own)| *own == EdgeKind::Next) {
-        *own = kind;
+    for (_, old_kind) in edges.iter_mut().filter(|(_, old_kind)| *old_kind == EdgeKind::Next) {
+        *old_kind = kind;
     }
 }

@@ -7,7 +7,7 @@ mod wording;
 
 use std::collections::VecDeque;
 
-use blockwise_recording::program::{Program, Scope, ScopeId, ScopeKind, SiteId, Source, Target};
+use blockwise_recording::program::{FileId, Program, Scope, ScopeId, ScopeKind, SiteId, Target};
 use ruff_python_ast::Stmt;
 use ruff_text_size::{TextRange, TextSize};
 use rustc_hash::FxHashMap;
@@ -21,8 +21,8 @@ pub struct Graph {
     pub site_facts: Vec<SiteFacts>,
     pub scope_facts: Vec<ScopeFacts>,
     /// Sites and scopes by where their syntax starts.
-    sites: FxHashMap<(Source, TextSize), SiteId>,
-    scopes: FxHashMap<(Source, TextSize), ScopeId>,
+    sites: FxHashMap<(FileId, TextSize), SiteId>,
+    scopes: FxHashMap<(FileId, TextSize), ScopeId>,
 }
 
 #[derive(Default)]
@@ -33,6 +33,7 @@ pub struct SiteFacts {
     pub binds_globals: Vec<String>,
     /// The variable of `x += ...`, whose object may change in place, and whether the operator is `+`.
     pub updates: Option<(String, bool)>,
+    pub imports_all: bool,
 }
 
 #[derive(Default)]
@@ -55,7 +56,7 @@ impl Graph {
     pub fn add(&mut self, unit: &Unit<'_>, all_names: &Names) -> ScopeId {
         let module = self.declare_scope(Scope {
             kind: ScopeKind::Module,
-            name: super::file_name(unit.source).to_owned(),
+            name: unit.path.to_owned(),
             span: unit.span(TextRange::default()),
             parameters: Vec::new(),
             entry: Target::Exit,
@@ -73,12 +74,12 @@ impl Graph {
         module
     }
 
-    pub fn site_at(&self, source: Source, start: TextSize) -> SiteId {
-        self.sites[&(source, start)]
+    pub fn site_at(&self, file: FileId, start: TextSize) -> SiteId {
+        self.sites[&(file, start)]
     }
 
-    pub fn scope_at(&self, source: Source, start: TextSize) -> ScopeId {
-        self.scopes[&(source, start)]
+    pub fn scope_at(&self, file: FileId, start: TextSize) -> ScopeId {
+        self.scopes[&(file, start)]
     }
 
     fn declare_scope(&mut self, scope: Scope) -> ScopeId {

@@ -1,6 +1,6 @@
 //! What each site reads and writes, and how far each loop reaches: what a slice is worked out from.
 
-use blockwise_recording::program::{Operator, Read, Site, Term};
+use blockwise_recording::program::{Import, Operator, Read, Site, Term};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
@@ -36,7 +36,7 @@ impl Noter<'_> {
         let inner = |expr: &Expr| Box::new(self.term(expr, depth + 1));
         match expr {
             _ if depth > DEEPEST => Term::Unknown,
-            Expr::Name(name) if !self.inner_names.iter().any(|own| *own == name.id.as_str()) => {
+            Expr::Name(name) if !self.inner_names.iter().any(|bound| *bound == name.id.as_str()) => {
                 Term::Name(name.id.to_string())
             }
             Expr::Attribute(field) => Term::Field(inner(&field.value), field.attr.to_string()),
@@ -52,8 +52,8 @@ impl Noter<'_> {
             Expr::UnaryOp(unary) if unary.op.is_u_sub() => {
                 Term::Arithmetic(Box::new(Term::Int(0)), Operator::Subtract, inner(&unary.operand))
             }
-            Expr::BinOp(binary) => operator(binary.op).map_or(Term::Unknown, |own| {
-                Term::Arithmetic(inner(&binary.left), own, inner(&binary.right))
+            Expr::BinOp(binary) => operator(binary.op).map_or(Term::Unknown, |symbol| {
+                Term::Arithmetic(inner(&binary.left), symbol, inner(&binary.right))
             }),
             Expr::Call(call) => match (call.func.as_name_expr(), &*call.arguments.args) {
                 (Some(name), [only]) if name.id == "len" => Term::Length(inner(only)),
@@ -95,6 +95,21 @@ impl Noter<'_> {
     }
 }
 
+fn imports(stmt: &Stmt) -> Vec<Import> {
+    let import = |alias: &ast::Alias, module: &str, member: Option<String>| {
+        let bound = alias.asname.as_ref().unwrap_or(&alias.name);
+        Import { module: module.to_owned(), member, variable: bound.split('.').take(1).collect() }
+    };
+    match stmt {
+        Stmt::Import(plain) => plain.names.iter().map(|alias| import(alias, &alias.name, None)).collect(),
+        Stmt::ImportFrom(from) => {
+            let module = from.module.as_deref().unwrap_or_default();
+            from.names.iter().map(|alias| import(alias, module, Some(alias.name.to_string()))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 fn operator(op: ast::Operator) -> Option<Operator> {
     Some(match op {
         ast::Operator::Add => Operator::Add,
@@ -115,6 +130,9 @@ impl<'a> Visitor<'a> for Noter<'_> {
                     .for_each(|site| site.loop_end = body.last().map(|last| last.end().into()));
             }
             Stmt::AugAssign(update) => self.read(&update.target),
+            Stmt::Import(_) | Stmt::ImportFrom(_) => {
+                self.site_at(stmt.start()).into_iter().for_each(|site| site.imports = imports(stmt));
+            }
             _ => {}
         }
         visitor::walk_stmt(self, stmt);
@@ -152,7 +170,11 @@ impl<'a> Visitor<'a> for Noter<'_> {
             }
             Expr::Lambda(lambda) => {
                 self.inner_names.extend(
-                    lambda.parameters.iter().flat_map(|all| all.iter()).map(|own| own.name().to_string()),
+                    lambda
+                        .parameters
+                        .iter()
+                        .flat_map(|all| all.iter())
+                        .map(|parameter| parameter.name().to_string()),
                 );
             }
             _ => {}

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use blockwise_running::parser::{Line, Token, TokenKind};
+use blockwise_running::parser::{LogicalLine, Token, TokenKind};
 use ruff_python_ast::token::{Token as RuffToken, TokenKind as RuffKind};
 use ruff_python_ast::{ModModule, PySourceType, StringFlags};
 use ruff_python_parser::{Parsed, parse_unchecked_source};
@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub struct Lexed<'a> {
     pub text: &'a str,
-    pub lines: Vec<Line>,
+    pub lines: Vec<LogicalLine>,
     /// Where each bracket stands that is never closed, in order.
     pub unclosed: Vec<usize>,
     parsed: Parsed<ModModule>,
@@ -36,7 +36,7 @@ impl<'a> Lexed<'a> {
     }
 
     /// The tree of the text without its unclosed brackets, at the same offsets.
-    pub fn into_tree(self) -> (Vec<Line>, Parsed<ModModule>) {
+    pub fn into_tree(self) -> (Vec<LogicalLine>, Parsed<ModModule>) {
         if self.unclosed.is_empty() {
             return (self.lines, self.parsed);
         }
@@ -115,8 +115,8 @@ fn unclosed(pieces: &[(Piece, Range<usize>)]) -> Vec<usize> {
     [unclosed, open].concat()
 }
 
-fn lines(text: &str, pieces: Vec<(Piece, Range<usize>)>, unclosed: &[usize]) -> Vec<Line> {
-    let (mut lines, mut line, mut depth) = (Vec::new(), Line::default(), 0usize);
+fn lines(text: &str, pieces: Vec<(Piece, Range<usize>)>, unclosed: &[usize]) -> Vec<LogicalLine> {
+    let (mut lines, mut line, mut depth) = (Vec::new(), LogicalLine::default(), 0usize);
     for (piece, range) in pieces {
         let kind = match piece {
             Piece::Token(kind) => kind,

@@ -14,11 +14,12 @@ use lexed::Lexed;
 
 pub fn answer(request: &ParseRequest) -> Vec<u8> {
     match request.kind {
-        PartKind::Line => request.answer(|text| Lexed::new(text).lines),
+        PartKind::LogicalLine => request.answer(|text| Lexed::new(text).lines),
         PartKind::Statement => request.answer(statements::find),
         PartKind::CallSite => request.answer(calls::find),
         PartKind::LiteralSite => request.answer(literals::find),
         PartKind::Slip => request.answer(slips::find),
+        PartKind::PlainCell => request.answer(|cell| vec![crate::magics::without_magics(cell)]),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use blockwise_project::text::straight_quote;
-use blockwise_running::parser::{Line, Token, TokenKind};
+use blockwise_running::parser::{LogicalLine, Token, TokenKind};
 
 use super::Lexed;
 
@@ -14,7 +14,7 @@ pub struct CurlyQuotes {
     /// Each run of quotes, and the straight ones for it, in order.
     mends: Vec<(Range<usize>, String)>,
     /// Of the text, lexed as if its quotes were straight.
-    pub lines: Vec<Line>,
+    pub lines: Vec<LogicalLine>,
 }
 
 impl CurlyQuotes {

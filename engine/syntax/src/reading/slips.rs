@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use blockwise_project::fences;
 use blockwise_project::text::indentation;
-use blockwise_running::parser::{Line, Slip, Token, TokenKind};
+use blockwise_running::parser::{LogicalLine, Slip, Token, TokenKind};
 
 use super::quotes::CurlyQuotes;
 
@@ -47,11 +47,11 @@ pub(super) fn replaced(text: &str, changes: impl IntoIterator<Item = (Range<usiz
     changed + &text[done..]
 }
 
-fn remove_fences(text: &str, lines: &[Line]) -> String {
+fn remove_fences(text: &str, lines: &[LogicalLine]) -> String {
     lines.iter().map(|line| &text[line.range.clone()]).filter(|line| !fences::is_marker(line)).collect()
 }
 
-fn plain_spaces(text: &str, lines: &[Line]) -> String {
+fn plain_spaces(text: &str, lines: &[LogicalLine]) -> String {
     let is_string = |token: &&Token| matches!(token.kind, TokenKind::String | TokenKind::UnclosedString);
     let strings = lines.iter().flat_map(|line| &line.tokens).filter(is_string).map(Token::range);
     let mut kept: Vec<_> = strings.chain(lines.iter().flat_map(|line| line.comments.clone())).collect();
@@ -69,7 +69,7 @@ fn plain_spaces(text: &str, lines: &[Line]) -> String {
 }
 
 /// What the session printed becomes comments, so nothing is lost. The code before it may have doctests, which stay.
-fn remove_prompts(text: &str, lines: &[Line]) -> String {
+fn remove_prompts(text: &str, lines: &[LogicalLine]) -> String {
     let prompted = lines.iter().find(|line| text[line.range.clone()].trim_start().starts_with(">>>"));
     let (before, session) = text.split_at(prompted.map_or(text.len(), |line| line.range.start));
     let without_prompt = |line: &str| {
@@ -83,13 +83,13 @@ fn remove_prompts(text: &str, lines: &[Line]) -> String {
     before.to_owned() + &session.split_inclusive('\n').map(without_prompt).collect::<String>()
 }
 
-fn expand_tabs(text: &str, lines: &[Line]) -> String {
-    let margin = |line: &Line| indentation(&text[line.range.clone()]);
+fn expand_tabs(text: &str, lines: &[LogicalLine]) -> String {
+    let margin = |line: &LogicalLine| indentation(&text[line.range.clone()]);
     let statements = || lines.iter().filter(|line| !line.tokens.is_empty());
     if !['\t', ' '].iter().all(|&blank| statements().any(|line| margin(line).contains(blank))) {
         return text.to_owned();
     }
-    let width = |line: &Line, tab: usize| {
+    let width = |line: &LogicalLine, tab: usize| {
         let advance = |column, blank| if blank == '\t' { (column / tab + 1) * tab } else { column + 1 };
         margin(line).chars().fold(0, advance)
     };
@@ -106,12 +106,13 @@ fn expand_tabs(text: &str, lines: &[Line]) -> String {
         })
     };
     let tab = [4, 8, 2].into_iter().find(nests).unwrap_or(4);
-    let expanded =
-        |line: &Line| (line.range.start..line.range.start + margin(line).len(), " ".repeat(width(line, tab)));
+    let expanded = |line: &LogicalLine| {
+        (line.range.start..line.range.start + margin(line).len(), " ".repeat(width(line, tab)))
+    };
     replaced(text, lines.iter().map(expanded))
 }
 
-fn parenthesise_prints(text: &str, lines: &[Line]) -> String {
+fn parenthesise_prints(text: &str, lines: &[LogicalLine]) -> String {
     let statements = lines.iter().flat_map(|line| line.tokens.split(|token| token.text == ";"));
     replaced(text, statements.filter_map(|tokens| python_3_print(text, tokens)))
 }

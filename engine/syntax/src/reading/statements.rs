@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use blockwise_project::text::indentation;
-use blockwise_running::parser::{Facts, Line, Statement, StatementKind, Token, TokenKind};
+use blockwise_running::parser::{Facts, LogicalLine, Statement, StatementKind, Token, TokenKind};
 use ruff_python_ast::statement_visitor::{self, StatementVisitor};
 use ruff_python_ast::token::{TokenKind as RuffKind, Tokens};
 use ruff_python_ast::{Expr, Stmt};
@@ -48,15 +48,15 @@ struct Outliner<'a> {
     errors: Vec<usize>,
 }
 
-fn is_decorator(line: &Line) -> bool {
+fn is_decorator(line: &LogicalLine) -> bool {
     line.tokens[0].text == "@"
 }
 
 impl<'a> Outliner<'a> {
-    fn statements(&self, lines: &[Line], depth: usize) -> Vec<Statement> {
-        let width = |line: &Line| indentation(&self.text[line.range.clone()]).len();
+    fn statements(&self, lines: &[LogicalLine], depth: usize) -> Vec<Statement> {
+        let width = |line: &LogicalLine| indentation(&self.text[line.range.clone()]).len();
         let margin = lines.first().map_or(0, width);
-        let goes_on = |above: &Line, line: &Line| {
+        let goes_on = |above: &LogicalLine, line: &LogicalLine| {
             width(line) > margin
                 || (is_decorator(above) && width(above) <= margin)
                 || matches!(line.tokens[0].text.as_str(), "else" | "elif" | "except" | "finally")
@@ -64,7 +64,7 @@ impl<'a> Outliner<'a> {
         lines.chunk_by(goes_on).map(|lines| self.statement(lines, depth)).collect()
     }
 
-    fn statement(&self, lines: &[Line], depth: usize) -> Statement {
+    fn statement(&self, lines: &[LogicalLine], depth: usize) -> Statement {
         let range = lines[0].range.start..lines[lines.len() - 1].range.end;
         let nodes = self.outermost_in(&range);
         let node = nodes.first().filter(|node| node.start().to_usize() == lines[0].tokens[0].start);

@@ -30,7 +30,7 @@ pub fn route(panels: &[Panel]) -> Vec<Arrow> {
     for (source, item) in panels.iter().flat_map(|panel| panel.items.iter().map(move |item| (panel, item))) {
         let Some((name, object)) = item.target() else { continue };
         let inlet = |panel: &Panel| {
-            panel.inlets.iter().find(|(own, _)| *own == object).map(|(_, y)| panel.rect.y + y)
+            panel.inlets.iter().find(|(shown, _)| *shown == object).map(|(_, y)| panel.rect.y + y)
         };
         let Some((target, y)) = panels.iter().find_map(|panel| Some((panel, inlet(panel)?))) else {
             continue;

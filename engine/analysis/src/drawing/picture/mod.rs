@@ -107,13 +107,15 @@ impl Item {
 impl Picture {
     /// As things are just after `step`.
     pub fn at(recording: &Recording, step: usize, folds: &Folds) -> Self {
-        let (frames, left_out) = steps::frames_shown(recording, step);
+        let (frames, mut left_out) = steps::frames_shown(recording, step);
         let painter = Painter::new(recording, step, &frames, folds);
         let mut picture = Self::default();
         for &frame in &frames {
             let panel = painter.frame(frame, left_out);
-            let is_empty_globals = frame == 0 && panel.items.len() == 1 && frames.len() > 1 && left_out == 0;
-            picture.panels.extend((!is_empty_globals).then_some(panel));
+            let is_globals = recording.globals_of(frame) == frame;
+            let is_needless = is_globals && panel.items.len() == 1 && frame != frames[0] && left_out == 0;
+            picture.panels.extend((!is_needless).then_some(panel));
+            left_out = if is_globals { 0 } else { left_out };
         }
         picture.panels.iter_mut().fold(MARGIN, |y, panel| {
             panel.rect.y = y;
@@ -130,13 +132,13 @@ impl Picture {
         picture.arrows = arrows::route(&picture.panels);
         let corners = picture.panels.iter().map(|panel| (panel.rect.right(), panel.rect.bottom()));
         let reached = corners.chain(picture.arrows.iter().flat_map(|arrow| arrow.points.iter().copied()));
-        (picture.width, picture.height) =
-            reached.fold((0.0, 0.0), |(x, y): Point, own| (x.max(own.0 + MARGIN), y.max(own.1 + MARGIN)));
+        (picture.width, picture.height) = reached
+            .fold((0.0, 0.0), |(x, y): Point, corner| (x.max(corner.0 + MARGIN), y.max(corner.1 + MARGIN)));
         picture
     }
 
     fn has(&self, object: ObjectId) -> bool {
-        self.panels.iter().flat_map(|panel| &panel.inlets).any(|(own, _)| *own == object)
+        self.panels.iter().flat_map(|panel| &panel.inlets).any(|(shown, _)| *shown == object)
     }
 
     /// Those that one item leads to, nearest first, each level with the panel that it hangs from.
@@ -156,16 +158,16 @@ impl Picture {
             {
                 continue;
             }
-            let mut own = painter.object(object, name, |row| self.has(row));
-            own.column = holder.column + 1;
+            let mut added = painter.object(object, name, |row| self.has(row));
+            added.column = holder.column + 1;
             let above = self
                 .panels
                 .iter()
-                .filter(|other| other.column == own.column)
+                .filter(|other| other.column == added.column)
                 .map(|other| other.rect.bottom() + ROW_GAP);
-            own.rect.y = above.fold(if holder.column == 0 { MARGIN } else { holder.rect.y }, f64::max);
-            waiting.extend((0..own.items.len()).map(|item| (self.panels.len(), item)));
-            self.panels.push(own);
+            added.rect.y = above.fold(if holder.column == 0 { MARGIN } else { holder.rect.y }, f64::max);
+            waiting.extend((0..added.items.len()).map(|item| (self.panels.len(), item)));
+            self.panels.push(added);
             room -= 1;
         }
     }
@@ -173,8 +175,8 @@ impl Picture {
     fn place_columns(&mut self) {
         let mut x = MARGIN;
         for column in 0..=self.panels.iter().map(|panel| panel.column).max().unwrap_or(0) {
-            let own = self.panels.iter_mut().filter(|panel| panel.column == column);
-            x = own.fold(x, |next, panel| {
+            let in_column = self.panels.iter_mut().filter(|panel| panel.column == column);
+            x = in_column.fold(x, |next, panel| {
                 panel.rect.x = x;
                 next.max(panel.rect.right() + COLUMN_GAP)
             });

@@ -11,6 +11,7 @@ use blockwise_recording::{Place, Recording};
 use super::pointers::{self, Axis};
 use super::{Action, Folds, Item, Panel, Style};
 use crate::drawing::{Rect, clip, width_of};
+use crate::steps;
 
 pub const TITLE: f64 = 20.0;
 pub const ROW: f64 = 22.0;
@@ -105,9 +106,10 @@ impl<'a> Painter<'a> {
             (state.name.clone(), self.cell(state.name, place, Some(state.before), state.after))
         };
         let name = match (scope.kind, left_out) {
-            (ScopeKind::Module, 0) => "Globals".to_owned(),
-            (ScopeKind::Module, _) => format!("Globals, {} further out", count(left_out, "call")),
-            _ => scope.name.clone(),
+            (ScopeKind::Module, 1..) => {
+                format!("{}, {} further out", steps::frame_title(recording, frame), count(left_out, "call"))
+            }
+            _ => steps::frame_title(recording, frame),
         };
         let title = if states.is_empty() { format!("{name}: no variables") } else { name.clone() };
         Panel { name, ..rows(&title, states.into_iter().map(row).collect(), FRAME_VALUE) }

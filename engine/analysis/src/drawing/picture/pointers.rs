@@ -23,17 +23,17 @@ pub fn find(recording: &Recording, frame: FrameId, time: usize) -> HashMap<Axis,
     let mut pointers: HashMap<Axis, Vec<(String, i64)>> = HashMap::new();
     let mut point = |list: &Term, is_inner: bool, index: &Term| {
         let (Some(name), Some(Value::Object(object))) =
-            (variable_in(index), recording.resolve(list, frame, time).map(|own| own.value))
+            (variable_in(index), recording.resolve(list, frame, time).map(|resolved| resolved.value))
         else {
             return;
         };
         let bounds = sources(name).into_iter().filter(|other| sources(other).contains(&name));
         for name in [name].into_iter().chain(bounds) {
-            let own = pointers.entry((object, is_inner)).or_default();
+            let at_list = pointers.entry((object, is_inner)).or_default();
             if let (Value::Int(at), false) =
-                (recording.value_of(frame, name, time), own.iter().any(|(known, _)| known == name))
+                (recording.value_of(frame, name, time), at_list.iter().any(|(known, _)| known == name))
             {
-                own.push((name.to_owned(), at));
+                at_list.push((name.to_owned(), at));
             }
         }
     };

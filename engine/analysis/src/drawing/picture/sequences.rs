@@ -210,15 +210,15 @@ impl Painter<'_> {
             } else {
                 before.get(at).copied().filter(|_| at < head || before.len() == items.len())
             };
-            let own =
+            let content =
                 self.cell(format!("{name}[{at}]"), self.recording.entry(object, at, items), old, items[at]);
-            let short = clip(&own.text, LONGEST_CELL);
-            let detail = if own.detail.is_empty() && short != own.text {
-                own.text.clone()
+            let short = clip(&content.text, LONGEST_CELL);
+            let detail = if content.detail.is_empty() && short != content.text {
+                content.text.clone()
             } else {
-                own.detail.clone()
+                content.detail.clone()
             };
-            Item { text: short, detail, note: String::new(), is_centred: true, ..own }
+            Item { text: short, detail, note: String::new(), is_centred: true, ..content }
         };
         shown.map(cell).collect()
     }

@@ -4,7 +4,7 @@ use blockwise_recording::log::{Event, Operand};
 use blockwise_recording::program::ScopeKind;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
-use super::{Frame, Recorder};
+use super::{Frame, Module, Recorder};
 use crate::recorder::inspect::{self, Shape};
 use crate::recorder::live_frame::LiveFrame;
 use crate::recorder::store::{Store, refresh_updated};
@@ -57,10 +57,7 @@ impl Recorder {
 
     pub(super) fn sweep(&mut self, vm: &VirtualMachine) {
         self.steps_since_sweep = 0;
-        self.globals.update_all(
-            &mut Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 },
-            vm,
-        );
+        (0..self.modules.len()).for_each(|module| self.update_globals(module, vm));
         self.shadow.refresh_all(vm);
         if self.shadow.weight() >= LIGHT_HEAP {
             self.release_unreachable(vm);
@@ -70,7 +67,8 @@ impl Recorder {
     pub fn release_unreachable(&mut self, vm: &VirtualMachine) {
         let frames = self.stack.iter().chain(self.suspended.values());
         let variables = frames.flat_map(Frame::variables);
-        let held = variables.chain(&self.globals.variables).filter_map(|variable| variable.held.as_ref());
+        let globals = self.modules.iter().flat_map(|module| &module.globals.variables);
+        let held = variables.chain(globals).filter_map(|variable| variable.held.as_ref());
         self.shadow.collect(held.map(AsObject::get_id).collect(), vm);
     }
 
@@ -85,7 +83,10 @@ impl Recorder {
                 variable.update(slots[slot].as_deref(), &mut ledger, vm);
             }
         }
+        let (mut imports_all, module) = (false, frame.module);
         if let Some(site) = frame.site.map(|site| &self.sites[site as usize]) {
+            let Module { frame: globals_frame, globals } = &mut self.modules[module];
+            imports_all = site.imports_all;
             let local = |name: Name| {
                 frame.locals.iter().find(|variable| std::ptr::eq(variable.name, name))?.held.clone()
             };
@@ -98,23 +99,23 @@ impl Recorder {
                 }
                 (ScopeKind::Class, None) => {}
                 (_, class_body) => {
-                    ledger.frame = if class_body.is_some() { frame.id } else { 0 };
-                    let namespace = class_body.as_mut().unwrap_or(&mut self.globals);
+                    ledger.frame = if class_body.is_some() { frame.id } else { *globals_frame };
+                    let namespace = class_body.as_mut().unwrap_or(globals);
                     site.binds
                         .iter()
                         .chain(&scope.fleeting)
                         .for_each(|name| namespace.update(name, &mut ledger, vm));
                 }
             }
-            ledger.frame = 0;
-            site.binds_globals.iter().for_each(|name| self.globals.update(name, &mut ledger, vm));
+            ledger.frame = *globals_frame;
+            site.binds_globals.iter().for_each(|name| globals.update(name, &mut ledger, vm));
             if let Some((name, extends)) = site.updates {
                 let updated = match local(name) {
                     Some(cell) if is_cell(&cell) => {
                         inspect::items(&cell, Shape::Cell, 1, vm).and_then(|mut items| items.pop())
                     }
                     Some(object) => Some(object),
-                    None => frame.class_body.as_ref().unwrap_or(&self.globals).get(name, vm),
+                    None => frame.class_body.as_ref().unwrap_or(globals).get(name, vm),
                 };
                 if let Some(updated) = updated.filter(|updated| inspect::scalar(updated, vm).is_none()) {
                     refresh_updated(&mut self.shadow, updated, extends, vm);
@@ -124,17 +125,20 @@ impl Recorder {
         if !frame.stores.is_empty() {
             self.log_stores(vm);
         }
+        if imports_all {
+            self.adopt_variables(module, vm);
+        }
         self.shadow.settle(vm);
     }
 
     fn log_stores(&mut self, vm: &VirtualMachine) {
-        let Some(frame) = self.stack.last_mut() else { return };
-        for store in frame.stores.drain(..) {
-            if store.object.is(&self.globals.dict) {
-                let mut ledger = Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: 0 };
-                self.globals.update_all(&mut ledger, vm);
-            }
+        let Some(top) = self.stack.len().checked_sub(1) else { return };
+        let mut stores = std::mem::take(&mut self.stack[top].stores);
+        for store in stores.drain(..) {
+            self.update_if_globals(&store.object, vm);
             store.log(&mut self.shadow, vm);
         }
+        // The frame's next store needs no new room.
+        self.stack[top].stores = stores;
     }
 }

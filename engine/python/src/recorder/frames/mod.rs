@@ -1,6 +1,7 @@
 //! Mirrors the program's frames, and logs each step.
 
 mod changes;
+mod modules;
 
 use std::rc::Rc;
 
@@ -8,8 +9,10 @@ use blockwise_recording::log::{Event, FrameId, TextId, Value, VariableId};
 use blockwise_recording::program::{ScopeId, ScopeKind, SiteId};
 use blockwise_recording::question::Question;
 use blockwise_syntax::graph::Graph;
+use modules::Module;
+pub use modules::watch_modules;
 use rustc_hash::FxHashMap;
-use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyDictRef};
+use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef};
 use rustpython_vm::{AsObject, Py, PyObject, VirtualMachine};
 
 use super::inspect::Inspector;
@@ -27,6 +30,7 @@ struct SitePlan {
     binds: Vec<Name>,
     binds_globals: Vec<Name>,
     updates: Option<(Name, bool)>,
+    imports_all: bool,
 }
 
 struct ScopePlan {
@@ -40,6 +44,8 @@ struct ScopePlan {
 struct Frame {
     id: FrameId,
     scope: ScopeId,
+    /// Its globals' place among the recorder's modules.
+    module: usize,
     address: usize,
     /// A function's variables, in the order of its plan's slots.
     locals: Vec<Variable>,
@@ -67,7 +73,7 @@ pub struct Recorder {
     pub question: Option<Question>,
     sites: Vec<SitePlan>,
     scopes: Vec<ScopePlan>,
-    globals: Namespace,
+    modules: Vec<Module>,
     stack: Vec<Frame>,
     suspended: FxHashMap<usize, Frame>,
     frames: FrameId,
@@ -81,35 +87,13 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(
-        writer: Rc<Writer>,
-        graph: &Graph,
-        globals: PyDictRef,
-        user_modules: Vec<String>,
-        has_finalizers: bool,
-        vm: &VirtualMachine,
-    ) -> Self {
-        let intern = |names: &[String]| names.iter().map(|name| vm.ctx.intern_str(name.as_str())).collect();
-        let sites = graph.site_facts.iter().map(|facts| SitePlan {
-            binds: intern(&facts.binds),
-            binds_globals: intern(&facts.binds_globals),
-            updates: facts
-                .updates
-                .as_ref()
-                .map(|(name, extends)| (vm.ctx.intern_str(name.as_str()), *extends)),
-        });
-        let scopes = graph.program.scopes.iter().zip(&graph.scope_facts).map(|(scope, facts)| ScopePlan {
-            kind: scope.kind,
-            suspends: facts.suspends,
-            fleeting: intern(&facts.fleeting),
-            slots: None,
-        });
+    pub fn new(writer: Rc<Writer>, question: Option<Question>) -> Self {
         Self {
-            shadow: Shadow::new(writer, Inspector::new(user_modules), !has_finalizers),
-            question: None,
-            sites: sites.collect(),
-            scopes: scopes.collect(),
-            globals: Namespace::new(globals),
+            shadow: Shadow::new(writer, Inspector::new(), true),
+            question,
+            sites: Vec::new(),
+            scopes: Vec::new(),
+            modules: Vec::new(),
             stack: Vec::new(),
             suspended: FxHashMap::default(),
             frames: 0,
@@ -121,10 +105,40 @@ impl Recorder {
         }
     }
 
+    /// Takes in the sites and scopes that the file at `path` has added to the graph.
+    pub fn learn(&mut self, graph: &Graph, path: &str, has_finalizers: bool, vm: &VirtualMachine) {
+        let intern = |names: &[String]| names.iter().map(|name| vm.ctx.intern_str(name.as_str())).collect();
+        let sites = graph.site_facts[self.sites.len()..].iter().map(|facts| SitePlan {
+            binds: intern(&facts.binds),
+            binds_globals: intern(&facts.binds_globals),
+            updates: facts
+                .updates
+                .as_ref()
+                .map(|(name, extends)| (vm.ctx.intern_str(name.as_str()), *extends)),
+            imports_all: facts.imports_all,
+        });
+        self.sites.extend(sites);
+        let scopes = graph.program.scopes.iter().zip(&graph.scope_facts).skip(self.scopes.len());
+        self.scopes.extend(scopes.map(|(scope, facts)| ScopePlan {
+            kind: scope.kind,
+            suspends: facts.suspends,
+            fleeting: intern(&facts.fleeting),
+            slots: None,
+        }));
+        self.shadow.keeps_orphans &= !has_finalizers;
+        super::note_recorded_file(path, vm);
+    }
+
+    /// Instances of this module's classes are shown by their fields.
+    pub fn note_user_module(&mut self, name: &str) {
+        self.shadow.inspector.note_user_module(name);
+    }
+
     pub(super) fn enter(&mut self, scope: ScopeId, vm: &VirtualMachine) {
         let Some(live) = LiveFrame::current(vm) else { return };
         self.offset = self.offset.or_else(|| FrameOffset::measure(vm));
         self.align_with(live.caller(), None, vm);
+        let (module, is_new_module) = self.module_for(self.scopes[scope as usize].kind, live.globals());
         let plan = &mut self.scopes[scope as usize];
         let is_function = plan.kind == ScopeKind::Function;
         let slots =
@@ -132,6 +146,7 @@ impl Recorder {
         self.stack.push(Frame {
             id: self.frames,
             scope,
+            module,
             address: live.address(),
             locals: slots.iter().map(|&(_, name)| Variable::new(name)).collect(),
             class_body: live.namespace().filter(|_| plan.kind == ScopeKind::Class).map(Namespace::new),
@@ -143,7 +158,10 @@ impl Recorder {
             deferred: None,
             started: u32::MAX,
         });
-        self.shadow.writer.write(&Event::Frame(scope));
+        self.shadow.writer.write(&Event::Frame { scope, globals: self.modules[module].frame });
+        if is_new_module {
+            self.start_module(module, vm);
+        }
         self.log_changes(Some(live), vm);
         self.log_step(&Event::Call(self.frames));
         self.frames += 1;
@@ -159,9 +177,9 @@ impl Recorder {
         };
         self.shadow.garbage.extend(self.error.take_if(is_over).map(|(error, _)| error.into()));
         self.steps_since_sweep += 1;
-        if self.steps_since_sweep
-            > STEPS_PER_SWEPT_ITEM * (self.shadow.weight() + self.globals.variables.len())
-        {
+        let is_due = |weight: usize| self.steps_since_sweep > STEPS_PER_SWEPT_ITEM * weight;
+        let globals = || self.modules.iter().map(|module| module.globals.variables.len()).sum::<usize>();
+        if is_due(self.shadow.weight()) && is_due(self.shadow.weight() + globals()) {
             self.sweep(vm);
         }
     }
@@ -257,15 +275,13 @@ impl Recorder {
     fn log_step(&self, event: &Event<'_>) {
         if let Some(question) = &self.question {
             let variables = |id: FrameId| {
-                let frame = self.stack.iter().find(|frame| frame.id == id)?;
-                Some(
-                    frame
-                        .variables()
-                        .filter_map(|variable| Some((variable.name, variable.held.clone()?)))
-                        .collect(),
-                )
+                let frame = self.stack.iter().find(|frame| frame.id == id);
+                let held = frame.into_iter().flat_map(Frame::variables);
+                let module = self.modules.get(frame.or(self.stack.last()).map_or(0, |frame| frame.module))?;
+                let held = held.filter_map(|variable| Some((variable.name, variable.held.clone()?)));
+                Some((module.globals.dict.clone(), held.collect()))
             };
-            super::question::before_step(question, &self.shadow.writer, &self.globals.dict, variables);
+            super::question::before_step(question, &self.shadow.writer, variables);
         }
         self.shadow.writer.step(event);
     }
