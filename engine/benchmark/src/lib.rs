@@ -6,6 +6,7 @@ use blockwise_analysis::ranking::{self, Suspect};
 use blockwise_analysis::slice;
 use blockwise_lab::dataset::Problem;
 use blockwise_project::diff;
+use blockwise_project::project::Project;
 use blockwise_recording::Recording;
 use blockwise_recording::program::Span;
 use blockwise_repair::distrust;
@@ -60,18 +61,19 @@ impl<'a> Bug<'a> {
 
     /// Whether the check for special cases flags the reference fix, which it should not.
     pub async fn is_reference_flagged(&self, runner: &impl Runner) -> Result<bool, EngineError> {
-        let (code, suite) = (&self.problem.task.code, &self.attempt.report.suite);
-        Ok(!distrust::special_cases(runner, code, self.reference, suite).await?.is_empty())
+        let (task, suite) = (&self.problem.task, &self.attempt.report.suite);
+        let fixed = task.with_code(self.reference);
+        Ok(!distrust::special_cases(runner, &task.project, &fixed.project, suite).await?.is_empty())
     }
 
     /// What the search offers, and whether the user is then asked about it.
-    pub async fn search(&self, runner: &impl Runner) -> Result<Option<(String, bool)>, EngineError> {
+    pub async fn search(&self, runner: &impl Runner) -> Result<Option<(Project, bool)>, EngineError> {
         let searched = grounded::search(runner, &Study::of_failure(runner, &self.attempt).await?).await?;
-        Ok(searched.found.map(|(fix, doubts)| (fix.task.code, !doubts.is_empty())))
+        Ok(searched.found.map(|(fix, doubts)| (fix.task.project, !doubts.is_empty())))
     }
 
     pub async fn evidence(&self, runner: &impl Runner) -> Result<Measured, EngineError> {
-        let faults = diff::changed_places(&self.problem.task.code, self.reference);
+        let faults = diff::changed_places(self.problem.task.code(), self.reference);
         let (study, any) = (Study::of_failure(runner, &self.attempt).await?, self.attempt.any_failure(0));
         let (ldb_run, recording, focus) =
             (self.attempt.record(runner, any).await?, &study.failure.recording, study.failure.focus());
@@ -82,24 +84,24 @@ impl<'a> Bug<'a> {
         ];
         let whole = ldb(&ldb_run, &faults, usize::MAX).tokens;
         let budgets: Vec<usize> = BUDGETS.into_iter().chain([whole / 2, whole]).collect();
-        let plan = Settings { method: Method::Grounded, ..Settings::default() }.resolved();
-        let room = |tokens| EvidenceBudget {
+        let settings = Settings { method: Method::Grounded, ..Settings::default() }.resolved();
+        let budget = |tokens| EvidenceBudget {
             tokens,
             is_strict: true,
-            blocks: plan.blocks,
-            value_length: plan.value_length,
+            blocks: settings.blocks,
+            value_length: settings.value_length,
         };
         let ours = |wanted: &[usize], tokens| {
-            let excerpt = study.excerpt(wanted.iter().copied(), room(tokens));
+            let excerpt = study.excerpt(wanted.iter().copied(), budget(tokens));
             let statements = excerpt.steps().filter(|&step| recording.site_at(step).is_some());
             judge(recording, statements.map(|step| recording.span(step)), &faults, &excerpt.text())
         };
-        let all = study.excerpt([], room(0));
+        let all = study.excerpt([], budget(0));
         let ends: Vec<usize> = all
             .showable()
             .zip(all.showable().rev())
             .flat_map(<[usize; 2]>::from)
-            .take(2 * plan.blocks * 5)
+            .take(2 * settings.blocks * 5)
             .collect();
         let alone =
             |suspects: &[Suspect]| blockwise_repair::trace::excerpt::by_suspicion(recording, focus, suspects);
@@ -124,9 +126,9 @@ impl<'a> Bug<'a> {
 
 /// As many of LDB's blocks as fit.
 fn ldb(run: &Failure, faults: &[BTreeSet<u32>], tokens: usize) -> FaultsShown {
-    let plan = Settings { method: Method::Ldb, ..Settings::default() }.resolved();
+    let settings = Settings { method: Method::Ldb, ..Settings::default() }.resolved();
     let trace = BlockTrace::new(&run.recording, run.test.as_ref(), Granularity::Block);
-    let mut samples = (1..=plan.blocks).rev().map(|most| trace.sample(most, plan.value_length));
+    let mut samples = (1..=settings.blocks).rev().map(|most| trace.sample(most, settings.value_length));
     let (text, blocks) = samples.find(|(text, _)| estimate_tokens(text) <= tokens).unwrap_or_default();
     let frames = |block: &blockwise_repair::transcript::ShownBlock| {
         let frame = run.recording.steps()[block.step].frame;
@@ -144,7 +146,7 @@ fn judge(
     text: &str,
 ) -> FaultsShown {
     let lines: BTreeSet<u32> =
-        spans.into_iter().flat_map(|span| span.lines(&recording.program().sources.code)).collect();
+        spans.into_iter().flat_map(|span| span.lines(recording.program().file_text(span.file))).collect();
     let is_shown = |fault: &BTreeSet<u32>| !fault.is_disjoint(&lines);
     let has_fault = faults.iter().any(is_shown);
     FaultsShown {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
+use blockwise_project::project::Project;
 use blockwise_project::task::TaskKind;
 use blockwise_project::text::thousands;
 use blockwise_running::runner::{EngineError, Entry, Report};
@@ -19,7 +20,7 @@ pub struct Transcript {
     pub method: Method,
     pub rounds: Vec<Round>,
     /// The program that the method has arrived at, once it has replaced the task's own.
-    pub program: Option<String>,
+    pub program: Option<Project>,
     /// None while the repair goes on.
     pub outcome: Option<Outcome>,
 }
@@ -76,7 +77,7 @@ pub enum Evidence {
 pub struct Round {
     pub stage: Stage,
     /// The program under study and how it was run, which is enough to record that run again.
-    pub code: String,
+    pub project: Project,
     pub entry: Entry,
     pub failure: String,
     /// The user's own, if they asked one.
@@ -94,7 +95,8 @@ pub struct ShownBlock {
     pub step: usize,
     /// From its first step to its last.
     pub steps: Range<usize>,
-    pub line: u32,
+    /// Where it starts, such as `Line 3`.
+    pub place: String,
     pub code: String,
     pub verdict: Option<Verdict>,
     pub citations: Vec<Citation>,
@@ -166,12 +168,12 @@ pub struct Tokens {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    pub code: String,
+    pub project: Project,
     /// None while its tests run, and for a repeat.
     pub report: Option<Report>,
     pub standing: Standing,
-    /// The model's whole change, if `code` has only the part of it that the tests need.
-    pub uncut: Option<String>,
+    /// The model's whole change, if `project` has only the part of it that the tests need.
+    pub uncut: Option<Project>,
     pub doubts: Vec<Doubt>,
 }
 
@@ -202,8 +204,14 @@ impl Standing {
 }
 
 impl Candidate {
-    pub fn new(code: &str, report: Option<Report>) -> Self {
-        Self { code: code.to_owned(), report, standing: Standing::Offered, uncut: None, doubts: Vec::new() }
+    pub fn new(project: &Project, report: Option<Report>) -> Self {
+        Self {
+            project: project.clone(),
+            report,
+            standing: Standing::Offered,
+            uncut: None,
+            doubts: Vec::new(),
+        }
     }
 }
 
@@ -267,10 +275,10 @@ impl Transcript {
 }
 
 impl Round {
-    pub fn new(stage: Stage, code: &str, entry: Entry, failure: &str) -> Self {
+    pub fn new(stage: Stage, project: &Project, entry: Entry, failure: &str) -> Self {
         Self {
             stage,
-            code: code.to_owned(),
+            project: project.clone(),
             entry,
             failure: failure.to_owned(),
             question: String::new(),

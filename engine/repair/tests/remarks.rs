@@ -1,12 +1,17 @@
 //! What is made of a model's words and code before the user sees them. Every reply here is model-written.
 
-use blockwise_project::diff::{Patch, changed_places};
+use blockwise_project::diff::changed_places;
 use blockwise_project::literal::Literal;
+use blockwise_project::patch::Patch;
+use blockwise_project::project::Project;
+use blockwise_project::task::Task;
 use blockwise_repair::distrust::{special_cases, suggested_tests};
+use blockwise_repair::methods::attempt::Attempt;
 use blockwise_repair::reply::markdown::{self, Node};
 use blockwise_repair::reply::queries::{self, Query};
 use blockwise_repair::reply::{claims, hint, layout};
 use blockwise_running::parser::{Parser, spellings};
+use blockwise_running::runner::Report;
 use blockwise_running::suite::{Suite, TestCase, TestKind};
 use blockwise_syntax::reading::InProcess;
 use futures::executor::block_on;
@@ -100,7 +105,9 @@ fn special_cases_are_told_from_base_cases() {
     let suite = Suite { tests: tests.map(test).to_vec(), ..Suite::default() };
     let is_flagged = |line: &str| {
         let new = format!("def f(n):\n    {line}\n    return n\n");
-        !block_on(special_cases(&InProcess, "def f(n):\n    return n\n", &new, &suite)).unwrap().is_empty()
+        !block_on(special_cases(&InProcess, &program("def f(n):\n    return n\n"), &program(&new), &suite))
+            .unwrap()
+            .is_empty()
     };
     for line in [
         "if n == 12: return 144",
@@ -126,11 +133,17 @@ fn special_cases_are_told_from_base_cases() {
     }
 }
 
+fn program(code: &str) -> Project {
+    Project::new("main.py", code)
+}
+
 #[test]
 fn a_suggested_test_parses_calls_the_program_and_is_new() {
     let code = "def f(n):\n    return n\nassert f(0) == 0\nNOTE = '''\ndef g(n):\n'''\n";
     let reply = "- `assert f(1) == 1  # one`\nassert f( 0 ) == 0\nassert f(2) equals two\nassert f([3) == 3\nassert g(4) == 4\nassert 'f(5)'";
-    let suggested = block_on(suggested_tests(&InProcess, reply, code, &Suite::default())).unwrap();
+    let suggested =
+        block_on(suggested_tests(&InProcess, reply, &Attempt::new(Task::new(code, ""), Report::default())))
+            .unwrap();
     assert_eq!(suggested, ["assert f(1) == 1"]);
 }
 
@@ -156,8 +169,9 @@ proptest! {
 
     #[test]
     fn a_patch_runs_from_the_old_text_to_the_new(old in "([ab]\n){0,8}", new in "([abc]\n){0,8}") {
-        let patch = Patch::new(&old, &new);
-        prop_assert_eq!(patch.with(&[]), old);
-        prop_assert_eq!(patch.with(&Vec::from_iter(0..patch.hunk_count())), new);
+        let (old, new) = (program(&old).with_file("a.py", &new), program(&new).with_file("a.py", &old));
+        let patch = Patch::between(&old, &new);
+        prop_assert_eq!(&patch.with_hunks(&old, &[]), &old);
+        prop_assert_eq!(patch.with_hunks(&old, &Vec::from_iter(0..patch.hunk_count())), new);
     }
 }

@@ -1,9 +1,10 @@
 //! Replies as models write them. All of these are model-written for the tests.
 
 use blockwise_project::paste;
+use blockwise_project::project::Project;
 use blockwise_recording::program::{Source, Span};
 use blockwise_repair::methods;
-use blockwise_repair::reply::program::{Subject, Unusable, candidate};
+use blockwise_repair::reply::program::{Context, Unusable, candidate};
 use blockwise_repair::reply::{self, verdicts};
 use blockwise_running::suite::{Suite, TestCase, TestKind};
 use blockwise_syntax::reading::InProcess;
@@ -15,14 +16,23 @@ const BUGGY: &str = "import os\n\nLIMIT = 9\n\n\n# Helps.\ndef half(n):\n    ret
 const FUNCTION: &str = "def total(xs):\n    return sum(xs)\n";
 
 fn merged(code: &str, reply: &str, is_truncated: bool) -> Result<String, Unusable> {
-    let kind = TestKind::Written(Span { source: Source::Tests, start: 0, end: 0, line: 1 });
+    let kind = TestKind::Written(Span { file: 1, source: Source::Tests, start: 0, end: 0, line: 1 });
     let suite = Suite {
         syntax_tree: None,
         tests: vec![TestCase { name: String::new(), kind, text: String::new(), hidden: false }],
         test_code: Vec::new(),
     };
-    let subject = Subject { code, suite: &suite, entry: Some("total"), broke_at: code.find("broken") };
-    block_on(candidate(&InProcess, reply, is_truncated, &subject)).unwrap()
+    let project = &Project::new("main.py", code);
+    let broke_at = code.find("broken").map(|at| Span {
+        file: 0,
+        source: Source::Code,
+        start: at as u32,
+        end: at as u32,
+        line: 1,
+    });
+    let context =
+        Context { project, shown: vec![project.main_file()], suite: &suite, entry: Some("total"), broke_at };
+    block_on(candidate(&InProcess, reply, is_truncated, &context)).unwrap().map(|next| next.code().to_owned())
 }
 
 fn signature_in(test: &str) -> Option<String> {

@@ -10,7 +10,7 @@ use blockwise_recording::program::{ScopeKind, SiteKind, Source, Term};
 use blockwise_running::runner::{Entry, Runner};
 
 use super::Witness;
-use crate::reply::claims::{self, Anchor, Claim, Subject};
+use crate::reply::claims::{self, Claim, Subject, Whereabouts};
 
 const MOST_CLAIMS: usize = 12;
 /// A claim that names no step is looked for in this many. In a longer run it cannot be called false.
@@ -93,7 +93,7 @@ impl Witness<'_> {
         let mut citations = Vec::new();
         for claim in claims::find(prose).into_iter().take(MOST_CLAIMS) {
             let citation = match claim.anchor {
-                Anchor::Step(step) => self.check_at(runner, &claim, step).await,
+                Whereabouts::Step(step) => self.check_at(runner, &claim, step).await,
                 _ => self.check_among(&claim, 0..self.recording.steps().len()),
             };
             citations.extend(citation.filter(|citation| !citations.contains(citation)));
@@ -105,7 +105,7 @@ impl Witness<'_> {
     pub fn check_within(&self, prose: &str, steps: Range<usize>) -> Vec<Citation> {
         let mut citations = Vec::new();
         for claim in claims::find(prose).into_iter().take(MOST_CLAIMS) {
-            let claim = Claim { anchor: Anchor::Nowhere, ..claim };
+            let claim = Claim { anchor: Whereabouts::Nowhere, ..claim };
             // A verdict on a block often says what came of it later.
             let is_true = |citation: &Citation| citation.finding == Finding::Confirmed;
             let near = self.check_among(&claim, steps.clone());
@@ -155,7 +155,7 @@ impl Witness<'_> {
     /// None if the subject is nothing that the run has, as in "the answer is 5".
     fn check_among(&self, claim: &Claim, steps: Range<usize>) -> Option<Citation> {
         let is_in_place = |&step: &usize| match claim.anchor {
-            Anchor::Line(line) => self.recording.span(step).line == line,
+            Whereabouts::Line(line) => self.recording.span(step).line == line,
             _ => true,
         };
         let mut steps = steps.filter(|&step| self.focus.includes(step)).filter(is_in_place);
@@ -176,7 +176,7 @@ impl Witness<'_> {
         if let Some((step, _)) = seen.iter().find(is_it) {
             return Some(self.citation(claim, Finding::Confirmed, Some(*step)));
         }
-        let is_at_step = matches!(claim.anchor, Anchor::Step(_));
+        let is_at_step = matches!(claim.anchor, Whereabouts::Step(_));
         let (step, truth) = if is_at_step { seen.first() } else { seen.last() }?;
         if !claim.is_cited && self.is_quoted_code(claim) {
             return None;

@@ -8,7 +8,7 @@ use blockwise_analysis::focus::Focus;
 use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::question::{self, Question};
-use blockwise_running::parser::{Line, Parser, TokenKind, spellings};
+use blockwise_running::parser::{LogicalLine, Parser, TokenKind, spellings};
 use blockwise_running::runner::{EngineError, Entry, Job, Runner, Tracing};
 use blockwise_running::suite::TestCase;
 pub use citations::{Citation, Claims, Finding};
@@ -37,9 +37,19 @@ impl<'a> Witness<'a> {
         test: Option<&'a TestCase>,
         recording: &'a Recording,
     ) -> Result<Self, EngineError> {
-        let lines = parser.parse_each(&[&task.code, test.map_or("", |test| &test.text)]).await?;
+        let code = recording.program().code_files().map(|file| &*file.text);
+        let lines = parser
+            .parse_each(&Vec::from_iter([test.map_or("", |test| &test.text)].into_iter().chain(code)))
+            .await?;
         let focus = Focus::new(recording, test);
-        Ok(Self { task, entry, code: spellings(&lines[0]), test: spellings(&lines[1]), recording, focus })
+        Ok(Self {
+            task,
+            entry,
+            code: spellings(&lines[1..].concat()),
+            test: spellings(&lines[0]),
+            recording,
+            focus,
+        })
     }
 
     /// Why nothing can be said of a step.
@@ -71,7 +81,7 @@ impl<'a> Witness<'a> {
                 || self.code.iter().any(|token| token == name);
             is_known && !PRYING.contains(&name)
         };
-        let lines = runner.parse::<Line>(expression).await.map_err(|error| error.0)?;
+        let lines = runner.parse::<LogicalLine>(expression).await.map_err(|error| error.0)?;
         let all = Vec::from_iter(lines.into_iter().flat_map(|line| line.tokens));
         if all.is_empty() {
             return Err("SyntaxError: this is not an expression".to_owned());

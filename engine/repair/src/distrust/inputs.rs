@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use blockwise_project::literal::Literal;
+use blockwise_project::project::File;
 use blockwise_running::errand::Call;
 use blockwise_running::parser::{Argument, CallSite, Parser, Statement, StatementKind};
 use blockwise_running::runner::EngineError;
@@ -11,19 +12,25 @@ use blockwise_running::suite::Suite;
 const MOST_TESTS: usize = 8;
 const LONGEST_CALL: usize = 120;
 
-/// For each test, its calls of functions that `code` defines at its top level.
+/// For each test, its calls of functions that one of the files defines at its top level.
 pub async fn calls_in(
     parser: &impl Parser,
     tests: &[&str],
-    code: &str,
+    files: &[File<'_>],
 ) -> Result<Vec<Vec<Call>>, EngineError> {
-    let statements = parser.parse::<Statement>(code).await?;
+    let statements =
+        parser.parse_each::<Statement>(&Vec::from_iter(files.iter().map(|file| &**file.text))).await?;
     let call = |site: CallSite, test: &str| {
         let function = StatementKind::Function(site.name.clone());
-        statements.iter().find(|statement| statement.kind == function)?;
+        let defines =
+            |statements: &&Vec<Statement>| statements.iter().any(|statement| statement.kind == function);
+        let mut owners = files.iter().zip(&statements).filter(|(_, statements)| defines(statements));
+        // Of two functions with one name, nothing here tells which the test means.
+        let (Some((file, _)), None) = (owners.next(), owners.next()) else { return None };
         let value =
             |argument: Argument| Literal::parse(&test[argument.value]).filter(|_| argument.keyword.is_none());
         Some(Call {
+            path: file.path.to_owned(),
             function: site.name,
             arguments: site.arguments.into_iter().map(value).collect::<Option<_>>()?,
         })
@@ -33,9 +40,13 @@ pub async fn calls_in(
 }
 
 /// Calls that differ from a visible test's in one argument, shortest first.
-pub async fn varied(parser: &impl Parser, suite: &Suite, code: &str) -> Result<Vec<Call>, EngineError> {
+pub async fn varied(
+    parser: &impl Parser,
+    suite: &Suite,
+    files: &[File<'_>],
+) -> Result<Vec<Call>, EngineError> {
     let visible = Vec::from_iter(suite.tests.iter().filter(|test| !test.hidden).map(|test| &*test.text));
-    let tested = calls_in(parser, &visible, code).await?.concat();
+    let tested = calls_in(parser, &visible, files).await?.concat();
     let mut seen: HashSet<String> = tested.iter().map(Call::to_string).collect();
     let mut calls = Vec::new();
     for call in tested.iter().filter(|call| call.to_string().len() <= LONGEST_CALL).take(MOST_TESTS) {

@@ -5,13 +5,16 @@ mod inputs;
 mod special_cases;
 
 use blockwise_project::literal::Literal;
+use blockwise_project::paths;
+use blockwise_project::project::Project;
 use blockwise_project::prose;
-use blockwise_running::errand::Evaluation;
-use blockwise_running::parser::{Line, Parser, Statement, spellings};
+use blockwise_running::errand::{Call, Evaluation};
+use blockwise_running::parser::{LogicalLine, Parser, Statement, spellings};
 use blockwise_running::runner::{EngineError, Runner};
-use blockwise_running::suite::Suite;
 use blockwise_running::variants::Variants;
 pub use special_cases::special_cases;
+
+use crate::methods::attempt::Attempt;
 
 /// In the units of [`Variants::work`].
 const BUDGET: usize = 70;
@@ -31,6 +34,8 @@ pub enum Behaviour {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Doubt {
     pub call: String,
+    /// The line that a test needs above the call, if the function is not the entry point's.
+    pub import: Option<String>,
     pub fix: Behaviour,
     pub others: Vec<Behaviour>,
 }
@@ -74,6 +79,11 @@ impl Behaviour {
 impl Doubt {
     /// The test that holds a program to this answer. None if the answer cannot be written as one.
     pub fn test_for(&self, answer: &Behaviour) -> Option<String> {
+        let test = self.check_of(answer)?;
+        Some(self.import.as_ref().map_or(test.clone(), |import| format!("{import}\n{test}")))
+    }
+
+    fn check_of(&self, answer: &Behaviour) -> Option<String> {
         match answer {
             Behaviour::Gives(value) => {
                 Literal::parse(value).map(|_| format!("assert {} == {}", self.call, value.trim()))
@@ -95,17 +105,18 @@ impl Doubt {
 /// Varies the visible tests' inputs, smallest first. `rivals` are other programs that pass those tests.
 pub(crate) async fn doubts(
     variants: &Variants<'_, impl Runner>,
-    suite: &Suite,
-    fix: &str,
-    rivals: &[String],
+    fix: &Attempt,
+    rivals: &[Project],
 ) -> Result<Vec<Doubt>, EngineError> {
     let (start, mut doubts) = (variants.work(), Vec::<Doubt>::new());
-    let mut unseparated: Vec<&String> = rivals.iter().collect();
-    for call in inputs::varied(variants.runner, suite, fix).await? {
+    let mut unseparated: Vec<&Project> = rivals.iter().collect();
+    for call in inputs::varied(variants.runner, &fix.report.suite, &fix.shown_files()).await? {
         if variants.work() - start >= BUDGET || doubts.len() == MOST_DOUBTS {
             break;
         }
-        let Some(behaviour) = Behaviour::of(variants.evaluate(fix, &call).await?) else { continue };
+        let Some(behaviour) = Behaviour::of(variants.evaluate(&fix.task.project, &call).await?) else {
+            continue;
+        };
         let mut others: Vec<Behaviour> = Vec::new();
         for rival in std::mem::take(&mut unseparated) {
             match Behaviour::of(variants.evaluate(rival, &call).await?) {
@@ -120,19 +131,30 @@ pub(crate) async fn doubts(
         };
         let is_new_crash = !matches!(behaviour, Behaviour::Gives(_)) && !doubts.iter().any(is_same_crash);
         if is_new_crash || !others.is_empty() {
-            doubts.push(Doubt { call: call.to_string(), fix: behaviour, others });
+            doubts.push(Doubt {
+                call: call.to_string(),
+                import: import_for(&call, &fix.task.project),
+                fix: behaviour,
+                others,
+            });
         }
     }
     Ok(doubts)
+}
+
+/// New tests are appended to the entry point, whose own names they see.
+fn import_for(call: &Call, project: &Project) -> Option<String> {
+    (call.path != project.main_path())
+        .then(|| format!("from {} import {}", paths::module_name(&call.path), call.function))
 }
 
 /// The one-line assertions in a reply that call the code, and that neither it nor its tests have.
 pub async fn suggested_tests(
     parser: &impl Parser,
     reply: &str,
-    code: &str,
-    suite: &Suite,
+    attempt: &Attempt,
 ) -> Result<Vec<String>, EngineError> {
+    let (project, suite, files) = (&attempt.task.project, &attempt.report.suite, &attempt.shown_files());
     let unmarked = crate::reply::without_reasoning(reply).lines().map(|line| {
         line.trim_start_matches(['-', '*', '`']).trim_start_matches([' ', '`']).trim_end_matches([' ', '`'])
     });
@@ -140,19 +162,23 @@ pub async fn suggested_tests(
     if written.is_empty() {
         return Ok(Vec::new());
     }
-    let known = Vec::from_iter(suite.tests.iter().map(|test| &*test.text).chain([code]));
+    let known = Vec::from_iter(
+        suite.tests.iter().map(|test| &*test.text).chain(files.iter().map(|file| &**file.text)),
+    );
     let known = Vec::from_iter(parser.parse_each(&known).await?.iter().map(|lines| spellings(lines)));
-    let lines = parser.parse_each::<Line>(&written).await?;
+    let lines = parser.parse_each::<LogicalLine>(&written).await?;
     let statements = parser.parse_each::<Statement>(&written).await?;
-    let calls = inputs::calls_in(parser, &written, code).await?;
+    let calls = inputs::calls_in(parser, &written, files).await?;
     let mut tests: Vec<String> = Vec::new();
     for (at, line) in written.into_iter().enumerate() {
         let last = lines[at].iter().flat_map(|line| &line.tokens).last();
         let (test, words) =
             (line[..last.map_or(0, |last| last.range().end)].to_owned(), spellings(&lines[at]));
         let parses = statements[at].iter().all(|statement| !statement.facts.has_syntax_error);
-        let is_new = !known.iter().any(|known| prose::holds(known, &words)) && !tests.contains(&test);
-        tests.extend((parses && is_new && !calls[at].is_empty()).then_some(test));
+        let is_new = !known.iter().any(|known| prose::holds(known, &words));
+        let imports = calls[at].iter().filter_map(|call| import_for(call, project));
+        let test = Vec::from_iter(imports.chain([test])).join("\n");
+        tests.extend((parses && is_new && !calls[at].is_empty() && !tests.contains(&test)).then_some(test));
     }
     tests.truncate(MOST_SUGGESTIONS);
     Ok(tests)

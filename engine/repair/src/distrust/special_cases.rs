@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use blockwise_project::diff::{self, Mark};
 use blockwise_project::literal::Literal;
+use blockwise_project::patch::{FileChange, Patch};
+use blockwise_project::project::Project;
 use blockwise_running::parser::{LiteralRole, LiteralSite, Parser};
 use blockwise_running::runner::EngineError;
 use blockwise_running::suite::Suite;
@@ -20,15 +22,18 @@ struct Use {
 /// Each as a sentence. A base case such as `if n == 0: return 1` is none.
 pub async fn special_cases(
     parser: &impl Parser,
-    old: &str,
-    new: &str,
+    old: &Project,
+    new: &Project,
     suite: &Suite,
 ) -> Result<Vec<String>, EngineError> {
     let tests = Vec::from_iter(suite.tests.iter().filter(|test| !test.hidden).map(|test| &*test.text));
     let cases =
         tests.iter().zip(parser.parse_each(&tests).await?).flat_map(|(test, sites)| cases_in(test, sites));
-    let known = uses_in(old, parser.parse(old).await?);
-    let uses = added(uses_in(new, parser.parse(new).await?), old, new);
+    let (mut known, mut uses) = (Vec::new(), Vec::new());
+    for FileChange { old, new, .. } in Patch::between(old, new).files() {
+        known.extend(uses_in(old, parser.parse(old).await?));
+        uses.extend(added(uses_in(new, parser.parse(new).await?), old, new));
+    }
     let is_text = |value: &Literal| matches!(value, Literal::Text(_));
     let mut found: Vec<String> = Vec::new();
     for (inputs, answer) in cases {

@@ -1,11 +1,12 @@
 //! A version of the program with its test results, and what of it a model may be shown.
 
 use blockwise_analysis::focus::Focus;
+use blockwise_project::project::Project;
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_project::text::clip_middle;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::{ErrorFrame, PythonError};
-use blockwise_recording::program::Source;
+use blockwise_recording::program::{Source, Span};
 use blockwise_running::parser::Parser;
 use blockwise_running::runner::{EngineError, Entry, Report, Runner};
 use blockwise_running::suite::{TestCase, TestKind, TestResult, is_marked_hidden};
@@ -13,6 +14,7 @@ use blockwise_running::suite::{TestCase, TestKind, TestResult, is_marked_hidden}
 use super::prompts::{self, fenced, fill};
 use super::signature::{entry_of, first_call};
 use crate::checking::Witness;
+use crate::reply::program::Context;
 use crate::transcript::Outcome;
 
 const LONGEST_QUOTE: usize = 600;
@@ -63,13 +65,7 @@ impl Attempt {
             is_marked_hidden(line)
                 && ["assert", ">>>", "def test", "@"].iter().any(|start| line.trim_start().starts_with(start))
         };
-        self.visible_code().lines().any(is_hidden_test)
-    }
-
-    /// The code without the hidden tests that stand in it. Nothing else of the code may reach a model.
-    pub fn visible_code(&self) -> String {
-        let lines = self.report.suite.visible_lines(&self.task.code);
-        lines.map(|(_, text)| text).collect::<Vec<_>>().join("\n")
+        self.task.project.repairable_files().any(|file| self.visible_text(file).lines().any(is_hidden_test))
     }
 
     pub fn visible_tests(&self) -> impl Iterator<Item = &TestCase> {
@@ -83,7 +79,7 @@ impl Attempt {
         test: Option<&TestCase>,
     ) -> Result<Option<String>, EngineError> {
         let Some(test) = test.or_else(|| self.visible_tests().next()) else { return Ok(None) };
-        match entry_of(parser, &self.task.code, &test.text).await? {
+        match entry_of(parser, &self.shown_files(), &test.text).await? {
             None => Ok(first_call(parser, &test.text).await?.map(|call| call.name)),
             defined => Ok(defined),
         }
@@ -92,13 +88,24 @@ impl Attempt {
     /// One of the visible failures, at random, though the same for the same task and round.
     pub fn any_failure(&self, round: u32) -> usize {
         let failing = self.report.visible_failures();
-        let mut random = fastrand::Rng::with_seed(u64::from(self.task.seed) << 32 | u64::from(round));
+        let mut random = fastrand::Rng::with_seed(u64::from(self.task.project.seed) << 32 | u64::from(round));
         // With none failing, it is a script that the user says is wrong.
         failing.get(random.u32(..failing.len().max(1) as u32) as usize).copied().unwrap_or(0)
     }
 
     pub fn first_failure(&self) -> usize {
         self.report.visible_failures().first().copied().unwrap_or(0)
+    }
+
+    /// A visible test that fails because a file of the program does not parse.
+    pub fn syntax_failure(&self) -> Option<usize> {
+        let is_unparsed = |&test: &usize| {
+            matches!(&self.report.results[test], TestResult::Raised(error)
+                if error.is_syntax_error() && error.span().is_some_and(|span| span.source == Source::Code))
+        };
+        let unparsed_main = self.report.suite.syntax_tree.is_none().then(|| self.first_failure());
+        unparsed_main
+            .or_else(|| self.report.visible().find(is_unparsed).filter(|_| self.task.project.has_modules()))
     }
 
     /// What happened in a test, for the model and the user alike.
@@ -124,8 +131,14 @@ impl Attempt {
         }
     }
 
-    /// See [`crate::reply::program::Subject::broke_at`]. Only written tests would show that a statement is missed.
-    pub fn broke_at(&self) -> Option<usize> {
+    /// What a reply about this program is read against.
+    pub fn context<'a>(&'a self, entry: Option<&'a str>) -> Context<'a> {
+        let (project, suite) = (&self.task.project, &self.report.suite);
+        Context { project, shown: self.shown_files(), suite, entry, broke_at: self.broke_at() }
+    }
+
+    /// See [`Context::broke_at`]. Only written tests would show that a statement is missed.
+    fn broke_at(&self) -> Option<Span> {
         self.visible_tests().find(|test| matches!(test.kind, TestKind::Written(_)))?;
         let (TestResult::Raised(error) | TestResult::Unavailable(error)) =
             &self.report.results[self.first_failure()]
@@ -134,7 +147,7 @@ impl Attempt {
         };
         let frame = error.frames.iter().rfind(|frame| frame.span.is_some())?;
         let is_top_level = frame.function.as_deref().is_none_or(|name| name == "<module>");
-        frame.span.filter(|span| is_top_level && span.source == Source::Code).map(|span| span.range().start)
+        frame.span.filter(|span| is_top_level && span.source == Source::Code)
     }
 
     /// Whether `next` still has the tests that stand in this code. One that does not parse has none,
@@ -163,7 +176,7 @@ impl Attempt {
             error.is_syntax_error() && error.span().is_some_and(|span| span.source == Source::Tests)
         };
         let job = self.task.first_job();
-        let is_blank = self.task.description.trim().is_empty() && self.task.code.trim().is_empty();
+        let is_blank = self.task.description.trim().is_empty() && !self.task.project.has_code();
         let reason = match failures[..] {
             [TestResult::Raised(error)] if is_unparsed_tests(error) => {
                 "The tests have a syntax error, and the model may not change them. Mend it first."
@@ -225,8 +238,11 @@ impl Failure {
             "" => String::new(),
             text => format!("{lead}{:?}", clip_middle(text, LONGEST_QUOTE)),
         };
-        let (input, output) =
-            (quoted(" with the input ", &task.stdin), quoted("\nIt printed ", &self.recording.stdout()));
+        let Project { argv, stdin, .. } = &task.project;
+        let arguments = if argv.is_empty() { String::new() } else { format!(" with the arguments {argv:?}") };
+        let input =
+            arguments + &quoted(if argv.is_empty() { " with the input " } else { " and the input " }, stdin);
+        let output = quoted("\nIt printed ", &self.recording.stdout());
         let template = if self.is_ok { prompts::PASSED_SCRIPT } else { prompts::FAILED_SCRIPT };
         fill(template, &[("input", &input), ("result", &self.summary), ("output", &output)])
     }

@@ -1,7 +1,7 @@
 //! A conversation that grows across rounds, of which each request sends as much as fits.
 
 use super::attempt::Attempt;
-use super::prompts::{self, fenced, fill};
+use super::prompts::{self, fill};
 use crate::model::{Message, Role};
 
 pub struct Conversation {
@@ -28,7 +28,7 @@ impl Conversation {
     /// As the model's own turn.
     pub fn show_program(&mut self, attempt: &Attempt) {
         self.program = self.turns.len();
-        self.say(Role::Assistant, fenced(&attempt.visible_code()));
+        self.say(Role::Assistant, attempt.listing());
     }
 
     /// Forgets what has been said since the current program was shown.

@@ -4,7 +4,7 @@ use blockwise_project::task::TaskKind;
 use blockwise_running::runner::{Entry, Runner};
 
 use super::attempt::Attempt;
-use super::prompts::{self, fenced, fill, must_pass, paragraphs};
+use super::prompts::{self, fill, must_pass, paragraphs};
 use super::session::Session;
 use super::{Method, pycapsule};
 use crate::model::Model;
@@ -19,7 +19,7 @@ pub async fn write(
     start: &Attempt,
 ) -> Result<Attempt, Outcome> {
     let job = start.task.first_job();
-    let round = Round::new(Stage::Draft(job), &start.task.code, Entry::Script, "");
+    let round = Round::new(Stage::Draft(job), &start.task.project, Entry::Script, "");
     session.journal.edit(|transcript| transcript.rounds.push(round));
     let messages = match (session.settings.method, job) {
         (Method::PyCapsule, TaskKind::Write) => {
@@ -37,8 +37,8 @@ pub async fn write(
 
 /// The task, the code that it starts with, and `usage`, which shows how the program is called.
 pub fn assignment(start: &Attempt, usage: String) -> String {
-    let code = start.visible_code();
-    let header = (!code.trim().is_empty()).then(|| fill(prompts::START, &[("code", &fenced(&code))]));
+    let header = (!start.visible_code().trim().is_empty())
+        .then(|| fill(prompts::START, &[("code", &start.listing())]));
     let is_described = !(start.task.description.trim().is_empty() && start.task.cpp.trim().is_empty());
     let brief = is_described.then(|| prompts::brief(&start.task));
     paragraphs(brief.into_iter().chain(header).chain([usage]))

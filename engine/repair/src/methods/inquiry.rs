@@ -37,6 +37,7 @@ pub async fn ask(
     // Only a hint is held to the code that is known.
     let texts = Vec::from_iter(texts.filter(|_| purpose == Purpose::Hint));
     let known = spellings(&session.runner.parse_each(&texts).await?.concat());
+    let messages = if purpose == Purpose::Fix { attempt.asking_for_files(messages) } else { messages };
     let reply = session.ask(purpose, messages, |round| round.show_remark(&known)).await?;
     let witness = study.failure.witness(session.runner, &attempt.task).await?;
     let remark = purpose.remark(&reply.text, &known);
@@ -49,9 +50,7 @@ pub async fn ask(
     let answered = witness.answer(session.runner, &reply.text).await;
     let answers = paragraphs(answered.iter().map(|query| format!("{}\n{}", query.question, query.answer)));
     let corrections: Vec<String> = citations.iter().filter_map(Citation::correction).collect();
-    let suggested =
-        distrust::suggested_tests(session.runner, &reply.text, &attempt.task.code, &attempt.report.suite)
-            .await?;
+    let suggested = distrust::suggested_tests(session.runner, &reply.text, attempt).await?;
     session.journal.edit_exchange(|exchange| {
         (exchange.citations, exchange.answered, exchange.suggested_tests) = (citations, answered, suggested);
     });

@@ -7,6 +7,7 @@ mod draft;
 pub mod grounded;
 mod inquiry;
 mod ldb;
+mod listing;
 mod next;
 mod prompts;
 mod pycapsule;

@@ -6,6 +6,7 @@ use blockwise_project::task::Task;
 use blockwise_running::runner::Runner;
 
 use super::attempt::{Attempt, Failure};
+use super::listing;
 use super::prompts::{self, fenced, fill, must_pass, paragraphs};
 use super::session::Session;
 use crate::checking::Citation;
@@ -35,7 +36,7 @@ pub async fn repair(
             let sample = async |budget| {
                 let (messages, shown) = fit(&attempt, &failure, &traces, &examples, budget);
                 session.journal.edit_round(|round| {
-                    round.evidence = (number == 1).then_some(Evidence::InlineTraces(shown))
+                    round.evidence = (number == 1).then_some(Evidence::InlineTraces(shown));
                 });
                 session.ask_for_program(Purpose::Fix, messages, &attempt, entry.as_deref()).await
             };
@@ -96,7 +97,7 @@ async fn trace_tests(
                 run.test.as_ref(),
                 longest.min(session.settings.value_length),
             );
-            trace.render(report.suite.program_lines(&attempt.task.code))
+            trace.render(&attempt.task.project, &report.suite)
         });
         traces.push(Traced { test, passes: report.results[test].is_ok(), copies });
     }
@@ -149,13 +150,8 @@ fn request(
     let told = failure.filter(|_| !is_asserted).map(|failure| failure.describe(&attempt.task));
     let listed = must_pass(traces.iter().filter_map(|trace| tests.get(trace.test)));
     let evidence = paragraphs([listed].into_iter().chain(traces.iter().map(titled)).chain(told));
-    let program: Vec<&str> =
-        attempt.report.suite.program_lines(&attempt.task.code).map(|(_, text)| text).collect();
-    let values = [
-        ("task", &*prompts::brief(&attempt.task)),
-        ("program", &fenced(&program.join("\n"))),
-        ("traces", &evidence),
-    ];
+    let program = attempt.listing_with(|file| listing::joined(attempt.report.suite.program_lines(file)));
+    let values = [("task", &*prompts::brief(&attempt.task)), ("program", &program), ("traces", &evidence)];
     let shown = paragraphs(traces.iter().map(|trace| trace.copies[length].clone()));
     (Message::new(Role::User, fill(prompts::NEXT_REQUEST, &values)), shown)
 }
@@ -171,9 +167,7 @@ async fn worked_examples(
         let mut sources = fences::find(problem).into_iter().map(|fence| fence.code);
         let task = Task {
             description: problem.split("```").next().unwrap_or_default().to_owned(),
-            code: sources.next().unwrap_or_default(),
-            tests: sources.next().unwrap_or_default(),
-            ..Task::default()
+            ..Task::new(&sources.next().unwrap_or_default(), &sources.next().unwrap_or_default())
         };
         let example = Attempt::of(session.runner, task).await?;
         messages.push(request(&example, None, &trace_tests(session, &example).await?, 0).0);

@@ -16,6 +16,9 @@ templates! {
     TASK = "task";
     NO_DESCRIPTION = "no-description";
     CPP = "cpp";
+    FILE = "file";
+    OTHER_FILES = "other-files";
+    SEVERAL_FILES = "several-files";
     START = "start";
     MUST_PASS = "must-pass";
     WRITE = "write";

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use blockwise_project::project::Project;
 use blockwise_project::task::Task;
 use blockwise_project::text::clip_middle;
 use blockwise_running::runner::{Report, Runner};
@@ -11,8 +12,7 @@ use super::prompts::{self, fill};
 use super::settings::ResolvedSettings;
 use super::study::EvidenceBudget;
 use crate::model::{Message, Model, ModelError, ModelErrorKind, Progress, Prompt, Reply, Role, tokens_in};
-use crate::reply::program::{self, Subject};
-use crate::reply::without_reasoning;
+use crate::reply::{program, without_reasoning};
 use crate::transcript::{Candidate, Evidence, Exchange, Journal, Outcome, Purpose, Round, Stage, Tokens};
 
 /// How often the model is asked for code before the round is given up.
@@ -78,7 +78,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
     }
 
     pub fn open_round(&self, stage: Stage, attempt: &Attempt, failure: &Failure) {
-        let round = Round::new(stage, &attempt.task.code, failure.entry, &failure.summary);
+        let round = Round::new(stage, &attempt.task.project, failure.entry, &failure.summary);
         self.journal.edit(|transcript| transcript.rounds.push(round));
     }
 
@@ -90,7 +90,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
 
     /// Makes this the program that the repair has arrived at. Gives the outcome if there is no more to do.
     pub fn adopt(&self, attempt: &Attempt) -> Option<Outcome> {
-        self.journal.edit(|transcript| transcript.program = Some(attempt.task.code.clone()));
+        self.journal.edit(|transcript| transcript.program = Some(attempt.task.project.clone()));
         attempt.success()
     }
 
@@ -179,18 +179,15 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
         before: &Attempt,
         entry: Option<&str>,
     ) -> Result<Option<Attempt>, Outcome> {
-        let subject = Subject {
-            code: &before.task.code,
-            suite: &before.report.suite,
-            entry,
-            broke_at: before.broke_at(),
-        };
+        let context = before.context(entry);
         for _ in 0..ASKS_FOR_CODE {
-            let reply = self.ask(purpose, messages.clone(), |round| round.show_remark(&[])).await?;
-            let problem = match program::candidate(self.runner, &reply.text, reply.is_truncated, &subject)
+            let reply = self
+                .ask(purpose, before.asking_for_files(messages.clone()), |round| round.show_remark(&[]))
+                .await?;
+            let problem = match program::candidate(self.runner, &reply.text, reply.is_truncated, &context)
                 .await?
             {
-                Ok(code) => match self.try_candidate(before, code).await? {
+                Ok(project) => match self.try_candidate(before, project).await? {
                     Some(next) => return Ok(Some(Attempt { reply: reply.text, ..next })),
                     None => "The reply's code breaks or removes tests that stand in the program.".to_owned(),
                 },
@@ -204,17 +201,17 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
     }
 
     /// Runs a candidate against the tests. None if it no longer has the same tests to run.
-    async fn try_candidate(&self, before: &Attempt, code: String) -> Result<Option<Attempt>, Outcome> {
-        let task = before.task.with_code(code.clone());
-        self.journal.edit_round(|round| round.candidate = Some(Candidate::new(&code, None)));
-        let report = if code == before.task.code {
+    async fn try_candidate(&self, before: &Attempt, project: Project) -> Result<Option<Attempt>, Outcome> {
+        let task = before.task.with_project(project.clone());
+        self.journal.edit_round(|round| round.candidate = Some(Candidate::new(&project, None)));
+        let report = if project == before.task.project {
             before.report.clone()
         } else {
             Report::of(self.runner, &task).await?
         };
         let report = Some(report).filter(|report| before.keeps_tests_in(report));
         self.journal.edit_round(|round| {
-            round.candidate = report.clone().map(|report| Candidate::new(&code, Some(report)));
+            round.candidate = report.clone().map(|report| Candidate::new(&project, Some(report)));
         });
         Ok(report.map(|report| Attempt::new(task, report)))
     }

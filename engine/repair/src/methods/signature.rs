@@ -3,8 +3,9 @@
 
 use std::collections::HashMap;
 
+use blockwise_project::project::File;
 use blockwise_project::text::leading_name;
-use blockwise_running::parser::{Argument, CallSite, Line, Parser, Statement, StatementKind};
+use blockwise_running::parser::{Argument, CallSite, LogicalLine, Parser, Statement, StatementKind};
 use blockwise_running::runner::EngineError;
 
 /// What tests wrap around the call that they try.
@@ -13,15 +14,21 @@ const WRAPPERS: &str = "abs all any approx bool callable dict enumerate filter f
     type zip";
 
 /// The first of the program's top-level functions or classes that a test names.
-pub async fn entry_of(parser: &impl Parser, code: &str, test: &str) -> Result<Option<String>, EngineError> {
-    let (statements, lines) = (parser.parse::<Statement>(code).await?, parser.parse::<Line>(test).await?);
+pub async fn entry_of(
+    parser: &impl Parser,
+    files: &[File<'_>],
+    test: &str,
+) -> Result<Option<String>, EngineError> {
+    let texts = Vec::from_iter(files.iter().map(|file| &**file.text));
+    let (statements, lines) =
+        (parser.parse_each::<Statement>(&texts).await?.concat(), parser.parse::<LogicalLine>(test).await?);
     let is_defined = |word: &String| {
         statements.iter().any(|statement| {
             matches!(&statement.kind, StatementKind::Function(name) | StatementKind::Class(name) if name == word)
         })
     };
     let is_header =
-        |line: &Line| line.tokens.iter().take(2).any(|token| ["def", "class"].contains(&&*token.text));
+        |line: &LogicalLine| line.tokens.iter().take(2).any(|token| ["def", "class"].contains(&&*token.text));
     let tokens = lines.into_iter().filter(|line| !is_header(line)).flat_map(|line| line.tokens);
     Ok(tokens.map(|token| token.text).find(is_defined))
 }

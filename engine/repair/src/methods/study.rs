@@ -8,13 +8,13 @@ use blockwise_analysis::steps;
 use blockwise_analysis::{slice, suspects};
 use blockwise_project::text::{clip_middle, one_line};
 use blockwise_recording::log::Value;
-use blockwise_recording::program::{ScopeKind, Source, Span};
+use blockwise_recording::program::{Line, ScopeKind, Source, Span};
 use blockwise_recording::{Activation, Recording, StepKind};
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::suite::{Suite, TestResult};
 
 use super::attempt::{Attempt, Failure};
-use super::prompts::{self, fenced, fill, paragraphs};
+use super::prompts::{self, fill, paragraphs};
 use crate::model::estimate_tokens;
 use crate::trace::excerpt::{self, Excerpt};
 
@@ -81,7 +81,7 @@ impl Study {
 
     /// The task, the program and how its run ended.
     pub fn about(&self) -> String {
-        let (task, program) = (&self.attempt.task, fenced(&self.attempt.visible_code()));
+        let (task, program) = (&self.attempt.task, self.attempt.listing());
         let values =
             [("task", &*prompts::brief(task)), ("program", &program), ("run", &self.failure.describe(task))];
         fill(prompts::GROUNDED_PROGRAM, &values)
@@ -161,7 +161,10 @@ fn drop_test_code(suspects: &mut Vec<Suspect>, recording: &Recording, suite: &Su
     let program = recording.program();
     let is_test = |span: Span| {
         span.source != Source::Code
-            || suite.test_code.iter().any(|test| test.range().contains(&span.range().start))
+            || suite
+                .test_code
+                .iter()
+                .any(|test| test.file == span.file && test.range().contains(&span.range().start))
     };
     let calls = recording.activations().iter().take(CALLS_SEARCHED);
     let tested = calls.filter(|call| {
@@ -185,7 +188,7 @@ fn drop_test_code(suspects: &mut Vec<Suspect>, recording: &Recording, suite: &Su
 }
 
 /// From the visible tests alone.
-pub fn ochiai(attempt: &Attempt) -> BTreeMap<u32, f64> {
+pub fn ochiai(attempt: &Attempt) -> BTreeMap<Line, f64> {
     let report = &attempt.report;
     let counts =
         |&test: &usize| !matches!(report.results[test], TestResult::Skipped(_) | TestResult::Unavailable(_));

@@ -14,6 +14,7 @@ use super::session::{Session, quote};
 use super::study::Study;
 use super::{Method, Settings};
 use crate::model::{Message, Model, Reply, Role, tokens_in};
+use crate::trace::line_in_words;
 use crate::transcript::{Journal, Outcome, Purpose, Round, Stage};
 
 const LONGEST_QUOTE: usize = 2000;
@@ -172,7 +173,7 @@ async fn study(runner: &impl Runner, lesson: &Lesson<'_>) -> Result<Study, Outco
     } else {
         None
     };
-    if lesson.task.code.trim().is_empty() {
+    if !lesson.task.project.has_code() {
         return refuse("There is no program to explain yet.");
     }
     // The whole program's run goes through every test.
@@ -265,7 +266,7 @@ fn place(topic: Topic, study: &Study, longest: usize) -> (String, Vec<usize>) {
         .collect();
     let values = [
         ("step", &*(step + 1).to_string()),
-        ("line", &recording.span(step).line.to_string()),
+        ("line", &line_in_words(recording.program(), recording.span(step))),
         ("code", &steps::code(recording, step)),
         ("variables", &if held.is_empty() { "none".to_owned() } else { held.join(", ") }),
     ];

@@ -48,7 +48,7 @@ pub enum Subject {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Anchor {
+pub enum Whereabouts {
     /// From 0, though it is written from 1.
     Step(usize),
     Line(u32),
@@ -59,7 +59,7 @@ pub enum Anchor {
 pub struct Claim {
     pub subject: Subject,
     pub value: Literal,
-    pub anchor: Anchor,
+    pub anchor: Whereabouts,
     /// It is in the form that we ask for, so it is surely meant as a claim.
     pub is_cited: bool,
 }
@@ -118,7 +118,8 @@ pub fn citations(text: &str) -> Vec<(Range<usize>, usize, &str)> {
 fn split_citations(prose: &str) -> (Vec<Claim>, String) {
     let (mut claims, mut rest, mut done) = (Vec::new(), String::new(), 0);
     for (range, step, words) in citations(prose) {
-        let claim = |(subject, value)| Claim { subject, value, anchor: Anchor::Step(step), is_cited: true };
+        let claim =
+            |(subject, value)| Claim { subject, value, anchor: Whereabouts::Step(step), is_cited: true };
         let unreadable = || vec![(Subject::Unreadable(words.to_owned()), Literal::None)];
         claims.extend(cited_values(words).unwrap_or_else(unreadable).into_iter().map(claim));
         rest += &prose[done..range.start];
@@ -193,9 +194,9 @@ fn claim_linked_at(sentence: &str, at: usize) -> Option<(Claim, usize)> {
     let end = sentence.len() - after.len();
     let (step, line) = (nearest(sentence, "step", at..end), nearest(sentence, "line", at..end));
     let anchor = match (step, line.and_then(|line| u32::try_from(line).ok())) {
-        (Some(step), _) => Anchor::Step(step - 1),
-        (_, Some(line)) => Anchor::Line(line),
-        _ => Anchor::Nowhere,
+        (Some(step), _) => Whereabouts::Step(step - 1),
+        (_, Some(line)) => Whereabouts::Line(line),
+        _ => Whereabouts::Nowhere,
     };
     Some((Claim { subject, value, anchor, is_cited: false }, end))
 }

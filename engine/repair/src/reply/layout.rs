@@ -3,7 +3,7 @@
 
 use blockwise_project::prose::spelling;
 use blockwise_project::text::indentation;
-use blockwise_running::parser::{Line, Parser, TokenKind};
+use blockwise_running::parser::{LogicalLine, Parser, TokenKind};
 use blockwise_running::runner::EngineError;
 use similar::{Algorithm, DiffTag};
 
@@ -22,9 +22,9 @@ struct Statement<'a> {
 }
 
 /// The statements, and what follows the last.
-fn statements(source: &str, lines: Vec<Line>) -> (Vec<Statement<'_>>, &str) {
+fn statements(source: &str, lines: Vec<LogicalLine>) -> (Vec<Statement<'_>>, &str) {
     let (mut all, mut done, mut margins) = (Vec::new(), 0, vec![0]);
-    for Line { range, tokens, comments } in lines {
+    for LogicalLine { range, tokens, comments } in lines {
         let Some(end) = tokens.last().map(|last| last.range().end) else { continue };
         let margin = indentation(&source[range.clone()]);
         margins.retain(|&width| width < margin.len());

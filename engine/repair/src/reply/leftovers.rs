@@ -4,19 +4,20 @@ use blockwise_running::parser::{Parser, Statement, StatementKind as Kind};
 use blockwise_running::runner::EngineError;
 
 use super::chunks::Chunk;
-use super::program::Subject;
+use super::program::OldFile;
 
 /// Takes out of `merged` the imports that the reply made needless, and the top-level statement at
 /// which the program broke, if the reply has done without it.
 pub async fn remove(
     parser: &impl Parser,
     merged: &mut Vec<Chunk>,
-    old: &[Chunk],
+    old_file: &OldFile<'_>,
     reply: &[Chunk],
-    subject: &Subject<'_>,
 ) -> Result<(), EngineError> {
+    let (context, old) = (old_file.context, &old_file.chunks.all);
     let may_go = |before: &&Chunk| {
-        let broke = subject.broke_at.is_some_and(|at| before.held(at)) && !subject.is_test(before);
+        let broke =
+            context.broke_at.is_some_and(|span| old_file.holds(before, span)) && !old_file.is_test(before);
         let was_used =
             before.kind == Kind::Import && bound_by(before).iter().any(|name| is_read(name, old, before));
         (broke || was_used) && reply.iter().all(|chunk| chunk.text.trim() != before.text.trim())
@@ -25,7 +26,7 @@ pub async fn remove(
     if left_out.is_empty() {
         return Ok(());
     }
-    let tests = Vec::from_iter(subject.suite.tests.iter().map(|test| &*test.text));
+    let tests = Vec::from_iter(context.suite.tests.iter().map(|test| &*test.text));
     let tests = parser.parse_each::<Statement>(&tests).await?;
     for before in left_out {
         let is_needless = |name: &String| {

@@ -80,7 +80,7 @@ fn insert_before(chunks: &mut Vec<Chunk>, at: usize, mut added: Vec<Chunk>) {
     chunks.splice(at..at, added);
 }
 
-fn has_method(class: &Chunk, method: &Chunk) -> bool {
+pub fn has_method(class: &Chunk, method: &Chunk) -> bool {
     matches!((&class.kind, &method.kind), (Kind::Class(_), Kind::Function(_)))
         && method.facts.signature.first().is_some_and(|first| first == "self")
         && class.body().iter().any(|member| member.kind == method.kind)

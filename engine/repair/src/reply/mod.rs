@@ -11,6 +11,7 @@ pub mod markdown;
 mod merge;
 pub mod program;
 pub mod queries;
+mod routing;
 pub mod verdicts;
 
 use blockwise_project::fences;

@@ -2,15 +2,17 @@
 //! and the tests that stand in that program are never the reply's to change.
 
 use blockwise_project::fences::{self, Fence};
+use blockwise_project::project::{File, FileKind, Project};
 use blockwise_project::prose::looks_like_code;
 use blockwise_project::text::{plain_lines, shared_margin, with_margin};
-use blockwise_running::parser::{Line, Parser, StatementKind as Kind};
+use blockwise_recording::program::Span;
+use blockwise_running::parser::{LogicalLine, Parser, StatementKind as Kind};
 use blockwise_running::runner::EngineError;
 use blockwise_running::suite::{Suite, TestKind};
 
 use super::chunks::{self, Chunk, Chunks};
 use super::example_calls::{without_examples, without_new_doctests};
-use super::{imports, leftovers, merge};
+use super::{imports, leftovers, merge, routing};
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum Unusable {
@@ -18,22 +20,37 @@ pub enum Unusable {
     NoCode,
     #[error("The reply was cut off in the middle of the code.")]
     CutOff,
+    #[error("The reply changes only the tests, and those must stay as they are.")]
+    OnlyTests,
 }
 
 /// The program that a reply is about.
-pub struct Subject<'a> {
-    pub code: &'a str,
+pub struct Context<'a> {
+    pub project: &'a Project,
+    /// The files that the model was shown, the likeliest to be meant first. There is at least one.
+    pub shown: Vec<File<'a>>,
     pub suite: &'a Suite,
     /// The function that the failing test calls, if that is known.
     pub entry: Option<&'a str>,
-    /// Where in the code, in bytes, the top level itself failed before any test could run.
-    pub broke_at: Option<usize>,
+    /// Where a file's top level itself failed, before any test could run.
+    pub broke_at: Option<Span>,
 }
 
-impl Subject<'_> {
-    /// Whether a statement of the code is one of the tests that stand in it.
-    pub(super) fn is_test(&self, chunk: &Chunk) -> bool {
-        self.suite.test_code.iter().any(|span| chunk.held(span.range().start))
+/// One file of a [`Context`], as it was before the reply.
+pub(super) struct OldFile<'a> {
+    pub context: &'a Context<'a>,
+    file: File<'a>,
+    pub chunks: Chunks,
+}
+
+impl OldFile<'_> {
+    /// Whether a statement is one of the tests that stand in the file.
+    pub fn is_test(&self, chunk: &Chunk) -> bool {
+        self.context.suite.test_code.iter().any(|&span| self.holds(chunk, span))
+    }
+
+    pub fn holds(&self, chunk: &Chunk, span: Span) -> bool {
+        span.file == self.file.id && chunk.held(span.range().start)
     }
 }
 
@@ -41,47 +58,68 @@ pub async fn candidate(
     parser: &impl Parser,
     reply: &str,
     is_truncated: bool,
-    subject: &Subject<'_>,
-) -> Result<Result<String, Unusable>, EngineError> {
-    let old = Chunks::parse(parser, subject.code).await?;
-    let reply = plain_lines(super::without_reasoning(reply));
-    let written = match best_fence(parser, &reply, subject.entry, &old.all).await? {
-        None => return Ok(Err(Unusable::NoCode)),
-        Some(Fence { is_closed: false, .. }) if is_truncated => return Ok(Err(Unusable::CutOff)),
-        Some(fence) => dedented(parser, &fence.code).await?,
-    };
-    let mut new = Chunks::parse(parser, &written).await?.all;
-    let cleaned = without_new_doctests(&written, &new, subject.code);
+    context: &Context<'_>,
+) -> Result<Result<Project, Unusable>, EngineError> {
+    let fences = code_fences(parser, &plain_lines(super::without_reasoning(reply))).await?;
+    let (mut project, mut why_not) = (None, Unusable::NoCode);
+    for (file, fences) in routing::by_file(parser, fences, context).await? {
+        if file.kind != FileKind::Code {
+            why_not = Unusable::OnlyTests;
+            continue;
+        }
+        let old = OldFile { context, file, chunks: Chunks::parse(parser, file.text).await? };
+        let written = match best_fence(parser, fences, context.entry, &old.chunks.all).await? {
+            None => continue,
+            Some(Fence { is_closed: false, .. }) if is_truncated => return Ok(Err(Unusable::CutOff)),
+            Some(fence) => dedented(parser, &fence.code).await?,
+        };
+        if let Some(text) = revised(parser, &old, &written).await? {
+            project.get_or_insert_with(|| context.project.clone()).write(file.path, &text);
+        }
+    }
+    Ok(project.ok_or(why_not))
+}
+
+/// The whole file. None if nothing that was written would change it.
+async fn revised(
+    parser: &impl Parser,
+    old: &OldFile<'_>,
+    written: &str,
+) -> Result<Option<String>, EngineError> {
+    let mut new = Chunks::parse(parser, written).await?.all;
+    let cleaned = without_new_doctests(written, &new, old.file.text);
     if cleaned != written {
         new = Chunks::parse(parser, &cleaned).await?.all;
     }
-    if let Some(function) = as_body(&new, &old.all, subject.entry) {
+    if let Some(function) = as_body(&new, &old.chunks.all, old.context.entry) {
         new = Chunks::parse(parser, &function).await?.all;
     }
-    let Some((merged, taken)) = merged(&old, new, subject) else { return Ok(Err(Unusable::NoCode)) };
+    let Some((merged, taken)) = merged(old, new) else { return Ok(None) };
     let mut program = Chunks::parse(parser, &merged).await?;
-    leftovers::remove(parser, &mut program.all, &old.all, &taken, subject).await?;
+    leftovers::remove(parser, &mut program.all, old, &taken).await?;
     imports::add_assumed(&mut program.all);
-    Ok(Ok(program.text()))
+    Ok(Some(program.text()))
 }
 
-/// The whole program, and the statements of the reply that count. None if no statement would change it.
-fn merged(old: &Chunks, mut new: Vec<Chunk>, subject: &Subject<'_>) -> Option<(String, Vec<Chunk>)> {
-    let (old, trailing) = (&old.all, &old.trailing);
-    let is_test = |chunk: &Chunk| subject.is_test(chunk);
+/// The whole file, and the statements of the reply that count. None if no statement would change it.
+fn merged(old_file: &OldFile<'_>, mut new: Vec<Chunk>) -> Option<(String, Vec<Chunk>)> {
+    let OldFile { context, file, chunks: Chunks { all: old, trailing } } = old_file;
+    let is_test = |chunk: &Chunk| old_file.is_test(chunk);
     new.retain(|chunk| {
         !old.iter().any(|test| test.is_definition() && test.kind == chunk.kind && is_test(test))
     });
-    let has_written_tests = subject.suite.tests.iter().any(|test| matches!(test.kind, TestKind::Written(_)));
+    let has_written_tests = context.suite.tests.iter().any(|test| matches!(test.kind, TestKind::Written(_)));
     let is_idle = |chunk: &Chunk| is_test(chunk) || (has_written_tests && chunk.is_use());
     let old_acts = old.iter().any(|chunk| chunk.acts() && !is_idle(chunk));
-    let is_script = !has_written_tests && (old_acts || old.is_empty() || !subject.suite.tests.is_empty());
+    let is_run =
+        file.path == context.project.main_path() && (old.is_empty() || !context.suite.tests.is_empty());
+    let is_script = !has_written_tests && (old_acts || is_run);
     if !is_script {
-        new = without_examples(new, old, subject.entry, old_acts);
+        new = without_examples(new, old, context.entry, old_acts);
     }
     let is_wanted = |chunk: &Chunk| {
         let is_assigned =
-            matches!(&chunk.kind, Kind::Assignment(name) if Some(name.as_str()) == subject.entry);
+            matches!(&chunk.kind, Kind::Assignment(name) if Some(name.as_str()) == context.entry);
         chunk.is_definition()
             || is_assigned
             || (!chunk.acts() && old.iter().any(|before| before.kind == chunk.kind))
@@ -102,23 +140,24 @@ fn merged(old: &Chunks, mut new: Vec<Chunk>, subject: &Subject<'_>) -> Option<(S
     Some((merged, new))
 }
 
-/// The last fence that defines the function in question, or failing that the next best thing.
-async fn best_fence(
-    parser: &impl Parser,
-    reply: &str,
-    entry: Option<&str>,
-    old: &[Chunk],
-) -> Result<Option<Fence>, EngineError> {
+/// Those that hold Python. A reply with no fence at all may still have code in it.
+async fn code_fences(parser: &impl Parser, reply: &str) -> Result<Vec<Fence>, EngineError> {
     let mut fences = fences::find(reply);
     fences.retain(|fence| !fence.code.lines().filter(|line| !line.is_empty()).all(super::queries::is_query));
     if fences.is_empty() {
-        fences.push(Fence {
-            language: String::new(),
-            code: unfenced(parser, reply).await?,
-            is_closed: false,
-        });
+        fences.push(Fence { code: unfenced(parser, reply).await?, ..Fence::default() });
     }
     fences.retain(|fence| fence.may_be_python() && fence.code.lines().any(looks_like_code));
+    Ok(fences)
+}
+
+/// The last fence that defines the function in question, or failing that the next best thing.
+async fn best_fence(
+    parser: &impl Parser,
+    mut fences: Vec<Fence>,
+    entry: Option<&str>,
+    old: &[Chunk],
+) -> Result<Option<Fence>, EngineError> {
     if fences.len() < 2 {
         return Ok(fences.pop());
     }
@@ -147,13 +186,14 @@ async fn unfenced(parser: &impl Parser, reply: &str) -> Result<String, EngineErr
             && line.split_whitespace().take(3).all(is_word)
             && !looks_like_code(line)
     };
-    let (code, lines) = (&reply[start..], parser.parse::<Line>(&reply[start..]).await?);
+    let (code, lines) = (&reply[start..], parser.parse::<LogicalLine>(&reply[start..]).await?);
     Ok(lines.into_iter().map(|line| &code[line.range]).take_while(|line| !is_prose(line)).collect())
 }
 
 /// Without the indentation that every statement shares.
 async fn dedented(parser: &impl Parser, code: &str) -> Result<String, EngineError> {
-    let statements = parser.parse::<Line>(code).await?.into_iter().filter(|line| !line.tokens.is_empty());
+    let statements =
+        parser.parse::<LogicalLine>(code).await?.into_iter().filter(|line| !line.tokens.is_empty());
     Ok(with_margin(code, shared_margin(statements.map(|line| &code[line.range])), ""))
 }
 

@@ -1,10 +1,12 @@
 //! The slips of one token that programmers make, undone, each with how likely it is.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use blockwise_analysis::ranking::Suspect;
+use blockwise_project::project::{FileId, Project};
 use blockwise_recording::Recording;
-use blockwise_running::parser::{Line, Token, TokenKind as Kind};
+use blockwise_running::parser::{LogicalLine, Token, TokenKind as Kind};
 
 const MOST_STATEMENTS: usize = 60;
 /// A longer statement is a table of data, which would take the whole budget.
@@ -61,23 +63,32 @@ const TWINS: [[&str; 2]; 18] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
-    /// In the code's bytes.
+    path: String,
+    /// In the file's bytes.
     range: Range<usize>,
     text: String,
 }
 
 impl Edit {
-    pub fn apply(&self, code: &str) -> String {
-        format!("{}{}{}", &code[..self.range.start], self.text, &code[self.range.end..])
+    pub fn apply(&self, project: &Project) -> Project {
+        let code = project.text(&self.path).unwrap_or_default();
+        project
+            .with_file(&self.path, &[&code[..self.range.start], &self.text, &code[self.range.end..]].concat())
     }
 }
 
-/// Likeliest first. `lines` are those of the file that the suspects are in.
-pub fn at(recording: &Recording, suspects: &[Suspect], lines: Vec<Line>) -> Vec<Edit> {
-    let tokens: Vec<Token> = lines.into_iter().flat_map(|line| line.tokens).collect();
+/// Likeliest first. `files` has the lines of each file that the suspects are in.
+pub fn at(
+    recording: &Recording,
+    suspects: &[Suspect],
+    files: impl Iterator<Item = (FileId, Vec<LogicalLine>)>,
+) -> Vec<Edit> {
+    let files: BTreeMap<FileId, Vec<Token>> =
+        files.map(|(file, lines)| (file, lines.into_iter().flat_map(|line| line.tokens).collect())).collect();
     let mut weighed: Vec<(f64, Edit)> = Vec::new();
     for suspect in suspects.iter().take(MOST_STATEMENTS) {
         let span = recording.program().site(suspect.site).span;
+        let Some(tokens) = files.get(&span.file) else { continue };
         let [first, end] =
             [span.start, span.end].map(|at| tokens.partition_point(|token| token.start < at as usize));
         let statement = Statement::new(recording, suspect, &tokens[first..end]);
@@ -87,7 +98,10 @@ pub fn at(recording: &Recording, suspects: &[Suspect], lines: Vec<Line>) -> Vec<
             continue;
         }
         for (weight, range, text) in (0..statement.tokens.len()).flat_map(|at| statement.options(at)) {
-            weighed.push((weight * suspect.score, Edit { range, text }));
+            weighed.push((
+                weight * suspect.score,
+                Edit { path: recording.program().path(span.file).to_owned(), range, text },
+            ));
         }
     }
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));

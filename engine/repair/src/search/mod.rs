@@ -4,6 +4,7 @@ mod edits;
 
 use blockwise_analysis::ranking::Suspect;
 use blockwise_recording::Recording;
+use blockwise_recording::program::SourceFile;
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::variants::Variants;
 pub use edits::Edit;
@@ -26,14 +27,19 @@ pub(crate) async fn run(
     recording: &Recording,
     suspects: &[Suspect],
 ) -> Result<Search, EngineError> {
-    let (code, mut search) = (&recording.program().sources.code, Search::default());
+    let (project, mut search) = (variants.original(), Search::default());
+    let is_suspected = |file: &&SourceFile| {
+        suspects.iter().any(|suspect| recording.program().site(suspect.site).span.file == file.id)
+    };
+    let files = Vec::from_iter(recording.program().code_files().filter(is_suspected));
+    let lines = variants.runner.parse_each(&Vec::from_iter(files.iter().map(|file| &*file.text))).await?;
     let (start, mut budget) = (variants.work(), BUDGET);
-    for edit in edits::at(recording, suspects, variants.runner.parse(code).await?) {
+    for edit in edits::at(recording, suspects, files.iter().map(|file| file.id).zip(lines)) {
         if variants.work() - start >= budget || search.finds.len() == MOST_FINDS {
             break;
         }
         search.tried += 1;
-        if variants.passes(&edit.apply(code)).await? {
+        if variants.passes(&edit.apply(project)).await? {
             search.finds.push(edit);
             budget = budget.min(variants.work() - start + BUDGET / 4);
         }

@@ -1,5 +1,6 @@
 //! A run as LDB shows it: each executed block, line or call between the variables before and after.
 
+use blockwise_analysis::steps;
 use blockwise_project::text::{count, one_line};
 use blockwise_recording::log::FrameId;
 use blockwise_recording::program::{ScopeKind, SiteKind, Span};
@@ -79,8 +80,13 @@ impl<'a> BlockTrace<'a> {
         let names_frames = kept.iter().any(|unit| self.frame(*unit) != self.frame(kept[0]));
         let mut text = Vec::new();
         for (number, &unit) in kept.iter().enumerate() {
-            let name = &self.recording.scope_of(self.frame(unit)).name;
-            let place = if names_frames { format!(" in {name}") } else { String::new() };
+            let (program, scope) = (self.recording.program(), self.recording.scope_of(self.frame(unit)));
+            let place = match (program.has_modules(), program.path(scope.span.file)) {
+                (true, path) if scope.kind == ScopeKind::Module => format!(" in {path}"),
+                (true, path) => format!(" in {} of {path}", scope.name),
+                _ if names_frames => format!(" in {}", scope.name),
+                _ => String::new(),
+            };
             text.push(format!("[BLOCK-{number}]{place}\n{}", self.render(unit, most_lines, longest_value)));
         }
         if skipped > 0 {
@@ -94,7 +100,7 @@ impl<'a> BlockTrace<'a> {
     }
 
     fn spans(&self, unit: Unit) -> Vec<Span> {
-        let steps = own_steps(self.recording, unit.first).take_while(|&step| step <= unit.last);
+        let steps = activation_steps(self.recording, unit.first).take_while(|&step| step <= unit.last);
         let spans = steps.filter_map(|step| match self.recording.steps()[step].kind {
             StepKind::Site { site, .. } => Some(self.recording.program().site(site)),
             _ => None,
@@ -121,7 +127,7 @@ impl<'a> BlockTrace<'a> {
         ShownBlock {
             step,
             steps: unit.first..unit.last + 1,
-            line: spans.first().map_or(1, |span| span.line),
+            place: steps::place(recording.program(), spans.first().copied().unwrap_or(scope.span)),
             code: code.join("\n"),
             verdict: None,
             citations: Vec::new(),
@@ -141,6 +147,12 @@ impl<'a> BlockTrace<'a> {
         let last = recording.steps()[unit.last].kind;
         let end = if last.leaves() { unit.last } else { recording.completion(unit.last) };
         let mut after = state(end);
+        let statements = activation_steps(recording, unit.first).take_while(|&step| step <= unit.last);
+        let statements = statements.filter(|_| program.has_modules());
+        for variable in statements.flat_map(|step| steps::module_changes(recording, step, unit.first..end)) {
+            let told = format!("{}={}", variable.name, recording.repr(variable.after, end, longest));
+            after.extend(Some(told).filter(|told| !after.contains(told)));
+        }
         let result = || recording.repr(recording.result(unit.last), end, longest);
         after.extend(match last {
             StepKind::Return if recording.scope_of(self.frame(unit)).kind == ScopeKind::Function => {
@@ -176,7 +188,7 @@ fn ends<T>(items: &[T], most: usize) -> (&[T], usize, &[T]) {
 }
 
 /// The steps of one activation, from `first` on.
-fn own_steps(recording: &Recording, first: usize) -> impl Iterator<Item = usize> {
+fn activation_steps(recording: &Recording, first: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(first), |&step| {
         let next = (!recording.steps()[step].kind.leaves()).then(|| recording.completion(step));
         next.filter(|&next| next < recording.steps().len())
@@ -185,7 +197,7 @@ fn own_steps(recording: &Recording, first: usize) -> impl Iterator<Item = usize>
 
 /// A statement, with the return or exception that follows it.
 fn line(recording: &Recording, first: usize) -> Unit {
-    let after = own_steps(recording, first).skip(1);
+    let after = activation_steps(recording, first).skip(1);
     let last =
         after.take_while(|&step| !matches!(recording.steps()[step].kind, StepKind::Site { .. })).last();
     Unit { first, last: last.unwrap_or(first) }
@@ -197,7 +209,7 @@ fn calls(recording: &Recording, steps: impl Iterator<Item = usize>) -> Vec<Unit>
     starts.dedup();
     starts
         .into_iter()
-        .map(|first| Unit { first, last: own_steps(recording, first).last().unwrap_or(first) })
+        .map(|first| Unit { first, last: activation_steps(recording, first).last().unwrap_or(first) })
         .collect()
 }
 

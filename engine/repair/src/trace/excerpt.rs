@@ -170,7 +170,7 @@ impl<'a> Excerpt<'a> {
         let reads = site.reads.iter().filter(|_| site.kind != SiteKind::For);
         let code = clip_middle(&one_line(recording.program().text(site.span)), detail.code);
         Told {
-            head: format!("line {}: {code}", site.span.line),
+            head: format!("{}: {code}", super::line_in_words(recording.program(), site.span)),
             changes,
             other_effects: if is_idle { vec!["no change".to_owned()] } else { other_effects },
             reads: reads.filter_map(|read| place(&read.term, step)).take(detail.reads).collect(),

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+use blockwise_analysis::steps;
+use blockwise_project::project::{File, Project};
 use blockwise_project::text::{clip_middle, one_line};
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::{FrameId, TextId, Value};
-use blockwise_recording::program::{ScopeKind, SiteKind, Span, Term};
+use blockwise_recording::program::{Line, ScopeKind, SiteKind, Span, Term};
 use blockwise_recording::{Recording, StepKind, VariableState};
-use blockwise_running::suite::{TestCase, TestKind};
+use blockwise_running::suite::{Suite, TestCase, TestKind};
 
 use super::{Focus, working_site};
 
@@ -17,8 +19,8 @@ const STATES_SHOWN: usize = 3;
 const EXCEPTION: &str = "__exception__ = ";
 
 pub struct InlineTrace {
-    /// By line of the code, from 1, without the `#`.
-    pub comments: BTreeMap<u32, String>,
+    /// Without the `#`.
+    pub comments: BTreeMap<Line, String>,
     /// How the test, or a run that was cut short, ended, and the statement that it ended in.
     ending: Option<(String, String)>,
     test: Option<String>,
@@ -33,7 +35,7 @@ struct State {
 }
 
 #[derive(Default)]
-struct Line {
+struct LineStates {
     count: usize,
     states: Vec<State>,
 }
@@ -59,7 +61,8 @@ impl InlineTrace {
                 open.insert(step.frame, at);
             }
         }
-        let comments = tracer.lines.iter().map(|(&number, line)| (number, tracer.comment(line))).collect();
+        let comments =
+            tracer.lines.iter().map(|(line, states)| (line.clone(), tracer.comment(states))).collect();
         let as_code = |test: &TestCase| match test.kind {
             TestKind::Output(_) => {
                 test.text.lines().map(|line| format!("# {}\n", line.trim_start_matches("# "))).collect()
@@ -69,14 +72,18 @@ impl InlineTrace {
         Self { comments, ending: tracer.ending(focus), test: test.map(as_code) }
     }
 
-    /// The given lines of the code, each with its number, and under them the test.
-    pub fn render<'a>(&self, lines: impl IntoIterator<Item = (u32, &'a str)>) -> String {
-        let noted = |text: &str, comment: Option<&String>| match comment {
-            Some(comment) => format!("{} # {comment}", text.trim_end()),
-            None => text.to_owned(),
+    /// Each file that has a comment, without its tests, and under them the test.
+    pub fn render(&self, project: &Project, suite: &Suite) -> String {
+        let has_comment = |file: &File<'_>| self.comments.keys().any(|line| *line.path == *file.path);
+        let mut files = Vec::from_iter(project.repairable_files().filter(has_comment));
+        files.extend((!project.has_modules() && files.is_empty()).then(|| project.main_file()));
+        let annotated = |file: File<'_>| {
+            let line = |(number, text)| noted(text, self.comments.get(&Line::new(file.path, number)));
+            let code = Vec::from_iter(suite.program_lines(file).map(line)).join("\n");
+            let title = if project.has_modules() { format!("# {}\n", file.path) } else { String::new() };
+            title + code.trim_start_matches('\n').trim_end()
         };
-        let code: Vec<String> =
-            lines.into_iter().map(|(number, text)| noted(text, self.comments.get(&number))).collect();
+        let code = Vec::from_iter(files.into_iter().map(annotated)).join("\n\n");
         let mut test: Vec<String> =
             self.test.iter().flat_map(|test| test.lines()).map(str::to_owned).collect();
         if let Some((statement, comment)) = &self.ending {
@@ -86,16 +93,18 @@ impl InlineTrace {
                 None => test.push(format!("# {comment}")),
             }
         }
-        format!("{}\n\n{}", code.join("\n").trim_start_matches('\n').trim_end(), test.join("\n"))
-            .trim_end()
-            .to_owned()
+        format!("{code}\n\n{}", test.join("\n")).trim_end().to_owned()
     }
+}
+
+fn noted(text: &str, comment: Option<&String>) -> String {
+    comment.map_or_else(|| text.to_owned(), |comment| format!("{} # {comment}", text.trim_end()))
 }
 
 struct Tracer<'a> {
     recording: &'a Recording,
     longest_value: usize,
-    lines: BTreeMap<u32, Line>,
+    lines: BTreeMap<Line, LineStates>,
     count: usize,
     /// The steps at which an exception is first raised, as against passed on.
     origins: HashSet<usize>,
@@ -126,7 +135,7 @@ impl Tracer<'_> {
         line.states.push(state);
     }
 
-    fn comment(&self, line: &Line) -> String {
+    fn comment(&self, line: &LineStates) -> String {
         let mut parts: Vec<String> =
             line.states.iter().map(|state| format!("({}) {};", state.number, self.words(state))).collect();
         if line.count > STATES_SHOWN {
@@ -167,10 +176,14 @@ impl Tracer<'_> {
                     && site.is_some_and(|site| recording.program().mentions(site, &global.name))
                     && variables.iter().all(|local| local.name != global.name)
             };
-            let globals: Vec<_> =
-                recording.states(0, during.clone()).into_iter().filter(is_touched).collect();
+            let globals: Vec<_> = recording
+                .states(recording.globals_of(frame), during.clone())
+                .into_iter()
+                .filter(is_touched)
+                .collect();
             variables.extend(globals);
         }
+        variables.extend(steps::module_changes(recording, during.start, during.clone()));
         let targets = self.loop_targets(state).unwrap_or_default();
         let whole = |value, time| recording.repr(value, time, self.longest_value);
         let is_equal_copy = |variable: &VariableState| {
@@ -233,8 +246,9 @@ impl Tracer<'_> {
 }
 
 /// A comment can stand only at a statement's end.
-fn last_line(recording: &Recording, span: Span) -> u32 {
-    span.line + recording.program().text(span).matches('\n').count() as u32
+fn last_line(recording: &Recording, span: Span) -> Line {
+    let program = recording.program();
+    program.line(Span { line: span.line + program.text(span).matches('\n').count() as u32, ..span })
 }
 
 /// `IndexError: out of range` as its `repr`.

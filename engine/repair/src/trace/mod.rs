@@ -6,8 +6,9 @@ mod inline;
 
 pub use blocks::{BlockTrace, Granularity};
 use blockwise_analysis::focus::Focus;
+use blockwise_analysis::steps;
 use blockwise_recording::Recording;
-use blockwise_recording::program::{SiteKind, Span};
+use blockwise_recording::program::{Program, SiteKind, Span};
 use blockwise_running::suite::TestCase;
 pub use inline::InlineTrace;
 
@@ -20,4 +21,12 @@ pub fn first_work(recording: &Recording, test: Option<&TestCase>) -> Option<usiz
 fn working_site(recording: &Recording, step: usize) -> Option<(SiteKind, Span)> {
     let site = recording.program().site(recording.site_at(step)?);
     (site.kind != SiteKind::Declaration).then_some((site.kind, site.span))
+}
+
+/// `line 3`, or among modules `cart.py line 3`.
+pub fn line_in_words(program: &Program, span: Span) -> String {
+    match program.has_modules() {
+        true => steps::place(program, span),
+        false => format!("line {}", span.line),
+    }
 }

@@ -8,6 +8,7 @@ use blockwise_analysis::slice::{self, Slice};
 use blockwise_analysis::suspects;
 use blockwise_analysis::table::{self, Table};
 use blockwise_recording::Recording;
+use blockwise_recording::program::Line;
 
 use crate::support::*;
 
@@ -84,7 +85,8 @@ print(r)";
 
 #[test]
 fn ochiai_is_as_its_formula_says() {
-    let lines = |all: &[u32]| BTreeSet::from_iter(all.iter().copied());
+    let lines =
+        |numbers: &[u32]| BTreeSet::from_iter(numbers.iter().map(|&number| Line::new("main.py", number)));
     let runs = [
         (false, lines(&[1, 2, 3])),
         (false, lines(&[1, 3])),
@@ -95,7 +97,7 @@ fn ochiai_is_as_its_formula_says() {
     let scores = suspects::ochiai(runs.iter().map(|(passed, lines)| (*passed, lines)));
     // 2 / sqrt(2 * 5), 1 / sqrt(2 * 3) and 2 / sqrt(2 * 2). No failing test runs line 4.
     assert_eq!(
-        scores.iter().map(|(line, score)| format!("{line}: {score:.4}")).collect::<Vec<_>>(),
+        scores.iter().map(|(line, score)| format!("{}: {score:.4}", line.number)).collect::<Vec<_>>(),
         ["1: 0.6325", "2: 0.4082", "3: 1.0000"]
     );
     assert_eq!(
@@ -109,7 +111,7 @@ fn aligned(codes: [&str; 2], has_same_input: bool) -> (String, Option<Parting>) 
     let runs: [Recording; 2] = codes.map(record);
     let alignment = Alignment::new(
         runs.each_ref(),
-        Track::of_versions(runs.each_ref().map(|own| (own, None))).each_ref(),
+        Track::of_versions(runs.each_ref().map(|recording| (recording, None))).each_ref(),
         has_same_input,
     );
     let line = |side: usize, step: Option<usize>| {

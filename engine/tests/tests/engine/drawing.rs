@@ -25,7 +25,7 @@ fn crosses(points: &[Point], rect: Rect) -> bool {
 
 /// Every scope's graph is clear, and its counts add up to what the run did.
 pub fn assert_graphs_are_sound(recording: &Recording) {
-    let code = &recording.program().sources.code;
+    let code = &recording.program().files[0].text;
     for (scope, counts) in (0..).zip(flow::counts(recording)) {
         let graph = Graph::of(recording, scope, &counts);
         for node in &graph.nodes {

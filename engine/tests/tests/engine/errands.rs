@@ -1,7 +1,6 @@
 //! Calls and imports that are asked for as data, in place of a test.
 
 use blockwise_project::literal::Literal;
-use blockwise_project::task::{File, Task};
 use blockwise_running::errand::{Call, Evaluation};
 use blockwise_running::runner::Runner;
 use futures::executor::block_on;
@@ -45,7 +44,7 @@ fn a_call_comes_to_a_value_a_refusal_or_a_crash() {
         let (runner, task) = (Shared(run), task(CODE, "raise SystemExit"));
         for (function, arguments, expected) in cases {
             let Some(Literal::List(arguments)) = Literal::parse(arguments) else { panic!("{arguments}") };
-            let call = Call { function: function.to_owned(), arguments };
+            let call = Call { path: "main.py".to_owned(), function: function.to_owned(), arguments };
             let words = match block_on(runner.evaluate(&task, &call, runner.limits())).unwrap().0 {
                 Evaluation::Value(value) => value,
                 Evaluation::Refused(error) => format!("refused: {}", error.class),
@@ -59,8 +58,7 @@ fn a_call_comes_to_a_value_a_refusal_or_a_crash() {
 
 #[test]
 fn a_module_is_lacking_only_if_the_playground_is_at_fault() {
-    let files = vec![File { name: "units.py".into(), text: "FACTOR = 2\n".into() }];
-    let task = Task { files, ..task("import numpy", "import numpy") };
+    let task = task("import numpy", "import numpy").with_file("units.py", "FACTOR = 2\n");
     with_engine(|run| {
         let lacks = |module| block_on(Shared(run).lacks_module(&task, module)).unwrap();
         assert_eq!(["numpy", "json", "units", "colections"].map(lacks), [true, false, false, false]);

@@ -1,6 +1,5 @@
 //! Errors as the user reads them.
 
-use blockwise_project::task::{File, Task};
 use blockwise_python::Tracing;
 use blockwise_recording::explain::explain;
 
@@ -89,7 +88,11 @@ const MISTAKES: [(&str, &str, &str); 38] = [
     ("1 / 0", "ZeroDivisionError: division by zero", "zero"),
     ("def f(): f()\nf()", "RecursionError: maximum recursion depth exceeded", "base case"),
     ("input()", "EOFError: EOF when reading a line", "Input tab"),
-    ("open('a.txt')", "FileNotFoundError: [Errno 2] No such file or directory: 'a.txt'", "Files tab"),
+    (
+        "open('a.txt')",
+        "FileNotFoundError: [Errno 2] No such file or directory: 'a.txt'",
+        "Add it to the project",
+    ),
 ];
 
 #[test]
@@ -170,8 +173,10 @@ fn the_failing_expression_is_found_after_emoji_and_cjk() {
 
 #[test]
 fn an_error_in_the_users_module_names_that_file() {
-    let files = vec![File { name: "tools.py".into(), text: "def half(n):\n    return n / 0".into() }];
-    let recording = run_job(job(Task { files, ..task("import tools\ntools.half(1)", "") }), Tracing::On);
+    let recording = run_job(
+        job(task("import tools\ntools.half(1)", "").with_file("tools.py", "def half(n):\n    return n / 0")),
+        Tracing::On,
+    );
     let blockwise_recording::ending::Ending::Raised(error) = recording.ending() else { panic!() };
     assert_eq!(
         error.frames.iter().map(|frame| (frame.file.as_str(), frame.line)).collect::<Vec<_>>(),

@@ -9,7 +9,7 @@ fn assert_graph(code: &str, scope: &str, expected: &[&str]) {
     let recording = record(code);
     let program = recording.program();
     let line = |site| program.site(site).span.line.to_string();
-    let blocks = &program.scopes.iter().find(|own| own.name == scope).unwrap().blocks;
+    let blocks = &program.scopes.iter().find(|found| found.name == scope).unwrap().blocks;
     let written = blocks.iter().map(|&block| {
         let block = program.block(block);
         let mut edges: Vec<String> = block

@@ -3,7 +3,7 @@ use blockwise_repair::distrust::{Behaviour, with_test};
 use blockwise_repair::methods::{Method, Settings};
 use blockwise_repair::transcript::{Candidate, Evidence, Outcome, Stage, Standing, Transcript};
 
-use crate::scripted::{FIXED, TOO_LONG, TOTAL, as_text, by, fenced, repair_quickly, requests};
+use crate::scripted::{FIXED, TOO_LONG, TOTAL, as_text, by, fenced, program_of, repair_quickly, requests};
 use crate::support::{report, task};
 
 const TESTS: &str = "assert total([]) == 0\nassert total([4, 5, 6]) == 15\nassert total([2, 3]) == 5\n";
@@ -104,14 +104,14 @@ fn nothing_of_a_hidden_test_can_be_asked_for() {
 fn the_same_tree_is_not_run_again_and_leads_to_a_fresh_start() {
     let (wrong, described) = (TOTAL.replace("t = x", "t -= x"), "Add up the numbers.");
     let again = wrong.replace("t -= x", "t -= (x)  # now it adds").replace("(xs):\n", "(xs):\n    'Sums.'\n");
-    let own = blockwise_project::task::Task { description: described.to_owned(), ..task(TOTAL, TESTS) };
+    let given = blockwise_project::task::Task { description: described.to_owned(), ..task(TOTAL, TESTS) };
     let transcript =
-        repair_quickly(without_search(3), &own, &[&fenced(&wrong), &fenced(&again), &fenced(FIXED)]);
+        repair_quickly(without_search(3), &given, &[&fenced(&wrong), &fenced(&again), &fenced(FIXED)]);
     assert_eq!(candidate(&transcript, 1).standing, Standing::Repeat(Some(Stage::Repair(1))));
     assert_eq!(candidate(&transcript, 1).report, None);
     assert_eq!(transcript.rounds[2].stage, Stage::Restart(3));
     insta::assert_snapshot!(as_text(requests(&transcript)[2]));
-    assert_eq!(transcript.program.as_deref(), Some(FIXED));
+    assert_eq!(program_of(&transcript), Some(FIXED));
 }
 
 #[test]
@@ -122,8 +122,8 @@ fn two_stalls_lead_to_a_fresh_start_and_the_best_is_kept() {
     let transcript = repair(TOTAL, tests, 4, &replies.each_ref().map(String::as_str));
     let stages: Vec<Stage> = transcript.rounds.iter().map(|round| round.stage).collect();
     assert_eq!(stages, [Stage::Repair(1), Stage::Repair(2), Stage::Repair(3), Stage::Restart(4)]);
-    assert!(transcript.rounds[3].code.contains("t = x + x"));
-    assert_eq!(transcript.program, Some(TOTAL.replace("t = x", "t = x + x")));
+    assert!(transcript.rounds[3].project.code().contains("t = x + x"));
+    assert_eq!(program_of(&transcript), Some(&*TOTAL.replace("t = x", "t = x + x")));
     assert_eq!(transcript.outcome, Some(Outcome::OutOfRounds));
 }
 
@@ -145,8 +145,8 @@ fn comments_and_layout_are_kept_and_needless_hunks_cut() {
     let code = "# Sums.\ndef total( xs ):\n  t=0   # so far\n\n  # each one\n  for x in xs:\n    t = x  # add it\n  return t\n\ndef other(a):\n  return a\n";
     let reply = "def total(xs):\n    \"\"\"Adds.\"\"\"\n    t = 0\n    for x in xs:\n        t += x\n    return t\n\n\ndef other(a):\n    return a + 1\n";
     let transcript = repair(code, TESTS, 1, &[&fenced(reply)]);
-    assert_eq!(transcript.program, Some(code.replace("t = x", "t += x")));
-    assert!(candidate(&transcript, 0).uncut.as_ref().unwrap().contains("\n  return a + 1\n"));
+    assert_eq!(program_of(&transcript), Some(&*code.replace("t = x", "t += x")));
+    assert!(candidate(&transcript, 0).uncut.as_ref().unwrap().code().contains("\n  return a + 1\n"));
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn a_special_cased_fix_is_flagged_and_an_honest_one_sought() {
     assert_eq!(flagged.outcome, Some(Outcome::SpecialCased));
     let honest = repair(TOTAL, TESTS, 2, &[&cheat, &fenced(FIXED)]);
     assert!(last_said(&honest, 1).contains("special-case"));
-    assert_eq!((honest.program.as_deref(), honest.outcome), (Some(FIXED), Some(Outcome::Repaired)));
+    assert_eq!((program_of(&honest), honest.outcome.clone()), (Some(FIXED), Some(Outcome::Repaired)));
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn suggested_tests_are_listed_and_do_not_count() {
     let reply = fenced(&format!("{FIXED}assert total([2, 3]) == 5\nassert total([1]) == 99  # mine\n"));
     let transcript = repair(TOTAL, TESTS, 1, &[&reply]);
     assert_eq!(transcript.rounds[0].exchanges[0].suggested_tests, ["assert total([1]) == 99"]);
-    assert_eq!((transcript.program.as_deref(), transcript.outcome), (Some(FIXED), Some(Outcome::Repaired)));
+    assert_eq!((program_of(&transcript), transcript.outcome.clone()), (Some(FIXED), Some(Outcome::Repaired)));
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn the_search_undoes_each_kind_of_slip() {
         (largest, maxima, ("return best", "return x")),
     ] {
         let transcript = search(&right.replace(from, to), tests);
-        assert_eq!((transcript.program.as_deref(), transcript.calls()), (Some(right), 0), "{to}");
+        assert_eq!((program_of(&transcript), transcript.calls()), (Some(right), 0), "{to}");
     }
 }
 
@@ -220,7 +220,7 @@ fn the_search_undoes_each_kind_of_slip() {
 fn the_search_mends_an_endless_loop_and_leaves_assertions_alone() {
     let right = "def f(n):\n    assert n >= 0\n    k = 0\n    while n > 0:\n        n //= 10\n        k += 1\n    return k\n";
     let transcript = search(&right.replace("n > 0", "n >= 0"), "assert f(0) == 0\nassert f(123) == 3");
-    assert_eq!(transcript.program.as_deref(), Some(right));
+    assert_eq!(program_of(&transcript), Some(right));
     let guarded = task("def f(n):\n    assert n > 0\n    return n\n", "assert f(0) == 0");
     assert_eq!(repair_quickly(by(Method::Grounded, 1), &guarded, &["?"]).program, None);
 }
@@ -233,16 +233,19 @@ fn no_rounds_means_no_search() {
 
 #[test]
 fn verdicts_and_rationales_are_checked_and_the_model_is_not_told() {
-    let own = task(TOTAL, "assert total([7]) == 7\nassert total([2, 3]) == 5\n");
+    let given = task(TOTAL, "assert total([7]) == 7\nassert total([2, 3]) == 5\n");
     let verdict = r#"{"block": "BLOCK-4", "correct": "False", "explanation": "Here x is 3 and t becomes 6. It should be t = 5."}"#;
-    let ldb = repair_quickly(by(Method::Ldb, 1), &own, &[verdict, &fenced(FIXED)]);
+    let ldb = repair_quickly(by(Method::Ldb, 1), &given, &[verdict, &fenced(FIXED)]);
     let next = repair_quickly(
         by(Method::Next, 1),
-        &own,
+        &given,
         &[&format!("In one run t is 7. Then t is 6.\n{}", fenced(FIXED))],
     );
     let found = |transcript: &Transcript| -> Vec<(String, bool)> {
-        transcript.citations().map(|own| (own.claim.clone(), own.finding == Finding::Confirmed)).collect()
+        transcript
+            .citations()
+            .map(|citation| (citation.claim.clone(), citation.finding == Finding::Confirmed))
+            .collect()
     };
     assert_eq!(found(&ldb), [("x = 3".to_owned(), true), ("t = 6".to_owned(), false)]);
     assert_eq!(found(&next), [("t = 7".to_owned(), true), ("t = 6".to_owned(), false)]);
@@ -259,7 +262,7 @@ fn the_search_does_not_edit_a_test_that_stands_in_the_code() {
 fn words_about_the_new_program_are_no_claims() {
     let reply = format!("At the end t is 3.\n{}Now t is 5.", fenced(FIXED));
     let transcript = repair(TOTAL, TESTS, 1, &[&reply]);
-    assert_eq!(Vec::from_iter(transcript.citations().map(|own| &*own.claim)), ["t = 3"]);
+    assert_eq!(Vec::from_iter(transcript.citations().map(|citation| &*citation.claim)), ["t = 3"]);
     let planned =
         repair(TOTAL, TESTS, 2, &[&fenced(TOTAL), &format!("Add them, so t is 5.\n{}", fenced(FIXED))]);
     assert_eq!(planned.citations().count(), 0);
@@ -301,14 +304,14 @@ fn the_search_leaves_a_tests_data_alone() {
 fn the_search_mends_a_function_with_no_parameters() {
     let right = "seen = []\ndef add(x):\n    seen.append(x)\n\ndef top():\n    return max(seen)\n";
     let found = search(&right.replace("max", "min"), "add(1)\nadd(5)\nassert top() == 5");
-    assert_eq!(found.program.as_deref(), Some(right));
+    assert_eq!(program_of(&found), Some(right));
 }
 
 #[test]
 fn the_search_lets_a_run_that_crashed_go_on_longer() {
     let right = "def f(n):\n    t = 0\n    for i in range(1, n):\n        t += n // i\n    return t > 0\n";
     let found = search(&right.replace("range(1", "range(0"), "assert f(2)\nassert f(6000)");
-    assert_eq!(found.program.as_deref(), Some(right));
+    assert_eq!(program_of(&found), Some(right));
 }
 
 #[test]

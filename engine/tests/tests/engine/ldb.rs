@@ -23,11 +23,11 @@ fn one_round_judges_the_blocks_and_then_fixes() {
         .blocks
         .iter()
         .filter(|block| block.verdict.is_some())
-        .map(|block| (block.line, block.code.as_str()))
+        .map(|block| (block.place.as_str(), block.code.as_str()))
         .collect();
-    assert_eq!(judged, [(4, "t = x")]);
+    assert_eq!(judged, [("Line 4", "t = x")]);
     assert_eq!(
-        (round.candidate.as_ref().unwrap().code.as_str(), transcript.outcome),
+        (round.candidate.as_ref().unwrap().project.code(), transcript.outcome),
         (FIXED, Some(Outcome::Repaired))
     );
 }
@@ -50,7 +50,10 @@ fn a_block_may_be_a_line_or_a_call() {
     insta::assert_snapshot!("lines", request(&judged(Granularity::Line, None, "assert total([2, 3]) == 5")));
     let call = judged(Granularity::Function, Some(4), "assert total([2, 3]) == 5");
     insta::assert_snapshot!("call", request(&call));
-    assert_eq!((call.rounds[0].blocks[0].line, &*call.rounds[0].blocks[0].code), (1, "def total(xs):"));
+    assert_eq!(
+        (&*call.rounds[0].blocks[0].place, &*call.rounds[0].blocks[0].code),
+        ("Line 1", "def total(xs):")
+    );
     // 203 lines run, of which the paper keeps 25 and 25.
     let long = "assert total([1] * 100) == 100";
     assert!(
@@ -122,7 +125,7 @@ fn a_reply_with_no_code_is_asked_for_again_and_replaces_nothing() {
         transcript.rounds[0].exchanges[1].problem.as_deref(),
         Some("The reply has no Python code in it.")
     );
-    assert_eq!((&transcript.rounds[0].candidate, transcript.rounds[1].code.as_str()), (&None, TOTAL));
+    assert_eq!((&transcript.rounds[0].candidate, transcript.rounds[1].project.code()), (&None, TOTAL));
     assert_eq!(transcript.outcome, Some(Outcome::Repaired));
 }
 
@@ -145,7 +148,7 @@ fn a_reply_cannot_pass_by_changing_the_tests_in_the_code() {
     let code = format!("{TOTAL}assert total([2, 3]) == 5\n");
     let transcript = repair(&task(&code, ""), 1, &[VERDICT, &code.replace("== 5", "== 3")]);
     assert_eq!(
-        (transcript.rounds[0].candidate.as_ref().unwrap().code.as_str(), transcript.outcome),
+        (transcript.rounds[0].candidate.as_ref().unwrap().project.code(), transcript.outcome),
         (code.as_str(), Some(Outcome::OutOfRounds))
     );
 }
@@ -162,7 +165,7 @@ fn a_script_is_repaired_from_its_exception_or_the_users_words() {
         &["", "print(2)"],
     );
     assert!(as_text(requests(&wrong)[0]).contains("It printed \"1\""));
-    assert_eq!(wrong.rounds[0].candidate.as_ref().unwrap().code, "print(2)\n");
+    assert_eq!(wrong.rounds[0].candidate.as_ref().unwrap().project.code(), "print(2)\n");
 }
 
 #[test]
@@ -178,7 +181,7 @@ fn what_is_no_bug_is_never_sent() {
     ];
     for (task, reason) in cases {
         assert!(
-            matches!(repair(&task, 1, &[]).outcome, Some(Outcome::NothingToRepair(own)) if own.contains(reason)),
+            matches!(repair(&task, 1, &[]).outcome, Some(Outcome::NothingToRepair(why)) if why.contains(reason)),
             "{reason}"
         );
     }

@@ -1,6 +1,6 @@
 //! The virtual machine: library, files, clock, seed and input.
 
-use blockwise_project::task::{File, Task};
+use blockwise_project::task::Task;
 use blockwise_python::Tracing;
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Stream;
@@ -26,15 +26,14 @@ fn the_promised_library_works() {
 
 #[test]
 fn the_tasks_files_can_be_read_and_imported() {
-    let file = |name: &str, text: &str| File { name: name.into(), text: text.into() };
-    let files = vec![
-        file("data/a.txt", "é\n"),
-        file("shapes.py", "SIDES = {4, 3}\ndef grow(xs): xs.append(1)"),
-        file("kit/tool.py", "x = 1"),
+    let files = [
+        ("data/a.txt", "é\n"),
+        ("shapes.py", "SIDES = {4, 3}\ndef grow(xs): xs.append(1)"),
+        ("kit/tool.py", "x = 1"),
     ];
     let code = "import os, shapes\nfrom kit.tool import x\nprint(open('data/a.txt').read(), shapes.SIDES, x, sorted(os.listdir()))";
     assert_eq!(
-        output_of(Task { files, ..task(code, "") }),
+        output_of(files.iter().fold(task(code, ""), |task, (path, text)| task.with_file(path, text))),
         "é\n {3, 4} 1 ['data', 'kit', 'main.py', 'shapes.py']\n"
     );
 }
@@ -61,7 +60,11 @@ fn sleeping_moves_only_the_virtual_clock() {
 #[test]
 fn the_seed_decides_all_randomness() {
     let code = "import os, random, secrets, uuid\nprint(random.random(), random.Random().random(), os.urandom(4), uuid.uuid4(), secrets.token_hex(4), hash('a'))";
-    let [first, again, other] = [1, 1, 2].map(|seed| output_of(Task { seed, ..task(code, "") }));
+    let [first, again, other] = [1, 1, 2].map(|seed| {
+        let mut seeded = task(code, "");
+        seeded.project.seed = seed;
+        output_of(seeded)
+    });
     assert_eq!(first, again);
     assert!(first.starts_with("0.13436424411240122 "), "it is what random.seed(1) gives: {first}");
     assert_eq!(first.split(' ').zip(other.split(' ')).filter(|(a, b)| a == b).count(), 1, "{first}{other}");
@@ -70,10 +73,10 @@ fn the_seed_decides_all_randomness() {
 #[test]
 fn input_that_runs_out_is_asked_for() {
     let ask = |stdin: &str| {
-        let task = Task {
-            stdin: stdin.into(),
-            ..task("a = input('A? ')\ntry: b = input('B? ')\nexcept EOFError: b = 'none'\nprint(a, b)", "")
-        };
+        let task = with_input(
+            task("a = input('A? ')\ntry: b = input('B? ')\nexcept EOFError: b = 'none'\nprint(a, b)", ""),
+            stdin,
+        );
         run_job(Job { entry: Entry::Interactive, ..job(task) }, Tracing::On)
     };
     let waiting = ask("1\n");
@@ -88,7 +91,7 @@ fn input_that_runs_out_is_asked_for() {
 #[test]
 fn contest_style_input_and_output_work() {
     let code = "import sys\nn = int(sys.stdin.buffer.readline())\nsys.stdout.buffer.write(b'%d ' % n)\nprint(open(0).read().split(), file=sys.stdout, flush=True)";
-    assert_eq!(output_of(Task { stdin: "2\na b\nc\n".into(), ..task(code, "") }), "2 ['a', 'b', 'c']\n");
+    assert_eq!(output_of(with_input(task(code, ""), "2\na b\nc\n")), "2 ['a', 'b', 'c']\n");
 }
 
 #[test]

@@ -15,6 +15,8 @@ mod machine;
 mod methods;
 mod next;
 mod page;
+mod project_repairs;
+mod projects;
 mod properties;
 mod pycapsule;
 mod questions;

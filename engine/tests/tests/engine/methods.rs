@@ -27,7 +27,7 @@ fn plain_shows_the_failure_and_no_trace() {
     let wrong = TOTAL.replace("t = x", "t -= x");
     let transcript = repair_with(by(Method::Plain, 2), &task(TOTAL, TESTS), &[&wrong, FIXED]);
     insta::assert_snapshot!(as_text(requests(&transcript)[1]));
-    assert_eq!((transcript.calls(), transcript.program.as_deref()), (2, Some(FIXED)));
+    assert_eq!((transcript.calls(), program_of(&transcript)), (2, Some(FIXED)));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn every_method_drafts_and_then_repairs_with_no_hidden_test_in_sight() {
             );
         }
         assert_eq!(
-            (transcript.program.as_deref(), transcript.outcome),
+            (program_of(&transcript), transcript.outcome.clone()),
             (Some(FIXED), Some(Outcome::Repaired))
         );
     }
@@ -62,7 +62,7 @@ fn a_draft_is_asked_for_with_its_first_test_and_a_translation_with_all() {
     );
     insta::assert_snapshot!("translate", first_request(&to_translate()));
     let many: String = (0..8).map(|n| format!("assert total([{n}] + {:?}) == {n}\n", [0; 150])).collect();
-    assert_eq!(first_request(&Task { tests: many, ..to_translate() }).matches("assert total").count(), 5);
+    assert_eq!(first_request(&to_translate().with_tests(many)).matches("assert total").count(), 5);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_task_with_no_code_is_written_whatever_its_kind() {
     let transcript =
         repair_with(by(Method::Plain, 0), &Task { kind: TaskKind::Repair, ..to_write() }, &[TOTAL]);
     assert_eq!(
-        (transcript.program.as_deref(), transcript.outcome),
+        (program_of(&transcript), transcript.outcome.clone()),
         (Some(TOTAL), Some(Outcome::OutOfRounds))
     );
     for empty in [Task::default(), Task { cpp: String::new(), ..to_translate() }] {
@@ -88,16 +88,18 @@ fn a_script_is_written_whole() {
     let script = "def double(n):\n    return 2 * n\n\nprint(double(int(input())))\n";
     let cases = vec![OutputCase { stdin: "4".into(), expected: "8".into(), hidden: false }];
     let transcript =
-        repair_with(by(Method::PyCapsule, 1), &Task { cases, tests: String::new(), ..to_write() }, &[script]);
-    assert_eq!((transcript.program.as_deref(), transcript.outcome), (Some(script), Some(Outcome::Repaired)));
+        repair_with(by(Method::PyCapsule, 1), &Task { cases, ..to_write().with_tests("") }, &[script]);
+    assert_eq!(
+        (program_of(&transcript), transcript.outcome.clone()),
+        (Some(script), Some(Outcome::Repaired))
+    );
 }
 
 #[test]
 fn a_draft_is_tested_by_a_check_function_and_not_by_examples_of_its_own() {
     let tests = "def check(candidate):\n    assert candidate([2, 3]) == 5\n";
     let reply = FIXED.replace("(xs):\n", "(xs):\n    '''Sum.\n\n    >>> total([1])\n    99\n    '''\n");
-    let transcript =
-        repair_with(by(Method::Plain, 1), &Task { tests: tests.into(), ..to_write() }, &[&reply]);
+    let transcript = repair_with(by(Method::Plain, 1), &to_write().with_tests(tests), &[&reply]);
     assert_eq!(transcript.outcome, Some(Outcome::Repaired));
 }
 

@@ -13,7 +13,7 @@ fn inline(code: &str, tests: &str) -> String {
     let suite = blockwise_python::discover(&task);
     let entry = if suite.tests.is_empty() { Entry::Script } else { Entry::Test(0) };
     let recording = run_job(Job { entry, ..job(task.clone()) }, Tracing::On);
-    InlineTrace::new(&recording, suite.tests.first(), 10_000).render(suite.program_lines(&task.code))
+    InlineTrace::new(&recording, suite.tests.first(), 10_000).render(&task.project, &suite)
 }
 
 /// `annotated` is the expected trace, and without its comments the program.
@@ -153,7 +153,7 @@ fn samples_share_a_request_and_the_tests_filter_them() {
     );
     assert_eq!(repair_with(sampling(1, 1), &task, &[&worse]).program, None);
     let two_rounds = repair_with(sampling(2, 2), &task, &[&better, &worse, &worse, &worse]);
-    assert_eq!((&two_rounds.rounds[2].code, two_rounds.program.as_ref()), (&better, Some(&better)));
+    assert_eq!((two_rounds.rounds[2].project.code(), program_of(&two_rounds)), (&*better, Some(&*better)));
 }
 
 #[test]

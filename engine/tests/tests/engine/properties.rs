@@ -109,9 +109,11 @@ fn every_view_of_a_run_is_sound() {
             let step = pick.index(recording.steps().len());
             crate::drawing::assert_graphs_are_sound(&recording);
             // A slice holds nothing that started after its first step was over.
-            let end = recording.statement_of(step).map_or(step, |own| recording.completion(own));
-            let mut slice =
-                recording.statement_of(step).into_iter().flat_map(|own| Slice::from_step(&recording, own));
+            let end = recording.statement_of(step).map_or(step, |statement| recording.completion(statement));
+            let mut slice = recording
+                .statement_of(step)
+                .into_iter()
+                .flat_map(|statement| Slice::from_step(&recording, statement));
             prop_assert!(slice.all(|link| link.step < end));
             for way in [Move::Into, Move::Over, Move::Out, Move::Block] {
                 prop_assert!(way.from(&recording, step, true).is_none_or(|next| next > step));

@@ -38,7 +38,7 @@ fn generation_describes_the_call_and_a_fix_remembers_one_exchange() {
     assert!(requests.iter().all(|request| request.len() == 2 && !as_text(request).contains("thought hard")));
     assert!(as_text(requests[2]).contains("NameError") && !as_text(requests[3]).contains("NameError"));
     assert_eq!(
-        (transcript.rounds[3].exchanges[0].remark.as_str(), transcript.program.as_deref()),
+        (transcript.rounds[3].exchanges[0].remark.as_str(), program_of(&transcript)),
         ("I thought hard.", Some(FIXED))
     );
 }
@@ -75,5 +75,5 @@ fn modules_that_we_lack_go_back_to_the_model() {
     assert!(
         as_text(requests(&transcript)[1]).contains("not installed, and cannot be: numpy, pandas. Do without")
     );
-    assert_eq!((transcript.program.as_deref(), transcript.outcome), (Some(FIXED), Some(Outcome::Repaired)));
+    assert_eq!((program_of(&transcript), transcript.outcome.clone()), (Some(FIXED), Some(Outcome::Repaired)));
 }

@@ -1,7 +1,6 @@
 //! What a run's recording holds.
 
 use blockwise_project::limits::{Limit, Limits};
-use blockwise_project::task::{File, Task};
 use blockwise_python::Tracing;
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Value;
@@ -296,9 +295,8 @@ fn no_handler_outlasts_the_step_limit() {
 
 #[test]
 fn a_modules_function_with_a_harmless_methods_name_is_watched() {
-    let files =
-        vec![File { name: "sets.py".into(), text: "def union(parents):\n    parents[0] = 1\n".into() }];
-    let task = Task { files, ..task("import sets\nparents = [0, 1]\nsets.union(parents)\npass", "") };
+    let task = task("import sets\nparents = [0, 1]\nsets.union(parents)\npass", "")
+        .with_file("sets.py", "def union(parents):\n    parents[0] = 1\n");
     assert_eq!(changes_by(&finished(run_job(job(task), Tracing::On)), 3), ["parents [0, 1] > [1, 1]"]);
 }
 

@@ -68,3 +68,8 @@ pub fn requests(transcript: &Transcript) -> Vec<&[Message]> {
 pub fn as_text(messages: &[Message]) -> String {
     messages.iter().map(|message| format!("=== {:?}\n{}\n", message.role, message.content)).collect()
 }
+
+/// The entry point's text in the program that a repair arrived at.
+pub fn program_of(transcript: &Transcript) -> Option<&str> {
+    transcript.program.as_ref().map(blockwise_project::project::Project::code)
+}

@@ -43,11 +43,7 @@ pub fn job(task: Task) -> Job {
 }
 
 pub fn task(code: &str, tests: &str) -> Task {
-    Task {
-        code: code.trim_start_matches('\n').into(),
-        tests: tests.trim_start_matches('\n').into(),
-        ..Task::default()
-    }
+    Task::new(code.trim_start_matches('\n'), tests.trim_start_matches('\n'))
 }
 
 pub fn record(code: &str) -> Recording {
@@ -123,4 +119,9 @@ impl Runner for Shared<'_> {
 
 pub fn report(task: &Task) -> Report {
     futures::executor::block_on(Report::of(&Native, task)).unwrap()
+}
+
+pub fn with_input(mut task: Task, stdin: &str) -> Task {
+    stdin.clone_into(&mut task.project.stdin);
+    task
 }

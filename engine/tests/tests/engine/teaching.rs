@@ -25,7 +25,7 @@ fn a_step_asks_for_its_value_or_its_branch() {
     let recording = record(PROGRAM);
     let asked = (0..=recording.steps().len()).filter_map(|step| Prediction::of(&recording, step));
     assert_eq!(
-        asked.map(|own| format!("{} {}", own.question, own.answer)).collect::<Vec<_>>(),
+        asked.map(|asked| format!("{} {}", asked.question, asked.answer)).collect::<Vec<_>>(),
         [
             "What will words be? []",
             "What will word be? 'a b'",
@@ -74,7 +74,9 @@ fn a_note_finds_its_step_again_and_follows_an_edit() {
         assert_eq!(note.step_in(&before, "another test"), None);
     }
     assert_eq!(Note::at(&before, "", before.steps().len() - 4, "look").step_in(&shorter, ""), None);
-    assert_eq!(Note { offset: usize::MAX, ..Note::at(&before, "", 3, "") }.step_in(&before, ""), None);
+    let mut far = Note::at(&before, "", 3, "");
+    far.anchor.offset = usize::MAX;
+    assert_eq!(far.step_in(&before, ""), None);
 }
 
 #[test]

@@ -68,8 +68,8 @@ fn a_hidden_test_is_not_explained() {
 
 #[test]
 fn a_run_of_the_whole_program_shows_no_hidden_test() {
-    let own = task(FIXED, TESTS);
-    let transcript = talk(&own, Entry::Interactive, &[(Topic::Run, "")], &[]);
+    let passing = task(FIXED, TESTS);
+    let transcript = talk(&passing, Entry::Interactive, &[(Topic::Run, "")], &[]);
     assert!(matches!(transcript.outcome, Some(Outcome::NothingToRepair(why)) if why.contains("hidden")));
 }
 

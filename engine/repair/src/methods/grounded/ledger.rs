@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use blockwise_project::diff::{self, Mark};
+use blockwise_project::patch::Patch;
+use blockwise_project::project::Project;
 use blockwise_project::text::clip_middle;
 use blockwise_running::suite::Suite;
 
@@ -30,18 +32,20 @@ pub struct Ledger {
 enum Identity {
     Tree(u64),
     /// Of code that does not parse.
-    Text(String),
+    Texts(Vec<String>),
 }
 
 impl Identity {
-    fn of(code: &str, suite: &Suite) -> Self {
-        suite.syntax_tree.map_or_else(|| Self::Text(code.trim().to_owned()), Self::Tree)
+    fn of(project: &Project, suite: &Suite) -> Self {
+        let texts =
+            || Self::Texts(project.repairable_files().map(|file| file.text.trim().to_owned()).collect());
+        suite.syntax_tree.map_or_else(texts, Self::Tree)
     }
 }
 
 impl Ledger {
     pub fn new(start: Attempt) -> Self {
-        let tried = HashMap::from([(Identity::of(&start.task.code, &start.report.suite), None)]);
+        let tried = HashMap::from([(Identity::of(&start.task.project, &start.report.suite), None)]);
         Self { start, best: None, has_suspect_fix: false, tried, ruled_out: Vec::new(), stalls: 0 }
     }
 
@@ -50,14 +54,14 @@ impl Ledger {
         self.best.as_ref().unwrap_or(&self.start)
     }
 
-    pub fn repeat(&self, code: &str, suite: &Suite) -> Option<Standing> {
-        self.tried.get(&Identity::of(code, suite)).map(|stage| Standing::Repeat(*stage))
+    pub fn repeat(&self, project: &Project, suite: &Suite) -> Option<Standing> {
+        self.tried.get(&Identity::of(project, suite)).map(|stage| Standing::Repeat(*stage))
     }
 
     /// Enters a program that has just been tested, with the special cases that were found in it. Also gives
     /// whether it is now the one to end with.
     pub fn enter(&mut self, stage: Stage, next: &Attempt, special: &[String]) -> (Standing, bool) {
-        self.tried.insert(Identity::of(&next.task.code, &next.report.suite), Some(stage));
+        self.tried.insert(Identity::of(&next.task.project, &next.report.suite), Some(stage));
         let standing = match self.objection_to(next) {
             Some(objection) => Standing::Refused(objection),
             None if !special.is_empty() => Standing::SpecialCased(special.join(" ")),
@@ -89,8 +93,8 @@ impl Ledger {
         if !self.start.keeps_tests_in(after) {
             return Some("It breaks or removes tests that stand in the program.".to_owned());
         }
-        if after.suite.syntax_tree.is_none() && before.suite.syntax_tree.is_some() {
-            return Some(format!("It does not parse: {}", next.summary(next.first_failure())));
+        if let Some(test) = next.syntax_failure().filter(|_| self.start.syntax_failure().is_none()) {
+            return Some(format!("It does not parse: {}", next.summary(test)));
         }
         let passed = |name: &str| {
             before.visible().any(|test| {
@@ -106,15 +110,24 @@ impl Ledger {
     }
 
     fn change_to(&self, next: &Attempt) -> String {
-        let lines = diff::hunks(&self.base().visible_code(), &next.visible_code()).into_iter().flatten();
-        let marked =
-            lines.filter(|line| line.mark != Mark::Kept && !line.text.trim().is_empty()).map(|line| {
-                format!(
-                    "{} {}",
-                    if line.mark == Mark::Added { '+' } else { '-' },
-                    clip_middle(line.text.trim(), LONGEST_LINE)
-                )
+        let (base, mut lines) = (self.base(), Vec::new());
+        for change in Patch::between(&base.task.project, &next.task.project).files() {
+            let [old, new] = [base, next].map(|attempt| {
+                attempt
+                    .task
+                    .project
+                    .file(&change.path)
+                    .map(|file| attempt.visible_text(file))
+                    .unwrap_or_default()
             });
-        marked.take(LINES_OF_A_CHANGE).collect::<Vec<_>>().join("\n")
+            let changed = diff::hunks(&old, &new).into_iter().flatten();
+            let changed = changed.filter(|line| line.mark != Mark::Kept && !line.text.trim().is_empty());
+            lines.extend(next.task.project.has_modules().then(|| format!("In {}:", change.path)));
+            lines.extend(changed.take(LINES_OF_A_CHANGE).map(|line| {
+                let sign = if line.mark == Mark::Added { '+' } else { '-' };
+                format!("{sign} {}", clip_middle(line.text.trim(), LONGEST_LINE))
+            }));
+        }
+        lines.join("\n")
     }
 }

@@ -5,6 +5,7 @@ mod ledger;
 mod offer;
 mod requests;
 
+use blockwise_project::project::Project;
 use blockwise_running::runner::Runner;
 use ledger::Ledger;
 pub use offer::{distrust_draft, search};
@@ -15,7 +16,7 @@ use super::prompts::{self, fill, paragraphs};
 use super::session::{Session, quote};
 use super::study::Study;
 use crate::model::{Message, Model, Role};
-use crate::reply::program::{self, Subject};
+use crate::reply::program;
 use crate::transcript::{Journal, Outcome, Purpose, Stage, Standing};
 
 /// After so many rounds that pass no more tests than the best, the next is a fresh start.
@@ -65,8 +66,8 @@ pub async fn repair(
             propose(session, &study, talk, has_seen_run).await
         };
         let proposal = session.fitting(ask).await?;
-        let (standing, candidate) = match proposal.code {
-            Ok(code) => offer::weigh(session, &mut ledger, stage, code).await?,
+        let (standing, candidate) = match proposal.project {
+            Ok(project) => offer::weigh(session, &mut ledger, stage, project).await?,
             Err(problem) => {
                 ledger.stalls += 1;
                 (Standing::Refused(problem), None)
@@ -128,7 +129,7 @@ fn request(
 
 struct Proposal {
     /// Or why there is none.
-    code: Result<String, String>,
+    project: Result<Project, String>,
     /// The conversation, to the last reply.
     talk: Vec<Message>,
     /// What the model has still to be told about that reply.
@@ -144,24 +145,19 @@ async fn propose(
 ) -> Result<Proposal, Outcome> {
     let (attempt, mut follow_ups) = (&study.attempt, 0);
     let entry = attempt.entry(session.runner, study.failure.test.as_ref()).await?;
-    let subject = Subject {
-        code: &attempt.task.code,
-        suite: &attempt.report.suite,
-        entry: entry.as_deref(),
-        broke_at: attempt.broke_at(),
-    };
+    let context = attempt.context(entry.as_deref());
     loop {
         let examined = inquiry::ask(session, study, Purpose::Fix, talk.clone(), has_seen_run).await?;
         talk.push(Message::new(Role::Assistant, quote(&examined.reply, LONGEST_QUOTE)));
-        let code =
-            program::candidate(session.runner, &examined.reply.text, examined.reply.is_truncated, &subject)
+        let project =
+            program::candidate(session.runner, &examined.reply.text, examined.reply.is_truncated, &context)
                 .await?;
-        let is_asking = code.is_err() && !examined.answers.is_empty() && follow_ups < MOST_FOLLOW_UPS;
+        let is_asking = project.is_err() && !examined.answers.is_empty() && follow_ups < MOST_FOLLOW_UPS;
         let notes = paragraphs([examined.answers, examined.corrections]);
         if !is_asking {
-            let code = code.map_err(|unusable| unusable.to_string());
-            session.journal.edit_exchange(|exchange| exchange.problem = code.clone().err());
-            return Ok(Proposal { code, talk, notes });
+            let project = project.map_err(|unusable| unusable.to_string());
+            session.journal.edit_exchange(|exchange| exchange.problem = project.as_ref().err().cloned());
+            return Ok(Proposal { project, talk, notes });
         }
         follow_ups += 1;
         talk.push(Message::new(Role::User, paragraphs([notes, fill(prompts::GROUNDED_GO_ON, &[])])));

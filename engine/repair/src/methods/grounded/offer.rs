@@ -1,6 +1,7 @@
 //! From a changed program to what the user is offered: laid out as theirs, tested, cut down and doubted.
 
-use blockwise_project::diff::Patch;
+use blockwise_project::patch::Patch;
+use blockwise_project::project::Project;
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::suite::Suite;
@@ -28,15 +29,15 @@ pub async fn search(runner: &impl Runner, study: &Study) -> Result<Searched, Eng
     let Attempt { task, report, .. } = &study.attempt;
     let variants = Variants::new(runner, task, report);
     let search = crate::search::run(&variants, &study.failure.recording, &study.suspects).await?;
-    let programs: Vec<String> = search.finds.iter().map(|edit| edit.apply(&task.code)).collect();
+    let programs: Vec<Project> = search.finds.iter().map(|edit| edit.apply(&task.project)).collect();
     let mut found = None;
-    for code in &programs {
-        let next = Attempt::of(runner, task.with_code(code)).await?;
+    for program in &programs {
+        let next = Attempt::of(runner, task.with_project(program.clone())).await?;
         if next.success().is_none() || !study.attempt.keeps_tests_in(&next.report) {
             continue;
         }
-        let rivals: Vec<String> = programs.iter().filter(|other| *other != code).cloned().collect();
-        let doubts = distrust::doubts(&variants, &report.suite, code, &rivals).await?;
+        let rivals: Vec<Project> = programs.iter().filter(|other| *other != program).cloned().collect();
+        let doubts = distrust::doubts(&variants, &next, &rivals).await?;
         let is_outdone =
             doubts.iter().any(|doubt| !matches!(doubt.fix, Behaviour::Gives(_)) && !doubt.others.is_empty());
         if found.is_none() || !is_outdone {
@@ -72,12 +73,12 @@ pub async fn weigh(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     ledger: &mut Ledger,
     stage: Stage,
-    written: String,
+    written: Project,
 ) -> Result<(Standing, Option<Attempt>), Outcome> {
     let (task, suite) = laid_out(session.runner, &ledger.start.task, written).await?;
-    let repeat = ledger.repeat(&task.code, &suite);
+    let repeat = ledger.repeat(&task.project, &suite);
     let untested =
-        Candidate { standing: repeat.clone().unwrap_or_default(), ..Candidate::new(&task.code, None) };
+        Candidate { standing: repeat.clone().unwrap_or_default(), ..Candidate::new(&task.project, None) };
     session.journal.edit_round(|round| round.candidate = Some(untested));
     if let Some(repeat) = repeat {
         return Ok((repeat, None));
@@ -86,11 +87,15 @@ pub async fn weigh(
     let is_tested_fix =
         whole.success() == Some(Outcome::Repaired) && ledger.start.keeps_tests_in(&whole.report);
     let cut = if is_tested_fix { cut_down(session.runner, ledger, &whole).await? } else { None };
-    let uncut = cut.as_ref().map(|_| whole.task.code.clone());
+    let uncut = cut.as_ref().map(|_| whole.task.project.clone());
     let next = cut.unwrap_or(whole);
-    let special =
-        distrust::special_cases(session.runner, &ledger.start.task.code, &next.task.code, &next.report.suite)
-            .await?;
+    let special = distrust::special_cases(
+        session.runner,
+        &ledger.start.task.project,
+        &next.task.project,
+        &next.report.suite,
+    )
+    .await?;
     let (standing, is_last_word) = ledger.enter(stage, &next, &special);
     let candidate = Candidate { standing: standing.clone(), uncut: uncut.clone(), ..shown(&next) };
     session.journal.edit_round(|round| round.candidate = Some(candidate));
@@ -110,7 +115,8 @@ pub async fn distrust_draft(
     draft: &Attempt,
 ) -> Result<Outcome, Outcome> {
     let special =
-        distrust::special_cases(session.runner, &start.code, &draft.task.code, &draft.report.suite).await?;
+        distrust::special_cases(session.runner, &start.project, &draft.task.project, &draft.report.suite)
+            .await?;
     if special.is_empty() {
         raise_doubts(session, draft, &[]).await?;
         return Ok(Outcome::Repaired);
@@ -123,10 +129,10 @@ pub async fn distrust_draft(
 async fn raise_doubts(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     fix: &Attempt,
-    rivals: &[String],
+    rivals: &[Project],
 ) -> Result<(), EngineError> {
     let variants = Variants::new(session.runner, &fix.task, &fix.report);
-    let doubts = distrust::doubts(&variants, &fix.report.suite, &fix.task.code, rivals).await?;
+    let doubts = distrust::doubts(&variants, fix, rivals).await?;
     session
         .journal
         .edit_round(|round| _ = round.candidate.as_mut().map(|candidate| candidate.doubts = doubts));
@@ -134,13 +140,20 @@ async fn raise_doubts(
 }
 
 fn shown(attempt: &Attempt) -> Candidate {
-    Candidate::new(&attempt.task.code, Some(attempt.report.clone()))
+    Candidate::new(&attempt.task.project, Some(attempt.report.clone()))
 }
 
 /// In the user's layout, if the parser agrees that this is still the same program.
-async fn laid_out(runner: &impl Runner, start: &Task, written: String) -> Result<(Task, Suite), EngineError> {
-    let kept = start.with_code(keep_layout(runner, &start.code, &written).await?);
-    let written = start.with_code(written);
+async fn laid_out(
+    runner: &impl Runner,
+    start: &Task,
+    written: Project,
+) -> Result<(Task, Suite), EngineError> {
+    let mut kept = start.clone();
+    for change in Patch::between(&start.project, &written).files() {
+        kept.project.write(&change.path, &keep_layout(runner, &change.old, &change.new).await?);
+    }
+    let written = start.with_project(written);
     let (kept_suite, written_suite) = (runner.discover(&kept).await?, runner.discover(&written).await?);
     let is_same = kept_suite.syntax_tree.is_some() && kept_suite.syntax_tree == written_suite.syntax_tree;
     Ok(if is_same { (kept, kept_suite) } else { (written, written_suite) })
@@ -152,7 +165,7 @@ async fn cut_down(
     ledger: &Ledger,
     fix: &Attempt,
 ) -> Result<Option<Attempt>, EngineError> {
-    let patch = Patch::new(&ledger.start.task.code, &fix.task.code);
+    let patch = Patch::between(&ledger.start.task.project, &fix.task.project);
     let count = patch.hunk_count();
     // A first draft is the model's own, and nobody's to keep.
     if !(2..=MOST_HUNKS).contains(&count) || fix.task.first_job() != TaskKind::Repair {
@@ -160,10 +173,10 @@ async fn cut_down(
     }
     let variants = Variants::new(runner, &fix.task, &fix.report);
     let passes = async |hunks: &[usize]| {
-        let task = fix.task.with_code(patch.with(hunks));
+        let task = fix.task.with_project(patch.with_hunks(&fix.task.project, hunks));
         let suite = runner.discover(&task).await?;
-        let is_worth_running = suite.syntax_tree.is_some() && ledger.repeat(&task.code, &suite).is_none();
-        Ok::<bool, EngineError>(is_worth_running && variants.passes(&task.code).await?)
+        let is_worth_running = suite.syntax_tree.is_some() && ledger.repeat(&task.project, &suite).is_none();
+        Ok::<bool, EngineError>(is_worth_running && variants.passes(&task.project).await?)
     };
     let mut kept: Vec<usize> = (0..count).collect();
     // Hunks that need each other, as those of a renaming do, cannot be dropped one by one.
@@ -182,6 +195,6 @@ async fn cut_down(
     if kept.len() == count {
         return Ok(None);
     }
-    let cut = Attempt::of(runner, fix.task.with_code(patch.with(&kept))).await?;
+    let cut = Attempt::of(runner, fix.task.with_project(patch.with_hunks(&fix.task.project, &kept))).await?;
     Ok(Some(cut).filter(|cut| cut.success().is_some() && ledger.start.keeps_tests_in(&cut.report)))
 }

@@ -3,7 +3,7 @@
 use blockwise_recording::program::{ScopeKind, SiteKind};
 
 use super::ledger::Ledger;
-use crate::methods::prompts::{self, fenced, fill, must_pass, opening, paragraphs};
+use crate::methods::prompts::{self, fill, must_pass, opening, paragraphs};
 use crate::methods::study::{EvidenceBudget, Study};
 use crate::model::{Message, estimate_tokens, tokens_in};
 
@@ -41,9 +41,8 @@ pub fn restart(study: &Study, ledger: &Ledger, notes: &str, number: u32, budget:
     );
     let history = history(ledger, notes, budget / 4);
     opening(paragraphs(match blanked {
-        Some((name, code)) => {
-            let values =
-                [("task", &*prompts::brief(&attempt.task)), ("program", &fenced(&code)), ("name", &name)];
+        Some((name, listing)) => {
+            let values = [("task", &*prompts::brief(&attempt.task)), ("program", &listing), ("name", &name)];
             [fill(prompts::GROUNDED_BLANKED, &values), tests, history, fill(prompts::GROUNDED_RESTART, &[])]
         }
         None => [study.about(), tests, history, fill(prompts::GROUNDED_RESTART, &[])],
@@ -67,7 +66,8 @@ fn history(ledger: &Ledger, notes: &str, mut tokens: usize) -> String {
 fn without_suspect_body(study: &Study) -> Option<(String, String)> {
     let (attempt, program) = (&study.attempt, study.failure.recording.program());
     let scope = program.scope(program.block(program.site(study.suspects.first()?.site).block).scope);
-    let code = &attempt.task.code;
+    let file = attempt.shown_files().into_iter().find(|file| file.id == scope.span.file)?;
+    let code = file.text;
     let is_docstring = |site: &&blockwise_recording::program::Site| {
         site.kind == SiteKind::Declaration && program.text(site.span).ends_with(['"', '\''])
     };
@@ -82,9 +82,12 @@ fn without_suspect_body(study: &Study) -> Option<(String, String)> {
         return None;
     }
     let blank = format!("{}...", program.indentation(first));
-    let visible = attempt.report.suite.visible_lines(code);
+    let visible = attempt.report.suite.visible_lines(file);
     let kept = visible.filter_map(|(line, text)| {
         if line == lines.start { Some(&*blank) } else { (!lines.contains(&line)).then_some(text) }
     });
-    Some((scope.name.clone(), kept.collect::<Vec<_>>().join("\n")))
+    let kept = kept.collect::<Vec<_>>().join("\n");
+    let listing =
+        attempt.listing_with(|other| if other == file { kept.clone() } else { attempt.visible_text(other) });
+    Some((scope.name.clone(), listing))
 }

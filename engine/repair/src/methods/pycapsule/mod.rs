@@ -8,7 +8,7 @@ use blockwise_running::runner::{EngineError, Runner};
 
 use super::attempt::Attempt;
 use super::draft::assignment;
-use super::prompts::{self, fenced, fill, must_pass, paragraphs};
+use super::prompts::{self, fill, must_pass, paragraphs};
 use super::session::Session;
 use super::signature::{entry_of, signature_in};
 use crate::model::{Message, Model, Role, tokens_in};
@@ -57,7 +57,7 @@ pub fn generation(start: &Attempt, usage: String) -> Vec<Message> {
 /// How the function is called, if the task's own code does not show it. No expected value is in it.
 pub async fn signature(parser: &impl Parser, start: &Attempt) -> Result<String, EngineError> {
     let Some(test) = start.visible_tests().next() else { return Ok(String::new()) };
-    if entry_of(parser, &start.task.code, &test.text).await?.is_some() {
+    if entry_of(parser, &start.shown_files(), &test.text).await?.is_some() {
         return Ok(String::new());
     }
     Ok(match signature_in(parser, &test.text).await? {
@@ -79,7 +79,7 @@ fn fix_request(attempt: &Attempt, usage: &str, remembered: Option<&str>, feedbac
     let values = [
         ("task", &*paragraphs([prompts::brief(&attempt.task), usage.to_owned()])),
         ("memory", &memory.unwrap_or_default()),
-        ("program", &fenced(&attempt.visible_code())),
+        ("program", &attempt.listing()),
         ("feedback", feedback),
     ];
     let system = system(

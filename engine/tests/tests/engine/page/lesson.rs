@@ -3,12 +3,12 @@ use blockwise_models::cursor::Cursor;
 use blockwise_models::pins::Pins;
 use blockwise_models::quiz::{Phase, Score};
 use blockwise_models::run::RunRequest;
-use blockwise_models::sources::PROGRAM;
+use blockwise_recording::program::Line;
 use blockwise_repair::transcript::Stage;
 use blockwise_running::runner::Entry;
 use futures::executor::block_on;
 
-use super::{line, run_of, script, showing};
+use super::{PROGRAM, line, run_of, script, showing};
 use crate::scripted::TOTAL;
 use crate::support::{Native, task};
 
@@ -66,12 +66,12 @@ fn a_question_is_dropped_by_going_back_or_away() {
 fn a_quiz_starts_at_a_links_step_and_hides_what_a_call_will_give_and_the_error() {
     let run = script("def f(n):\n    return n * 7\nx = f(6)\nmissing\n");
     let mut placed = showing(&run, Some(0));
-    placed.go_to_line(PROGRAM, 2);
+    placed.go_to_line(&Line::new(PROGRAM, 2));
     let mut cursor = Cursor::default();
     cursor.set_predicting(true);
     cursor.show(run.clone(), Some(placed.step()));
     assert_eq!(cursor.step(), placed.step());
-    cursor.go_to_line(PROGRAM, 3);
+    cursor.go_to_line(&Line::new(PROGRAM, 3));
     assert_eq!(cursor.horizon().narration(&run.recording, cursor.step()), "Line 3: x = f(6)");
     assert_eq!(cursor.marks_in(PROGRAM, true).error, None);
     cursor.set_predicting(false);

@@ -15,6 +15,9 @@ use futures::executor::block_on;
 
 use crate::support::{Native, task};
 
+const PROGRAM: &str = "main.py";
+const TESTS: &str = "tests.py";
+
 fn run_of(task: Task, entry: Entry) -> Arc<Run> {
     Arc::new(block_on(RunRequest::new(task, entry).record(&Native)).unwrap())
 }

@@ -5,20 +5,22 @@ use std::task::Poll;
 
 use blockwise_models::comparison;
 use blockwise_models::conversation::Conversation;
-use blockwise_models::results::{News, Results, Wish, run_all};
+use blockwise_models::results::{News, Results, run_all};
 use blockwise_models::run::{Run, RunRequest};
 use blockwise_models::sharing::place_at;
-use blockwise_models::sources::{PROGRAM, TESTS};
+use blockwise_models::wish::Wish;
 use blockwise_project::limits::Limits;
 use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
 use blockwise_repair::transcript::Stage;
+use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
 use blockwise_running::runner::{EngineError, Entry, Job, Runner, Tracing};
 use blockwise_running::suite::Suite;
-use blockwise_sharing::bundle::Place;
+use blockwise_sharing::bundle::Bookmark;
 use futures::executor::block_on;
 
+use super::{PROGRAM, TESTS};
 use crate::scripted::{FIXED, TOTAL};
 use crate::support::{Native, Shared, task, with_engine};
 
@@ -72,6 +74,12 @@ fn run(code: &str, tests: &str, wish: Wish) -> Page {
 /// Hands its third test to the function.
 struct ThirdTest<F>(F);
 
+impl<F> Parser for ThirdTest<F> {
+    async fn send(&self, request: ParseRequest) -> Result<RawAnswer, EngineError> {
+        Native.send(request).await
+    }
+}
+
 impl<F: AsyncFn(Job) -> Result<Recording, EngineError>> Runner for ThirdTest<F> {
     async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
         Native.discover(task).await
@@ -97,7 +105,14 @@ fn a_failure_is_shown_before_the_test_that_was_watched() {
 #[test]
 fn a_links_step_counts_only_in_the_run_that_it_names() {
     let open = |entry| {
-        let page = run(TOTAL, FOUR_TESTS, Wish { entry: Some(entry), step: Some(3), watched: None });
+        let page = run(
+            TOTAL,
+            FOUR_TESTS,
+            Wish {
+                place: Bookmark { entry: Some(entry), step: Some(3), ..Bookmark::default() },
+                watched: None,
+            },
+        );
         assert_eq!(page.results.summary(Some(page.run())), "2 of 4 pass");
         (page.run().entry, page.step)
     };
@@ -110,12 +125,25 @@ fn a_links_step_counts_only_in_the_run_that_it_names() {
 fn a_link_names_a_run_and_a_step_only_if_run_would_show_others() {
     let page = run(TOTAL, FOUR_TESTS, Wish::default());
     let named = |run: &Run, further| {
-        let place = place_at(Place::default(), run, run.opening_step() + further, &page.results);
-        (place.entry, place.step.is_some())
+        let place = place_at(Bookmark::default(), run, run.opening_step() + further, &page.results);
+        (place.entry, place.names_step())
     };
     assert_eq!(named(page.run(), 0), (None, false));
     assert_eq!(named(page.run(), 1), (Some(Entry::Test(1)), true));
     assert_eq!(named(&page.results.kept[0], 0), (Some(Entry::Test(0)), false));
+}
+
+#[test]
+fn a_link_finds_its_test_and_step_after_others_are_put_before_them() {
+    let page = run(TOTAL, FOUR_TESTS, Wish::default());
+    let (shared, step) = (&page.results.kept[3], page.results.kept[3].opening_step() + 2);
+    let place = place_at(Bookmark::default(), shared, step, &page.results);
+    let later = run(
+        &format!("unused = 0\n{TOTAL}"),
+        &format!("assert total([9])\n{FOUR_TESTS}"),
+        Wish { place, watched: None },
+    );
+    assert_eq!((&later.run().title, later.step), (&shared.title, Some(step + 1)));
 }
 
 #[test]
