@@ -1,6 +1,7 @@
 //! What a batch is made of: each task, by each arm, so many times.
 
 use blockwise_project::limits::Limits;
+use blockwise_project::project::{File, FileKind};
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_project::text::count;
 use blockwise_repair::methods::{Method, Settings};
@@ -244,9 +245,12 @@ impl Batch {
 }
 
 fn is_untested(problem: &Problem) -> bool {
-    let Task { code, tests, cases, .. } = &problem.task;
-    let has_tests =
-        !tests.trim().is_empty() || !cases.is_empty() || code.contains("assert") || code.contains(">>>");
+    let holds_tests = |file: File<'_>| match file.kind {
+        FileKind::Tests => !file.text.trim().is_empty(),
+        FileKind::Code => file.text.contains("assert") || file.text.contains(">>>"),
+        FileKind::Data => false,
+    };
+    let has_tests = !problem.task.cases.is_empty() || problem.task.project.files().any(holds_tests);
     problem.lacks_tests() || (problem.suite.is_none() && !has_tests)
 }
 

@@ -1,19 +1,33 @@
 //! One run of a batch, as it is stored and exported: a task, by one arm, once.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use blockwise_project::limits::Limits;
+use blockwise_project::project::Project;
 use blockwise_repair::model::Message;
 use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::envelope::Format;
 use blockwise_sharing::replay::{StoredReply, Turn};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::batch::{Arm, RunPosition};
-use crate::dataset::Problem;
+use crate::dataset::{Problem, upgrade_row};
 
 const FORMAT: &str = "blockwise-run";
-const VERSION: u64 = 1;
+/// Of exports, and of the runs that the page stores.
+pub const STORED: Format = Format { version: 2, upgrade_version_1: upgrade_run };
+
+fn upgrade_run(run: &mut Value) {
+    if let Some(problem) = run.get_mut("problem") {
+        upgrade_row(problem);
+        run["version"] = STORED.version.into();
+    }
+}
+
+/// By path, the text of each file that a program has changed.
+pub type ChangedFiles = BTreeMap<String, String>;
 
 /// All that the tables need of a run. Exports hold it, so a field is never renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,7 +63,7 @@ impl Score {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Call {
+pub struct ModelCall {
     pub messages: Vec<Message>,
     pub temperature: f64,
     pub seed: Option<u32>,
@@ -58,7 +72,7 @@ pub struct Call {
     pub seconds: f64,
 }
 
-impl Call {
+impl ModelCall {
     /// A call that is made again takes the place of the old one, and of all that followed from it.
     pub fn put_in(self, conversation: &mut Vec<Self>, number: usize) {
         conversation.truncate(number);
@@ -71,19 +85,22 @@ impl Call {
 #[serde(default)]
 pub struct BatchRun {
     pub(crate) format: String,
-    pub(crate) version: u64,
+    pub(crate) version: u32,
     /// The version of Blockwise that ran it.
     pub blockwise: String,
     #[serde(flatten)]
     pub score: Score,
     pub failure: Option<String>,
+    /// The entry point of the first program and of the last, and what each changed in any file.
     pub first_code: String,
     pub code: String,
+    pub first_files: ChangedFiles,
+    pub files: ChangedFiles,
     pub setup: Arm,
     pub limits: Limits,
     /// As a row of a data set.
     pub problem: Value,
-    pub conversation: Vec<Call>,
+    pub conversation: Vec<ModelCall>,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -111,13 +128,13 @@ impl BatchRun {
     /// With nothing but the marks of its format.
     pub(crate) fn blank() -> Self {
         let blockwise = env!("CARGO_PKG_VERSION").to_owned();
-        Self { format: FORMAT.to_owned(), version: VERSION, blockwise, ..Self::default() }
+        Self { format: FORMAT.to_owned(), version: STORED.version, blockwise, ..Self::default() }
     }
 
     /// Whether the two came to the same program and verdict, by as many calls.
     pub fn ends_like(&self, other: &Self) -> bool {
-        (&self.code, self.score.passed, self.score.calls)
-            == (&other.code, other.score.passed, other.score.calls)
+        (self.last_program(), self.score.passed, self.score.calls)
+            == (other.last_program(), other.score.passed, other.score.calls)
     }
 
     /// Against an earlier run's arm of the same name.
@@ -147,9 +164,9 @@ impl BatchRun {
         };
         let row: Value = serde_json::from_str(line.trim_start_matches('\u{feff}').trim()).map_err(damaged)?;
         let run: Self = match row["version"].as_u64().filter(|_| row["format"] == FORMAT) {
-            Some(VERSION) => serde_json::from_value(row).map_err(damaged)?,
             Some(0) | None => return Err(LineError::Foreign),
-            Some(_) => return Err(LineError::Newer),
+            Some(version) if version > STORED.version.into() => return Err(LineError::Newer),
+            Some(version) => STORED.read(version as u32, row).map_err(damaged)?,
         };
         Problem::from_row(&run.problem).map_err(LineError::Damaged)?;
         Ok(run)
@@ -164,6 +181,20 @@ impl BatchRun {
 
     pub fn problem(&self) -> Problem {
         Problem::from_row(&self.problem).expect("it was written from a problem, or checked on reading")
+    }
+
+    pub fn first_program(&self) -> Project {
+        self.program(&self.first_code, &self.first_files)
+    }
+
+    pub fn last_program(&self) -> Project {
+        self.program(&self.code, &self.files)
+    }
+
+    fn program(&self, code: &str, files: &ChangedFiles) -> Project {
+        let mut project = self.problem().task.with_code(code).project;
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
     }
 
     /// For the playground, where it replays.

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use blockwise_project::project::Project;
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_repair::methods::Method;
 use blockwise_repair::model::{Message, Role};
 use blockwise_repair::reply;
 use serde_json::{Value, json};
 
-use super::batch_run::{BatchRun, Call};
+use super::batch_run::{BatchRun, ModelCall};
 use crate::dataset::{Problem, holds_a_solution};
 
 /// A task is hard if less than this share of its samples pass.
@@ -84,13 +85,14 @@ impl Exporter {
         // One run of NExT may be the best of many tries.
         (*passed, *tries) = (*passed + usize::from(score.passed), *tries + tries_of(run).count().max(1));
         let is_given = gathered.problem.task.first_job() == TaskKind::Repair;
-        let is_unwritten = !is_given && run.first_code == gathered.problem.task.code;
+        let is_unwritten = !is_given && run.first_program() == gathered.problem.task.project;
         let found = match self.kind {
             ExportKind::RepairSet if !score.first_passed && !is_unwritten => {
                 let id = format!("{}/{}", score.task_id, gathered.kept.len() + 1);
-                Some((run.first_code.clone(), to_repair(&gathered.problem, id, &run.first_code).to_row()))
+                let text = json!((&run.first_code, &run.first_files)).to_string();
+                Some((text, to_repair(&gathered.problem, id, run.first_program()).to_row()))
             }
-            ExportKind::Training if score.passed && run.code != run.first_code => {
+            ExportKind::Training if score.passed && run.last_program() != run.first_program() => {
                 chat(run).map(|chat| (chat.to_string(), chat))
             }
             // The first, since the last is more often one that worked. A draft is not in the task to be spoken of.
@@ -128,28 +130,25 @@ impl Exporter {
     }
 }
 
-fn to_repair(problem: &Problem, id: String, code: &str) -> Problem {
+fn to_repair(problem: &Problem, id: String, mut program: Project) -> Problem {
     let (hidden, shown) = match &problem.suite {
         Some(suite) if holds_a_solution(suite) => (Some(suite.clone()), None),
         suite => (None, suite.as_ref()),
     };
-    let tests = shown.unwrap_or(&problem.task.tests);
+    let tests = shown.map_or(problem.task.tests(), String::as_str);
     let shown = tests
         .lines()
         .map(|line| line.trim_end().trim_end_matches(blockwise_running::suite::HIDDEN_MARK).trim_end());
-    let mut task = Task {
-        kind: TaskKind::Repair,
-        tests: shown.collect::<Vec<_>>().join("\n"),
-        ..problem.task.with_code(code)
-    };
+    program.set_tests(&shown.collect::<Vec<_>>().join("\n"));
+    let mut task = Task { kind: TaskKind::Repair, ..problem.task.with_project(program) };
     task.cases.iter_mut().for_each(|case| case.hidden = false);
     Problem { suite: hidden, bug_type: problem.bug_type.clone(), ..Problem::new(id.into(), task) }
 }
 
 /// The calls that ask NExT's question, and not those that ask again for code.
-fn tries_of(run: &BatchRun) -> impl DoubleEndedIterator<Item = &Call> {
+fn tries_of(run: &BatchRun) -> impl DoubleEndedIterator<Item = &ModelCall> {
     let is_next = run.setup.settings.method == Method::Next;
-    let asks = |call: &Call| {
+    let asks = |call: &ModelCall| {
         !call.reply.was_refused
             && call.messages.last().is_some_and(|message| message.content.starts_with("Task:"))
     };
@@ -157,13 +156,19 @@ fn tries_of(run: &BatchRun) -> impl DoubleEndedIterator<Item = &Call> {
 }
 
 /// With no code in it.
-fn rationale(call: &Call) -> Option<String> {
+fn rationale(call: &ModelCall) -> Option<String> {
     Some(reply::prose(&reply::diagnosis(&call.reply.text))).filter(|why| !why.trim().is_empty())
 }
 
 /// Without the worked examples, which a tuned model is not given, and without any asking again for code.
 fn chat(run: &BatchRun) -> Option<Value> {
     let (messages, why) = (&tries_of(run).next_back()?.messages, rationale(run.conversation.last()?)?);
-    let answer = Message::new(Role::Assistant, format!("{why}\n\n```python\n{}\n```", run.code.trim_end()));
+    let fenced = |code: &str| format!("```python\n{}\n```", code.trim_end());
+    let fix = match run.problem().task.project.has_modules() {
+        true => Vec::from_iter(run.files.iter().map(|(path, text)| format!("{path}\n\n{}", fenced(text))))
+            .join("\n\n"),
+        false => fenced(&run.code),
+    };
+    let answer = Message::new(Role::Assistant, format!("{why}\n\n{fix}"));
     Some(json!({ "messages": [messages.first()?, messages.last()?, &answer] }))
 }

@@ -191,7 +191,10 @@ pub struct ChosenDataset {
 
 impl ChosenDataset {
     /// Two may be a data set in C++, and the one in Python that has its tests.
-    pub async fn among(parser: &impl Parser, mut files: Vec<(String, Result<Dataset, DatasetError>)>) -> Option<Self> {
+    pub async fn among(
+        parser: &impl Parser,
+        mut files: Vec<(String, Result<Dataset, DatasetError>)>,
+    ) -> Option<Self> {
         files.sort_by_key(|(_, dataset)| !dataset.as_ref().is_ok_and(Dataset::lacks_tests));
         let ignores_others = match &mut files[..] {
             [(_, Ok(cpp)), (_, Ok(python))] if cpp.lacks_tests() => {

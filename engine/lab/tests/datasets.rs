@@ -33,17 +33,17 @@ fn humaneval(more: Value) -> Value {
 fn humaneval_is_written_from_its_prompt_with_its_examples_as_tests() {
     let parsed = problem(humaneval(json!({})));
     assert_eq!(
-        (parsed.task.kind, &*parsed.task.code, &*parsed.task.tests),
+        (parsed.task.kind, parsed.task.code(), parsed.task.tests()),
         (TaskKind::Write, HEADER, "assert twice(1) == 2\n")
     );
     assert_eq!(parsed.suite, Some(format!("{CHECK}\ncheck(twice)\n")));
-    assert_eq!(parsed.given_code(), format!("{HEADER}    return 2 * n\n"));
+    assert_eq!(parsed.given_program().code(), format!("{HEADER}    return 2 * n\n"));
 }
 
 #[test]
 fn examples_are_found_however_they_were_written() {
     let prompt = "def f(x: int) -> int:\n    '''\n    f(1) == 2\n    f([1, 2]) ➞ 'a b'\n    * f(3) # => true\n    f('x') should return [1].\n    >>> f(4) == 5\n    f(x) = 3\n    f(6) is the answer\n    off(7) -> 8\n    >>> f(8)\n\n    '''\n";
-    let tests = problem(humaneval(json!({"prompt": prompt, "entry_point": "f"}))).task.tests;
+    let tests = problem(humaneval(json!({"prompt": prompt, "entry_point": "f"}))).task.tests().to_owned();
     assert_eq!(
         tests,
         "assert f(1) == 2\nassert f([1, 2]) == 'a b'\nassert f(3) == True\nassert f('x') == [1]\nassert f(4) == 5\n"
@@ -55,14 +55,14 @@ fn humanevalfix_and_ldb_give_a_program_to_repair() {
     let bug = json!({"declaration": "def twice(n):\n", "buggy_solution": "    return n\n", "docstring": "Double it.", "example_test": "assert twice(1) == 2"});
     let parsed = problem(humaneval(bug));
     assert_eq!(
-        (parsed.given_code(), &*parsed.task.description, &*parsed.task.tests),
+        (parsed.given_program().code(), &*parsed.task.description, parsed.task.tests()),
         ("def twice(n):\n    return n\n", "Double it.", "assert twice(1) == 2")
     );
     let seed = problem(humaneval(
         json!({"solution": "def twice(n: List[int]):\n    return n", "given_tests": ["assert twice(1) == 2", "assert twice(0) == 0"]}),
     ));
-    assert!(seed.given_code().starts_with("from typing import List\n") && seed.is_repairable());
-    assert_eq!(seed.task.tests, "assert twice(1) == 2\nassert twice(0) == 0");
+    assert!(seed.given_program().code().starts_with("from typing import List\n") && seed.is_repairable());
+    assert_eq!(seed.task.tests(), "assert twice(1) == 2\nassert twice(0) == 0");
     assert!(
         !problem(humaneval(json!({"solution": "def twice(n): pass", "given_tests": []}))).is_repairable()
     );
@@ -75,11 +75,11 @@ fn mbpp_shows_its_first_test() {
     let sanitised = json!({"task_id": 11, "prompt": "Double it.", "code": "a\nb", "test_list": tests, "test_imports": ["import math"]});
     for parsed in [original, sanitised].map(problem) {
         assert_eq!(
-            (&parsed.id, parsed.task.kind, &*parsed.task.description, parsed.given_code()),
+            (&parsed.id, parsed.task.kind, &*parsed.task.description, parsed.given_program().code()),
             (&json!(11), TaskKind::Write, "Double it.", "a\nb")
         );
         assert_eq!(
-            parsed.task.tests.split('\n').filter(|line| !line.is_empty()).collect::<Vec<_>>(),
+            parsed.task.tests().split('\n').filter(|line| !line.is_empty()).collect::<Vec<_>>(),
             ["import math", tests[0]]
         );
         assert!(parsed.suite.unwrap().ends_with(tests[1]));
@@ -94,10 +94,10 @@ fn cpp_borrows_the_tests_of_its_python_twin() {
     block_on(dataset.borrow_tests(&InProcess, &read(humaneval(json!({})).to_string()).unwrap())).unwrap();
     let parsed = &dataset.problems[0];
     assert_eq!(
-        (parsed.task.kind, &*parsed.task.cpp, &*parsed.task.tests),
+        (parsed.task.kind, &*parsed.task.cpp, parsed.task.tests()),
         (TaskKind::Translate, "int twice(int n) {return 2 * n; }", "assert twice(1) == 2\n")
     );
-    assert!(!parsed.lacks_tests() && !parsed.task.code.contains("Double it"));
+    assert!(!parsed.lacks_tests() && !parsed.task.code().contains("Double it"));
 }
 
 #[test]

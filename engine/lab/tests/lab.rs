@@ -227,12 +227,13 @@ fn a_problem_reads_back_from_its_row() {
 }
 
 #[test]
-fn version_1_of_an_export_opens_whole() {
+fn each_version_of_an_export_opens_whole() {
     let line = include_str!("fixtures/run-v1.jsonl");
     let run = BatchRun::from_line(&format!("\u{feff}{}\r\n", line.trim())).unwrap();
-    assert_eq!(run.to_line(), line);
+    assert_eq!(run.to_line(), include_str!("fixtures/run-v2.jsonl"));
+    assert_eq!(BatchRun::from_line(&run.to_line()).as_ref(), Ok(&run));
     assert_eq!(run.bundle().conversation[0].replies.len(), 1);
     assert_eq!(BatchRun::from_line(&line[..200]), Err(LineError::CutOff));
-    assert_eq!(BatchRun::from_line(&line.replace("\"version\":1", "\"version\":2")), Err(LineError::Newer));
+    assert_eq!(BatchRun::from_line(&line.replace("\"version\":1", "\"version\":3")), Err(LineError::Newer));
     assert_eq!(BatchRun::from_line("{\"task_id\": 1}"), Err(LineError::Foreign));
 }

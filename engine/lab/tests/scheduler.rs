@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::task::Poll;
 
 use blockwise_lab::batch::{Arm, Batch, MethodChoice, RunPosition};
-use blockwise_lab::batch_run::{BatchRun, Call, Score};
+use blockwise_lab::batch_run::{BatchRun, ModelCall, Score};
 use blockwise_lab::dataset::Problem;
 use blockwise_lab::progress::{BatchProgress, Phase};
 use blockwise_lab::scheduler::{self, Frontend, Halt, Scheduler, Stop, Store};
@@ -15,6 +15,7 @@ use blockwise_recording::Recording;
 use blockwise_recording::ending::{Ending, PythonError};
 use blockwise_repair::methods::Settings;
 use blockwise_repair::model::{Model, ModelError, ModelErrorKind, Progress, Prompt, Reply};
+use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
 use blockwise_running::runner::{EngineError, Job, Runner, Tracing};
 use blockwise_running::suite::Suite;
 use futures::executor::block_on;
@@ -37,7 +38,7 @@ struct World {
     is_paused: Cell<bool>,
     is_store_full: bool,
     is_engine_down: bool,
-    calls: RefCell<BTreeMap<RunPosition, Vec<Call>>>,
+    calls: RefCell<BTreeMap<RunPosition, Vec<ModelCall>>>,
     runs: RefCell<BTreeMap<RunPosition, BatchRun>>,
     shown_scores: RefCell<Vec<Score>>,
     shown_progress: RefCell<Vec<BatchProgress>>,
@@ -119,6 +120,12 @@ async fn let_others_run() {
     .await;
 }
 
+impl Parser for World {
+    async fn send(&self, request: ParseRequest) -> Result<RawAnswer, EngineError> {
+        blockwise_syntax::reading::InProcess.send(request).await
+    }
+}
+
 impl Runner for World {
     async fn discover(&self, _: &Task) -> Result<Suite, EngineError> {
         Ok(Suite::default())
@@ -129,7 +136,7 @@ impl Runner for World {
     }
 
     async fn execute(&self, job: Job, _: Tracing) -> Result<Recording, EngineError> {
-        let ending = match job.task.code.contains("fixed") {
+        let ending = match job.task.code().contains("fixed") {
             _ if self.is_engine_down => return Err(EngineError("No engine.".into())),
             true => Ending::Finished,
             false => Ending::Raised(PythonError::stack_overflow()),
@@ -139,8 +146,8 @@ impl Runner for World {
 }
 
 impl Store for World {
-    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<Call>), Halt> {
-        let task = Task { code: program(position.task, "broken"), ..Task::default() };
+    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<ModelCall>), Halt> {
+        let task = Task::new(&program(position.task, "broken"), "");
         let calls = self.calls.borrow().get(&position).cloned().unwrap_or_default();
         Ok((Problem::new(self.batch.tasks[position.task].clone().into(), task), calls))
     }
@@ -149,7 +156,7 @@ impl Store for World {
         text.replace("sk-secret", "[key]")
     }
 
-    async fn keep_call(&self, position: RunPosition, number: usize, call: &Call) -> Result<(), Halt> {
+    async fn keep_call(&self, position: RunPosition, number: usize, call: &ModelCall) -> Result<(), Halt> {
         if self.is_store_full {
             return Err(Halt::Store("it is full".into()));
         }

@@ -6,7 +6,7 @@ use blockwise_lab::setup::{Choices, ChosenDataset, Defaults, Endpoints, Numbers,
 use blockwise_project::task::Task;
 
 fn task() -> Task {
-    Task { code: "def f():\r\n    return 1\r\n".into(), tests: "assert f() == 2".into(), ..Task::default() }
+    Task::new("def f():\r\n    return 1\r\n", "assert f() == 2")
 }
 
 fn dataset() -> Dataset {
@@ -45,7 +45,7 @@ fn a_race_runs_its_methods_at_once_on_equal_terms() {
             (Some(3), Some(1), Some(900))
         );
     }
-    assert_eq!(problems[0].task.code, "def f():\n    return 1\n");
+    assert_eq!(problems[0].task.code(), "def f():\n    return 1\n");
 }
 
 #[test]
@@ -94,7 +94,9 @@ fn rationales_turn_the_proxy_evaluation_on_and_their_lack_turns_it_off() {
 fn of_several_data_sets_one_is_opened_and_cpp_borrows_pythons_tests() {
     let mut cpp = dataset();
     cpp.problems.iter_mut().for_each(|problem| problem.suite = Some(String::new()));
-    let among = |files| futures::executor::block_on(ChosenDataset::among(&blockwise_syntax::reading::InProcess, files));
+    let among = |files| {
+        futures::executor::block_on(ChosenDataset::among(&blockwise_syntax::reading::InProcess, files))
+    };
     let chosen = among(vec![("py".into(), Ok(dataset())), ("cpp".into(), Ok(cpp))]).unwrap();
     assert_eq!(
         (&*chosen.name, chosen.ignores_others, chosen.dataset.unwrap().lacks_tests()),

@@ -2,7 +2,9 @@
 //! fences, where no tracker reads markup or mentions.
 
 use blockwise_analysis::steps;
-use blockwise_project::diff;
+use blockwise_project::arguments;
+use blockwise_project::patch::Patch;
+use blockwise_project::project::{File, FileKind};
 use blockwise_project::text::{clip_middle, count, thousands};
 use blockwise_recording::Recording;
 use blockwise_repair::checking::Citation;
@@ -14,6 +16,7 @@ use crate::replay;
 
 /// GitHub takes 65,536 characters in all.
 const LONGEST_SOURCE: usize = 16_000;
+const ROOM_FOR_FILES: usize = 24_000;
 const LONGEST_TEXT: usize = 2000;
 const LONGEST_LINK: usize = 16_000;
 const LONGEST_VALUE: usize = 200;
@@ -38,29 +41,46 @@ pub struct Moment<'a> {
 impl BugReport<'_> {
     pub fn markdown(&self) -> String {
         let task = &self.bundle.task;
+        let (project, mut room) = (&task.project, ROOM_FOR_FILES);
         let source =
             |title, language, text: &str| section(title, language, &clip_middle(text, LONGEST_SOURCE));
-        let mut parts = vec![
-            words("What it should do", &task.description),
-            source("C++ to match", "cpp", &task.cpp),
-            source("Program", "python", &task.code),
-            source("Tests", "python", &task.tests),
-            words("Input", &task.stdin.replace('\u{4}', "")),
-        ];
-        parts.extend(
-            task.files
-                .iter()
-                .take(MOST_LISTED)
-                .map(|file| words("File", &format!("{}:\n{}", file.name, file.text))),
-        );
-        parts.extend((task.seed != 0).then(|| format!("The seed for `random` is {}.", task.seed)));
+        let mut parts =
+            vec![words("What it should do", &task.description), source("C++ to match", "cpp", &task.cpp)];
+        let has_other_files = project.other_files().next().is_some();
+        parts.extend(has_other_files.then(|| words("Entry point", project.main_path())));
+        parts.extend([source("Program", "python", task.code()), source("Tests", "python", task.tests())]);
+        let mut files = Vec::from_iter(project.other_files());
+        files.sort_by_key(|file| file.kind == FileKind::Data);
+        let mut left_out = Vec::new();
+        for File { path, text, kind, .. } in files {
+            let part = match kind {
+                FileKind::Data => words("File", &format!("{path}:\n{text}")),
+                _ => source("File", "python", &format!("# {path}\n{text}")),
+            };
+            match room.checked_sub(part.len()) {
+                Some(left) => {
+                    room = left;
+                    parts.push(part);
+                }
+                None => left_out.push(path),
+            }
+        }
+        parts.push(words("Files that there is no room for here", &left_out.join("\n")));
+        parts.push(words("Arguments", &arguments::join(&project.argv)));
+        parts.push(words("Input", &project.stdin.replace('\u{4}', "")));
+        parts.extend((project.seed != 0).then(|| format!("The seed for `random` is {}.", project.seed)));
         parts.extend(self.tested.map(results));
         parts.extend(self.shown.as_ref().map(moment));
-        let notes: Vec<String> =
-            self.bundle.notes.iter().map(|note| format!("At {}: {}", note.statement, note.text)).collect();
+        let notes: Vec<String> = self
+            .bundle
+            .notes
+            .iter()
+            .map(|note| format!("At {}: {}", note.anchor.statement, note.text))
+            .collect();
         parts.push(words("Notes", &notes.join("\n")));
         parts.extend(
-            replay::authors(&self.bundle.turns()).map(|own| words("The replies below were written by", &own)),
+            replay::authors(&self.bundle.turns())
+                .map(|authors| words("The replies below were written by", &authors)),
         );
         for transcript in self.transcripts {
             parts.extend(transcript.rounds.iter().take(MOST_LISTED).map(|round| self.round(round)));
@@ -77,20 +97,20 @@ impl BugReport<'_> {
     fn round(&self, round: &Round) -> String {
         let wrong = round.blocks.iter().filter_map(|block| {
             let verdict = block.verdict.as_ref().filter(|verdict| verdict.correct == Some(false))?;
-            Some(format!("Line {}: {}", block.line, verdict.explanation))
+            Some(format!("{}: {}", block.place, verdict.explanation))
         });
         let remarks = round.exchanges.iter().map(|exchange| exchange.remark.clone());
         let corrections =
-            round.exchanges.iter().flat_map(|own| &own.citations).filter_map(Citation::correction);
-        let corrections = corrections.map(|own| format!("The recording contradicts this: {own}"));
+            round.exchanges.iter().flat_map(|exchange| &exchange.citations).filter_map(Citation::correction);
+        let corrections = corrections.map(|claim| format!("The recording contradicts this: {claim}"));
         let said = [round.question.clone()].into_iter().chain(wrong).chain(remarks).chain(corrections);
-        let said: Vec<String> = said.filter(|own| !own.is_empty()).collect();
+        let said: Vec<String> = said.filter(|text| !text.is_empty()).collect();
         let change = round.candidate.as_ref().map(|candidate| {
             let score = candidate.report.as_ref().map(|report| report.score(false));
             let verdict =
                 score.map_or("not run".to_owned(), |(passed, all)| format!("passes {passed} of {all}"));
             let by = if round.stage == Stage::Search { "found by search" } else { "by the model" };
-            let change = diff::unified(&round.code, &candidate.code, "main.py");
+            let change = Patch::between(&round.project, &candidate.project).unified();
             section(
                 &format!("{}: a change {by}, {verdict}", round.stage),
                 "diff",
@@ -119,11 +139,11 @@ fn results((suite, results): (&Suite, &[TestResult])) -> String {
 
 fn moment(&Moment { title, result, recording, step }: &Moment<'_>) -> String {
     let mut lines = vec![format!("{title}\n    {}", result.summary())];
-    let Some(own) = recording.steps().get(step) else { return words("The run", &lines[0]) };
-    let time = if own.kind.leaves() { step } else { step + 1 };
+    let Some(shown) = recording.steps().get(step) else { return words("The run", &lines[0]) };
+    let time = if shown.kind.leaves() { step } else { step + 1 };
     lines.push(steps::narration(recording, step));
     let variables =
-        recording.variables(own.frame, time).filter(|(_, value)| !recording.is_definition(*value, time));
+        recording.variables(shown.frame, time).filter(|(_, value)| !recording.is_definition(*value, time));
     lines.extend(
         variables
             .take(MOST_LISTED)

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use blockwise_analysis::anchor::Anchor;
 use blockwise_analysis::notes::Note;
 use blockwise_project::limits::MAX_DATASET_BYTES;
 use blockwise_project::task::Task;
@@ -10,14 +11,18 @@ use blockwise_running::runner::Entry;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::envelope::Format;
 use crate::replay::Turn;
+use crate::version_1;
 
 pub const FILE_SUFFIX: &str = ".blockwise.json";
 pub const MAX_FILE_BYTES: usize = MAX_DATASET_BYTES;
 /// More than anyone has, and few enough that a small link cannot fill the memory with them.
 const MOST_TURNS: usize = 1000;
 const FILE_FORMAT: &str = "blockwise";
-const FILE_VERSION: u64 = 1;
+/// Of links, files and saved bundles alike.
+pub(crate) const VERSION: u32 = 2;
+pub const STORED: Format = Format { version: VERSION, upgrade_version_1: version_1::upgrade_bundle };
 /// Local servers take any word as a key, and such a word may well stand in a program.
 const SHORTEST_SECRET: usize = 12;
 
@@ -28,18 +33,25 @@ pub struct Bundle {
     #[serde(flatten)]
     pub task: Task,
     #[serde(flatten)]
-    pub place: Place,
+    pub place: Bookmark,
     pub mode: Mode,
     pub help: Help,
     pub notes: Vec<Note>,
     pub conversation: Vec<Turn>,
+    /// The turns that have no task of their own are about this one with its imports untraced.
+    pub untraced_turns: bool,
 }
 
 /// Where the reader starts. What is None is as after pressing Run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Place {
+pub struct Bookmark {
     pub entry: Option<Entry>,
+    /// The name of the test, which counts before its number in `entry`.
+    pub test: String,
+    /// The step, in a way that holds when more of a run comes to be recorded.
+    pub at: Option<Anchor>,
+    /// For a link that a program makes, which has no run to take `at` from.
     pub step: Option<usize>,
     pub view: View,
     /// Shown in place of the view, where there is room for one thing only.
@@ -103,6 +115,17 @@ pub enum BundleError {
     Newer,
 }
 
+impl Bookmark {
+    pub fn names_step(&self) -> bool {
+        self.at.is_some() || self.step.is_some()
+    }
+
+    /// Only what is in sight, with no run and no step.
+    pub fn without_run(&self) -> Self {
+        Self { view: self.view, panel: self.panel, ..Self::default() }
+    }
+}
+
 impl From<Task> for Bundle {
     fn from(task: Task) -> Self {
         Self { task, ..Self::default() }
@@ -112,7 +135,9 @@ impl From<Task> for Bundle {
 impl Bundle {
     /// The turns that `help` allows, each with its task.
     pub fn turns(&self) -> Vec<Turn> {
-        let task = Arc::new(self.task.clone());
+        let mut task = self.task.clone();
+        task.project.untraced_imports |= self.untraced_turns;
+        let task = Arc::new(task);
         let allowed = self.conversation.iter().filter(|turn| self.help.allows(turn.topic())).take(MOST_TURNS);
         allowed
             .map(|turn| Turn { task: turn.task.clone().or(Some(Arc::clone(&task))), ..turn.clone() })
@@ -122,9 +147,12 @@ impl Bundle {
     /// As JSON, without what a reader would take for granted.
     pub fn fields(&self) -> Value {
         let mut conversation = self.turns();
-        conversation.iter_mut().for_each(|turn| _ = turn.task.take_if(|task| **task == self.task));
-        let [mut fields, defaults] =
-            [Self { conversation, ..self.clone() }, Self::default()].map(|own| serde_json::json!(own));
+        let mut usual = self.task.clone();
+        let untraced_turns = self.untraced_turns && !conversation.is_empty();
+        usual.project.untraced_imports |= untraced_turns;
+        conversation.iter_mut().for_each(|turn| _ = turn.task.take_if(|task| **task == usual));
+        let [mut fields, defaults] = [Self { conversation, untraced_turns, ..self.clone() }, Self::default()]
+            .map(|bundle| serde_json::json!(bundle));
         if let Value::Object(fields) = &mut fields {
             fields.retain(|name, value| *value != defaults[name]);
         }
@@ -141,14 +169,14 @@ impl Bundle {
 
     pub fn to_file(&self) -> String {
         format!(
-            "{{\n  \"format\": \"{FILE_FORMAT}\",\n  \"version\": {FILE_VERSION},\n  \"data\": {}\n}}\n",
+            "{{\n  \"format\": \"{FILE_FORMAT}\",\n  \"version\": {VERSION},\n  \"data\": {}\n}}\n",
             format!("{:#}", self.fields()).replace('\n', "\n  ")
         )
     }
 
     /// None for any other file. People rename files, so what is in it counts as well as its name.
     pub fn from_file(name: &str, text: &str) -> Option<Result<Self, BundleError>> {
-        let head: String = text.chars().filter(|own| !own.is_whitespace()).take(40).collect();
+        let head: String = text.chars().filter(|letter| !letter.is_whitespace()).take(40).collect();
         let looks_ours = name.to_lowercase().contains(".blockwise")
             || head.starts_with(&format!("{{\"format\":\"{FILE_FORMAT}\""));
         let damaged = |error: serde_json::Error| match error.is_eof() {
@@ -161,9 +189,9 @@ impl Bundle {
             Err(error) => return looks_ours.then(|| Err(damaged(error))),
         };
         Some(match file["version"].as_u64() {
-            Some(FILE_VERSION) => serde_json::from_value(file["data"].take()).map_err(damaged),
             Some(0) | None => Err(BundleError::Damaged("it names no version".to_owned())),
-            Some(_) => Err(BundleError::Newer),
+            Some(version) if version > VERSION.into() => Err(BundleError::Newer),
+            Some(version) => STORED.read(version as u32, file["data"].take()).map_err(damaged),
         })
     }
 }
@@ -201,8 +229,11 @@ fn prune(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(prune),
         Value::Object(fields) => {
             fields.values_mut().for_each(prune);
-            fields.retain(|_, own| {
-                !(own.is_null() || *own == false || *own == "" || own.as_array().is_some_and(Vec::is_empty))
+            fields.retain(|_, field| {
+                !(field.is_null()
+                    || *field == false
+                    || *field == ""
+                    || field.as_array().is_some_and(Vec::is_empty))
             });
         }
         _ => {}

@@ -195,7 +195,8 @@ impl Example {
     pub fn matches(&self, query: &str) -> bool {
         let task = self.bundle().task;
         let told = [self.title, self.lesson, self.symptom, self.level.title(), self.method(), self.id];
-        let all = [told.join("\n"), task.description, task.code].join("\n").to_lowercase();
+        let all =
+            [told.join("\n"), task.description.clone(), task.code().to_owned()].join("\n").to_lowercase();
         query.to_lowercase().split_whitespace().all(|word| all.contains(word))
     }
 }

@@ -7,3 +7,4 @@ pub mod examples;
 pub mod label;
 pub mod link;
 pub mod replay;
+pub mod version_1;

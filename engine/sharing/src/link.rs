@@ -1,12 +1,11 @@
-//! A [`Bundle`] in a URL's fragment: `v1=` and its JSON, zlib-compressed, in URL-safe base64.
+//! A [`Bundle`] in a URL's fragment: `v2=` and its JSON, zlib-compressed, in URL-safe base64.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
-use crate::bundle::Bundle;
+use crate::bundle::{Bundle, STORED, VERSION};
 
-const VERSION: u32 = 1;
 const MAX_UNPACKED_BYTES: usize = 5_000_000;
 /// What a mail client puts where it breaks a line or quotes one, as an address bar then writes it.
 const ESCAPED_BREAKS: [&str; 6] = ["%20", "%09", "%0A", "%0D", "%3E", "%C2%A0"];
@@ -57,15 +56,15 @@ pub fn open(fragment: &str) -> Option<Result<Opened, LinkError>> {
     let unescaped = escapes.fold(fragment.to_owned(), either_case);
     // Prose runs its punctuation into a link.
     let trimmed =
-        unescaped.trim_end_matches(|own: char| own.is_whitespace() || ".,;:!?)]>='\"".contains(own));
+        unescaped.trim_end_matches(|last: char| last.is_whitespace() || ".,;:!?)]>='\"".contains(last));
     let versioned = trimmed.trim_start().trim_start_matches('#').strip_prefix('v')?;
     let (version, packed) = versioned.split_once('=').unwrap_or((versioned, ""));
     // Quoted-printable mail writes `=` as `=3D`, and ends each line with a bare one.
     let packed = packed.strip_prefix("3D").unwrap_or(packed);
-    let joined = packed.replace(|own: char| own.is_whitespace() || own == '>' || own == '=', "");
+    let joined = packed.replace(|mark: char| mark.is_whitespace() || mark == '>' || mark == '=', "");
     let was_wrapped = joined != packed;
     Some(match version.trim().parse::<u32>().ok()? {
-        VERSION => match unpack(&joined) {
+        version @ 1..=VERSION => match unpack(version, &joined) {
             Ok(bundle) => Ok(Opened { bundle, was_wrapped }),
             Err(LinkError::CutOff | LinkError::Changed) if was_wrapped => Err(LinkError::Wrapped),
             Err(error) => Err(error),
@@ -75,7 +74,7 @@ pub fn open(fragment: &str) -> Option<Result<Opened, LinkError>> {
     })
 }
 
-fn unpack(packed: &str) -> Result<Bundle, LinkError> {
+fn unpack(version: u32, packed: &str) -> Result<Bundle, LinkError> {
     // A cut rarely falls between groups of four, and what is left must still be recognised as cut.
     let whole_groups =
         || packed.get(..packed.len() / 4 * 4).and_then(|whole| URL_SAFE_NO_PAD.decode(whole).ok());
@@ -87,5 +86,7 @@ fn unpack(packed: &str) -> Result<Bundle, LinkError> {
         TINFLStatus::HasMoreOutput => LinkError::TooLarge,
         _ => LinkError::Changed,
     })?;
-    serde_json::from_slice(&json).map_err(|_| LinkError::Changed)
+    serde_json::from_slice(&json)
+        .and_then(|fields| STORED.read(version, fields))
+        .map_err(|_| LinkError::Changed)
 }

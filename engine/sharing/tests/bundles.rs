@@ -1,10 +1,12 @@
 //! Links and files that hold more than a task. The fixtures must open whole in every later release.
 
+use blockwise_analysis::anchor::Anchor;
 use blockwise_analysis::notes::Note;
+use blockwise_project::project::Project;
 use blockwise_project::task::Task;
 use blockwise_repair::methods::{Method, Reader, Rung, Settings, Topic};
 use blockwise_running::runner::Entry;
-use blockwise_sharing::bundle::{Bundle, BundleError, Help, Mode, Panel, Place, View, redact};
+use blockwise_sharing::bundle::{Bookmark, Bundle, BundleError, Help, Mode, Panel, STORED, View, redact};
 use blockwise_sharing::envelope;
 use blockwise_sharing::examples::{EXAMPLES, Example};
 use blockwise_sharing::label::{Kind, Label, Stamp};
@@ -14,11 +16,7 @@ use blockwise_sharing::replay::{StoredReply, Talk, Turn};
 const FILE: &str = include_str!("fixtures/file-v1.blockwise.json");
 
 fn bundle() -> Bundle {
-    let task = Task {
-        code: "def one():\n    return 2\n".into(),
-        tests: "assert one() == 1\n".into(),
-        ..Task::default()
-    };
+    let task = Task::new("def one():\n    return 2\n", "assert one() == 1\n");
     let said =
         |text: &str| StoredReply { author: "scripted".into(), text: text.into(), ..StoredReply::default() };
     let talk = |topic, question: &str| {
@@ -44,13 +42,27 @@ fn bundle() -> Bundle {
     let note = Note {
         text: "Here.".into(),
         test: "assert one() == 1".into(),
-        statement: "return 2".into(),
-        earlier: 0,
-        offset: 1,
+        anchor: Anchor { statement: "return 2".into(), offset: 1, ..Anchor::default() },
     };
-    let place =
-        Place { entry: Some(Entry::Test(0)), step: Some(0), view: View::Graph, panel: Some(Panel::Output) };
-    Bundle { task, place, mode: Mode::Predict, help: Help::All, notes: vec![note], conversation }
+    let (entry, at) = (Some(Entry::Test(0)), Some(Anchor::default()));
+    let place = Bookmark { entry, at, view: View::Graph, panel: Some(Panel::Output), ..Bookmark::default() };
+    Bundle { place, mode: Mode::Predict, notes: vec![note], conversation, ..task.into() }
+}
+
+/// With all that version 2 added.
+fn project() -> Bundle {
+    let mut project =
+        Project::new("shop/run.py", "from . import rates\n").with_file("shop/rates.py", "RATE = 2\n");
+    project.append_tests("checks.py", "assert rates.RATE == 3\n");
+    project.argv = vec!["--top".into(), String::new(), "two words".into()];
+    let at = Anchor { file: "shop/rates.py".into(), statement: "RATE = 2".into(), earlier: 0, offset: 1 };
+    let place = Bookmark {
+        entry: Some(Entry::Test(0)),
+        test: "assert rates.RATE == 3".into(),
+        at: Some(at),
+        ..Bookmark::default()
+    };
+    Bundle { place, ..Task::from(project).into() }
 }
 
 fn from_link(fragment: &str) -> Result<(Bundle, bool), LinkError> {
@@ -61,7 +73,7 @@ fn from_link(fragment: &str) -> Result<(Bundle, bool), LinkError> {
 fn version_1_opens_whole() {
     assert_eq!(from_link(include_str!("fixtures/link-v1-bundle.txt")), Ok((bundle(), false)));
     assert_eq!(Bundle::from_file("a.blockwise.json", FILE), Some(Ok(bundle())));
-    assert_eq!(envelope::decode(include_str!("fixtures/stored-bundle-v1.json")), Ok(bundle()));
+    assert_eq!(STORED.decode(include_str!("fixtures/stored-bundle-v1.json")), Ok(bundle()));
     let stamp = Stamp { writer: "w".into(), time: 1_798_000_000_000 };
     let label = Label {
         id: "a".into(),
@@ -71,12 +83,36 @@ fn version_1_opens_whole() {
         detail: "2 lines".into(),
         stamp,
     };
-    assert_eq!(envelope::decode(include_str!("fixtures/stored-label-v1.json")), Ok(label));
+    assert_eq!(envelope::PLAIN.decode(include_str!("fixtures/stored-label-v1.json")), Ok(label));
+}
+
+#[test]
+fn version_2_opens_whole() {
+    assert_eq!(from_link(include_str!("fixtures/link-v2.txt")), Ok((project(), false)));
+    assert_eq!(
+        Bundle::from_file("a.json", include_str!("fixtures/file-v2.blockwise.json")),
+        Some(Ok(project()))
+    );
+    assert_eq!(STORED.decode(include_str!("fixtures/stored-bundle-v2.json")), Ok(project()));
+}
+
+#[test]
+fn replies_of_version_1_keep_the_steps_that_they_cite_when_shared_again() {
+    let task = r#""code": "import a", "files": [{"name": "a.py", "text": "x = 1"}]"#;
+    let stored = format!(
+        r#"{{"version": 1, "data": {{{task}, "conversation": [{{}}, {{"task": {{{task}, "seed": 1}}}}]}}}}"#
+    );
+    let old: Bundle = STORED.decode(&stored).unwrap();
+    for bundle in [from_link(&link::pack(&old).unwrap()).unwrap().0, old] {
+        assert!(!bundle.task.project.untraced_imports);
+        let untraced = bundle.turns().into_iter().map(|turn| turn.task.unwrap().project.untraced_imports);
+        assert_eq!(Vec::from_iter(untraced), [true, true]);
+    }
 }
 
 #[test]
 fn what_is_written_reads_back() {
-    for bundle in EXAMPLES.iter().map(Example::bundle).chain([bundle(), Bundle::default()]) {
+    for bundle in EXAMPLES.iter().map(Example::bundle).chain([bundle(), project(), Bundle::default()]) {
         assert_eq!(from_link(&link::pack(&bundle).unwrap()), Ok((bundle.clone(), false)));
         assert_eq!(Bundle::from_file("renamed.txt", &bundle.to_file()), Some(Ok(bundle)));
     }
@@ -86,12 +122,13 @@ fn what_is_written_reads_back() {
 fn thirty_lines_with_tests_and_a_step_fit_in_a_thousand_characters() {
     let task = Task {
         description: "Lend and take back books, and work out the fine for a late one.".into(),
-        code: include_str!("fixtures/thirty-lines.txt").into(),
-        tests: "shelf = Library(['Emma', 'Ulysses'])\nassert shelf.lend('Emma', 'Ada', 3) == True\nassert shelf.lend('Emma', 'Bo', 4) == False\nassert shelf.give_back('Emma', 20) == 75\nassert shelf.overdue(40) == []\n".into(),
-        ..Task::default()
+        ..Task::new(
+            include_str!("fixtures/thirty-lines.txt"),
+            "shelf = Library(['Emma', 'Ulysses'])\nassert shelf.lend('Emma', 'Ada', 3) == True\nassert shelf.lend('Emma', 'Bo', 4) == False\nassert shelf.give_back('Emma', 20) == 75\nassert shelf.overdue(40) == []\n",
+        )
     };
-    assert_eq!(task.code.lines().count(), 30);
-    let link = link::pack(&Bundle { place: bundle().place, ..task.into() }).unwrap();
+    assert_eq!(task.code().lines().count(), 30);
+    let link = link::pack(&Bundle { place: project().place, ..task.into() }).unwrap();
     let length = "https://someone.github.io/blockwise/#".len() + link.len();
     assert!(length <= 1000, "{length}");
 }
@@ -121,7 +158,7 @@ fn a_limit_on_help_leaves_out_what_it_bars() {
 #[test]
 fn a_key_is_taken_out_of_every_text_but_a_plain_word_is_not() {
     let (key, mut leaky) = ("sk-or-0123456789", bundle());
-    leaky.task.code += key;
+    leaky.task.project.write("keys.py", key);
     leaky.notes[0].text += key;
     leaky.conversation[2].replies[1].reasoning += key;
     let clean = leaky.without(key).to_file();
@@ -135,7 +172,7 @@ fn a_bad_file_says_what_is_wrong_and_other_files_are_left_alone() {
     let open = |name, text: &str| Bundle::from_file(name, text).map(Result::unwrap_err);
     assert_eq!(open("download.txt", &FILE[..200]), Some(BundleError::CutOff));
     assert_eq!(open("a.blockwise (1).json", ""), Some(BundleError::CutOff));
-    assert_eq!(open("a.json", &FILE.replace("\"version\": 1", "\"version\": 2")), Some(BundleError::Newer));
+    assert_eq!(open("a.json", &FILE.replace("\"version\": 1", "\"version\": 3")), Some(BundleError::Newer));
     assert!(matches!(open("a.json", &FILE.replace("\"graph\"", "7")), Some(BundleError::Damaged(_))));
     assert!(matches!(open("a.blockwise.json", "[]"), Some(BundleError::Damaged(_))));
     assert_eq!([open("data.json", "{\"format\": \"csv\"}"), open("words.txt", "blockwise")], [None, None]);

@@ -1,26 +1,27 @@
 //! What users keep: links, and the envelope of what is saved. The fixtures must open whole in every later release.
 
-use blockwise_project::task::{File, OutputCase, Task, TaskKind};
+use blockwise_project::task::{OutputCase, Task, TaskKind};
 use blockwise_sharing::envelope::{self, EnvelopeError};
 use blockwise_sharing::link::{self, LinkError};
 
 fn task() -> Task {
+    let code = "def greet():\n    return open('word.txt').read()\n\nif __name__ == '__main__':\n    print(greet(), input())\n";
+    let mut project = Task::new(code, "assert greet() == 'hi'\n").with_file("word.txt", "hi").project;
+    (project.stdin, project.seed) = ("you\n".into(), 7);
     Task {
         description: "Greet 世界.".into(),
-        code: "def greet():\n    return open('word.txt').read()\n\nif __name__ == '__main__':\n    print(greet(), input())\n".into(),
-        tests: "assert greet() == 'hi'\n".into(),
-        stdin: "you\n".into(),
         cases: vec![OutputCase { stdin: "all".into(), expected: "hi all".into(), hidden: true }],
-        files: vec![File { name: "word.txt".into(), text: "hi".into() }],
-        seed: 7,
         skip_doctests: true,
-        ..Task::default()
+        ..project.into()
     }
 }
 
 fn translation() -> Task {
-    let (cpp, tests) = ("int one() { return 1; }\n".into(), "assert one() == 1\n".into());
-    Task { kind: TaskKind::Translate, cpp, tests, ..Task::default() }
+    Task {
+        kind: TaskKind::Translate,
+        cpp: "int one() { return 1; }\n".into(),
+        ..Task::new("", "assert one() == 1\n")
+    }
 }
 
 fn to_link(task: &Task) -> Result<String, LinkError> {
@@ -40,7 +41,7 @@ fn version_1_opens_whole() {
 #[test]
 fn what_is_written_reads_back() {
     for task in [task(), translation(), Task::default()] {
-        assert_eq!(envelope::decode(&envelope::encode(&task)), Ok(task.clone()));
+        assert_eq!(envelope::PLAIN.decode(&envelope::PLAIN.encode(&task)), Ok(task.clone()));
         assert_eq!(from_link(&to_link(&task).unwrap()), Some(Ok(task)));
     }
 }
@@ -84,7 +85,7 @@ fn newer_and_oversized_are_named() {
     let bomb = base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(bomb);
     assert_eq!(from_link(&format!("v1={bomb}")), Some(Err(LinkError::TooLarge)));
     assert_eq!(to_link(&task().with_code("x".repeat(6_000_000))), Err(LinkError::TooLarge));
-    assert_eq!(from_link("v2=anything"), Some(Err(LinkError::Newer)));
-    assert_eq!(envelope::decode::<Task>(r#"{"version": 2, "data": 0}"#), Err(EnvelopeError::Newer));
-    assert_eq!(envelope::decode::<Task>("{"), Err(EnvelopeError::Damaged));
+    assert_eq!(from_link("v3=anything"), Some(Err(LinkError::Newer)));
+    assert_eq!(envelope::PLAIN.decode::<Task>(r#"{"version": 2, "data": 0}"#), Err(EnvelopeError::Newer));
+    assert_eq!(envelope::PLAIN.decode::<Task>("{"), Err(EnvelopeError::Damaged));
 }

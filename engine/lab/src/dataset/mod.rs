@@ -8,15 +8,29 @@ use std::io::Read;
 
 use blockwise_project::limits::MAX_DATASET_BYTES;
 use blockwise_project::paste;
+use blockwise_project::project::Project;
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_repair::reply::imports;
 use blockwise_running::parser::Parser;
 use blockwise_running::runner::{EngineError, Report, Runner};
 use blockwise_running::suite::TestResult;
 use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::envelope::Format;
 use blockwise_sharing::examples::{EXAMPLES, Example};
+use blockwise_sharing::version_1;
 pub(crate) use evalplus::holds_a_solution;
 use serde_json::Value;
+
+/// A problem's row, as the page stores it for a batch.
+pub const STORED_ROW: Format = Format { version: 2, upgrade_version_1: upgrade_row };
+
+/// Version 1 kept the files in the order given, and two rows must be equal to be of one task.
+pub(crate) fn upgrade_row(row: &mut Value) {
+    version_1::upgrade_task(row);
+    if let Ok(problem) = Problem::from_row(row) {
+        *row = problem.to_row();
+    }
+}
 
 /// So that no data set is too large to parse within the time limit.
 const SEEDS_A_REQUEST: usize = 200;
@@ -92,9 +106,9 @@ impl Dataset {
             }
         }
         for portion in seeds.chunks(SEEDS_A_REQUEST) {
-            let programs = Vec::from_iter(portion.iter().map(|&at| &*dataset.problems[at].task.code));
+            let programs = Vec::from_iter(portion.iter().map(|&at| dataset.problems[at].task.code()));
             for (&at, code) in portion.iter().zip(imports::with_assumed(parser, &programs).await?) {
-                dataset.problems[at].task.code = code;
+                dataset.problems[at].task.project.set_code(&code);
             }
         }
         if dataset == Self::default() { Err(DatasetError::Empty) } else { Ok(dataset) }
@@ -109,11 +123,11 @@ impl Dataset {
         let number = |problem: &Problem| problem.name().rsplit('/').next().map(str::to_owned);
         for problem in self.problems.iter_mut().filter(|problem| problem.lacks_tests()) {
             if let Some(twin) = python.problems.iter().find(|twin| number(twin) == number(problem)) {
-                (problem.task.tests, problem.suite) = (twin.task.tests.clone(), twin.suite.clone());
+                problem.task.project.set_tests(twin.task.tests());
+                problem.suite.clone_from(&twin.suite);
                 // Some suites call a helper that only the Python task defines.
-                problem.task.code =
-                    imports::helpers_in(parser, &twin.task.code, twin.suite.as_deref().unwrap_or_default())
-                        .await?;
+                let suite = twin.suite.as_deref().unwrap_or_default();
+                problem.task.project.set_code(&imports::helpers_in(parser, twin.task.code(), suite).await?);
             }
         }
         Ok(())
@@ -162,7 +176,7 @@ impl Problem {
     /// In our own format, without its reference solution.
     pub fn to_row(&self) -> Value {
         let mut row = Bundle::from(self.task.clone()).fields();
-        (row["task_id"], row["code"]) = (self.id.clone(), self.task.code.clone().into());
+        (row["task_id"], row["code"]) = (self.id.clone(), self.task.code().into());
         let more = [
             ("suite", self.suite.clone().into()),
             ("bug_type", self.bug_type.clone().into()),
@@ -186,25 +200,26 @@ impl Problem {
     }
 
     /// The program that the file gives: the task's own or, for one that is still to be written, its solution.
-    pub fn given_code(&self) -> &str {
+    pub fn given_program(&self) -> Project {
         let reference = self.reference.as_ref().filter(|_| self.task.first_job() != TaskKind::Repair);
-        reference.unwrap_or(&self.task.code)
+        reference.map_or_else(|| self.task.clone(), |code| self.task.with_code(code)).project
     }
 
     /// A benchmark's program with no visible test shows no fault, and is left as it is.
     pub fn is_repairable(&self) -> bool {
         self.suite.is_none()
             || self.task.first_job() != TaskKind::Repair
-            || !self.task.tests.trim().is_empty()
+            || !self.task.tests().trim().is_empty()
     }
 
-    /// None if the code passes every test, hidden ones included.
+    /// None if the program passes every test, hidden ones included.
     pub async fn failure_of(
         &self,
         runner: &impl Runner,
-        code: &str,
+        program: &Project,
     ) -> Result<Option<TestResult>, EngineError> {
-        let tests = self.suite.clone().unwrap_or_else(|| self.task.tests.clone());
-        Report::first_failure(runner, &Task { tests, ..self.task.with_code(code) }).await
+        let mut task = self.task.with_project(program.clone());
+        self.suite.iter().for_each(|suite| task.project.set_tests(suite));
+        Report::first_failure(runner, &task).await
     }
 }

@@ -75,7 +75,7 @@ fn labelled(row: &Row<'_>, id: Value, task: Task) -> Result<Problem, String> {
 }
 
 fn blockwise_task(row: &Row<'_>) -> Result<Task, String> {
-    if !["code", "description", "cpp"].iter().any(|field| row.has(field)) {
+    if !["code", "files", "description", "cpp"].iter().any(|field| row.has(field)) {
         return Err("it has no `code`, `description` or `cpp`, and is in no benchmark's format".to_owned());
     }
     let mut fields = row.0.clone();
@@ -93,7 +93,7 @@ fn blockwise_task(row: &Row<'_>) -> Result<Task, String> {
     // Its tests would be passed over in silence, and the task graded as a script.
     let misnamed = ["test", "hidden_tests", "given_tests", "passed"].into_iter().find(|field| row.has(field));
     match misnamed {
-        Some("passed") if task.tests.is_empty() => {
+        Some("passed") if task.tests().is_empty() => {
             Err("it is a result, which has no tests to run".to_owned())
         }
         Some(field) if field != "passed" => {
@@ -123,9 +123,7 @@ fn humaneval_family(row: &Row<'_>) -> Result<Benchmark, String> {
         let header = row.text("declaration").or(row.text("prompt"))?;
         let task = Task {
             description: row.optional("docstring").to_owned(),
-            code: format!("{header}{}", row.text("buggy_solution")?),
-            tests: row.optional("example_test").to_owned(),
-            ..Task::default()
+            ..Task::new(&format!("{header}{}", row.text("buggy_solution")?), row.optional("example_test"))
         };
         return Ok((task, suite, solution.map(|body| format!("{header}{body}"))));
     }
@@ -138,18 +136,10 @@ fn humaneval_family(row: &Row<'_>) -> Result<Benchmark, String> {
         false => examples::assertions(row.text("prompt")?, row.text("entry_point")?),
     };
     let task = match row.has("solution") {
-        true => Task {
-            description: prompt.trim().to_owned(),
-            code: row.text("solution")?.to_owned(),
-            ..Task::default()
-        },
-        false => Task {
-            kind: TaskKind::Write,
-            code: row.text("prompt")?.trim_start().to_owned(),
-            ..Task::default()
-        },
+        true => Task { description: prompt.trim().to_owned(), ..Task::new(row.text("solution")?, &tests) },
+        false => Task { kind: TaskKind::Write, ..Task::new(row.text("prompt")?.trim_start(), &tests) },
     };
-    Ok((Task { tests, ..task }, suite, reference))
+    Ok((task, suite, reference))
 }
 
 /// The original calls its description `text`, and the sanitised set `prompt`. The first test is visible.
@@ -160,7 +150,7 @@ fn mbpp(row: &Row<'_>) -> Result<Benchmark, String> {
     let with_set_up =
         |tests: &str| blockwise_project::text::plain_lines(format!("{set_up}\n{tests}").trim_start());
     let description = row.text("text").or(row.text("prompt"))?.to_owned();
-    let task = Task { kind: TaskKind::Write, description, tests: with_set_up(first), ..Task::default() };
+    let task = Task { kind: TaskKind::Write, description, ..Task::new("", &with_set_up(first)) };
     // MBPP+ has its longer suite in `test`.
     let suite = with_set_up(&row.text("test").map_or(tests.join("\n"), str::to_owned));
     Ok((task, suite, row.0["code"].as_str().map(blockwise_project::text::plain_lines)))

@@ -12,7 +12,7 @@ use ledger::Ledger;
 pub use replay::replay;
 
 use crate::batch::{Batch, RunPosition};
-use crate::batch_run::{BatchRun, Call, Score};
+use crate::batch_run::{BatchRun, ModelCall, Score};
 use crate::dataset::Problem;
 use crate::progress::BatchProgress;
 
@@ -35,13 +35,13 @@ pub enum Halt {
 #[allow(async_fn_in_trait, reason = "browser futures are not Send")]
 pub trait Store {
     /// The run's task, and the calls that it finished when it was last begun.
-    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<Call>), Halt>;
+    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<ModelCall>), Halt>;
 
     /// Takes any API key out of what an endpoint has said, before it is kept.
     fn redact(&self, text: &str) -> String;
 
-    /// It stands in place of any that the run had at that number: see [`Call::put_in`].
-    async fn keep_call(&self, position: RunPosition, number: usize, call: &Call) -> Result<(), Halt>;
+    /// It stands in place of any that the run had at that number: see [`ModelCall::put_in`].
+    async fn keep_call(&self, position: RunPosition, number: usize, call: &ModelCall) -> Result<(), Halt>;
 
     async fn keep_run(&self, run: &BatchRun) -> Result<(), Halt>;
 }

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use blockwise_project::patch::Patch;
+use blockwise_project::project::Project;
 use blockwise_project::task::TaskKind;
 use blockwise_repair::methods;
 use blockwise_repair::model::{Model, ModelErrorKind};
@@ -49,16 +51,17 @@ impl<R: Runner, M: Model, S: Store, F: Frontend> Scheduler<'_, R, M, S, F> {
         };
         let draft =
             transcript.rounds.first().filter(|_| !is_given).and_then(|round| round.candidate.as_ref());
-        let first_code = draft.map_or(&problem.task.code, |draft| &draft.code).clone();
-        let code = transcript.program.clone().unwrap_or_else(|| first_code.clone());
-        let failure = problem.failure_of(runner, &code).await?;
-        let first_passed = if code == first_code {
+        let first = draft.map_or(&problem.task.project, |draft| &draft.project);
+        let last = transcript.program.as_ref().unwrap_or(first);
+        let changed_files = |program| Patch::between(&problem.task.project, program).new_texts();
+        let failure = problem.failure_of(runner, last).await?;
+        let first_passed = if last == first {
             failure.is_none()
         } else {
-            problem.failure_of(runner, &first_code).await?.is_none()
+            problem.failure_of(runner, first).await?.is_none()
         };
         let failed_only_hidden =
-            failure.is_some() && passes_visible_tests(runner, problem, &code, &transcript).await?;
+            failure.is_some() && passes_visible_tests(runner, problem, last, &transcript).await?;
         let claims = transcript.claims();
         let score = Score {
             task_id: batch.tasks[position.task].clone(),
@@ -80,8 +83,10 @@ impl<R: Runner, M: Model, S: Store, F: Frontend> Scheduler<'_, R, M, S, F> {
         Ok(BatchRun {
             score,
             failure: failure.as_ref().map(TestResult::summary),
-            first_code,
-            code,
+            first_code: first.code().to_owned(),
+            code: last.code().to_owned(),
+            first_files: changed_files(first),
+            files: changed_files(last),
             setup: arm.clone(),
             limits: batch.limits,
             problem: problem.to_row(),
@@ -102,13 +107,13 @@ fn round_number(stage: Stage) -> u32 {
 async fn passes_visible_tests(
     runner: &impl Runner,
     problem: &Problem,
-    code: &str,
+    program: &Project,
     transcript: &Transcript,
 ) -> Result<bool, EngineError> {
     Ok(match transcript.outcome {
         Some(Outcome::Repaired) => true,
         Some(Outcome::NothingToRepair(_) | Outcome::SpecialCased) | None => {
-            let report = Report::of(runner, &problem.task.with_code(code)).await?;
+            let report = Report::of(runner, &problem.task.with_project(program.clone())).await?;
             report.suite.tests.iter().any(|test| !test.hidden) && report.visible_failures().is_empty()
         }
         _ => false,

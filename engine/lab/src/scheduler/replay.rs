@@ -5,7 +5,7 @@ use blockwise_running::runner::Runner;
 
 use super::{Frontend, Halt, Ledger, Scheduler, Store};
 use crate::batch::{Batch, RunPosition};
-use crate::batch_run::{BatchRun, Call, Score};
+use crate::batch_run::{BatchRun, ModelCall, Score};
 use crate::dataset::Problem;
 use crate::progress::BatchProgress;
 
@@ -40,7 +40,7 @@ impl Model for NoReplies {
 struct Recorded<'a>(&'a BatchRun);
 
 impl Store for Recorded<'_> {
-    async fn load(&self, _: RunPosition) -> Result<(Problem, Vec<Call>), Halt> {
+    async fn load(&self, _: RunPosition) -> Result<(Problem, Vec<ModelCall>), Halt> {
         Ok((self.0.problem(), self.0.conversation.clone()))
     }
 
@@ -48,7 +48,7 @@ impl Store for Recorded<'_> {
         text.to_owned()
     }
 
-    async fn keep_call(&self, _: RunPosition, _: usize, _: &Call) -> Result<(), Halt> {
+    async fn keep_call(&self, _: RunPosition, _: usize, _: &ModelCall) -> Result<(), Halt> {
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use blockwise_sharing::replay::{ReplyKeeper, StoredReply};
 
 use super::{Frontend, Halt, Ledger, Store};
 use crate::batch::{Arm, RunPosition};
-use crate::batch_run::Call;
+use crate::batch_run::ModelCall;
 
 /// Keeps the seeds of one sample's rounds apart from the next sample's.
 const SEEDS_A_SAMPLE: u32 = 1000;
@@ -22,8 +22,8 @@ pub struct ResumingModel<'a, M, S, F> {
     ledger: &'a Ledger<'a, F>,
     arm: &'a Arm,
     position: RunPosition,
-    earlier_calls: Vec<Call>,
-    pub calls: RefCell<Vec<Call>>,
+    earlier_calls: Vec<ModelCall>,
+    pub calls: RefCell<Vec<ModelCall>>,
     /// What the calls that it did not have to make again had taken.
     pub earlier_seconds: Cell<f64>,
     pub halt: RefCell<Option<Halt>>,
@@ -36,7 +36,7 @@ impl<'a, M: Model, S: Store, F: Frontend> ResumingModel<'a, M, S, F> {
         ledger: &'a Ledger<'a, F>,
         arm: &'a Arm,
         position: RunPosition,
-        earlier_calls: Vec<Call>,
+        earlier_calls: Vec<ModelCall>,
     ) -> Self {
         Self {
             model,
@@ -51,7 +51,7 @@ impl<'a, M: Model, S: Store, F: Frontend> ResumingModel<'a, M, S, F> {
         }
     }
 
-    async fn call(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Call, ModelError> {
+    async fn call(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<ModelCall, ModelError> {
         let stop = |halt: Halt| {
             ModelError::new(ModelErrorKind::Other, self.halt.borrow_mut().insert(halt).to_string())
         };
@@ -72,12 +72,12 @@ impl<'a, M: Model, S: Store, F: Frontend> ResumingModel<'a, M, S, F> {
         let result = ReplyKeeper { model, keep: |reply| _ = said.replace(Some(reply)) }
             .complete(&prompt, progress)
             .await;
-        let Some(said) = said.take() else { return result.map(|_| Call::default()) };
+        let Some(said) = said.take() else { return result.map(|_| ModelCall::default()) };
         let Prompt { messages, temperature, seed, reply_tokens } = prompt;
         let [text, reasoning] = [&said.text, &said.reasoning].map(|text| self.store.redact(text));
         let reply =
             StoredReply { author: self.arm.model.clone().unwrap_or_default(), text, reasoning, ..said };
-        let call = Call {
+        let call = ModelCall {
             messages,
             temperature,
             seed,
@@ -97,7 +97,7 @@ impl<M: Model, S: Store, F: Frontend> Model for ResumingModel<'_, M, S, F> {
 
     async fn complete(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
         let call = self.call(prompt, progress).await?;
-        let Call { messages, reply, .. } = &call;
+        let ModelCall { messages, reply, .. } = &call;
         let estimate = tokens_in(messages) + estimate_tokens(&reply.text) + estimate_tokens(&reply.reasoning);
         self.ledger.spend(if reply.was_refused { 0 } else { reply.tokens.unwrap_or(estimate) });
         let result = reply.clone().into_reply();
