@@ -21,6 +21,8 @@ const TRACE_EXAMPLES: &str = "\
 Examples:
   blockwise trace total.py --tests tests.py      the first failing test, block by block
   blockwise trace total.py --format inline       the source, with each line's values
+  blockwise trace shop/ --test 3                 a whole project, through all its files
+  blockwise trace greet.py -- Ada --loud         with arguments for sys.argv
   blockwise trace ask.py --stdin answers.txt --format json";
 
 const TEST_EXAMPLES: &str = "\
@@ -34,6 +36,7 @@ Examples:
   blockwise repair total.py --tests tests.py --endpoint ollama --model qwen2.5-coder > fix.diff
   blockwise repair total.py --tests tests.py --endpoint paste
   blockwise repair total.py --tests tests.py --endpoint none
+  blockwise repair shop/ --endpoint ollama --model qwen2.5-coder | patch -p0
   blockwise repair gcd.cpp --tests tests.py --endpoint http://localhost:8080/v1
   BLOCKWISE_API_KEY=... blockwise repair humaneval.jsonl --method pycapsule \\
       --endpoint openai --model NAME --out results.jsonl
@@ -66,7 +69,9 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Program {
-    /// A Python program. `test` and `repair` also take a data set, and `repair` takes C++
+    /// A Python file, a project's folder or zip, or a notebook. `test` and `repair` also take a data set, and
+    /// `repair` takes C++
+    #[arg(value_name = "PATH")]
     pub file: PathBuf,
     /// The program's tests. For a data set in C++, the same data set in Python
     #[arg(long, value_name = "FILE")]
@@ -74,9 +79,15 @@ pub struct Program {
     /// What the program reads as its input
     #[arg(long, value_name = "FILE")]
     pub stdin: Option<PathBuf>,
-    /// A module or data file that the program needs; it sees no others. May be repeated
+    /// A module or data file to put beside the program. May be repeated
     #[arg(long = "file", value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// The file of a project to run, by its path there [default: main.py, or the likeliest]
+    #[arg(long, value_name = "FILE")]
+    pub main: Option<String>,
+    /// The program's arguments, for sys.argv
+    #[arg(last = true, value_name = "ARGUMENT")]
+    pub argv: Vec<String>,
     #[command(flatten)]
     pub limits: LimitArguments,
 }
@@ -109,9 +120,9 @@ pub enum Format {
 pub struct Trace {
     #[arg(long, value_enum, default_value_t = Format::Blocks)]
     pub format: Format,
-    /// Which test to trace, from 1 [default: the first that fails]
-    #[arg(long, value_name = "N", value_parser = up_to(u32::MAX))]
-    pub test: Option<u32>,
+    /// Which test to trace, by its number from 1 or its name [default: the first that fails]
+    #[arg(long, value_name = "NUMBER|ID")]
+    pub test: Option<String>,
     /// What one block is
     #[arg(long, default_value = "block", value_parser = one_of::<Granularity>())]
     pub granularity: Granularity,
@@ -163,7 +174,7 @@ pub struct Repair {
     /// Give up a call when the endpoint has sent nothing for this long
     #[arg(long, value_name = "N", default_value_t = DEFAULT_STALL_SECONDS, value_parser = up_to(86_400))]
     pub stall_seconds: u32,
-    /// What the program should do. With an empty FILE, the model writes it
+    /// What the program should do. With an empty file, the model writes it
     #[arg(long, value_name = "TEXT")]
     pub description: Option<String>,
     /// Print every request and reply

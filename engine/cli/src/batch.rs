@@ -112,11 +112,19 @@ pub fn create_results(Batch { out, program, .. }: &Batch) -> Result<Option<File>
 }
 
 pub fn create_unless_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<File> {
-    let is_input = path
-        .canonicalize()
-        .is_ok_and(|own| inputs.into_iter().flat_map(|input| input.canonicalize()).any(|input| input == own));
+    let is_input = path.canonicalize().is_ok_and(|output| {
+        inputs
+            .into_iter()
+            .flat_map(|input| input.canonicalize())
+            .any(|input| is_or_has_program(&input, &output))
+    });
     ensure!(!is_input, "{} would overwrite an input", path.display());
     File::create(path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn is_or_has_program(input: &Path, output: &Path) -> bool {
+    input == output
+        || (output.starts_with(input) && output.extension().is_some_and(|extension| extension == "py"))
 }
 
 fn result_line(problem: &Problem, graded: &Graded) -> Value {

@@ -1,6 +1,5 @@
 //! Opening a whole project from the disk: a folder, a zip or a notebook.
 
-use std::convert::Infallible;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -9,14 +8,14 @@ use blockwise_folder::{
     ENVIRONMENT_MARKS, Folder, Listing, MAX_NOTEBOOK_BYTES, MAX_ZIP_BYTES, Omission, Request,
     UnconvertedFolder, archive, reason_to_skip,
 };
-use blockwise_syntax::magics::without_magics;
+use blockwise_running::parser::Parser;
 use ignore::{DirEntry, WalkBuilder};
 
 /// Stands for the folder's name in the listing, since a real name may look like a path on Windows.
 const TOP: &str = "top";
 
 /// None if the path is not a folder, a `.zip` or an `.ipynb`.
-pub async fn open(path: &Path) -> Result<Option<Folder>> {
+pub async fn open(parser: &impl Parser, path: &Path) -> Result<Option<Folder>> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let unconverted = match extension.to_str() {
         _ if path.is_dir() => walk(path),
@@ -24,11 +23,8 @@ pub async fn open(path: &Path) -> Result<Option<Folder>> {
         Some("ipynb") => read_notebook(path),
         _ => return Ok(None),
     };
-    let plain_cells = async |cells: Vec<String>| {
-        Ok::<_, Infallible>(cells.iter().map(|cell| without_magics(cell)).collect())
-    };
-    let Ok(mut folder) =
-        unconverted.with_context(|| format!("cannot open {}", path.display()))?.convert(plain_cells).await;
+    let converted = async { anyhow::Ok(unconverted?.convert(parser).await?) };
+    let mut folder = converted.await.with_context(|| format!("cannot open {}", path.display()))?;
     if path.is_dir() {
         folder.name = path.canonicalize()?.file_name().map(|name| name.to_string_lossy().into_owned());
     }

@@ -4,14 +4,18 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use blockwise_folder::{Folder, Grouping};
 use blockwise_lab::dataset::{Dataset, Problem};
 use blockwise_project::limits::{Limits, MAX_DATASET_BYTES};
-use blockwise_project::paste;
-use blockwise_project::task::{File, Task, TaskKind};
+use blockwise_project::project::{DEFAULT_MAIN, DEFAULT_TESTS, Project};
+use blockwise_project::task::{Task, TaskKind};
+use blockwise_project::{paste, paths};
 use blockwise_running::parser::Parser;
 
 use crate::arguments::Program;
 use crate::engine::Python;
+use crate::origin::Origins;
+use crate::{folder, terminal};
 
 /// Stands for the page's examples, as a data set.
 const EXAMPLES: &str = ":examples";
@@ -22,7 +26,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 pub fn is_dataset(path: &Path) -> bool {
-    path == Path::new(EXAMPLES) || has_extension(path, &["jsonl", "ndjson", "json", "gz"])
+    path == Path::new(EXAMPLES) || (has_extension(path, &["jsonl", "ndjson", "json", "gz"]) && !path.is_dir())
 }
 
 /// Reads no more than shows that a file is over every limit.
@@ -43,41 +47,85 @@ async fn dataset(parser: &impl Parser, path: &Path) -> Result<Dataset> {
     Dataset::read(parser, &bytes).await.with_context(|| format!("cannot read {}", path.display()))
 }
 
-pub fn task(program: &Program) -> Result<Task> {
-    let optional = |path: &Option<std::path::PathBuf>| {
-        path.as_deref().map(text).transpose().map(Option::unwrap_or_default)
+/// The one program that the arguments name: a file, a folder, a zip or a notebook.
+pub async fn task(parser: &impl Parser, program: &Program) -> Result<(Task, Origins)> {
+    let mut origins = Origins::default();
+    let mut task = match folder::open(parser, &program.file).await? {
+        Some(folder) => task_of_folder(parser, &folder, &program.file, &mut origins).await?,
+        None => task_of_file(&program.file, &mut origins)?,
     };
-    let beside = |path: &Path| {
-        let inside = program
-            .file
-            .parent()
-            .and_then(|folder| path.strip_prefix(folder).ok())
-            .filter(|relative| relative.is_relative() && !relative.starts_with(".."));
-        let name = inside.or(path.file_name().map(Path::new)).unwrap_or(path);
-        Ok(File { name: name.to_string_lossy().replace('\\', "/"), text: text(path)? })
+    let (project, home) =
+        (&mut task.project, Some(&*program.file).filter(|path| path.is_dir()).or(program.file.parent()));
+    let name_of = |path: &Path| {
+        let inside = home.and_then(|home| path.strip_prefix(home).ok());
+        let inside = inside.filter(|relative| relative.is_relative() && !relative.starts_with(".."));
+        inside.or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().replace('\\', "/")
     };
-    let source = text(&program.file)?;
-    let mut task = match has_extension(&program.file, &["cpp", "cc", "cxx"]) {
-        true => Task { kind: TaskKind::Translate, cpp: source, ..Task::default() },
-        false => Task { code: source, ..Task::default() },
-    };
-    (task.tests, task.stdin) = (optional(&program.tests)?, optional(&program.stdin)?);
-    task.files = program.files.iter().map(|path| beside(path)).collect::<Result<_>>()?;
-    Ok(task.tidied())
+    for path in &program.files {
+        let (name, text) = (name_of(path), text(path)?);
+        let is_main = name == project.main_path();
+        ensure!(!is_main || text == project.code(), "{} has the same name as the program", path.display());
+        project.write(&name, &text);
+        origins.add(&name, path.clone());
+    }
+    if let Some(main) = &program.main {
+        project.set_main(&main.trim_start_matches("./").replace('\\', "/")).context("bad --main")?;
+    }
+    if let Some(path) = &program.tests {
+        let name = Some(name_of(path)).filter(|name| paths::is_python(name));
+        let (name, tests) = (name.unwrap_or_else(|| DEFAULT_TESTS.to_owned()), text(path)?);
+        let is_another_file = project.text(&name).is_some_and(|text| text != tests);
+        project.append_tests(&if is_another_file { project.free_path(&name) } else { name }, &tests);
+    }
+    project.stdin = program.stdin.as_deref().map(text).transpose()?.unwrap_or_default();
+    project.argv.clone_from(&program.argv);
+    Ok((task.tidied(), origins))
 }
 
-/// A data set's problems, or those named in `only`. A lone program is a data set of one.
-pub async fn problems(program: &Program, only: &[String]) -> Result<Dataset> {
-    let name = program.file.display();
+async fn task_of_folder(
+    parser: &impl Parser,
+    folder: &Folder,
+    path: &Path,
+    origins: &mut Origins,
+) -> Result<Task> {
+    let project = folder
+        .to_project(parser, Grouping::Folder)
+        .await
+        .with_context(|| format!("cannot open {}", path.display()))?;
+    folder.remarks().iter().for_each(|remark| eprintln!("{}", terminal::plain(remark)));
+    for name in folder.files.keys().filter(|name| path.is_dir() && paths::is_python(name)) {
+        origins.add(name, path.join(name));
+    }
+    Ok(project.into())
+}
+
+fn task_of_file(path: &Path, origins: &mut Origins) -> Result<Task> {
+    let source = text(path)?;
+    if has_extension(path, &["cpp", "cc", "cxx"]) {
+        origins.add_unwritten(DEFAULT_MAIN, path.with_extension("py"));
+        return Ok(Task { kind: TaskKind::Translate, cpp: source, ..Task::default() });
+    }
+    let name = path.file_name().and_then(|name| name.to_str()).filter(|name| paths::is_python(name));
+    let name = name.unwrap_or(DEFAULT_MAIN);
+    origins.add(name, path.to_owned());
+    Ok(Project::new(name, &source).into())
+}
+
+/// A data set's problems, or those named in `only`. A lone program is a data set of one, and has origins.
+pub async fn problems(program: &Program, only: &[String]) -> Result<(Dataset, Origins)> {
+    let (name, parser) = (program.file.display(), Python::new(Limits::default()));
     if !is_dataset(&program.file) {
-        let problem = Problem::new(name.to_string().into(), task(program)?);
-        return Ok(Dataset { problems: vec![problem], bad_rows: Vec::new() });
+        let (task, origins) = task(&parser, program).await?;
+        let problem = Problem::new(name.to_string().into(), task);
+        return Ok((Dataset { problems: vec![problem], bad_rows: Vec::new() }, origins));
     }
     ensure!(
-        program.stdin.is_none() && program.files.is_empty(),
-        "--stdin and --file are for one program, and {name} is a data set"
+        program.stdin.is_none()
+            && program.files.is_empty()
+            && program.main.is_none()
+            && program.argv.is_empty(),
+        "--stdin, --file, --main and arguments are for one program, and {name} is a data set"
     );
-    let parser = Python::new(Limits::default());
     let mut all = if program.file == Path::new(EXAMPLES) {
         Dataset::of_examples()
     } else {
@@ -98,5 +146,5 @@ pub async fn problems(program: &Program, only: &[String]) -> Result<Dataset> {
             problem.name()
         );
     }
-    Ok(all)
+    Ok((all, Origins::default()))
 }

@@ -3,6 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use anyhow::Result;
+use blockwise_analysis::steps;
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Value as Recorded;
 use blockwise_recording::program::Source;
@@ -38,16 +39,17 @@ pub fn print(
 }
 
 fn step(recording: &Recording, at: usize, longest: usize) -> Value {
-    let (own, span) = (recording.steps()[at], recording.span(at));
+    let (recorded, span) = (recording.steps()[at], recording.span(at));
     let shown = |value, time| (value != Recorded::Unbound).then(|| recording.repr(value, time, longest));
     let variables = |during: std::ops::Range<usize>| -> Map<String, Value> {
-        let states = recording.states(own.frame, during.clone()).into_iter();
+        let states = recording.states(recorded.frame, during.clone()).into_iter();
+        let states = states.chain(steps::module_changes(recording, at, during.clone()));
         let told = states.filter(|state| {
             (state.changed || during.is_empty()) && !recording.is_definition(state.after, during.end)
         });
         told.map(|state| (state.name, json!(shown(state.after, during.end)))).collect()
     };
-    let mut step = match own.kind {
+    let mut step = match recorded.kind {
         StepKind::Call => json!({ "kind": "call", "changes": variables(at..at) }),
         StepKind::Resume => json!({ "kind": "resume", "changes": variables(at..recording.completion(at)) }),
         StepKind::Site { outcome, .. } => {
@@ -63,9 +65,10 @@ fn step(recording: &Recording, at: usize, longest: usize) -> Value {
         Source::Tests => "tests",
         Source::Doctest => "doctest",
     });
+    step["file"] = json!(recording.program().path(span.file));
     step["line"] = json!(span.line);
     step["code"] = json!(recording.program().text(span));
-    step["function"] = json!(recording.scope_of(own.frame).name);
-    step["frame"] = json!(own.frame);
+    step["function"] = json!(recording.scope_of(recorded.frame).name);
+    step["frame"] = json!(recorded.frame);
     step
 }

@@ -4,13 +4,13 @@ mod arguments;
 mod batch;
 mod endpoint;
 mod engine;
-#[expect(dead_code, reason = "no command takes a folder yet")]
 mod folder;
 mod input;
 mod json_trace;
 mod lab;
 mod measure;
 mod no_model;
+mod origin;
 mod paste_model;
 mod repair;
 mod terminal;

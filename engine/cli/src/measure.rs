@@ -28,10 +28,10 @@ struct Offer {
 }
 
 pub async fn run(arguments: &Batch) -> Result<Status> {
-    let dataset = input::problems(&arguments.program, &arguments.only).await?;
+    let (dataset, _) = input::problems(&arguments.program, &arguments.only).await?;
     let name = arguments.program.file.display();
     let has_fix =
-        |problem: &Problem| problem.reference.is_some() && problem.given_code() == problem.task.code;
+        |problem: &Problem| problem.reference.is_some() && problem.given_program() == problem.task.project;
     ensure!(dataset.bad_rows.is_empty(), "{name}, {}", dataset.bad_rows.join("; "));
     ensure!(
         dataset.problems.iter().all(has_fix),
@@ -58,8 +58,9 @@ async fn measure(python: &Python, problem: &Problem) -> Result<Option<Row>> {
     let (measured, start) = (bug.evidence(python).await?, Instant::now());
     let (found, search_seconds) = (bug.search(python).await?, start.elapsed().as_secs_f64());
     let offer = match found {
-        Some((code, is_doubted)) => {
-            Some(Offer { is_right: problem.failure_of(python, &code).await?.is_none(), code, is_doubted })
+        Some((fix, is_doubted)) => {
+            let is_right = problem.failure_of(python, &fix).await?.is_none();
+            Some(Offer { is_right, code: fix.code().to_owned(), is_doubted })
         }
         None => None,
     };
@@ -103,11 +104,11 @@ fn report(rows: &[Row], all: usize) -> String {
     };
     let hits = table(&|shown| {
         let (some, every) =
-            (shown.iter().filter(|own| own.has_fault), shown.iter().filter(|own| own.has_every_fault));
+            (shown.iter().filter(|bug| bug.has_fault), shown.iter().filter(|bug| bug.has_every_fault));
         format!("{} ({})", some.count(), every.count())
     });
     let tokens =
-        table(&|shown| (shown.iter().map(|own| own.tokens).sum::<usize>() / shown.len().max(1)).to_string());
+        table(&|shown| (shown.iter().map(|bug| bug.tokens).sum::<usize>() / shown.len().max(1)).to_string());
     let ranks = RULES[2..].iter().enumerate().map(|(at, name)| {
         let [first, three] =
             [1, 3].map(|top| total(&|row| row.measured.places[at].is_some_and(|place| place < top)));
@@ -117,13 +118,13 @@ fn report(rows: &[Row], all: usize) -> String {
         total(&|row| {
             row.offer
                 .as_ref()
-                .is_some_and(|own| own.is_right == is_right && (own.is_doubted || !must_be_doubted))
+                .is_some_and(|offer| offer.is_right == is_right && (offer.is_doubted || !must_be_doubted))
         })
     };
     let mut seconds: Vec<f64> = rows.iter().map(|row| row.search_seconds).collect();
     seconds.sort_by(f64::total_cmp);
     let [median, longest] =
-        [seconds.get(seconds.len() / 2), seconds.last()].map(|own| own.copied().unwrap_or_default());
+        [seconds.get(seconds.len() / 2), seconds.last()].map(|time| time.copied().unwrap_or_default());
     [
         format!("{} of {all} bugs fail a visible test. The others are a miss for every rule.\n", rows.len()),
         format!("Bugs with a faulty line shown (and with every one), by budget in tokens:\n\n{hits}"),

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use blockwise_lab::dataset::{Dataset, Problem};
 use blockwise_llm::Client;
 use blockwise_project::diff;
-use blockwise_project::task::TaskKind;
+use blockwise_project::patch::{FileChange, Patch};
 use blockwise_project::text::count;
 use blockwise_repair::distrust::Doubt;
 use blockwise_repair::methods;
@@ -20,11 +20,12 @@ use crate::arguments::Repair;
 use crate::batch::{self, Graded};
 use crate::engine::Python;
 use crate::no_model::NoModel;
+use crate::origin::Origins;
 use crate::paste_model::PasteModel;
 use crate::{Status, endpoint, input, terminal};
 
 pub async fn run(arguments: &Repair) -> Result<Status> {
-    let mut dataset = input::problems(&arguments.batch.program, &arguments.batch.only).await?;
+    let (mut dataset, origins) = input::problems(&arguments.batch.program, &arguments.batch.only).await?;
     if let Some(description) = &arguments.description {
         ensure!(
             !input::is_dataset(&arguments.batch.program.file),
@@ -32,8 +33,9 @@ pub async fn run(arguments: &Repair) -> Result<Status> {
         );
         dataset.problems.iter_mut().for_each(|problem| problem.task.description.clone_from(description));
     }
+    let input = (dataset, origins);
     if arguments.endpoint == "paste" {
-        return repair_all(arguments, &dataset, &PasteModel, 1, &ProgressBar::hidden()).await;
+        return repair_all(arguments, &input, &PasteModel, 1, &ProgressBar::hidden()).await;
     }
     if arguments.endpoint == "none" {
         ensure!(
@@ -41,17 +43,17 @@ pub async fn run(arguments: &Repair) -> Result<Status> {
             "--endpoint none needs the search of --method grounded"
         );
         let jobs = arguments.batch.jobs.unwrap_or(1) as usize;
-        return repair_all(arguments, &dataset, &NoModel, jobs, &batch::progress_bar(&dataset)).await;
+        return repair_all(arguments, &input, &NoModel, jobs, &batch::progress_bar(&input.0)).await;
     }
     let endpoint =
         endpoint::named(&arguments.endpoint, &arguments.model, arguments.dialect, endpoint::KEY_VARIABLE)?;
     let (client, jobs) = (Client::new(endpoint, arguments.stall_seconds), arguments.batch.jobs.unwrap_or(1));
-    repair_all(arguments, &dataset, &client, jobs as usize, &batch::progress_bar(&dataset)).await
+    repair_all(arguments, &input, &client, jobs as usize, &batch::progress_bar(&input.0)).await
 }
 
 async fn repair_all(
     arguments: &Repair,
-    dataset: &Dataset,
+    (dataset, origins): &(Dataset, Origins),
     model: &impl Model,
     jobs: usize,
     bar: &ProgressBar,
@@ -71,8 +73,9 @@ async fn repair_all(
         let transcript = journal.transcript.take();
         let no_test = || Outcome::NothingToRepair("It has no visible test.".to_owned());
         let outcome = transcript.outcome.clone().unwrap_or_else(no_test);
-        let code = transcript.program.clone().unwrap_or_else(|| problem.task.code.clone());
-        let failure = problem.failure_of(&python, &code).await?;
+        let program = transcript.program.as_ref().unwrap_or(&problem.task.project);
+        let patch = Patch::between(&problem.task.project, program);
+        let failure = problem.failure_of(&python, program).await?;
         let spent = match transcript.rounds.last() {
             Some(last) if last.stage == Stage::Search && last.candidate.is_some() => {
                 "Found by search.".to_owned()
@@ -88,6 +91,7 @@ async fn repair_all(
         };
         Ok(Graded {
             fields: json!({
+                "files": patch.new_texts(),
                 "method": settings.method,
                 "model": arguments.model,
                 "calls": transcript.calls(),
@@ -111,32 +115,38 @@ async fn repair_all(
                 }
                 other => format!("{spent} {other}"),
             },
-            diff: transcript
-                .program
-                .map(|code| change(problem, &code, arguments))
-                .transpose()?
-                .unwrap_or_default(),
+            diff: match input::is_dataset(&arguments.batch.program.file) {
+                true => diff_of_row(problem, &patch),
+                false => origins.diff(&patch),
+            },
             fatal: error.filter(|_| fatal),
             failure,
-            code,
+            code: program.code().to_owned(),
         })
     };
     batch::run(&arguments.batch, dataset, jobs, bar, repair).await
 }
 
 fn doubts(transcript: &Transcript) -> impl Iterator<Item = &Doubt> {
-    transcript.rounds.last().into_iter().flat_map(|round| &round.candidate).flat_map(|own| &own.doubts)
+    transcript
+        .rounds
+        .last()
+        .into_iter()
+        .flat_map(|round| &round.candidate)
+        .flat_map(|candidate| &candidate.doubts)
 }
 
-fn change(problem: &Problem, code: &str, arguments: &Repair) -> Result<String> {
-    let file = &arguments.batch.program.file;
-    Ok(match problem.task.kind {
-        _ if input::is_dataset(file) => {
-            diff::unified(&format!("{}\n", problem.task.code.trim_end()), code, &problem.name())
-        }
-        TaskKind::Translate => diff::unified("", code, &file.with_extension("py").to_string_lossy()),
-        _ => diff::unified(&input::text(file)?, code, &problem.name()),
-    })
+/// A data set's files are on no disk, so each is named after its task.
+fn diff_of_row(problem: &Problem, patch: &Patch) -> String {
+    let of_file = |FileChange { path, old, new }: &FileChange| {
+        let name = if problem.task.project.has_modules() {
+            format!("{}/{path}", problem.name())
+        } else {
+            problem.name()
+        };
+        diff::unified(&format!("{}\n", old.trim_end()), new, &name)
+    };
+    patch.files().iter().map(of_file).collect()
 }
 
 /// A transcript that tells the user how it is going.

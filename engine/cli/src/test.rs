@@ -10,7 +10,7 @@ use crate::engine::Python;
 use crate::{Status, input};
 
 pub async fn run(arguments: &Batch) -> Result<Status> {
-    let dataset = input::problems(&arguments.program, &arguments.only).await?;
+    let (dataset, _) = input::problems(&arguments.program, &arguments.only).await?;
     if dataset.problems.iter().all(|problem| problem.task.kind == TaskKind::Translate)
         && !dataset.problems.is_empty()
     {
@@ -22,12 +22,12 @@ pub async fn run(arguments: &Batch) -> Result<Status> {
     let python = Python::new(arguments.program.limits.get());
     let cores = std::thread::available_parallelism().map_or(1, Into::into);
     let grade = async |problem: &Problem| {
-        let code = problem.given_code();
+        let program = problem.given_program();
         Ok(Graded {
-            failure: problem.failure_of(&python, code).await?,
-            code: code.to_owned(),
+            failure: problem.failure_of(&python, &program).await?,
+            code: program.code().to_owned(),
             fields: serde_json::Value::Null,
-            remark: if code == problem.task.code { "" } else { "(its reference solution)" }.to_owned(),
+            remark: if program == problem.task.project { "" } else { "(its reference solution)" }.to_owned(),
             diff: String::new(),
             fatal: None,
         })

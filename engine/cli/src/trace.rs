@@ -1,12 +1,12 @@
 //! `blockwise trace`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use blockwise_project::task::TaskKind;
 use blockwise_project::text::count;
 use blockwise_recording::ending::Ending;
 use blockwise_repair::trace::{BlockTrace, InlineTrace};
 use blockwise_running::runner::{Report, Runner};
-use blockwise_running::suite::TestResult;
+use blockwise_running::suite::{TestCase, TestResult};
 
 use crate::arguments::{Format, Trace};
 use crate::engine::Python;
@@ -18,20 +18,13 @@ pub async fn run(arguments: &Trace) -> Result<Status> {
         !input::is_dataset(&arguments.program.file),
         "{name} is a data set, and `trace` takes one program"
     );
-    let task = input::task(&arguments.program)?;
-    ensure!(task.kind == TaskKind::Repair, "{name} is C++, which is never run");
     let python = Python::new(arguments.program.limits.get());
+    let (task, _) = input::task(&python, &arguments.program).await?;
+    ensure!(task.kind == TaskKind::Repair, "{name} is C++, which is never run");
     let report = Report { suite: python.discover(&task).await?, ..Report::default() };
     let tests = &report.suite.tests;
-    let candidates = match arguments.test.map(|number| number as usize) {
-        Some(number) => {
-            ensure!(
-                number <= tests.len(),
-                "there is no test {number}: it has {}",
-                count(tests.len(), "test")
-            );
-            number - 1..number
-        }
+    let candidates = match &arguments.test {
+        Some(wanted) => find_test(tests, wanted).map(|index| index..index + 1)?,
         None => 0..tests.len().max(1),
     };
     let mut chosen = None;
@@ -59,7 +52,7 @@ pub async fn run(arguments: &Trace) -> Result<Status> {
                 .0
         }
         Format::Inline => {
-            InlineTrace::new(&recording, test, longest(10_000)).render(report.suite.program_lines(&task.code))
+            InlineTrace::new(&recording, test, longest(10_000)).render(&task.project, &report.suite)
         }
     };
     terminal::print(&terminal::plain(&trace))?;
@@ -74,4 +67,12 @@ pub async fn run(arguments: &Trace) -> Result<Status> {
     let title = test.map(|test| format!("{}\n", test.name));
     eprintln!("\n{}", terminal::plain(&(printed.unwrap_or_default() + &title.unwrap_or_default() + &ending)));
     Ok(status)
+}
+
+fn find_test(tests: &[TestCase], wanted: &str) -> Result<usize> {
+    let index = match wanted.parse::<usize>() {
+        Ok(number) => number.checked_sub(1).filter(|&index| index < tests.len()),
+        Err(_) => tests.iter().position(|test| test.name == wanted),
+    };
+    index.with_context(|| format!("there is no test {wanted}: it has {}", count(tests.len(), "test")))
 }

@@ -73,7 +73,7 @@ impl<T> Collector<T> {
         } else if path::is_notebook(&path) {
             self.keep_notebook(path, bytes)
         } else if bytes.len() <= longest {
-            self.keep(path, paste::text_of(bytes).map(Into::into))
+            self.keep(path, data_in(bytes).map(Into::into))
         } else if !begins_as_text(bytes) {
             self.leave_out(path, FileError::NotText.into())
         } else if longest == HEAD_BYTES {
@@ -94,7 +94,7 @@ impl<T> Collector<T> {
             _ if path::is_python(path) => most_bytes_for(MAX_SOURCE_BYTES),
             _ if path::is_notebook(path) => MAX_NOTEBOOK_BYTES,
             false => HEAD_BYTES,
-            true => most_bytes_for(MAX_TEXT_BYTES),
+            true => MAX_TEXT_BYTES,
         }
     }
 
@@ -150,7 +150,12 @@ impl<T> Collector<T> {
     }
 }
 
+/// A program must read the very bytes that it would read from the disk, a byte-order mark included.
+fn data_in(bytes: &[u8]) -> Result<&str, FileError> {
+    std::str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or(FileError::NotText)
+}
+
 /// The cut may have fallen inside a character.
 fn begins_as_text(head: &[u8]) -> bool {
-    (0..4).any(|cut| paste::text_of(&head[..head.len() - cut]).is_ok())
+    (0..4).any(|cut| data_in(&head[..head.len() - cut]).is_ok())
 }

@@ -2,6 +2,7 @@
 
 use blockwise_project::paste::FileError;
 use blockwise_project::text::thousands;
+use blockwise_running::runner::EngineError;
 
 use crate::notebook::NotebookError;
 use crate::{MAX_FILES, MAX_LISTED_FILES, MAX_TEXT_BYTES, MAX_ZIP_BYTES};
@@ -31,8 +32,12 @@ pub enum FolderError {
     UnsupportedZip(String),
     #[error("it is damaged, cut off or not a zip ({0})")]
     DamagedZip(String),
+    #[error("it has no Python file in it")]
+    NoPython,
     #[error(transparent)]
     Notebook(#[from] NotebookError),
+    #[error("Python could not read it ({0})")]
+    Engine(#[from] EngineError),
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -2,15 +2,17 @@
 //!
 //! Whoever has the files names them all to a [`Listing`]. That gives a [`Collector`], which asks for the bytes
 //! of those that it wants. They make an [`UnconvertedFolder`], whose notebooks have yet to become programs,
-//! since that takes the parser. The end is a [`Folder`].
+//! since that takes the parser. The end is a [`Folder`], which becomes a project once it has an entry point.
 
 pub mod archive;
 mod clutter;
 mod collector;
+mod entry_point;
 mod error;
 mod listing;
 pub mod notebook;
 mod path;
+mod remarks;
 mod unconverted;
 
 use std::collections::BTreeMap;
@@ -18,6 +20,7 @@ use std::collections::BTreeMap;
 use blockwise_project::cell::Magic;
 pub use clutter::{ENVIRONMENT_MARKS, reason_to_skip};
 pub use collector::{Collector, Request};
+pub use entry_point::{Grouping, looks_like_tests};
 pub use error::{FolderError, Omission};
 pub use listing::Listing;
 pub use unconverted::UnconvertedFolder;

@@ -1,5 +1,6 @@
 //! Paths inside a project.
 
+pub use blockwise_project::paths::is_python;
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use crate::FolderError;
@@ -29,10 +30,6 @@ pub fn split(path: &str) -> (&str, &str) {
 
 fn stem<'a>(path: &'a str, extension: &str) -> Option<&'a str> {
     path.rsplit_once('.').filter(|(_, actual)| actual.eq_ignore_ascii_case(extension)).map(|(stem, _)| stem)
-}
-
-pub fn is_python(path: &str) -> bool {
-    stem(path, "py").is_some()
 }
 
 pub fn is_notebook(path: &str) -> bool {

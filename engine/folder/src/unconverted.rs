@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use blockwise_project::cell::PlainCell;
+use blockwise_running::parser::Parser;
 
 use crate::notebook::Notebook;
 use crate::{Folder, FolderError, path};
@@ -22,14 +23,16 @@ impl UnconvertedFolder {
         Ok(Self { folder: Folder::default(), notebooks })
     }
 
-    /// `without_magics` is given one notebook's code cells at a time, and is not called if there is no notebook.
-    pub async fn convert<E>(
-        self,
-        without_magics: impl AsyncFn(Vec<String>) -> Result<Vec<PlainCell>, E>,
-    ) -> Result<Folder, E> {
+    pub async fn convert(self, parser: &impl Parser) -> Result<Folder, FolderError> {
         let mut folder = self.folder;
         for (path, notebook) in self.notebooks {
-            let program = notebook.program(without_magics(notebook.code_cells()).await?);
+            let cells = notebook.code_cells();
+            let parsed = parser.parse_each(&Vec::from_iter(cells.iter().map(String::as_str))).await?;
+            // A cell that broke the parser is left for the run to report.
+            let plain = |(code, mut parsed): (String, Vec<PlainCell>)| {
+                parsed.pop().unwrap_or(PlainCell { code, magics: Vec::new() })
+            };
+            let program = notebook.program(cells.into_iter().zip(parsed).map(plain).collect());
             folder.files.insert(path.clone(), program.code);
             folder.magics.insert(path, program.magics);
         }

@@ -47,7 +47,7 @@ impl Frontend for Terminal {
 }
 
 pub async fn run(arguments: &Run) -> Result<Status> {
-    let mut dataset = input::problems(&arguments.program, &arguments.only).await?;
+    let (mut dataset, _) = input::problems(&arguments.program, &arguments.only).await?;
     crate::batch::name_bad_rows(&dataset, &arguments.program.file)?;
     dataset.problems.truncate(arguments.tasks.map_or(usize::MAX, |most| most as usize));
     let (problems, clients) = (&dataset.problems, clients(arguments)?);
@@ -162,11 +162,18 @@ fn belongs_to(batch: &Batch, problems: &[Problem]) -> impl Fn(&BatchRun) -> Resu
             .all(|known| known.settings == run.setup.settings && batch.limits == run.limits);
         ensure!(is_same_arm, "{arm} was run with other settings. Give the same ones, or another --out");
         ensure!(
-            by_name.get(task).is_none_or(|problem| problem.to_row() == run.problem),
+            by_name.get(task).is_none_or(|problem| is_task_of(run, problem)),
             "{task} was another task then. Give another --out"
         );
         Ok(())
     }
+}
+
+/// A run that version 1 made has its imports untraced, and is of the same task all the same.
+fn is_task_of(run: &BatchRun, problem: &Problem) -> bool {
+    let mut problem = problem.clone();
+    problem.task.project.untraced_imports = run.problem().task.project.untraced_imports;
+    problem.to_row() == run.problem
 }
 
 pub async fn replay(files: &[PathBuf]) -> Result<Status> {

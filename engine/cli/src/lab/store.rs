@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use blockwise_lab::batch::{Batch, RunPosition};
-use blockwise_lab::batch_run::{BatchRun, Call};
+use blockwise_lab::batch_run::{BatchRun, ModelCall};
 use blockwise_lab::dataset::Problem;
 use blockwise_lab::scheduler::{Halt, Store};
 use blockwise_sharing::bundle::redact;
@@ -16,7 +16,7 @@ use blockwise_sharing::bundle::redact;
 use super::files::{self, Index, RunName};
 
 /// A line of the file of calls.
-type KeptCall = (RunName, usize, Call);
+type KeptCall = (RunName, usize, ModelCall);
 
 pub struct FileStore<'a> {
     batch: &'a Batch,
@@ -25,7 +25,7 @@ pub struct FileStore<'a> {
     calls_file: File,
     calls_path: PathBuf,
     /// Those of the unfinished runs that have not been begun again.
-    earlier_calls: RefCell<BTreeMap<RunName, Vec<Call>>>,
+    earlier_calls: RefCell<BTreeMap<RunName, Vec<ModelCall>>>,
     api_keys: Vec<&'a str>,
 }
 
@@ -64,7 +64,7 @@ impl<'a> FileStore<'a> {
 }
 
 impl Store for FileStore<'_> {
-    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<Call>), Halt> {
+    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<ModelCall>), Halt> {
         let calls = self.earlier_calls.borrow_mut().remove(&name_in(self.batch, position));
         Ok((self.problems[position.task].clone(), calls.unwrap_or_default()))
     }
@@ -73,7 +73,7 @@ impl Store for FileStore<'_> {
         self.api_keys.iter().fold(text.to_owned(), |text, key| redact(&text, key))
     }
 
-    async fn keep_call(&self, position: RunPosition, number: usize, call: &Call) -> Result<(), Halt> {
+    async fn keep_call(&self, position: RunPosition, number: usize, call: &ModelCall) -> Result<(), Halt> {
         let kept = serde_json::json!((name_in(self.batch, position), number, call));
         self.add_line(&self.calls_file, format!("{kept}\n"))
     }
@@ -83,8 +83,8 @@ impl Store for FileStore<'_> {
     }
 }
 
-fn unfinished_calls(path: &Path, earlier: &Index) -> Result<BTreeMap<RunName, Vec<Call>>> {
-    let mut calls = BTreeMap::<RunName, Vec<Call>>::new();
+fn unfinished_calls(path: &Path, earlier: &Index) -> Result<BTreeMap<RunName, Vec<ModelCall>>> {
+    let mut calls = BTreeMap::<RunName, Vec<ModelCall>>::new();
     for run in earlier.failed_runs() {
         let run = run?;
         calls.insert(files::name_of(&run.score), run.conversation);

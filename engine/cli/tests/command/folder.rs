@@ -19,7 +19,8 @@ fn disk(files: &[(&str, &str)]) -> TempDir {
 }
 
 fn open(path: &Path) -> Result<Option<Folder>, String> {
-    futures::executor::block_on(opening::open(path)).map_err(|error| format!("{error:#}"))
+    futures::executor::block_on(opening::open(&blockwise_syntax::reading::InProcess, path))
+        .map_err(|error| format!("{error:#}"))
 }
 
 fn paths_in(path: &Path) -> Vec<String> {

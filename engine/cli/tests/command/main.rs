@@ -3,6 +3,7 @@
 mod folder;
 mod lab;
 mod measure;
+mod project;
 mod repair;
 mod support;
 mod test;

@@ -23,7 +23,10 @@ pub struct Ran {
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| std::fs::write(folder.path(name), text).unwrap());
+        for (name, text) in files {
+            std::fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
+            std::fs::write(folder.path(name), text).unwrap();
+        }
         folder
     }
 

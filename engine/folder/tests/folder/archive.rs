@@ -117,10 +117,10 @@ fn a_zip_that_unpacks_too_large_is_refused_whatever_sizes_it_gives() {
 
     // Each is read to its end before it turns out not to be text, and so counts against no other limit.
     let mut one =
-        zip::ZipArchive::new(Cursor::new(zip_of(&[("a", &[vec![b'a'; 7_000_000], vec![0]].concat())])))
+        zip::ZipArchive::new(Cursor::new(zip_of(&[("a", &[vec![b'a'; 3_500_000], vec![0]].concat())])))
             .unwrap();
     let mut many = ZipWriter::new(Cursor::new(Vec::new()));
-    for number in 0..15 {
+    for number in 0..30 {
         many.raw_copy_file_rename(one.by_index_raw(0).unwrap(), number).unwrap();
     }
     let lying = with_field(&many.finish().unwrap().into_inner(), SIZE, &10_u32.to_le_bytes());

@@ -69,7 +69,7 @@ fn python_gets_plain_lines_and_data_keeps_its_own() {
     let files =
         [("a.py", windows.as_bytes()), ("b.PY", &utf16), ("c.csv", windows.as_bytes()), ("d.py", b"")];
     let texts = Vec::from_iter(collect(&files).unwrap().files.into_values());
-    assert_eq!(texts, ["a = 'é'\nb = 2\n", "a = 'é'\nb = 2\n", "a = 'é'\r\nb = 2\r\n", ""]);
+    assert_eq!(texts, ["a = 'é'\nb = 2\n", "a = 'é'\nb = 2\n", windows, ""]);
 }
 
 #[test]
@@ -92,9 +92,8 @@ fn what_is_not_text_is_named_and_hardly_read() {
 fn long_text_is_kept_whole_wherever_its_first_piece_ends() {
     for padding in 0..4 {
         let text = "a".repeat(padding) + &"🐍".repeat(9000);
-        let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-        let folder = collect(&[("a.txt", text.as_bytes()), ("b.txt", &utf16)]).unwrap();
-        assert_eq!(Vec::from_iter(folder.files.values()), [&text, &text]);
+        let folder = collect(&[("a.txt", text.as_bytes())]).unwrap();
+        assert_eq!(Vec::from_iter(folder.files.values()), [&text]);
     }
 }
 

@@ -1,4 +1,5 @@
 mod archive;
 mod collecting;
+mod entry_points;
 mod notebooks;
 mod support;

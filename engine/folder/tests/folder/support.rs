@@ -1,15 +1,9 @@
-use std::convert::Infallible;
-
 use blockwise_folder::{Folder, FolderError, Listing, Request, UnconvertedFolder};
-use blockwise_syntax::magics::without_magics;
+use blockwise_syntax::reading::InProcess;
 use serde_json::{Value, json};
 
 pub fn convert(unconverted: UnconvertedFolder) -> Folder {
-    let plain_cells = async |cells: Vec<String>| {
-        Ok::<_, Infallible>(cells.iter().map(|cell| without_magics(cell)).collect())
-    };
-    let Ok(folder) = futures::executor::block_on(unconverted.convert(plain_cells));
-    folder
+    futures::executor::block_on(unconverted.convert(&InProcess)).unwrap()
 }
 
 /// With the number of bytes that were read.
