@@ -6,7 +6,8 @@ use std::time::SystemTime;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{bindings, engine, notices, packing, release, tools};
+use crate::constants::Constants;
+use crate::{bindings, engine, legacy_tables, notices, packing, release, tools};
 
 pub const DIST: &str = "dist";
 /// The finished modules, kept from build to build. They belong with the bindings beside them.
@@ -19,7 +20,8 @@ pub fn build(shell: &Shell) -> Result<()> {
     let npm = tools::npm(shell)?;
     // One at a time: built together they would share features, and the page would grow.
     let page = finish(shell, "app", "page", &[ERASE_VIEW_TYPES], &[], |compiled, folder| {
-        let module = bindings::generate(shell, compiled, "app", bindings::Loader::Generated)?;
+        let mut module = bindings::generate(shell, compiled, "app", bindings::Loader::Generated)?;
+        legacy_tables::blank(&mut module, &Constants::read(&shell.read_binary_file(compiled)?)?)?;
         Ok(shell.write_file(folder.join("app.wasm"), packing::emit(module)?)?)
     })?;
     let python = finish(shell, "worker", "release", &[], &engine::INPUTS, |compiled, folder| {

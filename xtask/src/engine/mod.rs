@@ -5,7 +5,6 @@
 //! is cut into parts, which the worker fetches when a run reaches for one.
 
 mod code;
-mod constants;
 mod memory;
 mod parts;
 mod rehearsal;
@@ -15,13 +14,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use constants::Constants;
 use parts::{FIRST, Parts, WHOLE};
 pub use rehearsal::INPUTS;
 use serde_json::json;
 use walrus::{Module, ModuleConfig, RawCustomSection};
 use xshell::Shell;
 
+use crate::constants::Constants;
 use crate::{bindings, packing, release};
 
 const FIRST_FILE: &str = "python.wasm";

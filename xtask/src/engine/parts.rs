@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::constants::{Constants, Symbol};
 use super::rehearsal::Rehearsed;
+use crate::constants::{Constants, Symbol};
 
 /// The rehearsed code, with the started heap.
 pub const FIRST: usize = 0;

@@ -1,4 +1,4 @@
-//! Which of the engine's read-only data each function can reach, from the linker's relocations.
+//! Which of a module's read-only data each function can reach, from the linker's relocations.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -17,6 +17,7 @@ pub struct Constants {
     pub range: Range<u32>,
     /// Empty for a symbol that is not data.
     addresses: Vec<Range<u32>>,
+    names: Vec<String>,
     read_by_function: HashMap<String, Vec<Symbol>>,
     pointers: HashMap<Symbol, Vec<Symbol>>,
     /// Pointed to from data that is no constant.
@@ -130,6 +131,10 @@ impl Constants {
             _ => 0..0,
         };
         let addresses: Vec<_> = linked.symbols.iter().map(address_of).collect();
+        let name_of = |symbol: &SymbolInfo<'_>| {
+            if let SymbolInfo::Data { name, .. } = symbol { (*name).to_owned() } else { String::new() }
+        };
+        let names = linked.symbols.iter().map(name_of).collect();
 
         let mut read_by_function = HashMap::<_, Vec<_>>::new();
         for entry in &linked.in_code {
@@ -156,11 +161,15 @@ impl Constants {
                 _ => continue,
             }
         }
-        Ok(Self { range, addresses, read_by_function, pointers, always_reached })
+        Ok(Self { range, addresses, names, read_by_function, pointers, always_reached })
     }
 
     pub fn all(&self) -> impl Iterator<Item = (Symbol, Range<u32>)> {
         self.addresses.iter().cloned().enumerate().filter(|(_, range)| !range.is_empty())
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        &self.names[symbol]
     }
 
     /// What the chosen functions can read, following pointers.
