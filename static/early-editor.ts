@@ -31,15 +31,15 @@ export function showEarlyEditor(): void {
   const pane = isFirstVisit() && document.querySelector<HTMLElement>("#splash .task-pane");
   const parent = pane && pane.querySelector<HTMLElement>(".editor");
   if (!parent) return;
-  const own: EarlyWork = (work = { code: FIRST_EXAMPLE, wantsRun: false });
+  const typed: EarlyWork = (work = { code: FIRST_EXAMPLE, wantsRun: false });
   pane.hidden = false;
   pane.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-    own.wantsRun ||= key === "Enter" && (ctrlKey || metaKey);
+    typed.wantsRun ||= key === "Enter" && (ctrlKey || metaKey);
   });
   addEventListener("beforeunload", (event) => hasEarlyWork() && event.preventDefault());
-  const onChange = (code: string): void => void (own.code = code);
+  const onChange = (code: string): void => void (typed.code = code);
   const editor = new CodeEditor(parent, "Code", "", onChange, () => undefined, String);
-  editor.open(FIRST_EXAMPLE);
+  editor.open(FIRST_EXAMPLE, "main.py");
   CodeEditor.predecessor = editor;
 }
 

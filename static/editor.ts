@@ -25,6 +25,9 @@ export class CodeEditor {
   private describe?: Describe;
   private readonly extensions: Extension[];
   private shownFrom: number | undefined;
+  private path = "";
+  /** The files that are not on show, each with where it was scrolled to. */
+  private readonly others = new Map<string, [EditorState, StateEffect<unknown>]>();
 
   constructor(
     parent: HTMLElement,
@@ -49,7 +52,6 @@ export class CodeEditor {
       indentOnInput(),
       indentUnit.of("    "),
       bracketMatching(),
-      pythonLanguage,
       syntaxHighlighting(classHighlighter),
       placeholder(hint),
       marking,
@@ -97,8 +99,10 @@ export class CodeEditor {
   }
 
   /** With no history, so that undo cannot bring back another draft's text. */
-  open(doc: string): void {
-    const [config, fields] = [{ extensions: this.extensions }, { history: historyField }];
+  open(doc: string, path: string): void {
+    this.others.clear();
+    this.path = path;
+    const [config, fields] = [this.configFor(path), { history: historyField }];
     const early = CodeEditor.predecessor?.label === this.label ? CodeEditor.predecessor : undefined;
     const inherited =
       early?.view.state.doc.toString() === doc && (early.view.state.toJSON(fields) as unknown);
@@ -111,8 +115,23 @@ export class CodeEditor {
     if (early) CodeEditor.predecessor = undefined;
   }
 
+  switchTo(doc: string, path: string): void {
+    if (path !== this.path) {
+      const [state, scroll] = this.others.get(path) ?? [EditorState.create({ doc, ...this.configFor(path) })];
+      this.others.set(this.path, [this.view.state, this.view.scrollSnapshot()]);
+      this.view.setState(state);
+      this.view.dispatch({ effects: scroll ?? EditorView.scrollIntoView(0) });
+      [this.path, this.shownFrom] = [path, undefined];
+    }
+    this.setText(doc);
+  }
+
+  private configFor(path: string): { extensions: Extension } {
+    return { extensions: [this.extensions, /\.py$/i.test(path) ? pythonLanguage : []] };
+  }
+
   /** As one step of the undo history. */
-  setText(text: string): void {
+  private setText(text: string): void {
     const { state } = this.view;
     if (!state.doc.eq(state.toText(text))) {
       this.view.dispatch({

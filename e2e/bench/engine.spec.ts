@@ -13,7 +13,7 @@ import { watchMemory } from "./memory";
 const REPEATS = 5;
 const MB = 1e6;
 const tasks = CORPUS ? humanEvalFix() : Object.values(PROGRAMS);
-const which = CORPUS ? "HumanEvalFix" : "own tasks (no BLOCKWISE_CORPUS)";
+const which = CORPUS ? "HumanEvalFix" : "ours tasks (no BLOCKWISE_CORPUS)";
 
 test.describe.configure({ timeout: 900_000 });
 
@@ -100,8 +100,8 @@ test("recording", async ({ browser }) => {
       for (const code of Object.values(VARIED))
         first.push([await timeRun(page, "blockwise", code), await timeRun(rival, "rival", code)]);
       for (const [index, [name, code]] of Object.entries(VARIED).entries()) {
-        const [own, other] = first[index];
-        expect(own.stdout, name).toBe(other.stdout);
+        const [ours, other] = first[index];
+        expect(ours.stdout, name).toBe(other.stdout);
         const [recorded, recordedThere, plain, plainThere] = await medians(
           ...[true, false].flatMap((record) => [
             async () => (await timeRun(page, "blockwise", code, record)).time,
@@ -109,7 +109,7 @@ test("recording", async ({ browser }) => {
           ]),
         );
         table[name] = {
-          steps: own.steps,
+          steps: ours.steps,
           "its events": other.steps,
           "ours, ms": rounded(recorded),
           "its, ms": rounded(recordedThere),

@@ -21,7 +21,7 @@ for (const tasks of [500, 5000]) {
     );
     await lab.choose(["Plain"], { "Runs at a time": 4 });
     await page.evaluate(
-      `window.pauses = []; new PerformanceObserver((list) => pauses.push(...list.getEntries().map((own) => own.duration))).observe({ type: "longtask" })`,
+      `window.pauses = []; new PerformanceObserver((list) => pauses.push(...list.getEntries().map((entry) => entry.duration))).observe({ type: "longtask" })`,
     );
     const start = Date.now();
     await app.button("Start").click();

@@ -44,7 +44,9 @@ test("rounds of a repair", async ({ app, page, endpoint }) => {
   await expect(app.modelPane()).toContainText("passes every visible test");
   await shoot(app, "repaired");
   for (const number of [1, 2]) {
-    await page.getByRole("article", { name: `Round ${number}` }).evaluate((own) => own.scrollIntoView());
+    await page
+      .getByRole("article", { name: `Round ${number}` })
+      .evaluate((element) => element.scrollIntoView());
     await shoot(app, `round-${number}`);
   }
 });

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
 export interface Task {
@@ -9,6 +10,8 @@ export interface Task {
   description?: string;
   kind?: "repair" | "write" | "translate";
   cpp?: string;
+  argv?: string[];
+  files?: { name: string; text: string }[];
 }
 
 export interface RunResult {
@@ -57,8 +60,25 @@ export class App {
   /** The text of a cell in the picture of the variables. */
   cell = (place: string) => this.variables().locator(`[data-place="${place}"] > text:not(.note)`);
 
+  fileTabs = () => this.page.getByRole("tablist", { name: "Project" }).getByRole("tab");
+  openTab = () => this.fileTabs().and(this.page.getByRole("tab", { selected: true }));
+
+  async chooseFile(path: string) {
+    await this.page.getByRole("tab", { name: path, exact: true }).click();
+  }
+
+  async openFolder(path: string) {
+    const [chooser] = await Promise.all([
+      this.page.waitForEvent("filechooser"),
+      this.button("Open folder").click(),
+    ]);
+    await chooser.setFiles(path);
+    await expect(this.page.getByText(`Opened ${basename(path)}.`)).toBeVisible();
+    await this.settled();
+  }
+
   async tab(name: string): Promise<Locator> {
-    await this.page.getByRole("tab", { name }).click();
+    await this.page.getByRole("tab", { name: new RegExp(`^${name}`) }).click();
     return this.panel(name);
   }
 

@@ -61,6 +61,32 @@ const views: Tour = async (app, look) => {
   await look("bad link");
 };
 
+const projects: Tour = async (app, look, endpoint) => {
+  const rates = "RATE = 2\n\n\ndef tax(n):\n    return n + RATE\n";
+  await app.open({
+    code: "from shop import rates\n\n\ndef bill(n):\n    open('bill.txt', 'w').write(str(n))\n    return rates.tax(n)\n",
+    files: [
+      { name: "shop/rates.py", text: rates },
+      {
+        name: "test_bill.py",
+        text: "from main import bill\n\n\ndef test_bill():\n    assert bill(3) == 6\n",
+      },
+    ],
+  });
+  for (let step = 0; step < 3; step += 1) await app.page.keyboard.press("ArrowRight");
+  await pane(app, "Program");
+  await (await app.tab("Files")).getByText("bill.txt").click();
+  await look("project");
+  await opened(app, look, "File", "file menu");
+  await opened(app, look, "New file");
+  endpoint.answers = [`shop/rates.py\n${fenced(rates.replace("+", "*"))}`];
+  await app.chooseModel(endpoint.url);
+  await pane(app, "Model");
+  await app.button("Repair").click();
+  await expect(app.button("Apply")).toBeVisible();
+  await look("project repaired");
+};
+
 const dialogs: Tour = async (app, look) => {
   await app.openAsDraft(TOTAL_TASK);
   for (const name of ["Examples", "Limits"]) await opened(app, look, name);
@@ -155,27 +181,27 @@ const stage: Tour = async (app, look) => {
 };
 
 const lab: Tour = async (app, look, endpoint) => {
-  const own = new Lab(app);
+  const labPage = new Lab(app);
   await app.openAsDraft(TOTAL_TASK);
   await app.chooseModel(endpoint.url);
-  await own.open();
+  await labPage.open();
   await look("lab empty");
   endpoint.otherwise = (body) => fenced(body.length % 3 ? TOTAL.replace("t = x", "t -= x") : FIXED);
-  await own.choose(["Grounded", "LDB", "PyCapsule"]);
-  await own.run();
-  await own.results().scrollIntoViewIfNeeded();
+  await labPage.choose(["Grounded", "LDB", "PyCapsule"]);
+  await labPage.run();
+  await labPage.results().scrollIntoViewIfNeeded();
   await look("lab race");
-  await own.load("bugs.jsonl", Buffer.concat([jsonLines(bugs(5)), Buffer.from("{}\n")]));
-  await own.choose(["PyCapsule", "Plain"], { "Samples of each": 2, "Most rounds": 3 });
+  await labPage.load("bugs.jsonl", Buffer.concat([jsonLines(bugs(5)), Buffer.from("{}\n")]));
+  await labPage.choose(["PyCapsule", "Plain"], { "Samples of each": 2, "Most rounds": 3 });
   await look("lab set-up");
-  await own.run();
+  await labPage.run();
   for (const heading of ["Success", "Paired differences", "Every run"]) {
-    await own
+    await labPage
       .results()
       .getByRole("heading", { name: heading })
-      .evaluate((own) => own.scrollIntoView());
+      .evaluate((element) => element.scrollIntoView());
     await look(`lab ${heading}`);
   }
 };
 
-export const TOURS = { views, dialogs, model, stage, lab };
+export const TOURS = { views, projects, dialogs, model, stage, lab };

@@ -44,7 +44,7 @@ for (const size of ["narrow", "tablet"] as const) {
           ":is(header, footer, dialog) :is(button, input, select):not([role=tab]):visible",
         );
         const edges = await controls.evaluateAll((all) =>
-          all.map((own) => own.getBoundingClientRect().right),
+          all.map((element) => element.getBoundingClientRect().right),
         );
         expect(Math.max(...edges)).toBeLessThanOrEqual(SIZES[size].width);
         expect(await seriousProblems(page)).toEqual([]);
@@ -82,9 +82,9 @@ test("every ink has AA contrast on every ground that it is used on", async ({ ap
       document.body.style.caretColor = `var(--${name})`;
       const channels = getComputedStyle(document.body)
         .caretColor.match(/\d+/g)!
-        .map((own) => Number(own) / 255);
-      const [red, green, blue] = channels.map((own) =>
-        own <= 0.04045 ? own / 12.92 : ((own + 0.055) / 1.055) ** 2.4,
+        .map((channel) => Number(channel) / 255);
+      const [red, green, blue] = channels.map((channel) =>
+        channel <= 0.04045 ? channel / 12.92 : ((channel + 0.055) / 1.055) ** 2.4,
       );
       return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
     }, name);
@@ -107,7 +107,7 @@ test("from an example to its link, by the keyboard alone", async ({ app, page })
     await expect(target).toBeVisible();
     for (
       let tabs = 0;
-      tabs < 80 && !(await target.evaluate((own) => own === document.activeElement));
+      tabs < 80 && !(await target.evaluate((element) => element === document.activeElement));
       tabs += 1
     ) {
       if (await page.evaluate(() => document.activeElement?.matches(".cm-content")))

@@ -5,7 +5,7 @@ import { fenced, verdict } from "../support/endpoint";
 import { test } from "../support/host";
 
 const within = (page: Page, selector: string) =>
-  expect.poll(() => page.$eval(selector, (own) => own.textContent).catch(() => ""));
+  expect.poll(() => page.$eval(selector, (element) => element.textContent).catch(() => ""));
 const press = (page: Page, name: string) =>
   page
     .locator(
@@ -72,7 +72,7 @@ test("paste, run, step, repair, share, replay and reload offline, in Firefox", a
     await page.screenshot({ path: info.outputPath("page.png") });
     await press(page, "Share");
     await press(page, "Include the conversation");
-    const link = await page.$eval("input[readonly]", (own) => own.value);
+    const link = await page.$eval("input[readonly]", (element) => element.value);
     await press(page, "Close");
     await press(page, "Apply");
     await within(page, ".task-tabs .tag").toBe("2 of 2 pass");

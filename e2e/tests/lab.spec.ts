@@ -41,7 +41,9 @@ test("a race shows the methods side by side, and one method on two endpoints", a
   await lab.run();
   await expect(lane("Plain · scripted")).toContainText("repaired");
   await expect(lane("Plain · small")).toContainText(/failedRounds2Calls2/);
-  const keys = (server: Endpoint) => [...new Set(server.received.map(({ headers }) => headers.authorization))];
+  const keys = (server: Endpoint) => [
+    ...new Set(server.received.map(({ headers }) => headers.authorization)),
+  ];
   expect([keys(endpoint), keys(second)]).toEqual([[`Bearer ${KEY}`], ["Bearer sk-other"]]);
   await lane("Plain · small").getByRole("button", { name: "Open in the playground" }).click();
   await expect(app.modelPane()).toContainText(/Replay. Written by small.*Round 2/s);
@@ -149,7 +151,7 @@ test("results keep each kind of failure apart, export safely, import, and replay
   const exported = await lab.exported();
   expect(exported).not.toMatch(new RegExp(`0123456789|${new URL(endpoint.url).host}`));
   expect(rowsIn(exported)[3]).toMatchObject({
-    version: 1,
+    version: 2,
     setup: { settings: { method: "ldb", rounds: 1 } },
     conversation: [{ temperature: 0 }, { reply: { author: "scripted" } }],
   });

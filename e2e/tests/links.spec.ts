@@ -123,7 +123,9 @@ test("no link, snippet, report, file or QR code has the key or the endpoint", as
   await app.button("Enlarge for a room").click();
   const picture = (await page.getByRole("img", { name: "QR code" }).screenshot()).toString("base64");
   const { pixels, width, height } = await page.evaluate(async (png) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (own) => own.charCodeAt(0))]));
+    const image = await createImageBitmap(
+      new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]),
+    );
     const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d")!;
     canvas.drawImage(image, 0, 0);
     const { data, width, height } = canvas.getImageData(0, 0, image.width, image.height);
@@ -208,7 +210,7 @@ test("markup in every field of a link stays text", async ({ app, page }) => {
           document.body.textContent +
           Array.from(
             document.querySelectorAll("input, textarea"),
-            (own) => (own as HTMLInputElement).value,
+            (element) => (element as HTMLInputElement).value,
           ).join(),
       );
     for (const field of fields) await expect.poll(all).toContain(markup(field));
@@ -216,10 +218,12 @@ test("markup in every field of a link stays text", async ({ app, page }) => {
   };
   await app.visit(fragmentOf(bundle));
   await expectText(
-    ..."description code tests cpp stdin case expected name file note author reasoning question language verdict fix".split(
+    ..."description code tests cpp stdin case expected name note author reasoning question language verdict fix".split(
       " ",
     ),
   );
+  await app.chooseFile(markup("name"));
+  await expectText("file");
   for (const view of ["Graph", "Table", "Calls", "Why", "Compare"]) {
     await app.tab(view);
     await expectText();
@@ -250,7 +254,7 @@ test("a bad link says which way it is bad, and leaves the draft alone", async ({
     [link.slice(0, -20), "is cut off"],
     [`${link.slice(0, -4)}AAAA`, "has been changed"],
     [`${link.slice(0, 70)} > ${link.slice(70, -30)}`, "was wrapped"],
-    [link.replace("#v1", "#v9"), "newer version"],
+    [link.replace("#v2", "#v9"), "newer version"],
     [fragmentOf({ code: " ".repeat(6_000_000) }), "too large"],
     ["#example=none", "an example that is not here"],
   ];
@@ -312,7 +316,7 @@ test("a file opens by button or by drop, however an editor has saved it", async 
 test("what is too large for a link goes as a file", async ({ app, page }) => {
   await app.visit();
   const files = Array.from({ length: 12 }, (_, at) => ({
-    name: `${at}.txt`,
+    name: `${10 + at}.txt`,
     text: "0123456789".repeat(45_000),
   }));
   const data = { code: "print(len(open('11.txt').read()))", files };

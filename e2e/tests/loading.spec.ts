@@ -50,7 +50,7 @@ print(sum(bool(_imp.get_frozen_object(name).co_code) for name in _imp._frozen_mo
     "1b244243664a381b2842",
   ];
   expect((await app.api({ code, record: false })).stdout).toBe(
-    `☃ LATIN SMALL LETTER E WITH ACUTE fi\n${bytes.map((own) => `${own} 中文\n`).join("")}True\n`,
+    `☃ LATIN SMALL LETTER E WITH ACUTE fi\n${bytes.map((encoded) => `${encoded} 中文\n`).join("")}True\n`,
   );
   expect(partsSent(host).sort()).toEqual(readdirSync(DIST).filter((file) => PART.test(file)));
 });

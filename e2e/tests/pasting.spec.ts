@@ -57,9 +57,10 @@ test("dropped files become the program, its tests, its modules and its data", as
     return transfer;
   }, files);
   await app.editor().dispatchEvent("drop", { dataTransfer });
-  await app.expectCode(files["app.py"]);
+  await expect(app.fileTabs()).toHaveText(["app.py", "units.py", "test_app.py", "n.txt"]);
   await expect(page.getByText("1 of 1 pass")).toBeVisible();
-  await (await app.tab("Files")).getByLabel("Text of n.txt").fill("20");
+  await app.chooseFile("n.txt");
+  await app.paste("20");
   await app.run();
   await expect(app.panel("Blocks")).toContainText("scaled() gave 40, expected 42");
 });

@@ -60,7 +60,7 @@ test("signing in gives a key, and keeps the draft and an edited link", async ({ 
   await app.button("Hint").click();
   await expect(app.modelPane()).toContainText("See line 4.");
   expect(script.keysSeen).toEqual([`Bearer ${KEY}`]);
-  expect(script.asked.join()).not.toContain("v1%3D");
+  expect(script.asked.join()).not.toContain("v2%3D");
   expect(await page.evaluate(() => JSON.stringify(localStorage) + document.body.innerText)).not.toContain(
     KEY,
   );

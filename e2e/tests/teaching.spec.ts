@@ -191,7 +191,10 @@ test("the embed works inside a page of another origin, with storage blocked", as
   expect(
     await frame
       .locator("html")
-      .evaluate((own) => [own.scrollWidth - own.clientWidth, own.scrollHeight - own.clientHeight]),
+      .evaluate((element) => [
+        element.scrollWidth - element.clientWidth,
+        element.scrollHeight - element.clientHeight,
+      ]),
   ).toEqual([0, 0]);
   await frame.getByRole("tab", { name: "Model" }).click();
   await frame.getByRole("button", { name: "Apply" }).click();

@@ -6,7 +6,7 @@ const arrows = (app: App) =>
     .variables()
     .locator(".arrow")
     .evaluateAll((all) =>
-      all.map((own) => `${own.getAttribute("data-from")} > ${own.getAttribute("data-to")}`).sort(),
+      all.map((arrow) => `${arrow.getAttribute("data-from")} > ${arrow.getAttribute("data-to")}`).sort(),
     );
 
 async function hover(app: App, line: number, text: string) {

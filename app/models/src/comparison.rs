@@ -1,5 +1,6 @@
 //! The runs that the one on show can be compared with.
 
+use blockwise_project::project::Project;
 use blockwise_repair::transcript::Stage;
 use blockwise_running::runner::Entry;
 use blockwise_running::suite::TestResult;
@@ -11,7 +12,7 @@ use crate::run::{Run, RunRequest, runs_alike};
 /// Another run of the same task: of other code, or from another entry.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RivalId {
-    pub code: String,
+    pub project: Project,
     pub entry: Entry,
 }
 
@@ -24,13 +25,13 @@ pub struct Rival {
 
 impl RivalId {
     pub fn of(run: &Run) -> Self {
-        Self { code: run.task.code.clone(), entry: run.entry }
+        Self { project: run.task.project.clone(), entry: run.entry }
     }
 }
 
 impl Rival {
     pub fn request(&self, on_show: &Run) -> RunRequest {
-        let task = on_show.task.with_code(self.id.code.clone());
+        let task = on_show.task.with_project(self.id.project.clone());
         RunRequest { task, entry: self.id.entry, candidate_of_round: self.stage }
     }
 }
@@ -51,26 +52,28 @@ pub fn around_round(repair: &Conversation, round: usize) -> Option<(RunRequest, 
     let rival = round
         .candidate
         .as_ref()
-        .map(|candidate| RivalId { code: candidate.code.clone(), entry: round.entry });
+        .map(|candidate| RivalId { project: candidate.project.clone(), entry: round.entry });
     Some((RunRequest::new(task.clone(), round.entry), rival))
 }
 
 fn versions(run: &Run, repair: &Conversation) -> Vec<Rival> {
-    let repaired =
-        repair.task.as_ref().filter(|task| runs_alike(&task.with_code(run.task.code.clone()), &run.task));
+    let repaired = repair.task.as_ref().filter(|task| {
+        task.project.with_code_of(&run.task.project) == run.task.project
+            && runs_alike(&task.with_project(run.task.project.clone()), &run.task)
+    });
     let Some(task) = repaired else { return Vec::new() };
     let candidates = repair.transcript.rounds.iter().rev().filter_map(|round| {
         Some((
             format!("After the repair: {}", round.stage),
-            &round.candidate.as_ref()?.code,
+            &round.candidate.as_ref()?.project,
             Some(round.stage),
         ))
     });
-    std::iter::once(("Before the repair".to_owned(), &task.code, None))
+    std::iter::once(("Before the repair".to_owned(), &task.project, None))
         .chain(candidates)
-        .filter(|(_, code, _)| **code != run.task.code && !code.trim().is_empty())
-        .map(|(label, code, stage)| Rival {
-            id: RivalId { code: code.clone(), entry: run.entry },
+        .filter(|(_, project, _)| **project != run.task.project && project.has_code())
+        .map(|(label, project, stage)| Rival {
+            id: RivalId { project: project.clone(), entry: run.entry },
             label,
             stage,
         })

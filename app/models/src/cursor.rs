@@ -10,11 +10,11 @@ use blockwise_project::text::utf16_offset;
 use blockwise_recording::Place;
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Value;
-use blockwise_recording::program::{SiteId, Source, Span};
+use blockwise_recording::program::{DOCTEST_FILE, Line, SiteId, Span};
 
+use crate::line_marks::Breakpoints;
 use crate::quiz::{Horizon, Quiz, Score};
 use crate::run::Run;
-use crate::sources::{self, Breakpoints};
 
 #[derive(Default)]
 pub struct Cursor {
@@ -115,11 +115,12 @@ impl Cursor {
     }
 
     /// Goes to the next time that a line runs, or back to the first.
-    pub fn go_to_line(&mut self, source: Source, line: u32) {
+    pub fn go_to_line(&mut self, line: &Line) {
         let Some((run, step)) = self.position() else { return };
+        let Some(file) = run.recording.program().file_at(&line.path) else { return };
         let is_on_line = |&other: &usize| {
             let span = run.recording.site_at(other).map(|site| run.recording.program().site(site).span);
-            span.is_some_and(|span| (span.source, span.line) == (source, line))
+            span.is_some_and(|span| (span.file, span.line) == (file.id, line.number))
         };
         self.go_to_any((step + 1..=run.last_step()).chain(0..=step).find(is_on_line));
     }
@@ -186,12 +187,30 @@ impl Cursor {
         self.go_to_any(step);
     }
 
+    /// The file that the editor should show: the step's, or that of the syntax error which the run has come to.
+    pub fn file_to_show(&self) -> Option<&str> {
+        let run = self.run.as_ref()?;
+        let unparsed = match run.recording.ending() {
+            Ending::Raised(error) if error.is_syntax_error() && self.step >= run.final_step() => error.span(),
+            _ => None,
+        };
+        let step = self.quiz.asked_step().or(self.position().map(|(_, step)| step));
+        let span = unparsed
+            .or(step.map(|step| run.recording.span(step)))
+            .filter(|span| span.file != DOCTEST_FILE)?;
+        Some(run.recording.program().path(span.file))
+            .filter(|path| Some(*path) != run.task.project.tests_path())
+    }
+
     /// For an editor that holds the very text that was run.
-    pub fn marks_in(&self, source: Source, wants_note: bool) -> StepMarks {
-        let Some(run) = &self.run else { return StepMarks::default() };
-        let (recording, text, horizon) = (&run.recording, sources::text(&run.task, source), self.horizon());
+    pub fn marks_in(&self, path: &str, wants_note: bool) -> StepMarks {
+        let Some((run, file)) = self.run.as_ref().and_then(|run| Some((run, run.task.project.file(path)?)))
+        else {
+            return StepMarks::default();
+        };
+        let (recording, text, horizon) = (&run.recording, file.text, self.horizon());
         let offsets = |span: Span| {
-            (span.source == source)
+            (span.file == file.id)
                 .then(|| (utf16_offset(text, span.start as usize), utf16_offset(text, span.end as usize)))
         };
         let error = match recording.ending() {

@@ -56,17 +56,19 @@ impl Draft {
 pub fn first_example() -> Task {
     Task {
         description: "Add up the scores above zero.".to_owned(),
-        code: include_str!("../../../static/examples/total.py").to_owned(),
-        tests: include_str!("../../../static/examples/total_tests.py").to_owned(),
-        ..Task::default()
+        ..Task::new(
+            include_str!("../../../static/examples/total.py"),
+            include_str!("../../../static/examples/total_tests.py"),
+        )
     }
 }
 
 /// Someone who pastes their program over the first example does not want it judged by that one's tests.
 pub(crate) fn drop_what_is_left_of_the_example(task: &mut Task) {
     let example = first_example();
-    if task.tests == example.tests && task.kind == example.kind && !task.code.contains(EXAMPLE_FUNCTION) {
-        task.tests.clear();
+    let has_function = || task.project.repairable_files().any(|file| file.text.contains(EXAMPLE_FUNCTION));
+    if task.tests() == example.tests() && task.kind == example.kind && !has_function() {
+        task.project.set_tests("");
         if task.description == example.description {
             task.description.clear();
         }
@@ -82,16 +84,16 @@ mod tests {
     #[test]
     fn a_tabs_draft_of_version_1_opens_whole_and_keeps_its_names() {
         let stored = include_str!("../../../engine/sharing/tests/fixtures/tab-draft-v1.json");
-        let draft: Draft = envelope::decode(stored).unwrap();
-        assert_eq!(draft.task.tests, "assert one() == 1\n");
+        let draft: Draft = envelope::PLAIN.decode(stored).unwrap();
+        assert_eq!(draft.task.tests(), "assert one() == 1\n");
         assert_eq!(
             (&*draft.notes[0].text, draft.help, draft.label.heading()),
             ("Here.", Help::Hints, "Week 2")
         );
         assert!(draft.lineage.includes(&draft.label.stamp));
         let edits = LinkEdits { fragment: "#v1=a".into(), draft: Draft { is_saved: true, ..draft } };
-        let written = envelope::encode(&edits);
+        let written = envelope::PLAIN.encode(&edits);
         assert!(written.contains(r#""is_shelved":true"#), "{written}");
-        assert_eq!(envelope::decode::<LinkEdits>(&written).unwrap().draft, edits.draft);
+        assert_eq!(envelope::PLAIN.decode::<LinkEdits>(&written).unwrap().draft, edits.draft);
     }
 }

@@ -2,7 +2,7 @@
 //! and when the page is embedded.
 
 use blockwise_recording::ending::Ending;
-use blockwise_sharing::bundle::{Mode, Panel, Place, View};
+use blockwise_sharing::bundle::{Bookmark, Mode, Panel, View};
 
 use crate::run::Run;
 
@@ -91,10 +91,10 @@ impl Layout {
     }
 
     /// What is in sight, as a link names it.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> Bookmark {
         let panel =
             if let (Side::Panel(panel), true) = (self.side, self.is_staged()) { Some(panel) } else { None };
-        Place { view: self.view, panel, ..Place::default() }
+        Bookmark { view: self.view, panel, ..Bookmark::default() }
     }
 
     /// The page's tabs follow the stage, so that leaving it changes nothing but the size.
@@ -127,9 +127,9 @@ impl Layout {
         }
     }
 
-    pub fn open_at(&mut self, place: Place, mode: Mode, is_predicting: bool) {
+    pub fn open_at(&mut self, place: &Bookmark, mode: Mode, is_predicting: bool) {
         // A link that names no place leaves the reader in the view that they chose.
-        let is_placed = place.step.is_some() || place.view != View::default();
+        let is_placed = place.names_step() || place.view != View::default();
         (self.view, self.pane) = if is_placed { (place.view, Pane::Trace) } else { (self.view, Pane::Task) };
         if mode != Mode::Page {
             self.is_presenting = !self.is_embedded;
@@ -179,7 +179,7 @@ mod tests {
         layout.choose_side(Side::Panel(Panel::Output), false);
         assert_eq!(
             layout.place(),
-            Place { view: View::Calls, panel: Some(Panel::Output), ..Place::default() }
+            Bookmark { view: View::Calls, panel: Some(Panel::Output), ..Bookmark::default() }
         );
         assert_eq!(layout.task_tab, TaskTab::Output);
     }
@@ -199,16 +199,16 @@ mod tests {
     fn a_link_moves_the_reader_only_if_it_names_a_place() {
         let mut layout = Layout::new(false);
         layout.bring_up(View::Graph, false);
-        layout.open_at(Place::default(), Mode::Page, false);
+        layout.open_at(&Bookmark::default(), Mode::Page, false);
         assert_eq!((layout.view, layout.pane), (View::Graph, Pane::Task));
-        layout.open_at(Place { step: Some(3), ..Place::default() }, Mode::Present, false);
+        layout.open_at(&Bookmark { step: Some(3), ..Bookmark::default() }, Mode::Present, false);
         assert_eq!((layout.view, layout.pane, layout.is_presenting()), (View::Blocks, Pane::Trace, true));
     }
 
     #[test]
     fn an_embed_is_staged_and_never_presents() {
         let mut layout = Layout::new(true);
-        layout.open_at(Place::default(), Mode::Present, false);
+        layout.open_at(&Bookmark::default(), Mode::Present, false);
         assert_eq!((layout.is_staged(), layout.is_presenting(), layout.zoom(3000.0)), (true, false, 1.0));
     }
 

@@ -1,8 +1,7 @@
 //! Messages across the top of the page.
 
-use blockwise_project::task::Task;
-
 use crate::draft::Draft;
+use crate::undo::Undo;
 
 #[derive(Clone, PartialEq)]
 pub struct Notice {
@@ -14,8 +13,8 @@ pub struct Notice {
 /// What a notice's button does.
 #[derive(Clone, PartialEq)]
 pub enum Remedy {
-    /// Puts the task back as it was before what the notice reports.
-    Undo(Box<Task>),
+    /// Takes back what the notice reports.
+    Undo(Box<Undo>),
     Reopen(Box<Draft>),
     Download,
     Update,

@@ -76,7 +76,11 @@ impl Horizon {
     /// A step in words, less what is hidden of it.
     pub fn narration(self, recording: &Recording, step: usize) -> String {
         match self.hides_effects(recording, step) {
-            true => format!("Line {}: {}", recording.span(step).line, steps::code(recording, step)),
+            true => format!(
+                "{}: {}",
+                steps::place(recording.program(), recording.span(step)),
+                steps::code(recording, step)
+            ),
             false => steps::narration(recording, step),
         }
     }

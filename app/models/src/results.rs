@@ -7,12 +7,14 @@ use std::sync::Arc;
 use blockwise_analysis::suspects;
 use blockwise_project::task::Task;
 use blockwise_recording::ending::Ending;
+use blockwise_recording::program::Line;
 use blockwise_running::runner::{EngineError, Entry, Runner};
 use blockwise_running::suite::{Suite, TestResult};
 use futures::future::{Either, select};
 
+use crate::line_marks::Suspects;
 use crate::run::{Run, RunRequest, runs_alike};
-use crate::sources::Suspects;
+use crate::wish::Wish;
 
 const KEPT_LOG_BYTES: usize = 24 << 20;
 
@@ -24,7 +26,7 @@ pub struct Results {
     /// They fill in from the first.
     pub by_test: Vec<TestResult>,
     /// The lines that each test ran.
-    coverage: Vec<BTreeSet<u32>>,
+    coverage: Vec<BTreeSet<Line>>,
     /// As many of their runs as there is room for, so that comparing two need not run one again.
     pub kept: Vec<Arc<Run>>,
     kept_bytes: usize,
@@ -77,15 +79,6 @@ impl Results {
     }
 }
 
-/// What the user would like to see, if the task has it.
-#[derive(Default)]
-pub struct Wish {
-    pub entry: Option<Entry>,
-    pub step: Option<usize>,
-    /// The title of the run that was on show.
-    pub watched: Option<String>,
-}
-
 /// How much a run deserves to be shown. The fields count in this order.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Interest {
@@ -114,17 +107,20 @@ pub async fn run_all<Pause: Future + Unpin>(
     let suite = Arc::new(runner.discover(task).await?);
     let mut results = Results { task: task.clone(), suite: Arc::clone(&suite), ..Results::default() };
     let (mut best, mut best_interest) = (None, None);
-    if suite.tests.is_empty() || matches!(wish.entry, Some(Entry::Script | Entry::Interactive)) {
+    let wished = wish.entries(task, &suite);
+    if suite.tests.is_empty() || wished.contains(&Entry::Interactive) {
         tell(News::Results(Box::new(results.clone())));
         let script = Run::record(runner, task.clone(), Entry::Interactive, &suite).await?;
-        tell(News::Show(Arc::new(script), wish.step));
+        let step = wish.step_in(&script);
+        tell(News::Show(Arc::new(script), step));
         best_interest =
             Some(Interest { was_stopped: false, is_wished_for: true, fails: true, was_watched: true });
     }
     let publish = |results: &Results, best: Option<Arc<Run>>| {
         tell(News::Results(Box::new(results.clone())));
         if let Some(best) = best {
-            let step = wish.step.filter(|_| wish.entry.is_none_or(|entry| entry == best.entry));
+            let step =
+                wish.step_in(&best).filter(|_| wish.place.entry.is_none() || wished.contains(&best.entry));
             tell(News::Show(best, step));
         }
     };
@@ -144,7 +140,7 @@ pub async fn run_all<Pause: Future + Unpin>(
         has_news = true;
         let interest = Interest {
             was_stopped: *run.recording.ending() == Ending::Stopped,
-            is_wished_for: wish.entry == Some(run.entry),
+            is_wished_for: wished.contains(&run.entry),
             fails: !run.result.is_ok(),
             was_watched: wish.watched.as_ref() == Some(&run.title),
         };

@@ -44,6 +44,13 @@ pub fn runs_alike(a: &Task, b: &Task) -> bool {
     Task { kind: b.kind, description: b.description.clone(), cpp: b.cpp.clone(), ..a.clone() } == *b
 }
 
+/// Whether a run is of the task in the editor, though it may be a replay's, with its imports untraced.
+pub fn is_run_of(run: &Run, task: &Task) -> bool {
+    let mut task = task.clone();
+    task.project.untraced_imports = run.task.project.untraced_imports;
+    runs_alike(&run.task, &task)
+}
+
 impl RunRequest {
     /// Of the user's code.
     pub fn new(task: Task, entry: Entry) -> Self {
@@ -115,10 +122,12 @@ impl Run {
         }
     }
 
-    /// Whether it is the program's run as a script, and that printed something or broke off.
+    /// Whether it is the program's run as a script, and that printed or wrote something or broke off.
     pub fn has_console_output(&self) -> bool {
         self.entry == Entry::Interactive
-            && (!self.recording.outputs().is_empty() || *self.recording.ending() != Ending::Finished)
+            && (!self.recording.outputs().is_empty()
+                || !self.recording.written_files().is_empty()
+                || *self.recording.ending() != Ending::Finished)
     }
 }
 
@@ -145,11 +154,13 @@ mod tests {
         let task = Task::default().with_code("a = 1");
         let retold = Task { kind: TaskKind::Write, description: "d".into(), cpp: "c".into(), ..task.clone() };
         assert!(runs_alike(&task, &retold));
-        let edits: [fn(&mut Task); 4] = [
-            |task| task.code.push(' '),
-            |task| task.tests.push(' '),
-            |task| task.stdin.push(' '),
-            |task| task.seed += 1,
+        let edits: [fn(&mut Task); 6] = [
+            |task| task.project.set_code(" "),
+            |task| task.project.set_tests(" "),
+            |task| task.project.write("a.py", ""),
+            |task| task.project.argv.push(String::new()),
+            |task| task.project.stdin.push(' '),
+            |task| task.project.seed += 1,
         ];
         for edit in edits {
             let mut edited = task.clone();

@@ -95,7 +95,7 @@ impl Backlog {
 /// The same for the same task, so that its run is saved once.
 pub fn run_id(task: &Task) -> String {
     let mut hasher = DefaultHasher::new();
-    envelope::encode(task).hash(&mut hasher);
+    envelope::PLAIN.encode(task).hash(&mut hasher);
     format!("run-{:x}", hasher.finish())
 }
 

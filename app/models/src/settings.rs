@@ -187,13 +187,13 @@ mod tests {
     #[test]
     fn settings_of_version_1_open_whole() {
         let stored = include_str!("../../../engine/sharing/tests/fixtures/settings-v1-grounded.json");
-        let read: Preferences = envelope::decode(stored).unwrap();
+        let read: Preferences = envelope::PLAIN.decode(stored).unwrap();
         assert_eq!(
             (read.model_title(), read.dialect, read.stall_seconds),
             ("local", Some(Dialect::Messages), 45)
         );
         assert_eq!((read.repair.rounds, &*read.reader.language, read.limits.seconds), (Some(2), "Welsh", 20));
-        assert_eq!(envelope::decode(&envelope::encode(&read)), Ok(read));
+        assert_eq!(envelope::PLAIN.decode(&envelope::PLAIN.encode(&read)), Ok(read));
     }
 
     #[test]
@@ -235,6 +235,6 @@ mod tests {
         let secrets = Secrets::new(&ApiKey::of(&endpoint("", first)), &endpoint("", second));
         let (text, clean) = (format!("{first} {second}"), "[key removed] [key removed]");
         assert_eq!(secrets.redact(&text), clean);
-        assert_eq!(secrets.redact_bundle(&Task::default().with_code(text).into()).task.code, clean);
+        assert_eq!(secrets.redact_bundle(&Task::default().with_code(text).into()).task.code(), clean);
     }
 }

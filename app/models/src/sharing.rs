@@ -1,28 +1,33 @@
 //! What leaves the page in a link, a file or a report.
 
+use blockwise_analysis::anchor::Anchor;
 use blockwise_repair::transcript::Transcript;
 use blockwise_running::runner::Entry;
-use blockwise_sharing::bundle::{self, Bundle, Place};
+use blockwise_sharing::bundle::{self, Bookmark, Bundle};
 use blockwise_sharing::replay;
 
-use crate::conversation::{Conversation, Subject};
+use crate::conversation::{Conversation, Partner};
 use crate::results::Results;
 use crate::run::Run;
 
 const LONGEST_FILE_NAME: usize = 40;
 
 /// `in_sight`, with the run and the step only if pressing Run would show others.
-pub fn place_at(in_sight: Place, run: &Run, step: usize, results: &Results) -> Place {
+pub fn place_at(in_sight: Bookmark, run: &Run, step: usize, results: &Results) -> Bookmark {
     let first_failure = results.by_test.iter().position(|result| !result.is_ok());
     let usual =
         if run.suite.tests.is_empty() { Entry::Interactive } else { Entry::Test(first_failure.unwrap_or(0)) };
-    let step = Some(step).filter(|&step| step != run.opening_step());
-    Place { entry: Some(run.entry).filter(|&entry| entry != usual || step.is_some()), step, ..in_sight }
+    let at = (step != run.opening_step()).then(|| Anchor::at(&run.recording, step));
+    if run.entry == usual && at.is_none() {
+        return in_sight;
+    }
+    let test = run.test().map(|test| test.name.clone()).unwrap_or_default();
+    Bookmark { entry: Some(run.entry), test, at, ..in_sight }
 }
 
 /// As much of a conversation as the bundle shares and its `help` allows.
 pub fn transcript_in(bundle: &Bundle, conversation: &Conversation) -> Option<Transcript> {
-    bundle.turns().iter().any(|turn| Subject::of(turn) == conversation.subject).then(|| {
+    bundle.turns().iter().any(|turn| Partner::of(turn) == conversation.partner).then(|| {
         let mut transcript = conversation.transcript.clone();
         transcript.rounds.retain(|round| bundle.help.allows(round.stage.topic()));
         transcript
@@ -44,12 +49,15 @@ pub fn with_replies_by(whole: &Bundle, author: Option<String>) -> Bundle {
 }
 
 pub fn file_name(heading: &str) -> String {
+    file_stem(heading) + bundle::FILE_SUFFIX
+}
+
+pub fn file_stem(heading: &str) -> String {
     let heading = heading.to_lowercase();
     let words: Vec<&str> =
         heading.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String = words.join("-").chars().take(LONGEST_FILE_NAME).collect();
-    let stem = Some(stem.trim_end_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or("task");
-    format!("{stem}{}", bundle::FILE_SUFFIX)
+    Some(stem.trim_end_matches('-')).filter(|stem| !stem.is_empty()).unwrap_or("task").to_owned()
 }
 
 #[cfg(test)]
@@ -63,7 +71,8 @@ mod tests {
 
     #[test]
     fn replies_are_shared_under_the_name_that_the_user_gives() {
-        let replies = ["a", "b"].map(|author| StoredReply { author: author.into(), ..StoredReply::default() }).into();
+        let replies =
+            ["a", "b"].map(|author| StoredReply { author: author.into(), ..StoredReply::default() }).into();
         let whole = Bundle { conversation: vec![Turn { replies, ..Turn::default() }], ..Bundle::default() };
         assert_eq!(with_replies_by(&whole, None), Bundle::default());
         assert_eq!(with_replies_by(&whole, Some("a and b".into())), whole);
@@ -80,15 +89,16 @@ mod tests {
 
     #[test]
     fn a_report_that_allows_hints_only_has_nothing_else() {
-        let (hint, mut tutor) = (Topic::Hint(Rung::Where), Conversation::new(Subject::Tutor));
-        tutor.transcript.rounds =
-            [Topic::Run, hint].map(|topic| Round::new(Stage::Talk(topic), "", Entry::Script, "")).into();
+        let (hint, mut tutor) = (Topic::Hint(Rung::Where), Conversation::new(Partner::Tutor));
+        tutor.transcript.rounds = [Topic::Run, hint]
+            .map(|topic| Round::new(Stage::Talk(topic), &Default::default(), Entry::Script, ""))
+            .into();
         let talk =
             Talk { entry: Entry::Script, topic: hint, question: String::new(), reader: Reader::default() };
         let conversation = vec![Turn::default(), Turn { talk: Some(talk), ..Turn::default() }];
         let bundle = Bundle { help: Help::Hints, conversation, ..Bundle::default() };
         assert_eq!(transcript_in(&bundle, &tutor).unwrap().rounds, tutor.transcript.rounds[1..]);
-        assert_eq!(transcript_in(&bundle, &Conversation::new(Subject::Repair)), None);
+        assert_eq!(transcript_in(&bundle, &Conversation::new(Partner::Repair)), None);
         assert_eq!(transcript_in(&Bundle::default(), &tutor), None);
     }
 }

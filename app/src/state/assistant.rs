@@ -1,6 +1,7 @@
 //! Asking for a repair, an explanation or a hint, and taking what is proposed: a program, or a test.
 
 use blockwise_models::layout::TaskTab;
+use blockwise_models::workspace::Proposal;
 use blockwise_project::task::Task;
 use blockwise_repair::distrust;
 use blockwise_repair::methods::{self, Reader, Rung, Topic};
@@ -35,7 +36,7 @@ impl Assistant {
     pub fn start_repair_without_search(self) {
         let preferences = self.settings.preferences.get_untracked();
         let found = self.conversations.repair.peek(|repair| repair.transcript.program.clone());
-        if found == Some(self.workspace.task.get_untracked().code) && preferences.has_model() {
+        if found == Some(self.workspace.task.get_untracked().project) && preferences.has_model() {
             self.undo_apply();
         }
         self.repair_by(methods::Settings { skips_search: true, ..preferences.repair });
@@ -81,8 +82,8 @@ impl Assistant {
         true
     }
 
-    pub fn apply(self, code: String) {
-        self.workspace.apply(code);
+    pub fn apply(self, proposal: &Proposal) {
+        self.workspace.apply(proposal);
         self.runs.run();
     }
 
@@ -94,12 +95,12 @@ impl Assistant {
     }
 
     pub fn has_test(self, test: &str) -> bool {
-        distrust::has_test(&self.workspace.task.read().tests, test)
+        distrust::has_test(self.workspace.task.read().tests(), test)
     }
 
     pub fn add_test(self, test: &str) {
         self.layout.task_tab.set(TaskTab::Tests);
-        self.runs.edit_and_run(|task| task.tests = distrust::with_test(&task.tests, test));
+        self.runs.edit_and_run(|task| task.project.set_tests(&distrust::with_test(task.tests(), test)));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blockwise_models::conversation::{self as plain, Replies, Subject};
+use blockwise_models::conversation::{self as plain, Partner, Replies};
 use blockwise_project::task::Task;
 use blockwise_repair::transcript::{Journal, Transcript};
 use blockwise_sharing::replay::{StoredReply, Turn};
@@ -16,7 +16,7 @@ use super::saved;
 #[derive(Clone, Copy)]
 pub struct Conversation {
     plain: Observed<plain::Conversation>,
-    pub subject: Subject,
+    pub partner: Partner,
     pub task: ReadSignal<Option<Arc<Task>>>,
     pub turns_ever_begun: ReadSignal<u32>,
     pub replayed_rounds: ReadSignal<usize>,
@@ -30,11 +30,11 @@ impl Journal for Conversation {
 }
 
 impl Conversation {
-    pub fn new(subject: Subject) -> Self {
-        let plain = Observed::new(plain::Conversation::new(subject));
+    pub fn new(partner: Partner) -> Self {
+        let plain = Observed::new(plain::Conversation::new(partner));
         Self {
             plain,
-            subject,
+            partner,
             task: plain.field(|conversation| &conversation.task),
             turns_ever_begun: plain.part(plain::Conversation::turns_ever_begun),
             replayed_rounds: plain.part(plain::Conversation::replayed_rounds),

@@ -1,11 +1,11 @@
 //! Having a turn with the model and saving it, or having recorded turns again.
 
-use blockwise_models::conversation::{self as plain, Replies, Subject};
+use blockwise_models::conversation::{self as plain, Partner, Replies};
 use blockwise_project::text::count;
 use blockwise_running::runner::Entry;
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::label::{Kind, Label};
-use blockwise_sharing::replay::{StoredReply, Taped, Turn};
+use blockwise_sharing::replay::{ReplyKeeper, StoredReply, Turn};
 use leptos::prelude::*;
 
 use super::chosen_model::ChosenModel;
@@ -23,7 +23,7 @@ pub struct Conversations {
     /// An example's turns, which wait for the user to ask for them.
     pub offered: RwSignal<Vec<Turn>>,
     pub model: ChosenModel,
-    latest: RwSignal<Subject>,
+    latest: RwSignal<Partner>,
     settings: Settings,
     workspace: Workspace,
     runs: Runs,
@@ -39,7 +39,7 @@ impl Conversations {
         saved: SavedWork,
         notices: Notices,
     ) -> Self {
-        let [repair, tutor] = [Subject::Repair, Subject::Tutor].map(Conversation::new);
+        let [repair, tutor] = [Partner::Repair, Partner::Tutor].map(Conversation::new);
         let model = ChosenModel::new(settings, [repair, tutor]);
         let (offered, latest) = Default::default();
         let conversations =
@@ -53,13 +53,13 @@ impl Conversations {
         conversations
     }
 
-    fn about(self, subject: Subject) -> Conversation {
-        if subject == Subject::Tutor { self.tutor } else { self.repair }
+    fn about(self, partner: Partner) -> Conversation {
+        if partner == Partner::Tutor { self.tutor } else { self.repair }
     }
 
     /// The one that was started last comes last.
     pub fn in_order(self) -> [Conversation; 2] {
-        self.latest.get().last_of_both().map(|subject| self.about(subject))
+        self.latest.get().last_of_both().map(|partner| self.about(partner))
     }
 
     pub fn is_running(self) -> bool {
@@ -85,7 +85,7 @@ impl Conversations {
             self.save(conversation);
         };
         conversation.begin(turn.clone(), Replies::Live, async move {
-            turn.take(&self.runs.python, &Taped { model: &self.model, keep }, &conversation).await;
+            turn.take(&self.runs.python, &ReplyKeeper { model: &self.model, keep }, &conversation).await;
         });
     }
 
@@ -127,12 +127,12 @@ impl Conversations {
     }
 
     fn make_way_for(self, turn: &Turn) -> Conversation {
-        let subject = Subject::of(turn);
-        self.latest.set(subject);
-        if subject == Subject::Repair {
+        let partner = Partner::of(turn);
+        self.latest.set(partner);
+        if partner == Partner::Repair {
             self.tutor.stop();
         }
-        self.about(subject)
+        self.about(partner)
     }
 
     fn save(self, conversation: Conversation) {

@@ -6,10 +6,10 @@ use blockwise_analysis::moves::Move;
 use blockwise_analysis::slice::Input;
 use blockwise_models::cursor::{self as plain, StepMarks};
 use blockwise_models::quiz::{Horizon, Phase, Score};
-use blockwise_models::run::{Run, runs_alike};
+use blockwise_models::run::{Run, is_run_of};
 use blockwise_recording::Place;
 use blockwise_recording::log::Value;
-use blockwise_recording::program::{SiteId, Source};
+use blockwise_recording::program::{Line, SiteId};
 use gloo::timers::callback::Interval;
 use leptos::prelude::*;
 
@@ -43,7 +43,7 @@ impl Cursor {
             step,
             run,
             is_current: Memo::new(move |_| {
-                run.read().as_ref().is_some_and(|run| runs_alike(&run.task, &task.read()))
+                run.read().as_ref().is_some_and(|run| is_run_of(run, &task.read()))
             }),
             explained: plain.field(|cursor| &cursor.explained),
             is_playing: plain.part(plain::Cursor::is_playing),
@@ -97,12 +97,20 @@ impl Cursor {
         matches!(*self.phase.read(), Some(Phase::Asked(_)))
     }
 
-    pub fn marks_in(self, source: Source, wants_note: bool) -> StepMarks {
+    pub fn marks_in(self, path: &str, wants_note: bool) -> StepMarks {
+        self.horizon.track();
+        self.at_position(|cursor| cursor.marks_in(path, wants_note))
+    }
+
+    pub fn file_to_show(self) -> Option<String> {
+        self.at_position(|cursor| cursor.file_to_show().map(str::to_owned))
+    }
+
+    fn at_position<R>(self, read: impl FnOnce(&plain::Cursor) -> R) -> R {
         self.run.track();
         self.step.track();
-        self.horizon.track();
         self.phase.track();
-        self.plain.peek(|cursor| cursor.marks_in(source, wants_note))
+        self.plain.peek(read)
     }
 
     pub(super) fn show(self, run: Arc<Run>, step: Option<usize>) {
@@ -125,9 +133,9 @@ impl Cursor {
         self.plain.update(|cursor| cursor.go_to_site(site));
     }
 
-    pub fn go_to_line(self, source: Source, line: u32) {
+    pub fn go_to_line(self, line: &Line) {
         if self.is_current.get_untracked() {
-            self.plain.update(|cursor| cursor.go_to_line(source, line));
+            self.plain.update(|cursor| cursor.go_to_line(line));
         }
     }
 

@@ -1,6 +1,6 @@
 //! IndexedDB, one transaction at a time.
 
-use blockwise_sharing::envelope::{self, EnvelopeError};
+use blockwise_sharing::envelope::{EnvelopeError, Format};
 use futures::StreamExt;
 use idb::{DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, TransactionMode};
 use serde::de::DeserializeOwned;
@@ -85,6 +85,6 @@ impl Database {
     }
 }
 
-pub fn decode<T: DeserializeOwned>(text: &JsValue) -> Result<T, StoreError> {
-    envelope::decode(&text.as_string().unwrap_or_default()).map_err(StoreError::Unreadable)
+pub fn decode<T: DeserializeOwned>(format: Format, text: &JsValue) -> Result<T, StoreError> {
+    format.decode(&text.as_string().unwrap_or_default()).map_err(StoreError::Unreadable)
 }

@@ -35,7 +35,7 @@ impl EarlyWork {
         if *workspace.task.read_untracked() != example {
             opener.open_draft(Draft::new(saved::new_id(), example.into()));
         }
-        workspace.edit(|task| task.code = self.code);
+        workspace.edit(|task| task.project.set_code(&self.code));
         if self.wants_run {
             runs.run();
         }

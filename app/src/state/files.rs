@@ -1,71 +1,123 @@
-//! Files that the user opens or drops.
+//! Files, folders and zips that the user opens or drops.
 
-use blockwise_models::files::{Destination, place};
-use blockwise_models::layout::TaskTab;
-use blockwise_project::limits::MAX_SOURCE_BYTES;
-use blockwise_project::paste::{self, FileError};
-use blockwise_project::task::File;
+use blockwise_folder::{Folder, FolderError, Grouping};
+use blockwise_models::files::{self, Destination};
+use blockwise_project::paste;
+use blockwise_project::task::Task;
+use blockwise_project::text::count;
 use blockwise_sharing::bundle::{self, Bundle};
+use gloo::file::futures::read_as_bytes;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::opening::Opener;
+use super::picked::{self, Picked};
 
-pub fn open_files(opener: Opener, files: &web_sys::FileList, destination: Destination) {
-    let Opener { workspace, layout, lab, notices, .. } = opener;
-    let files: Vec<gloo::file::File> =
-        (0..files.length()).filter_map(|index| files.get(index)).map(Into::into).collect();
-    if destination == Destination::ByName && lab.is_open.get_untracked() {
-        return lab.open_files(files);
-    }
+const MOST_NAMED: usize = 4;
+
+pub fn open_files(
+    opener: Opener,
+    picked: impl Future<Output = Result<Vec<Picked>, String>> + 'static,
+    destination: Destination,
+) {
     spawn_local(async move {
-        let mut opened = Vec::new();
-        for file in files {
-            match read(&file, destination).await {
-                Ok(Contents::Text(text)) => opened.push(File { name: file.name(), text }),
-                Ok(Contents::Bundle(bundle)) => {
-                    opener.open_bundle(&bundle, &format!("Opened {} as a new draft.", file.name()));
-                    workspace.save();
+        let picked = match picked.await {
+            Ok(picked) => picked,
+            Err(why) => return opener.notices.problem(format!("That was not opened: {why}.")),
+        };
+        if destination == Destination::ByName && opener.lab.is_open.get_untracked() {
+            return opener.lab.open_files(picked.into_iter().map(|picked| picked.file).collect());
+        }
+        let mut others = Vec::new();
+        for each in picked {
+            match bundle_in(&each, destination).await {
+                None => others.push(each),
+                Some(Ok(bundle)) => {
+                    opener.open_bundle(&bundle, &format!("Opened {} as a new draft.", each.path));
+                    opener.workspace.save();
                 }
-                Err(why) => notices.problem(format!("{} was not opened: {why}.", file.name())),
+                Some(Err(why)) => opener.notices.problem(format!("{} was not opened: {why}.", each.path)),
             }
         }
-        if opened.is_empty() {
-            return;
+        let title = title_of(&others);
+        match open_others(opener, others, &title, destination).await {
+            Ok(()) => {}
+            Err(FolderError::PythonFile { path, why }) if path == title => {
+                opener.notices.problem(format!("{title} was not opened: {why}."));
+            }
+            Err(error) => opener.notices.problem(format!("{title} was not opened: {error}.")),
         }
-        let names: Vec<&str> = opened.iter().map(|file| file.name.as_str()).collect();
-        let (news, before) = (format!("Opened {}.", names.join(", ")), workspace.task.get_untracked());
-        let mut task = before.clone();
-        if place(&mut task, opened, destination) {
-            opener.open_bundle(&task.into(), &news);
-            return workspace.save();
-        }
-        let has_new_tests = task.tests != before.tests;
-        notices.undoable(news, before);
-        workspace.edit(|edited| *edited = task);
-        if has_new_tests { opener.start_afresh() } else { layout.task_tab.set(TaskTab::Files) }
     });
 }
 
-enum Contents {
-    Text(String),
-    Bundle(Box<Bundle>),
+/// None unless it is, or is named as, a file that Share saved.
+async fn bundle_in(
+    Picked { path, file }: &Picked,
+    destination: Destination,
+) -> Option<Result<Bundle, String>> {
+    let name = path.to_lowercase();
+    if destination != Destination::ByName
+        || name.contains('/')
+        || name.ends_with(".py")
+        || name.ends_with(".zip")
+    {
+        return None;
+    }
+    if file.size() > bundle::MAX_FILE_BYTES as u64 {
+        let why = format!("it is over the size limit of {} MB", bundle::MAX_FILE_BYTES / 1_000_000);
+        return name.contains(".blockwise").then_some(Err(why));
+    }
+    let bytes = read_as_bytes(file).await.ok()?;
+    Some(Bundle::from_file(&name, &paste::text_of(&bytes).ok()?)?.map_err(|error| error.to_string()))
 }
 
-async fn read(file: &gloo::file::File, destination: Destination) -> Result<Contents, String> {
-    let name = file.name().to_lowercase();
-    let may_be_bundle = destination == Destination::ByName && !name.ends_with(".py");
-    if name.contains(".blockwise") && file.size() > bundle::MAX_FILE_BYTES as u64 {
-        return Err(format!("it is over the size limit of {} MB", bundle::MAX_FILE_BYTES / 1_000_000));
+/// The files and folders that the user chose, in a few words.
+fn title_of(picked: &[Picked]) -> String {
+    let mut names = Vec::from_iter(picked.iter().filter_map(|each| each.path.split('/').next()));
+    names.sort_unstable();
+    names.dedup();
+    if names.len() <= MOST_NAMED {
+        names.join(", ")
+    } else {
+        format!("a set of {}", count(picked.len(), "file"))
     }
-    if file.size() > if may_be_bundle { bundle::MAX_FILE_BYTES } else { 4 * MAX_SOURCE_BYTES } as u64 {
-        return Err(FileError::TooLarge.to_string());
+}
+
+async fn open_others(
+    opener: Opener,
+    picked: Vec<Picked>,
+    title: &str,
+    destination: Destination,
+) -> Result<(), FolderError> {
+    let Opener { workspace, runs, notices, .. } = opener;
+    let (unconverted, grouping) = picked::read(picked).await?;
+    let folder = unconverted.convert(&runs.python).await?;
+    let news = format!("Opened {title}.");
+    if destination == Destination::ByName
+        && (grouping == Grouping::Folder || files::has_program(&folder.files))
+    {
+        let project = folder.to_project(&runs.python, grouping).await?;
+        notices.clear_told();
+        opener.open_bundle(&Task::from(project).into(), &news);
+        workspace.rename(folder.name.clone().unwrap_or_default());
+    } else if !folder.files.is_empty() {
+        join_project(opener, &folder, news, destination);
     }
-    let bytes =
-        gloo::file::futures::read_as_bytes(file).await.map_err(|_| "it could not be read".to_owned())?;
-    let text = may_be_bundle.then(|| paste::text_of(&bytes).ok()).flatten();
-    match text.and_then(|text| Bundle::from_file(&name, &text)) {
-        Some(bundle) => Ok(Contents::Bundle(Box::new(bundle.map_err(|error| error.to_string())?))),
-        None => paste::decode(&bytes).map(Contents::Text).map_err(|error| error.to_string()),
+    folder.remarks().into_iter().for_each(|remark| notices.problem(remark));
+    Ok(())
+}
+
+fn join_project(opener: Opener, folder: &Folder, news: String, destination: Destination) {
+    let (workspace, before) = (opener.workspace, opener.workspace.task.get_untracked());
+    let replaced = Vec::from_iter(
+        folder.files.keys().map(String::as_str).filter(|path| before.project.text(path).is_some()),
+    );
+    let news =
+        if replaced.is_empty() { news } else { format!("{news} It replaced your {}.", replaced.join(", ")) };
+    workspace.edit_undoably(news, |project| files::add(project, &folder.files, destination));
+    let has_new_tests = workspace.task.read_untracked().tests() != before.tests();
+    match folder.files.keys().next() {
+        Some(path) if !has_new_tests => workspace.choose_file(path),
+        _ => opener.start_afresh(),
     }
 }

@@ -4,7 +4,7 @@ use blockwise_analysis::slice::Input;
 use blockwise_models::layout::{self as plain, Pane, Side, TaskTab};
 use blockwise_models::run::Run;
 use blockwise_recording::log::Value;
-use blockwise_sharing::bundle::{Mode, Place, View};
+use blockwise_sharing::bundle::{Bookmark, Mode, View};
 use leptos::prelude::*;
 
 use super::address;
@@ -23,6 +23,8 @@ pub enum Dialog {
     Examples,
     Saved,
     Notes,
+    NewFile,
+    RenameFile,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +85,7 @@ impl Layout {
         plain::sides(self.cursor.is_predicting.get())
     }
 
-    pub(super) fn place(self) -> Place {
+    pub(super) fn place(self) -> Bookmark {
         self.plain.peek(plain::Layout::place)
     }
 
@@ -108,7 +110,7 @@ impl Layout {
         self.plain.update(|layout| layout.make_room_for(run, self.is_predicting()));
     }
 
-    pub(super) fn open_at(self, place: Place, mode: Mode) {
+    pub(super) fn open_at(self, place: &Bookmark, mode: Mode) {
         if mode != Mode::Page {
             self.cursor.set_predicting(mode == Mode::Predict);
         }

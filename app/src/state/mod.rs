@@ -21,6 +21,7 @@ pub mod notices;
 mod observed;
 pub mod offline;
 pub mod opening;
+pub mod picked;
 pub mod runs;
 pub mod saved;
 pub mod settings;

@@ -1,7 +1,6 @@
 //! Messages across the top of the page.
 
 use blockwise_models::notices::{self as plain, Notice, Remedy};
-use blockwise_project::task::Task;
 use leptos::prelude::*;
 
 use super::observed::Observed;
@@ -24,10 +23,6 @@ impl Notices {
 
     pub fn tell(self, text: impl Into<String>) {
         self.plain.update(|notices| notices.tell(text.into()));
-    }
-
-    pub fn undoable(self, text: impl Into<String>, before: Task) {
-        self.offer(text, false, Remedy::Undo(Box::new(before)));
     }
 
     pub fn offer(self, text: impl Into<String>, is_problem: bool, remedy: Remedy) {

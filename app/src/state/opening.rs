@@ -5,7 +5,7 @@ use blockwise_models::draft::Draft;
 use blockwise_models::layout::TaskTab;
 use blockwise_models::notices::Remedy;
 use blockwise_models::opening::{self, Target};
-use blockwise_sharing::bundle::{Bundle, Place};
+use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::examples::Example;
 use blockwise_sharing::label::Kind;
 use blockwise_sharing::link::Opened;
@@ -62,7 +62,7 @@ impl Opener {
 
     fn open_link(self, fragment: String, Opened { mut bundle, was_wrapped }: Opened) {
         if self.workspace.open_link(fragment, bundle.clone()) {
-            bundle.place = Place { entry: None, step: None, ..bundle.place };
+            bundle.place = bundle.place.without_run();
         }
         if was_wrapped {
             self.notices.tell(
@@ -118,8 +118,8 @@ impl Opener {
 
     fn start_from(self, bundle: &Bundle) {
         self.forget_task();
-        self.layout.open_at(bundle.place, bundle.mode);
-        self.runs.run_to(bundle.place.entry, bundle.place.step);
+        self.layout.open_at(&bundle.place, bundle.mode);
+        self.runs.run_to(bundle.place.clone());
         self.conversations.replay(bundle.turns(), true);
     }
 

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use blockwise_models::results::{self, News, Results, Wish};
+use blockwise_models::results::{self, News, Results};
 use blockwise_models::run::{Run, RunRequest};
 use blockwise_models::saving;
+use blockwise_models::wish::Wish;
 use blockwise_project::task::Task;
 use blockwise_running::runner::{EngineError, Entry};
-use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::bundle::{Bookmark, Bundle};
 use blockwise_sharing::label::{Kind, Label};
 use futures::future::{AbortHandle, abortable};
 use gloo::timers::callback::Timeout;
@@ -63,7 +64,7 @@ impl Runs {
     }
 
     pub fn run(self) {
-        self.run_to(None, None);
+        self.run_to(Bookmark::default());
     }
 
     pub fn edit_and_run(self, edit: impl FnOnce(&mut Task)) {
@@ -72,7 +73,7 @@ impl Runs {
     }
 
     /// As `run`, but it shows this run at this step, if the task has them.
-    pub(super) fn run_to(self, entry: Option<Entry>, step: Option<usize>) {
+    pub(super) fn run_to(self, place: Bookmark) {
         self.workspace.edit(|task| *task = task.tidied());
         let task = self.workspace.task.get_untracked();
         let watched = self.cursor.run.read_untracked().as_ref().map(|run| run.title.clone());
@@ -82,7 +83,7 @@ impl Runs {
         };
         self.start(async move {
             let pause = || TimeoutFuture::new(SHOW_RESULTS_EVERY_MS);
-            results::run_all(&self.python, &task, Wish { entry, step, watched }, pause, tell).await?;
+            results::run_all(&self.python, &task, Wish { place, watched }, pause, tell).await?;
             self.save_past_run(task);
             Ok(())
         });
@@ -152,7 +153,7 @@ impl Runs {
     fn save_past_run(self, task: Task) {
         let draft = self.workspace.draft();
         // What the user has not changed can be had again from where it came.
-        if draft.is_edited() && !task.code.trim().is_empty() {
+        if draft.is_edited() && task.project.has_code() {
             let detail = self.results.read_untracked().summary(self.cursor.run.get_untracked().as_deref());
             let label = Label { id: saving::run_id(&task), kind: Kind::Run, detail, ..draft.label.clone() };
             self.saved.save_run(label, Bundle { task, ..draft.bundle() });

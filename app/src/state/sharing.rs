@@ -1,11 +1,14 @@
 //! What leaves the page: a link, a file or a report. None holds the endpoint or the key.
 
+use blockwise_folder::archive;
 use blockwise_models::conversation::Conversation;
 use blockwise_models::run::runs_alike;
 use blockwise_models::sharing;
+use blockwise_project::paths;
 use blockwise_sharing::bug_report::{BugReport, Moment};
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::link::{self, LinkError};
+use gloo::file::Blob;
 use leptos::prelude::*;
 
 use super::address;
@@ -17,7 +20,7 @@ use super::runs::Runs;
 use super::saved::SavedWork;
 use super::settings::Settings;
 use super::workspace::Workspace;
-use crate::widgets::download_text;
+use crate::widgets::download_blob;
 
 #[derive(Clone, Copy)]
 pub struct Sharing {
@@ -35,7 +38,7 @@ impl Sharing {
     /// The task as it stands, at the step on show, with the conversations so far.
     pub fn bundle(self) -> Bundle {
         let in_sight = self.layout.place();
-        let place = untrack(|| self.cursor.current_position()).map_or(in_sight, |(run, step)| {
+        let place = untrack(|| self.cursor.current_position()).map_or(in_sight.clone(), |(run, step)| {
             sharing::place_at(in_sight, &run, step, &self.runs.results.read_untracked())
         });
         let turns =
@@ -54,7 +57,26 @@ impl Sharing {
 
     pub fn download(self, bundle: &Bundle, heading: &str) {
         let name = sharing::file_name(&self.settings.redact(heading));
-        if download_text(&name, "application/json", &self.without_keys(bundle).to_file()).is_err() {
+        self.download_bytes(&name, self.without_keys(bundle).to_file().as_bytes());
+    }
+
+    pub fn download_zip(self) {
+        let project = self.without_keys(&self.workspace.task.get_untracked().into()).task.project;
+        let stem = sharing::file_stem(&self.settings.redact(self.workspace.label.read_untracked().heading()));
+        match archive::write(&stem, project.files().map(|file| (file.path, file.text.as_bytes()))) {
+            Ok(zip) => self.download_bytes(&format!("{stem}.zip"), &zip),
+            Err(error) => self.notices.problem(format!("The zip was not made: {error}.")),
+        }
+    }
+
+    /// One that the program wrote.
+    pub fn download_written(self, path: &str, bytes: &[u8]) {
+        let text = std::str::from_utf8(bytes).map(|text| self.settings.redact(text));
+        self.download_bytes(paths::file_name(path), text.as_ref().map_or(bytes, String::as_bytes));
+    }
+
+    fn download_bytes(self, name: &str, bytes: &[u8]) {
+        if download_blob(name, Blob::new_with_options(bytes, Some("application/octet-stream"))).is_err() {
             self.notices.problem("The browser would not save the file.");
         }
     }

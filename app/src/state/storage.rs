@@ -54,7 +54,7 @@ impl Slot {
             };
             notices.problem(format!("{} {error}, and could not be opened.{kept}", self.what));
         };
-        envelope::decode(&text).inspect_err(set_aside).ok()
+        envelope::PLAIN.decode(&text).inspect_err(set_aside).ok()
     }
 
     pub fn clear(self) {
@@ -77,6 +77,7 @@ impl Slot {
     }
 
     fn set(self, data: &impl Serialize) -> bool {
-        self.storage().is_some_and(|storage| storage.set_item(self.key, &envelope::encode(data)).is_ok())
+        self.storage()
+            .is_some_and(|storage| storage.set_item(self.key, &envelope::PLAIN.encode(data)).is_ok())
     }
 }

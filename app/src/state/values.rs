@@ -3,7 +3,7 @@
 use blockwise_models::run::Run;
 use blockwise_project::text::{byte_offset, clip_middle, one_line};
 use blockwise_recording::Recording;
-use blockwise_recording::program::Source;
+use blockwise_recording::program::SourceFile;
 use blockwise_recording::question::{self, Question};
 use blockwise_running::runner::{EngineError, Job, Runner, Tracing};
 use leptos::prelude::*;
@@ -33,17 +33,18 @@ impl Values {
 
     /// Expressions and their values, for the pointer at an offset in an editor: in the current statement
     /// those that it worked out, and elsewhere a variable.
-    pub async fn values_under(self, source: Source, utf16_offset: usize) -> Vec<(String, String)> {
+    pub async fn values_under(self, path: String, utf16_offset: usize) -> Vec<(String, String)> {
         let Some((run, step)) = untrack(|| self.cursor.current_position()) else {
             return Vec::new();
         };
-        let (recording, text) = (&run.recording, run.recording.program().sources.get(source));
+        let recording = &run.recording;
+        let Some(SourceFile { id: file, text, .. }) = recording.program().file_at(&path) else {
+            return Vec::new();
+        };
         let (offset, span) = (byte_offset(text, utf16_offset), recording.span(step));
         let mut parts = Vec::new();
         if let Some(question) = Question::parts_at(recording, step).filter(|_| {
-            !self.cursor.is_predicting.get_untracked()
-                && span.source == source
-                && span.range().contains(&offset)
+            !self.cursor.is_predicting.get_untracked() && span.file == *file && span.range().contains(&offset)
         }) {
             parts = self.answer(&run, question).await.as_ref().map(question::parts_in).unwrap_or_default();
         }
@@ -54,7 +55,7 @@ impl Values {
         // A `for` works out its iterable on its first pass only.
         let rows: Vec<_> =
             question::parts_around(&parts, offset as u32).into_iter().take(MOST_PARTS).map(row).collect();
-        let variable = question::variable_under(recording, step, source, offset);
+        let variable = question::variable_under(recording, step, *file, offset);
         let is_idle = parts.iter().all(|part| part.value.is_none());
         if rows.is_empty() || (is_idle && variable.is_some()) { variable.into_iter().collect() } else { rows }
     }

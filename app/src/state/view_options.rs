@@ -1,7 +1,7 @@
 //! The user's choices within the views, which outlast a view's being closed.
 
 use blockwise_models::comparison::RivalId;
-use blockwise_models::sources::Suspects;
+use blockwise_models::line_marks::Suspects;
 use leptos::prelude::*;
 
 use super::cursor::Cursor;

@@ -2,11 +2,14 @@
 
 use blockwise_analysis::notes::Note;
 use blockwise_models::draft::{Draft, LinkEdits};
+use blockwise_models::line_marks::Breakpoints;
 use blockwise_models::notices::Remedy;
-use blockwise_models::sources::Breakpoints;
-use blockwise_models::workspace::{self as plain, Applied, Written};
+use blockwise_models::undo::Undo;
+use blockwise_models::workspace::{self as plain, Applied, Proposal, Written};
+use blockwise_project::paths::PathError;
+use blockwise_project::project::Project;
 use blockwise_project::task::Task;
-use blockwise_recording::program::Source;
+use blockwise_recording::program::Line;
 use blockwise_sharing::bundle::{Bundle, Help};
 use blockwise_sharing::label::Label;
 use leptos::prelude::*;
@@ -27,6 +30,8 @@ pub struct Workspace {
     pub link: ReadSignal<Option<String>>,
     pub opened: ReadSignal<u32>,
     pub applied: ReadSignal<Option<Applied>>,
+    /// The path of the file in the editor.
+    pub open_file: ReadSignal<String>,
     pub breakpoints: ReadSignal<Breakpoints>,
     saved: SavedWork,
     notices: Notices,
@@ -44,6 +49,7 @@ impl Workspace {
             link: plain.field(plain::Workspace::link),
             opened: plain.part(plain::Workspace::opened),
             applied: plain.field(plain::Workspace::applied),
+            open_file: plain.part(plain::Workspace::open_file),
             breakpoints: plain.field(|workspace| &workspace.breakpoints),
             saved,
             notices,
@@ -60,12 +66,32 @@ impl Workspace {
         self.save_if(|workspace| workspace.edit(edit));
     }
 
-    pub fn apply(self, code: String) {
-        self.save_if(|workspace| workspace.apply(code));
+    /// `news` tells of the edit, beside a button that takes it back.
+    pub fn edit_undoably(self, news: String, edit: impl FnOnce(&mut Project)) {
+        let before = self.task.get_untracked().project;
+        self.edit(|task| edit(&mut task.project));
+        let undo = Undo { before, after: self.task.get_untracked().project };
+        self.notices.offer(news, false, Remedy::Undo(Box::new(undo)));
+    }
+
+    pub fn apply(self, proposal: &Proposal) {
+        self.save_if(|workspace| workspace.apply(proposal));
     }
 
     pub fn undo_apply(self) {
         self.save_if(plain::Workspace::undo_apply);
+    }
+
+    pub fn choose_file(self, path: &str) {
+        self.plain.update(|workspace| workspace.choose_file(path));
+    }
+
+    pub fn add_file(self, typed_path: &str) -> Result<(), PathError> {
+        self.plain.update(|workspace| workspace.add_file(typed_path)).map(|()| self.save())
+    }
+
+    pub fn rename_file(self, old: &str, typed_path: &str) -> Result<(), PathError> {
+        self.plain.update(|workspace| workspace.rename_file(old, typed_path)).map(|()| self.save())
     }
 
     pub fn edit_notes(self, edit: impl FnOnce(&mut Vec<Note>)) {
@@ -78,8 +104,8 @@ impl Workspace {
         self.save();
     }
 
-    pub fn toggle_breakpoint(self, source: Source, line: u32) {
-        self.plain.update(|workspace| workspace.breakpoints.toggle(source, line));
+    pub fn toggle_breakpoint(self, line: Line) {
+        self.plain.update(|workspace| workspace.breakpoints.toggle(line));
     }
 
     pub fn forget_task(self) {

@@ -9,6 +9,7 @@ use blockwise_project::text::{count, thousands};
 use blockwise_recording::StepKind;
 use leptos::prelude::*;
 
+use super::marks;
 use crate::state::cursor::Cursor;
 use crate::widgets::{EvenList, Glyph, Icon};
 
@@ -100,6 +101,7 @@ fn CallRow(
             {(call.depth > DEEPEST_INDENT).then(|| view! { <span class="aside">"depth " {call.depth}</span> })}
             <span class="code" title=text.clone()>{text.clone()}</span>
             <span class="result" class:failed=raises title=result.clone() on:click=go_to_end>{result.clone()}</span>
+            {marks::file_tag(recording.program(), recording.span(step))}
             {move || is_folded().then(|| view! { <span class="aside">{format!("+{}", count(inner, "call"))}</span> })}
             {(call.ordinal > 1).then(|| view! { <span class="tag warning" title="An earlier call had equal arguments">{format!("repeat: {} of {}", thousands(call.ordinal as usize), thousands(same as usize))}</span> })}
         </div>

@@ -7,6 +7,7 @@ use blockwise_analysis::steps;
 use blockwise_models::comparison::{self, Rival, RivalId};
 use blockwise_models::run::Run;
 use blockwise_models::run::RunRequest;
+use blockwise_repair::trace;
 use blockwise_running::runner::EngineError;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -81,7 +82,7 @@ pub fn CompareView(run: Arc<Run>) -> impl IntoView {
 #[component]
 fn SideBySide(sides: [Arc<Run>; 2]) -> impl IntoView {
     let cursor = expect_context::<Cursor>();
-    let versions = (sides[0].task.code != sides[1].task.code)
+    let versions = (sides[0].task.project != sides[1].task.project)
         .then(|| Track::of_versions(sides.each_ref().map(|run| (&run.recording, run.test()))));
     let tracks = versions.as_ref().map_or_else(
         || sides.each_ref().map(|run| run.indexes.track(&run.recording, run.test())),
@@ -136,11 +137,15 @@ fn SideBySide(sides: [Arc<Run>; 2]) -> impl IntoView {
     };
     let line = move |row: usize| {
         let steps = aligned.read_value().pair(row);
-        (0..2).find_map(|side| Some(sides.read_value()[side].recording.span(steps[side]?).line)).unwrap_or(1)
+        let words = |side: usize| {
+            let recording = &sides.read_value()[side].recording;
+            Some(trace::line_in_words(recording.program(), recording.span(steps[side]?)))
+        };
+        (0..2).find_map(words).unwrap_or_else(|| "the start".to_owned())
     };
     let verdict = match parting {
-        Some(Parting::Path(row)) => format!("They first take different paths at line {}.", line(row)),
-        Some(Parting::Value(row)) => format!("Their values first differ at line {}.", line(row)),
+        Some(Parting::Path(row)) => format!("They first take different paths at {}.", line(row)),
+        Some(Parting::Value(row)) => format!("Their values first differ at {}.", line(row)),
         None => "They take the same path, with the same values.".to_owned(),
     };
     view! {

@@ -7,9 +7,10 @@ use crate::state::lab::Lab;
 use crate::state::layout::Dialog;
 use crate::state::layout::Layout;
 use crate::state::opening::Opener;
+use crate::state::picked;
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
-use crate::widgets::{FileButton, Glyph, Icon, IconButton};
+use crate::widgets::{FileButton, FileInput, Glyph, Icon, IconButton};
 
 pub const PRESENT_BUTTON: &str = "present";
 
@@ -22,6 +23,7 @@ pub fn Header() -> impl IntoView {
     let lab = expect_context::<Lab>();
     let open = move |dialog| move |_| layout.open_dialog(dialog);
     let model = move || settings.preferences.read().model_title().to_owned();
+    let folder_input = NodeRef::<leptos::html::Input>::new();
     let present = move |_| {
         lab.is_open.set(false);
         layout.present();
@@ -31,7 +33,8 @@ pub fn Header() -> impl IntoView {
             <h1><img src="icon.svg" alt="" /><span>"Blockwise"</span></h1>
             <button class="quiet" on:click=open(Dialog::Examples)>{word_or_icon(Glyph::Book, "Examples")}</button>
             <button class="quiet" on:click=move |_| opener.open_bundle(&Bundle::default(), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
-            <FileButton class="quiet" on_files=move |files| open_files(opener, &files, Destination::ByName)>{word_or_icon(Glyph::Folder, "Open")}</FileButton>
+            <FileButton class="quiet" on_files=move |files| open_files(opener, picked::chosen(&files), Destination::ByName)>{word_or_icon(Glyph::File, "Open")}</FileButton>
+            <button class="quiet" data-wide-only="" on:click=move |_| folder_input.get_untracked().into_iter().for_each(|input| input.click())>{word_or_icon(Glyph::Folder, "Open folder")}</button>
             <button class="quiet" on:click=open(Dialog::Saved)>{word_or_icon(Glyph::Clock, "Saved")}</button>
             <span class="spacer"></span>
             <button class="quiet toggle" aria-pressed=move || lab.is_open.get().to_string() on:click=move |_| lab.is_open.set(!lab.is_open.get_untracked())>
@@ -45,6 +48,7 @@ pub fn Header() -> impl IntoView {
             <button class="quiet" id=PRESENT_BUTTON on:click=present>{word_or_icon(Glyph::Screen, "Present")}</button>
             <button on:click=open(Dialog::Share)>"Share"</button>
         </header>
+        <FileInput input=folder_input takes_folder=true on_files=move |files| open_files(opener, picked::chosen(&files), Destination::ByName) />
     }
 }
 

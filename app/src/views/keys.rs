@@ -75,8 +75,8 @@ pub fn listen() {
         Command::First => cursor.go_to(0),
         Command::Last => cursor.go_to(usize::MAX),
         Command::ToggleBreakpoint => {
-            if let Some(span) = untrack(|| cursor.position()).map(|(run, step)| run.recording.span(step)) {
-                workspace.toggle_breakpoint(span.source, span.line);
+            if let Some((run, step)) = untrack(|| cursor.position()) {
+                workspace.toggle_breakpoint(run.recording.program().line(run.recording.span(step)));
             }
         }
         Command::TogglePlaying => cursor.toggle_playing(),

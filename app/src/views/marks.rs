@@ -1,6 +1,8 @@
 //! The small signs that several views share. Colour never stands alone in them.
 
 use blockwise_analysis::drawing::Point;
+use blockwise_project::paths;
+use blockwise_recording::program::{Program, Span};
 use blockwise_repair::reply::verdicts::Verdict;
 use blockwise_running::suite::TestResult;
 use leptos::prelude::*;
@@ -43,4 +45,11 @@ pub fn arrowhead(points: &[Point]) -> Option<impl IntoView + use<>> {
     Some(
         view! { <polygon points="0,0 -7,-3.5 -7,3.5" transform=format!("translate({x} {y}) rotate({angle})") /> },
     )
+}
+
+/// The file that a span is in, if the run has several.
+pub fn file_tag(program: &Program, span: Span) -> Option<impl IntoView + use<>> {
+    let path =
+        (program.has_modules() || program.files.len() > 2).then(|| program.path(span.file).to_owned())?;
+    Some(view! { <span class="file-tag" title=path.clone()>{paths::file_name(&path).to_owned()}</span> })
 }

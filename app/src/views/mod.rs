@@ -31,6 +31,7 @@ use crate::state::files::open_files;
 use crate::state::lab::Lab;
 use crate::state::layout::Layout;
 use crate::state::opening::Opener;
+use crate::state::picked;
 use crate::widgets::{Edge, Splitter, TabList};
 
 const PANES: [(Pane, &str); 3] = [(Pane::Task, "Program"), (Pane::Trace, "Trace"), (Pane::Repair, "Model")];
@@ -61,9 +62,9 @@ pub fn Page() -> impl IntoView {
             on:dragleave=move |event| is_dropping.set(is_dropping.get_untracked() && event.related_target().is_some())
             on:drop=move |event| {
                 is_dropping.set(false);
-                if let Some(files) = event.data_transfer().and_then(|data| data.files()).filter(|files| files.length() > 0) {
+                if let Some(data) = event.data_transfer().filter(|data| data.files().is_some_and(|files| files.length() > 0)) {
                     event.prevent_default();
-                    open_files(opener, &files, Destination::ByName);
+                    open_files(opener, picked::dropped(&data), Destination::ByName);
                 }
             }
         >
@@ -75,7 +76,7 @@ pub fn Page() -> impl IntoView {
             </Show>
             <dialogs::Dialogs />
             <Show when=move || is_dropping.get()>
-                <div class="drop-target"><p>{if lab.is_open.get_untracked() { "Drop a data set, or runs that the Lab exported." } else { "Drop a Python file, or one that Share saved, to open it. Other files go beside the program." }}</p></div>
+                <div class="drop-target"><p>{if lab.is_open.get_untracked() { "Drop a data set, or runs that the Lab exported." } else { "Drop Python files, a folder, a zip, a notebook or a file that Share saved, to open it. Data or tests alone join this project." }}</p></div>
             </Show>
         </div>
     }

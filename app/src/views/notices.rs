@@ -50,9 +50,9 @@ fn notice_view(notice: Notice) -> impl IntoView {
     let sharing = expect_context::<Sharing>();
     let stored = StoredValue::new(notice.clone());
     let act = move |_| match stored.get_value().remedy {
-        Some(Remedy::Undo(before)) => {
+        Some(Remedy::Undo(undo)) => {
             notices.dismiss(&stored.get_value());
-            workspace.edit(|task| *task = *before);
+            workspace.edit(|task| undo.take_back(&mut task.project));
             opener.start_afresh();
         }
         Some(Remedy::Reopen(draft)) => opener.open_draft(*draft),

@@ -97,8 +97,8 @@ pub fn ViewContent(view: View) -> impl IntoView {
         }.into_any(),
         _ if is_loading.get() => view! { <Loading /> }.into_any(),
         (_, None) => view! { <p class="empty">{move || if runs.is_running.get() { "Running…" } else { "Press Run to see the program block by block." }}</p> }.into_any(),
-        (_, Some(run)) if run.task.code.trim().is_empty() && workspace.task.read().kind != TaskKind::Repair => view! { <p class="empty">"There is no program yet. Press Repair, and the model writes one."</p> }.into_any(),
-        (_, Some(run)) if run.task.code.trim().is_empty() => view! { <p class="empty">"Paste some Python into the editor, then press Run."</p> }.into_any(),
+        (_, Some(run)) if !run.task.project.has_code() && workspace.task.read().kind != TaskKind::Repair => view! { <p class="empty">"There is no program yet. Press Repair, and the model writes one."</p> }.into_any(),
+        (_, Some(run)) if !run.task.project.has_code() => view! { <p class="empty">"Paste some Python into the editor, then press Run."</p> }.into_any(),
         (_, Some(run)) if run.recording.steps().is_empty() => view! { <Caption run /><p class="empty">"Nothing ran, so there are no blocks to show."</p> }.into_any(),
         (_, Some(run)) => {
             let caption = (view != View::Compare).then(|| view! { <Caption run=Arc::clone(&run) /> });

@@ -9,6 +9,7 @@ use blockwise_project::text::{clip_middle, thousands};
 use blockwise_recording::{Recording, StepKind};
 use leptos::prelude::*;
 
+use super::marks;
 use crate::state::cursor::Cursor;
 use crate::state::layout::Layout;
 
@@ -85,6 +86,7 @@ fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> i
                 <span class="number">{recording.span(step).line}</span>
                 <span class="code">{code.clone()}</span>
                 {effect.map(|effect| view! { <mark>{effect}</mark> })}
+                {marks::file_tag(recording.program(), recording.span(step))}
                 <span class="aside">{format!("step {}", thousands(step + 1))}</span>
             </button>
             {(!inputs.is_empty()).then(|| view! { <p><span class="aside">"from"</span>{inputs.into_iter().map(input).collect_view()}</p> })}

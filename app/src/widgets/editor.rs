@@ -1,5 +1,7 @@
 //! CodeMirror, through static/editor.ts.
 
+use std::sync::Arc;
+
 use leptos::html;
 use leptos::prelude::*;
 use serde::Serialize;
@@ -23,13 +25,13 @@ extern "C" {
     fn listen(this: &CodeEditor, on_gutter: &JsValue, describe: &JsValue);
 
     #[wasm_bindgen(method)]
-    fn open(this: &CodeEditor, text: &str);
+    fn open(this: &CodeEditor, text: &str, path: &str);
+
+    #[wasm_bindgen(method, js_name = switchTo)]
+    fn switch_to(this: &CodeEditor, text: &str, path: &str);
 
     #[wasm_bindgen(method)]
     fn destroy(this: &CodeEditor);
-
-    #[wasm_bindgen(method, js_name = setText)]
-    fn set_text(this: &CodeEditor, text: &str);
 
     #[wasm_bindgen(method, js_name = setMarks)]
     fn set_marks(this: &CodeEditor, marks: &JsValue);
@@ -66,13 +68,15 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
     label: &'static str,
     /// Shown while it is empty.
     hint: &'static str,
-    #[prop(into)] text: Signal<String>,
-    /// When this changes, the text is another document, and the undo history starts afresh.
+    /// A file's path and its text. Each file keeps its own selection and undo history.
+    #[prop(into)]
+    file: Signal<(String, Arc<str>)>,
+    /// When this changes, the files are another project's, and every undo history starts afresh.
     #[prop(into)]
     document: Signal<u32>,
     #[prop(into)] marks: Signal<Marks>,
     /// Mends a whole program that is pasted in.
-    tidy: fn(&str) -> String,
+    tidy: impl Fn(&str) -> String + Copy + 'static,
     on_change: impl Fn(String) + Copy + 'static,
     /// A line, from 1, was clicked.
     on_line: impl Fn(u32) + Copy + 'static,
@@ -83,7 +87,7 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
 ) -> impl IntoView {
     let parent = NodeRef::<html::Div>::new();
     Effect::new(move |made: Option<Option<Mounted>>| {
-        let (text, marks, document) = (text.get(), marks.get(), Some(document.get()));
+        let ((path, text), marks, document) = (file.get(), marks.get(), Some(document.get()));
         let mut mounted = made.flatten().or_else(|| {
             let on_change = Closure::<dyn Fn(String)>::new(on_change).into_js_value();
             let on_line = Closure::<dyn Fn(u32)>::new(on_line).into_js_value();
@@ -99,8 +103,8 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
             Some(Mounted { editor, document: None })
         })?;
         match std::mem::replace(&mut mounted.document, document) == document {
-            true => mounted.editor.set_text(&text),
-            false => mounted.editor.open(&text),
+            true => mounted.editor.switch_to(&text, &path),
+            false => mounted.editor.open(&text, &path),
         }
         mounted.editor.set_marks(&serde_wasm_bindgen::to_value(&marks).unwrap_throw());
         Some(mounted)

@@ -24,6 +24,7 @@ pub enum Glyph {
     Question,
     Book,
     Folder,
+    File,
     Clock,
     Screen,
     Corners,
@@ -61,6 +62,7 @@ impl Glyph {
                 "M8 4.2C6.5 3 4.5 2.8 2 3v9.3c2.5-.2 4.5 0 6 1.2 1.5-1.2 3.5-1.4 6-1.2V3c-2.5-.2-4.5 0-6 1.2v9.3"
             }
             Self::Folder => "M2 4v8.5h12V5.5H7.8L6.3 3.5H2z",
+            Self::File => "M3.5 2h6l3 3v9h-9zM9.3 2v3.2h3.2",
             Self::Clock => "M8 2.2a5.8 5.8 0 100 11.6A5.8 5.8 0 008 2.2zM8 5v3.2l2 1.3",
             Self::Screen => "M2 3h12v8H2zM8 11v2.5M5.5 13.5h5",
             Self::Corners => "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",

@@ -6,6 +6,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use blockwise_project::patch::Patch;
 use blockwise_project::task::Task;
 use blockwise_project::text::count;
 use blockwise_repair::methods::Rung;
@@ -17,13 +18,13 @@ use blockwise_sharing::replay::{self, StoredReply, Turn};
 use crate::run::{Run, RunRequest, runs_alike};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Subject {
+pub enum Partner {
     #[default]
     Repair,
     Tutor,
 }
 
-impl Subject {
+impl Partner {
     pub fn of(turn: &Turn) -> Self {
         if turn.talk.is_some() { Self::Tutor } else { Self::Repair }
     }
@@ -46,7 +47,7 @@ pub enum Replies {
 
 #[derive(Default)]
 pub struct Conversation {
-    pub subject: Subject,
+    pub partner: Partner,
     /// Its id among the saved work.
     pub id: String,
     /// The task that the transcript is about; None before anything is asked.
@@ -62,8 +63,8 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    pub fn new(subject: Subject) -> Self {
-        Self { subject, ..Self::default() }
+    pub fn new(partner: Partner) -> Self {
+        Self { partner, ..Self::default() }
     }
 
     pub fn is_running(&self) -> bool {
@@ -96,7 +97,7 @@ impl Conversation {
     pub fn begin(&mut self, turn: Turn, replies: Replies, new_id: impl FnOnce() -> String) {
         let is_other_program =
             self.task.as_ref().zip(turn.task.as_ref()).is_some_and(|(old, new)| !runs_alike(old, new));
-        if self.subject == Subject::Repair || is_other_program {
+        if self.partner == Partner::Repair || is_other_program {
             self.clear();
         }
         if self.turns.is_empty() {
@@ -126,7 +127,7 @@ impl Conversation {
     }
 
     pub fn clear(&mut self) {
-        *self = Self { turns_ever_begun: self.turns_ever_begun, ..Self::new(self.subject) };
+        *self = Self { turns_ever_begun: self.turns_ever_begun, ..Self::new(self.partner) };
     }
 
     pub fn turns(&self) -> &[Turn] {
@@ -140,9 +141,9 @@ impl Conversation {
 
     /// For the list of past runs.
     pub fn summary(&self) -> String {
-        let what = match self.subject {
-            Subject::Tutor => "Questions and hints".to_owned(),
-            Subject::Repair => format!("Repair by {}", self.transcript.method.title()),
+        let what = match self.partner {
+            Partner::Tutor => "Questions and hints".to_owned(),
+            Partner::Repair => format!("Repair by {}", self.transcript.method.title()),
         };
         let calls = count(self.turns.iter().map(|turn| turn.replies.len()).sum(), "call");
         format!("{what}, {calls} to {}", replay::authors(&self.turns).unwrap_or_default())
@@ -171,14 +172,20 @@ impl Conversation {
         edited: &Task,
     ) -> Option<RunRequest> {
         let (task, round) = (self.task.as_ref()?, self.transcript.rounds.get(round)?);
-        let is_users =
-            edited.code == round.code || repair.task.as_ref().is_none_or(|task| task.code == round.code);
+        let is_users = Patch::between(&edited.project, &round.project).is_empty()
+            || repair
+                .task
+                .as_ref()
+                .is_none_or(|task| Patch::between(&task.project, &round.project).is_empty());
         let proposed_it = |earlier: &&Round| {
-            earlier.candidate.as_ref().is_some_and(|candidate| candidate.code == round.code)
+            earlier
+                .candidate
+                .as_ref()
+                .is_some_and(|candidate| Patch::between(&candidate.project, &round.project).is_empty())
         };
         let proposer = repair.transcript.rounds.iter().find(proposed_it).filter(|_| !is_users);
         Some(RunRequest {
-            task: task.with_code(round.code.clone()),
+            task: task.with_project(round.project.clone()),
             entry: entry.unwrap_or(round.entry),
             candidate_of_round: proposer.map(|round| round.stage),
         })
@@ -192,7 +199,7 @@ impl Conversation {
                 && self
                     .task
                     .as_ref()
-                    .is_some_and(|task| runs_alike(&task.with_code(round.code.clone()), &run.task))
+                    .is_some_and(|task| runs_alike(&task.with_project(round.project.clone()), &run.task))
         };
         let blocks = self.transcript.rounds.iter().rfind(is_about_run).map_or(&[][..], |round| &round.blocks);
         let recorded = blocks.iter().filter(|block| block.step < run.recording.steps().len());

@@ -24,12 +24,15 @@ fn reply(author: &str) -> StoredReply {
 }
 
 fn add_round(conversation: &mut Conversation, stage: Stage, code: &str, candidate: Option<&str>) {
-    let candidate = candidate.map(|code| Candidate::new(code, None));
-    conversation.transcript.rounds.push(Round { candidate, ..Round::new(stage, code, Entry::Test(1), "") });
+    let candidate = candidate.map(|code| Candidate::new(&Task::new(code, "").project, None));
+    conversation
+        .transcript
+        .rounds
+        .push(Round { candidate, ..Round::new(stage, &Task::new(code, "").project, Entry::Test(1), "") });
 }
 
 fn begun(turn: Turn, replies: Replies) -> Conversation {
-    let mut conversation = Conversation::new(Subject::of(&turn));
+    let mut conversation = Conversation::new(Partner::of(&turn));
     conversation.begin(turn, replies, || "first".into());
     conversation
 }
@@ -54,7 +57,7 @@ fn the_tutor_goes_on_until_the_program_changes() {
 
 #[test]
 fn stopping_ends_only_a_turn_that_is_under_way() {
-    let mut tutor = Conversation::new(Subject::Tutor);
+    let mut tutor = Conversation::new(Partner::Tutor);
     tutor.stop();
     assert_eq!((tutor.is_running(), tutor.outcome()), (false, None));
     tutor.begin(tutor_turn("a"), Replies::Live, String::new);

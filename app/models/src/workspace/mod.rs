@@ -1,45 +1,33 @@
 //! What is being edited: one of the user's drafts or, kept apart from those, a link.
 
+mod applying;
 #[cfg(test)]
 mod tests;
 
+pub use applying::{Applied, Fit, Proposal};
 use blockwise_analysis::notes::Note;
-use blockwise_project::task::{Task, TaskKind};
+use blockwise_project::paths::PathError;
+use blockwise_project::task::Task;
 use blockwise_project::text::count;
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::label::{Kind, Label, Stamp};
 
 use crate::draft::{self, Draft, LinkEdits};
+use crate::line_marks::Breakpoints;
 use crate::saving::DraftWrite;
-use crate::sources::Breakpoints;
 
 pub struct Workspace {
     draft: Draft,
     link: Option<String>,
     opened: u32,
     applied: Option<Applied>,
+    chosen_file: String,
     pub breakpoints: Breakpoints,
     /// The id to go on under, should another tab have this draft.
     spare_id: String,
     /// The draft to go back to from a link.
     set_aside: Draft,
     new_id: fn() -> String,
-}
-
-/// The latest Apply, with what it takes to undo it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Applied {
-    before: String,
-    kind_before: TaskKind,
-    after: String,
-}
-
-/// How the task in the editor stands to a candidate.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fit {
-    IsApplied,
-    Applies,
-    WouldReplaceEdits,
 }
 
 /// What a write that has ended means for the draft that is open.
@@ -51,19 +39,6 @@ pub enum Written {
     AsCopy,
 }
 
-impl Fit {
-    /// `original` is the program that the candidate was made from.
-    pub fn of(task: &Task, applied: Option<&Applied>, original: &str, candidate: &str) -> Self {
-        if task.code == candidate {
-            Self::IsApplied
-        } else if task.code == original || applied.is_some_and(|applied| applied.after == task.code) {
-            Self::Applies
-        } else {
-            Self::WouldReplaceEdits
-        }
-    }
-}
-
 impl Workspace {
     pub fn new(draft: Draft, new_id: fn() -> String) -> Self {
         Self {
@@ -71,6 +46,7 @@ impl Workspace {
             link: None,
             opened: 1,
             applied: None,
+            chosen_file: String::new(),
             breakpoints: Breakpoints::default(),
             spare_id: new_id(),
             set_aside: Draft::default(),
@@ -105,7 +81,7 @@ impl Workspace {
         let mut task = self.draft.task.clone();
         edit(&mut task);
         draft::drop_what_is_left_of_the_example(&mut task);
-        self.breakpoints.follow_edit(&self.draft.task, &task);
+        self.breakpoints.follow_edit(&self.draft.task.project, &task.project);
         std::mem::replace(&mut self.draft.task, task) != self.draft.task
     }
 
@@ -118,23 +94,50 @@ impl Workspace {
     }
 
     /// Returns whether anything changed.
-    pub fn apply(&mut self, code: String) -> bool {
-        let task = &self.draft.task;
-        self.applied =
-            Some(Applied { before: task.code.clone(), kind_before: task.kind, after: code.clone() });
-        // From here on there is a program, which is to be repaired and not written again.
-        self.edit(|task| (task.code, task.kind) = (code, TaskKind::Repair))
+    pub fn apply(&mut self, proposal: &Proposal) -> bool {
+        let applied = Applied::of(&self.draft.task, self.applied.as_ref(), proposal);
+        let is_changed = self.edit(|task| applied.make(task));
+        self.applied = Some(applied);
+        is_changed
     }
 
     /// Returns whether anything changed.
     pub fn undo_apply(&mut self) -> bool {
-        let Some(applied) = self.applied.take() else { return false };
-        self.edit(|task| (task.code, task.kind) = (applied.before, applied.kind_before))
+        self.applied.take().is_some_and(|applied| self.edit(|task| applied.undo(task)))
+    }
+
+    /// The file in the editor. It is the entry point if the one that was chosen is gone.
+    pub fn open_file(&self) -> String {
+        let project = &self.draft.task.project;
+        let is_there = |path: &&str| project.text(path).is_some() && Some(*path) != project.tests_path();
+        Some(self.chosen_file.as_str()).filter(is_there).unwrap_or(project.main_path()).to_owned()
+    }
+
+    pub fn choose_file(&mut self, path: &str) {
+        path.clone_into(&mut self.chosen_file);
+    }
+
+    pub fn add_file(&mut self, typed_path: &str) -> Result<(), PathError> {
+        self.chosen_file = self.draft.task.project.add(typed_path, "")?;
+        Ok(())
+    }
+
+    /// Breakpoints, notes and the editor go with it.
+    pub fn rename_file(&mut self, old: &str, typed_path: &str) -> Result<(), PathError> {
+        let was_open = self.open_file() == old;
+        let new = self.draft.task.project.rename(old, typed_path)?;
+        self.breakpoints.follow_renaming(old, &new);
+        self.draft.notes.iter_mut().for_each(|note| note.follow_renaming(old, &new));
+        self.applied.iter_mut().for_each(|applied| applied.follow_renaming(old, &new));
+        if was_open {
+            self.chosen_file = new;
+        }
+        Ok(())
     }
 
     /// Drops what was about the task before this one.
     pub fn forget_task(&mut self) {
-        (self.applied, self.breakpoints) = Default::default();
+        (self.applied, self.breakpoints, self.chosen_file) = Default::default();
     }
 
     pub fn open_draft(&mut self, mut draft: Draft) {
@@ -168,8 +171,11 @@ impl Workspace {
         let Draft { task, label, lineage, is_saved, .. } = &mut self.draft;
         *is_saved = false;
         lineage.add(stamp.clone());
-        (label.stamp, label.title, label.detail) =
-            (stamp, task.title(), count(task.code.lines().count(), "line"));
+        let size = match task.project.other_files().count() {
+            0 => count(task.code().lines().count(), "line"),
+            _ => count(task.project.files().count(), "file"),
+        };
+        (label.stamp, label.title, label.detail) = (stamp, task.title(), size);
     }
 
     /// Whether there is a version to save, as there is when a reload came before the last write.

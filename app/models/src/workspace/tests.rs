@@ -1,7 +1,11 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use blockwise_project::task::TaskKind;
+use blockwise_recording::program::Line;
+
 use super::*;
-use crate::sources::PROGRAM;
+
+const MAIN: &str = "main.py";
 
 fn new_id() -> String {
     static NEXT: AtomicU32 = AtomicU32::new(0);
@@ -16,6 +20,10 @@ fn editing(bundle: Bundle) -> Workspace {
     Workspace::new(Draft::new(new_id(), bundle), new_id)
 }
 
+fn proposal(original: &str, candidate: &str) -> Proposal {
+    Proposal { original: bundle(original).task.project, candidate: bundle(candidate).task.project }
+}
+
 fn stamp(time: u64) -> Stamp {
     Stamp { writer: "this tab".into(), time }
 }
@@ -23,38 +31,38 @@ fn stamp(time: u64) -> Stamp {
 #[test]
 fn an_edit_that_changes_nothing_is_none() {
     let mut workspace = editing(bundle("a = 1"));
-    assert!(!workspace.edit(|task| task.code = "a = 1".into()));
-    assert!(workspace.edit(|task| task.seed = 2));
+    assert!(!workspace.edit(|task| task.project.set_code("a = 1")));
+    assert!(workspace.edit(|task| task.project.seed = 2));
 }
 
 #[test]
 fn a_program_pasted_over_the_first_example_loses_its_tests_and_description() {
     let mut workspace = editing(draft::first_example().into());
-    workspace.edit(|task| task.code += "# still about total\n");
-    assert_eq!(workspace.draft().task.tests, draft::first_example().tests);
-    workspace.edit(|task| task.code = "print(1)".into());
+    workspace.edit(|task| task.project.set_code("# still about total\n"));
+    assert_eq!(workspace.draft().task.tests(), draft::first_example().tests());
+    workspace.edit(|task| task.project.set_code("print(1)"));
     assert_eq!(workspace.draft().task, bundle("print(1)").task);
 
     let mut workspace = editing(draft::first_example().into());
-    workspace.edit(|task| (task.description, task.code) = ("Mine.".into(), "print(1)".into()));
+    workspace.edit(|task| *task = Task { description: "Mine.".into(), ..task.with_code("print(1)") });
     assert_eq!(workspace.draft().task.description, "Mine.");
 }
 
 #[test]
 fn breakpoints_stay_with_their_lines_through_an_edit_and_an_apply() {
     let mut workspace = editing(bundle("a = 1\nb = 2\nc = 3\n"));
-    [2, 3].into_iter().for_each(|line| workspace.breakpoints.toggle(PROGRAM, line));
-    workspace.edit(|task| task.code.insert_str(0, "import math\n"));
-    assert_eq!(workspace.breakpoints.lines_in(PROGRAM), [3, 4]);
-    workspace.apply("import math\na = 1\nc = 3\n".into());
-    assert_eq!(workspace.breakpoints.lines_in(PROGRAM), [3]);
+    [2, 3].into_iter().for_each(|line| workspace.breakpoints.toggle(Line::new(MAIN, line)));
+    workspace.edit(|task| task.project.set_code(&format!("import math\n{}", task.code())));
+    assert_eq!(workspace.breakpoints.lines_in(MAIN), [3, 4]);
+    workspace.apply(&proposal("original", "import math\na = 1\nc = 3\n"));
+    assert_eq!(workspace.breakpoints.lines_in(MAIN), [3]);
 }
 
 #[test]
 fn undoing_an_apply_brings_back_the_code_and_the_kind_once() {
-    let task = Task { kind: TaskKind::Write, code: "def f():".into(), ..Task::default() };
+    let task = Task { kind: TaskKind::Write, ..Task::new("def f():", "") };
     let mut workspace = editing(task.clone().into());
-    assert!(workspace.apply("def f(): return 1".into()));
+    assert!(workspace.apply(&proposal("original", "def f(): return 1")));
     assert_eq!(workspace.draft().task.kind, TaskKind::Repair);
     assert!(workspace.undo_apply());
     assert_eq!(workspace.draft().task, task);
@@ -64,25 +72,25 @@ fn undoing_an_apply_brings_back_the_code_and_the_kind_once() {
 #[test]
 fn nothing_of_one_task_can_be_undone_into_the_next() {
     let mut workspace = editing(bundle("old"));
-    workspace.apply("fixed".into());
-    workspace.breakpoints.toggle(PROGRAM, 1);
+    workspace.apply(&proposal("original", "fixed"));
+    workspace.breakpoints.toggle(Line::new(MAIN, 1));
     workspace.open_draft(Draft::new(new_id(), bundle("new")));
     workspace.forget_task();
     assert!(!workspace.undo_apply());
     assert!(workspace.breakpoints.is_empty());
-    assert_eq!((&*workspace.draft().task.code, workspace.opened()), ("new", 2));
+    assert_eq!((workspace.draft().task.code(), workspace.opened()), ("new", 2));
 }
 
 #[test]
 fn only_the_users_own_edits_are_at_stake_in_an_apply() {
     let fit = |workspace: &Workspace, candidate| {
-        Fit::of(&workspace.draft().task, workspace.applied().as_ref(), "original", candidate)
+        proposal("original", candidate).fit(&workspace.draft().task, workspace.applied().as_ref())
     };
     let mut workspace = editing(bundle("original"));
     assert_eq!(fit(&workspace, "first"), Fit::Applies);
-    workspace.apply("first".into());
+    workspace.apply(&proposal("original", "first"));
     assert_eq!([fit(&workspace, "first"), fit(&workspace, "second")], [Fit::IsApplied, Fit::Applies]);
-    workspace.edit(|task| task.code = "mine".into());
+    workspace.edit(|task| task.project.set_code("mine"));
     assert_eq!(fit(&workspace, "second"), Fit::WouldReplaceEdits);
 }
 
@@ -92,7 +100,7 @@ fn the_draft_is_kept_apart_through_several_links() {
     let mine = workspace.draft().clone();
     for fragment in ["#one", "#two"] {
         workspace.open_link(fragment.into(), bundle("theirs"), None);
-        workspace.edit(|task| task.code = "edited".into());
+        workspace.edit(|task| task.project.set_code("edited"));
         assert_eq!((workspace.link().as_deref(), workspace.draft().label.kind), (Some(fragment), Kind::Link));
         assert_ne!(workspace.draft().label.id, mine.label.id);
     }
@@ -106,10 +114,10 @@ fn edits_come_back_with_their_own_link_only() {
         |code| Some(LinkEdits { fragment: "#one".into(), draft: Draft::new("e".into(), bundle(code)) });
     let mut workspace = editing(bundle("mine"));
     assert!(workspace.open_link("#one".into(), bundle("theirs"), edits("edited")));
-    assert_eq!((&*workspace.draft().task.code, &*workspace.draft().label.id), ("edited", "e"));
+    assert_eq!((workspace.draft().task.code(), &*workspace.draft().label.id), ("edited", "e"));
     assert!(!workspace.open_link("#one".into(), bundle("theirs"), edits("theirs")));
     assert!(!workspace.open_link("#two".into(), bundle("theirs"), edits("edited")));
-    assert_eq!(workspace.draft().task.code, "theirs");
+    assert_eq!(workspace.draft().task.code(), "theirs");
 }
 
 #[test]
@@ -148,4 +156,53 @@ fn a_late_write_leaves_the_next_draft_alone() {
     workspace.open_draft(next.clone());
     assert_eq!(workspace.finish_write(&write, &write.spare.id), Written::OtherDraft);
     assert_eq!(workspace.draft(), &next);
+}
+
+fn three_files() -> Task {
+    Task::new("main", "").with_file("a.py", "a").with_file("b.py", "b")
+}
+
+fn texts(workspace: &Workspace) -> Vec<&str> {
+    workspace.draft().task.project.files().map(|file| &**file.text).collect()
+}
+
+fn changing(changes: &[(&str, &str)]) -> Proposal {
+    let candidate =
+        changes.iter().fold(three_files().project, |project, (path, text)| project.with_file(path, text));
+    Proposal { original: three_files().project, candidate }
+}
+
+#[test]
+fn one_apply_and_one_undo_cover_every_changed_file_and_no_other() {
+    let mut workspace = editing(three_files().with_code("edited since").into());
+    let both = changing(&[("a.py", "A"), ("b.py", "B")]);
+    assert_eq!(both.fit(&workspace.draft().task, None), Fit::Applies);
+    workspace.apply(&both);
+    assert_eq!(texts(&workspace), ["A", "B", "edited since"]);
+    workspace.undo_apply();
+    assert_eq!(texts(&workspace), ["a", "b", "edited since"]);
+}
+
+#[test]
+fn two_candidates_are_never_mixed() {
+    let mut workspace = editing(three_files().into());
+    workspace.apply(&changing(&[("a.py", "A")]));
+    workspace.apply(&changing(&[("b.py", "B")]));
+    assert_eq!(texts(&workspace), ["a", "B", "main"]);
+}
+
+#[test]
+fn a_renamed_file_keeps_its_breakpoints_its_tab_and_its_undo() {
+    let (mut workspace, fix) = (editing(three_files().into()), changing(&[("a.py", "A")]));
+    workspace.apply(&fix);
+    workspace.choose_file("a.py");
+    workspace.breakpoints.toggle(Line::new("a.py", 1));
+    assert!(workspace.rename_file("a.py", "B.py").is_err());
+    workspace.rename_file("a.py", " z.py").unwrap();
+    assert_eq!((&*workspace.open_file(), workspace.breakpoints.lines_in("z.py")), ("z.py", vec![1]));
+    assert_eq!(fix.fit(&workspace.draft().task, workspace.applied().as_ref()), Fit::LacksFile("a.py".into()));
+    workspace.undo_apply();
+    assert_eq!(texts(&workspace), ["b", "main", "a"]);
+    workspace.edit(|task| task.project.remove("z.py"));
+    assert_eq!(workspace.open_file(), MAIN);
 }

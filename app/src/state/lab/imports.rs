@@ -61,7 +61,9 @@ impl Lab {
             };
             sets.push((file.name(), dataset));
         }
-        let Some(ChosenDataset { name, dataset, ignores_others }) = ChosenDataset::among(&self.python, sets).await else {
+        let Some(ChosenDataset { name, dataset, ignores_others }) =
+            ChosenDataset::among(&self.python, sets).await
+        else {
             return Ok(());
         };
         if ignores_others {

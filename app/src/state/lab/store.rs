@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use blockwise_lab::batch::RunPosition;
-use blockwise_lab::batch_run::{BatchRun, Call, Score};
-use blockwise_lab::dataset::Problem;
+use blockwise_lab::batch_run::{self, BatchRun, ModelCall, Score};
+use blockwise_lab::dataset::{Problem, STORED_ROW};
 use blockwise_lab::scheduler::{Halt, Store};
-use blockwise_sharing::envelope::{self, EnvelopeError};
+use blockwise_sharing::envelope::{EnvelopeError, Format, PLAIN};
 use idb::TransactionMode::{ReadOnly, ReadWrite};
 use idb::{KeyRange, ObjectStore};
 use serde::Serialize;
@@ -30,17 +30,21 @@ fn under(prefix: &str) -> Result<KeyRange, StoreError> {
     Ok(KeyRange::bound(&prefix.into(), &format!("{prefix}\u{ffff}").into(), None, None)?)
 }
 
-fn put(store: &ObjectStore, name: &str, value: &impl Serialize) -> Result<(), StoreError> {
-    store.put(&envelope::encode(value).into(), Some(&name.into()))?;
+fn put(store: &ObjectStore, format: Format, name: &str, value: &impl Serialize) -> Result<(), StoreError> {
+    store.put(&format.encode(value).into(), Some(&name.into()))?;
     Ok(())
 }
 
-async fn get<T: DeserializeOwned>(store: &ObjectStore, name: &str) -> Result<Option<T>, StoreError> {
-    store.get(JsValue::from(name))?.await?.as_ref().map(decode).transpose()
+async fn get<T: DeserializeOwned>(
+    store: &ObjectStore,
+    format: Format,
+    name: &str,
+) -> Result<Option<T>, StoreError> {
+    store.get(JsValue::from(name))?.await?.as_ref().map(|text| decode(format, text)).transpose()
 }
 
 async fn all<T: DeserializeOwned>(store: &ObjectStore, prefix: &str) -> Result<Vec<T>, StoreError> {
-    store.get_all(Some(under(prefix)?.into()), None)?.await?.iter().map(decode).collect()
+    store.get_all(Some(under(prefix)?.into()), None)?.await?.iter().map(|text| decode(PLAIN, text)).collect()
 }
 
 pub async fn batches() -> Result<Vec<Arc<StoredBatch>>, StoreError> {
@@ -51,7 +55,7 @@ pub async fn batches() -> Result<Vec<Arc<StoredBatch>>, StoreError> {
 
 pub async fn describe(stored: &StoredBatch) -> Result<(), StoreError> {
     DATABASE
-        .transact(ReadWrite, async |stores| put(&stores[0], &format!("batch/{}", stored.id), stored))
+        .transact(ReadWrite, async |stores| put(&stores[0], PLAIN, &format!("batch/{}", stored.id), stored))
         .await
 }
 
@@ -62,7 +66,7 @@ pub async fn create(stored: &StoredBatch, problems: &[Problem]) -> Result<(), St
             let mut numbered = (portion * PORTION..).zip(problems);
             let write = async |stores: &[ObjectStore]| {
                 numbered.try_for_each(|(task, problem)| {
-                    put(&stores[0], &format!("{}/task/{task}", stored.id), &problem.to_row())
+                    put(&stores[0], STORED_ROW, &format!("{}/task/{task}", stored.id), &problem.to_row())
                 })
             };
             DATABASE.transact(ReadWrite, write).await?;
@@ -95,7 +99,7 @@ pub async fn runs(id: &str, positions: &[RunPosition]) -> Result<Vec<BatchRun>, 
     let read = async |stores: &[ObjectStore]| {
         let mut runs = Vec::new();
         for &position in positions {
-            runs.extend(get::<BatchRun>(&stores[0], &name(id, "run", position)).await?);
+            runs.extend(get::<BatchRun>(&stores[0], batch_run::STORED, &name(id, "run", position)).await?);
         }
         Ok(runs)
     };
@@ -115,16 +119,18 @@ impl From<StoreError> for Halt {
 }
 
 impl Store for BatchStore<'_> {
-    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<Call>), Halt> {
+    async fn load(&self, position: RunPosition) -> Result<(Problem, Vec<ModelCall>), Halt> {
         let id = self.id;
         let read = async |stores: &[ObjectStore]| {
-            let row =
-                get(&stores[0], &format!("{id}/task/{}", position.task)).await?.ok_or(StoreError::Gone)?;
+            let row = get(&stores[0], STORED_ROW, &format!("{id}/task/{}", position.task))
+                .await?
+                .ok_or(StoreError::Gone)?;
             let problem =
                 Problem::from_row(&row).map_err(|_| StoreError::Unreadable(EnvelopeError::Damaged))?;
-            let failed: Option<BatchRun> = get(&stores[0], &name(id, "run", position)).await?;
+            let failed: Option<BatchRun> =
+                get(&stores[0], batch_run::STORED, &name(id, "run", position)).await?;
             let mut calls = failed.map(|run| run.conversation).unwrap_or_default();
-            for (number, call) in all::<(usize, Call)>(&stores[0], &name(id, "call", position)).await? {
+            for (number, call) in all::<(usize, ModelCall)>(&stores[0], &name(id, "call", position)).await? {
                 call.put_in(&mut calls, number);
             }
             Ok((problem, calls))
@@ -136,9 +142,11 @@ impl Store for BatchStore<'_> {
         self.settings.redact(text)
     }
 
-    async fn keep_call(&self, position: RunPosition, number: usize, call: &Call) -> Result<(), Halt> {
+    async fn keep_call(&self, position: RunPosition, number: usize, call: &ModelCall) -> Result<(), Halt> {
         let name = format!("{}{number:08}", name(self.id, "call", position));
-        Ok(DATABASE.transact(ReadWrite, async |stores| put(&stores[0], &name, &(number, call))).await?)
+        Ok(DATABASE
+            .transact(ReadWrite, async |stores| put(&stores[0], PLAIN, &name, &(number, call)))
+            .await?)
     }
 
     async fn keep_run(&self, run: &BatchRun) -> Result<(), Halt> {
@@ -151,10 +159,10 @@ pub async fn finish(id: &str, runs: &[BatchRun], with_tasks: bool) -> Result<(),
     let write = |store: &ObjectStore, run: &BatchRun| {
         let position = run.score.position;
         if with_tasks {
-            put(store, &format!("{id}/task/{}", position.task), &run.problem)?;
+            put(store, STORED_ROW, &format!("{id}/task/{}", position.task), &run.problem)?;
         }
-        put(store, &name(id, "run", position), run)?;
-        put(store, &name(id, "score", position), &run.score)?;
+        put(store, batch_run::STORED, &name(id, "run", position), run)?;
+        put(store, PLAIN, &name(id, "score", position), &run.score)?;
         store.delete(under(&name(id, "call", position))?)?;
         Ok(())
     };

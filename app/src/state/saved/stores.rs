@@ -1,6 +1,6 @@
 //! Each bundle under an id, with its label apart so that a list reads no bundle.
 
-use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::bundle::{self, Bundle};
 use blockwise_sharing::envelope;
 use blockwise_sharing::label::{Kind, Label};
 use idb::{ObjectStore, TransactionMode};
@@ -48,13 +48,13 @@ impl Stores<'_> {
 
     pub async fn bundle(&self, id: &str) -> Result<Bundle, StoreError> {
         let text = self.bundles.get(JsValue::from(id))?.await?.ok_or(StoreError::Gone)?;
-        decode(&text)
+        decode(bundle::STORED, &text)
     }
 
     pub fn put(&self, label: &Label, bundle: &Bundle) -> Result<(), StoreError> {
         let id = JsValue::from(&label.id);
-        self.bundles.put(&envelope::encode(bundle).into(), Some(&id))?;
-        self.labels.put(&envelope::encode(label).into(), Some(&id))?;
+        self.bundles.put(&bundle::STORED.encode(bundle).into(), Some(&id))?;
+        self.labels.put(&envelope::PLAIN.encode(label).into(), Some(&id))?;
         Ok(())
     }
 
@@ -67,7 +67,7 @@ impl Stores<'_> {
 
 /// One that cannot be read is listed as such, and is of a kind that is never opened or dropped unasked.
 fn label_in(id: &str, text: &JsValue) -> Label {
-    envelope::decode(&text.as_string().unwrap_or_default()).unwrap_or_else(|error| Label {
+    envelope::PLAIN.decode(&text.as_string().unwrap_or_default()).unwrap_or_else(|error| Label {
         id: id.to_owned(),
         kind: Kind::Link,
         title: format!("Something that {error}"),

@@ -1,8 +1,7 @@
 //! How tall each row of the Blocks view is. It follows from the code alone, so a million rows are
 //! placed without looking at a value.
 
-use blockwise_models::sources;
-use blockwise_recording::program::{BlockId, Program, ScopeKind, SiteId, SiteKind};
+use blockwise_recording::program::{BlockId, Program, ScopeKind, SiteId, SiteKind, Source};
 use blockwise_recording::{Recording, Row, RowKind, StepKind};
 
 // static/styles/blocks.css draws to these.
@@ -35,7 +34,7 @@ pub fn wraps(program: &Program, site: SiteId, columns: usize) -> bool {
 /// Blocks of definitions, and the tests' own, have no values worth a line.
 pub fn shows_values_before(program: &Program, block: BlockId) -> bool {
     let sites = program.block(block).sites.iter().map(|&site| program.site(site));
-    sites.into_iter().any(|site| site.kind != SiteKind::Declaration && sources::is_program(site.span.source))
+    sites.into_iter().any(|site| site.kind != SiteKind::Declaration && site.span.source == Source::Code)
 }
 
 /// Whether a row ends by returning, suspending or raising. A module's or class's plain end is not worth a line.

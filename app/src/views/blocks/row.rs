@@ -66,6 +66,7 @@ impl RowView<'_> {
         let content = view! {
             {depth}
             <span class="code" title=call.clone()>{call.clone()}</span>
+            {marks::file_tag(recording.program(), recording.span(step)).filter(|_| !is_module)}
             <span class="effects">{changes_view(steps::changes(recording, step))}<span class="result" class:future=self.is_hidden(recording.activation(step).last.unwrap_or(0) as usize)>{exit}</span></span>
         };
         self.line(if is_module { "call module" } else { "call" }, step..=self.row.last_step as usize, content)
@@ -126,7 +127,7 @@ impl RowView<'_> {
         let printed = steps::printed(recording, step)
             .map(|text| view! { <span class="printed">"prints " {text}</span> });
         let content = view! {
-            <span class="number">{span.line}</span>
+            <span class="number" title=steps::place(program, span)>{span.line}</span>
             <span class="code" title=code.clone()>{code.clone()}</span>
             <span class="effects" class:future=self.is_hidden(recording.completion(step) - 1) title=steps::summary(recording, step)>{changes_view(steps::changes(recording, step))}{printed}{outcome}</span>
         };

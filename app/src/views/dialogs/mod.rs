@@ -1,4 +1,5 @@
 mod examples;
+mod file_name;
 mod method;
 mod model;
 mod notes;
@@ -31,6 +32,10 @@ pub fn Dialogs() -> impl IntoView {
             Dialog::Examples => ("Examples", || view! { <examples::ExampleList /> }.into_any()),
             Dialog::Saved => ("Saved in this browser", || view! { <saved::SavedList /> }.into_any()),
             Dialog::Notes => ("Notes", || view! { <notes::NoteForm /> }.into_any()),
+            Dialog::NewFile => ("New file", || view! { <file_name::FileNameForm is_new=true /> }.into_any()),
+            Dialog::RenameFile => {
+                ("Rename this file", || view! { <file_name::FileNameForm is_new=false /> }.into_any())
+            }
             Dialog::Limits => ("Limits", || view! { <LimitsForm /> }.into_any()),
             Dialog::Keys => ("Keys", || view! { <KeyList /> }.into_any()),
         };
@@ -62,7 +67,7 @@ fn LimitsForm() -> impl IntoView {
             <NumberField label="Recorded steps" value=steps most=Limits::CEILING.steps />
             <NumberField label="Seconds" value=seconds most=Limits::CEILING.seconds />
             <NumberField label="Bytes of output" value=output_bytes most=Limits::CEILING.output_bytes />
-            <p class="aside">{format!("Memory is fixed at {} GB, and source at {} KB.", MAX_MEMORY_BYTES >> 30, MAX_SOURCE_BYTES / 1000)}</p>
+            <p class="aside">{format!("Memory is fixed at {} GB, and each Python file at {} KB.", MAX_MEMORY_BYTES >> 30, MAX_SOURCE_BYTES / 1000)}</p>
             <p class="actions"><button class="primary">"Save"</button></p>
         </form>
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blockwise_analysis::drawing::graph::{Edge, GUTTER, Graph, LINE, Line, Node, PADDING};
+use blockwise_analysis::drawing::graph::{Edge, GUTTER, Graph, LINE, Node, NodeLine, PADDING};
 use blockwise_analysis::drawing::{Rect, clip, rounded_path};
 use blockwise_analysis::flow::Passage;
 use blockwise_analysis::steps;
@@ -89,7 +89,7 @@ pub fn Drawing(
 fn statement(
     run: StoredValue<Arc<Run>>,
     step: Memo<usize>,
-    line: &Line,
+    line: &NodeLine,
     Rect { x, y, width, height }: Rect,
 ) -> impl IntoView + use<> {
     let cursor = expect_context::<Cursor>();
@@ -99,7 +99,7 @@ fn statement(
     let is_here = move || site.is_some() && run.with_value(|run| run.recording.site_at(step.get()) == site);
     let go = move |_| site.into_iter().for_each(|site| cursor.go_to_site(site));
     let heat = move || {
-        let score = options.heat().score(span?)?;
+        let score = options.heat().score(run.read_value().recording.program(), span?)?;
         Some(view! {
             <rect class="heat" x={x + width - 34.0} y={y + 2.0} width="30" height={height - 4.0} rx="3" style=format!("--heat: {score}") />
             <text class="score" x={x + width - 19.0} y={baseline - 0.5}>{format!("{score:.2}")}</text>

@@ -11,6 +11,7 @@ use blockwise_models::run::Run;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::marks;
 use crate::state::cursor::Cursor;
 use crate::state::notices::Notices;
 use crate::state::view_options::ViewOptions;
@@ -58,6 +59,7 @@ pub fn GraphView(run: Arc<Run>) -> impl IntoView {
     view! {
         <div class="tools">
             <span class="tools-title mono">{name}</span>
+            {move || run.with_value(|run| marks::file_tag(run.recording.program(), run.recording.program().scope(scope.get()).span))}
             <span class="spacer"></span>
             <Show when=move || !is_text.get()>
                 <IconButton glyph=Glyph::Dash label="Zoom out" on:click=move |_| camera.zoom(1.0 / ZOOM, None) />

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blockwise_analysis::drawing::graph::{Graph, Line, Node};
+use blockwise_analysis::drawing::graph::{Graph, Node, NodeLine};
 use blockwise_analysis::flow::Passage;
 use blockwise_models::run::Run;
 use blockwise_project::text::{count, one_line};
@@ -14,7 +14,7 @@ use crate::state::cursor::Cursor;
 pub fn Outline(run: Arc<Run>, graph: Arc<Graph>, arrival: Memo<Option<Passage>>) -> impl IntoView {
     let cursor = expect_context::<Cursor>();
     let program = run.recording.program();
-    let line = |line: &Line| {
+    let line = |line: &NodeLine| {
         let Some(site) = line.site else { return view! { <code>{line.text.clone()}</code> }.into_any() };
         let span = program.site(site).span;
         view! {

@@ -43,7 +43,7 @@ fn Lane(name: String, position: RunPosition) -> impl IntoView {
             let is_running = lab.phase.get() == Phase::Running;
             return view! { <p class="aside" class:working=is_running>{if is_running { "At work" } else { "Not finished" }}</p> }.into_any();
         };
-        let (score, given) = (&run.score, run.problem().task.code);
+        let (score, given) = (&run.score, run.problem().task.project);
         let (tone, glyph, word) = result_of(score);
         let figures = [
             ("Rounds", score.rounds.to_string()),
@@ -55,7 +55,7 @@ fn Lane(name: String, position: RunPosition) -> impl IntoView {
             <p class="score"><span aria-hidden="true"><Status tone glyph word /></span><strong class="result-word">{word}</strong></p>
             <dl class="figures">{figures.map(|(name, figure)| view! { <div><dt>{name}</dt><dd>{figure}</dd></div> })}</dl>
             {score.endpoint_failure.clone().or(run.failure.clone()).map(|why| view! { <p class="aside">{why}</p> })}
-            {if given == run.code { view! { <p class="aside">"The program is unchanged."</p> }.into_any() } else { diff_view(&given, &run.code, "Its change").into_any() }}
+            {if given == run.last_program() { view! { <p class="aside">"The program is unchanged."</p> }.into_any() } else { diff_view(&given, &run.last_program(), "Its change").into_any() }}
             <p><button class="small" on:click=move |_| lab.open_batch_run(position, opener)>"Open in the playground"</button></p>
         }.into_any()
     };

@@ -13,6 +13,7 @@ use crate::state::lab::Lab;
 use crate::state::layout::Dialog;
 use crate::state::layout::Layout;
 use crate::state::opening::Opener;
+use crate::state::picked;
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
 use crate::widgets::{Choice, FileButton, OptionalNumber, TabList, TabPanel};
@@ -143,7 +144,7 @@ fn DatasetFields() -> impl IntoView {
     };
     view! {
         <p class="inline">
-            <FileButton class="" on_files=move |files| open_files(opener, &files, Destination::ByName)>"Choose a file"</FileButton>
+            <FileButton class="" on_files=move |files| open_files(opener, picked::chosen(&files), Destination::ByName)>"Choose a file"</FileButton>
             <button type="button" on:click=move |_| form.use_dataset("The examples".to_owned(), Dataset::of_examples())>"Use the examples"</button>
         </p>
         <p class="aside">"HumanEval, HumanEvalFix, MBPP, EvalPlus, LDB's seeds or your own tasks; or runs that the Lab exported."</p>

@@ -1,14 +1,15 @@
 //! A proposed program: its diff, its test results, what speaks against it, and Apply.
 
 use blockwise_models::comparison;
-use blockwise_models::workspace::Fit;
-use blockwise_project::diff::{self, Line, Mark};
+use blockwise_models::workspace::{Fit, Proposal};
+use blockwise_project::diff;
 use blockwise_repair::methods::Method;
 use blockwise_repair::transcript::{Candidate, Stage, Standing};
 use blockwise_running::runner::Report;
 use blockwise_sharing::bundle::View;
 use leptos::prelude::*;
 
+use super::diff::diff_view;
 use super::doubts::DoubtView;
 use super::round::part;
 use crate::state::assistant::Assistant;
@@ -27,9 +28,11 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
     let candidate = part(conversation, round, |round| round.candidate.clone());
     let is_searched = part(conversation, round, |round| round.stage == Stage::Search);
     move || {
-        let Candidate { code, report, standing, uncut, doubts } = candidate.get()?;
-        let original = conversation.task.read().as_ref()?.code.clone();
-        let is_unchanged = diff::hunks(&original, &code).is_empty();
+        let Candidate { project, report, standing, uncut, doubts } = candidate.get()?;
+        let original = conversation.task.read().as_ref()?.project.clone();
+        let proposal = Proposal { original: original.clone(), candidate: project.clone() };
+        let is_unchanged =
+            proposal.patch().files().iter().all(|change| diff::hunks(&change.old, &change.new).is_empty());
         let objection = standing.objection().unwrap_or_default();
         let (tone, glyph, word, is_offered) = match standing {
             _ if is_unchanged => {
@@ -57,7 +60,7 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
         let warning = (!word.is_empty()).then(|| view! {
             <p class="score"><span aria-hidden="true"><Status tone glyph word /></span><span><strong>{word}". "</strong>{objection}</span></p>
         });
-        let proposed = code.clone();
+        let proposed = project.clone();
         let is_best = move || {
             conversation.with_transcript(|transcript| {
                 transcript.method == Method::Grounded
@@ -66,11 +69,11 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
                     && transcript.program.as_ref() == Some(&proposed)
             })
         };
-        let uncut = uncut.map(|whole| view! {
+        let uncut = uncut.map(|candidate| Proposal { original: original.clone(), candidate }).map(|whole| view! {
             <details>
                 <summary>"Cut to what the tests need. See all that the model changed"</summary>
-                {diff_view(&original, &whole, "All that the model changed")}
-                <p><button class="small" on:click=move |_| assistant.apply(whole.clone())>"Use all of it"</button></p>
+                {diff_view(&original, &whole.candidate, "All that the model changed")}
+                <p><button class="small" on:click=move |_| assistant.apply(&whole)>"Use all of it"</button></p>
             </details>
         });
         let searched = is_searched.get().then(|| view! {
@@ -81,12 +84,12 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
         });
         Some(
             view! {
-                {diff_view(&original, &code, if is_offered { "Proposed change" } else { "Refused change" })}
+                {diff_view(&original, &project, if is_offered { "Proposed change" } else { "Refused change" })}
                 {searched}
                 {score}
                 <Show when=is_best><p class="aside">"This is the best so far."</p></Show>
                 {warning}
-                {is_offered.then(|| view! { <Actions round code original passes /> })}
+                {is_offered.then(|| view! { <Actions round proposal passes /> })}
                 {uncut}
                 {doubts.into_iter().map(|doubt| view! { <DoubtView doubt /> }).collect_view()}
             }
@@ -96,25 +99,28 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
 }
 
 #[component]
-fn Actions(round: usize, code: String, original: String, passes: bool) -> impl IntoView {
+fn Actions(round: usize, proposal: Proposal, passes: bool) -> impl IntoView {
     let assistant = expect_context::<Assistant>();
     let workspace = expect_context::<Workspace>();
     let layout = expect_context::<Layout>();
     let runs = expect_context::<Runs>();
     let options = expect_context::<ViewOptions>();
     let conversations = expect_context::<Conversations>();
-    let has_runs = !original.trim().is_empty();
-    let (code, original) = (StoredValue::new(code), StoredValue::new(original));
-    let fit = move || {
-        Fit::of(
-            &workspace.task.read(),
-            workspace.applied.read().as_ref(),
-            &original.read_value(),
-            &code.read_value(),
-        )
+    let has_runs = proposal.original.has_code();
+    let proposal = StoredValue::new(proposal);
+    let fit = Memo::new(move |_| {
+        proposal.read_value().fit(&workspace.task.read(), workspace.applied.read().as_ref())
+    });
+    let caveat = move || match fit.get() {
+        Fit::WouldReplaceEdits => Some(
+            "You have edited the code since. This would replace your edits, and Undo brings them back."
+                .to_owned(),
+        ),
+        Fit::LacksFile(path) => {
+            Some(format!("This changes {path}, which you have since renamed or deleted. Press Repair again."))
+        }
+        Fit::IsApplied | Fit::Applies => None,
     };
-    let is_applied = move || fit() == Fit::IsApplied;
-    let is_edited = move || fit() == Fit::WouldReplaceEdits;
     // Puts the user's failing run beside the same run of the candidate.
     let compare = move || {
         if let Some((request, rival)) =
@@ -126,31 +132,17 @@ fn Actions(round: usize, code: String, original: String, passes: bool) -> impl I
         }
     };
     let action = move || {
-        match is_applied() {
+        match fit.get() == Fit::IsApplied {
         true => view! {
             <span class="aside">"This is now your code."</span>
             <Show when=move || workspace.applied.read().is_some()><button on:click=move |_| assistant.undo_apply()>"Undo"</button></Show>
         }.into_any(),
-        false => view! { <button class:primary=passes on:click=move |_| assistant.apply(code.get_value())>"Apply"</button> }.into_any(),
+        false => view! { <button class:primary=passes disabled=move || matches!(fit.get(), Fit::LacksFile(_)) on:click=move |_| assistant.apply(&proposal.get_value())>"Apply"</button> }.into_any(),
     }
     };
     view! {
         <p class="inline">{action}{has_runs.then(|| view! { <button on:click=move |_| compare()>"Compare runs"</button> })}</p>
-        <Show when=is_edited><p class="aside">"You have edited the code since. This would replace your edits, and Undo brings them back."</p></Show>
-    }
-}
-
-pub fn diff_view(old: &str, new: &str, label: &'static str) -> impl IntoView + use<> {
-    let hunk = |lines: Vec<Line>| view! { <div class="hunk">{lines.into_iter().map(diff_line).collect_view()}</div> };
-    view! { <div class="diff" role="group" aria-label=label tabindex="0">{diff::hunks(old, new).into_iter().map(hunk).collect_view()}</div> }
-}
-
-fn diff_line(line: Line) -> impl IntoView {
-    let number = view! { <span class="number">{line.number}</span> };
-    match line.mark {
-        Mark::Kept => view! { <div>{number}"  "{line.text}</div> }.into_any(),
-        Mark::Removed => view! { <del>{number}"- "{line.text}</del> }.into_any(),
-        Mark::Added => view! { <ins>{number}"+ "{line.text}</ins> }.into_any(),
+        {move || caveat().map(|text| view! { <p class="aside">{text}</p> })}
     }
 }
 

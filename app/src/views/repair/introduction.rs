@@ -1,6 +1,6 @@
 //! What the pane says before anything has been asked.
 
-use blockwise_models::conversation::Subject;
+use blockwise_models::conversation::Partner;
 use blockwise_project::task::TaskKind;
 use blockwise_repair::methods::Method;
 use blockwise_sharing::bundle::Help;
@@ -48,7 +48,7 @@ fn ReplayOffer() -> impl IntoView {
         let turns = conversations.offered.get();
         let (authors, method) = (
             replay::authors(&turns)?,
-            turns.iter().find(|turn| Subject::of(turn) == Subject::Repair)?.settings.method,
+            turns.iter().find(|turn| Partner::of(turn) == Partner::Repair)?.settings.method,
         );
         Some(view! {
             <div class="replay-offer">

@@ -2,6 +2,7 @@
 
 mod ask;
 mod candidate;
+mod diff;
 mod doubts;
 mod exchange;
 mod introduction;
@@ -10,11 +11,11 @@ mod remark;
 mod round;
 mod waiting;
 
-use blockwise_models::conversation::{self as plain, Subject};
+use blockwise_models::conversation::{self as plain, Partner};
 use blockwise_project::text::count;
 use blockwise_repair::transcript::Outcome;
 use blockwise_sharing::bundle::Help;
-pub use candidate::diff_view;
+pub use diff::diff_view;
 use leptos::html;
 use leptos::prelude::*;
 
@@ -75,7 +76,7 @@ pub fn RepairPane() -> impl IntoView {
         </div>
         <div class="scrolls rounds" tabindex="0" node_ref=scroller on:scroll=note_position>
             <Show when=move || repair.task.read().is_none() && tutor.task.read().is_none()><introduction::Introduction /></Show>
-            <For each=move || conversations.in_order() key=|conversation| conversation.subject children=|conversation| view! { <ConversationView conversation /> } />
+            <For each=move || conversations.in_order() key=|conversation| conversation.partner children=|conversation| view! { <ConversationView conversation /> } />
         </div>
         <Show when=move || help.get() != Help::None><ask::AskBar /></Show>
     }
@@ -95,7 +96,7 @@ fn ConversationView(conversation: Conversation) -> impl IntoView {
                 count(transcript.calls(), "call"),
                 transcript.tokens()
             );
-            (transcript.calls() > 0 && conversation.subject == Subject::Repair).then_some(spent)
+            (transcript.calls() > 0 && conversation.partner == Partner::Repair).then_some(spent)
         })
     };
     view! {

@@ -45,7 +45,7 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
                 (transcript.rounds.get(index), index.checked_sub(1).and_then(|at| transcript.rounds.get(at)));
             round.is_some_and(|round| match round.stage {
                 Stage::Repair(_) if transcript.method == Method::Grounded => {
-                    before.is_none_or(|before| before.code != round.code)
+                    before.is_none_or(|before| before.project != round.project)
                 }
                 stage => matches!(stage, Stage::Search | Stage::Repair(_) | Stage::Sample { number: 1, .. }),
             })
@@ -67,7 +67,7 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
             view! {
                 <li>
                     <button class="judged" title="Go to this block" on:click=move |_| show(Some(block.step))>
-                        <span class="judged-code"><span class="number">{block.line}</span><code>{block.code}</code></span>
+                        <span class="judged-code"><span class="number">{block.place.trim_start_matches("Line ").to_owned()}</span><code>{block.code}</code></span>
                     </button>
                     {block.verdict.as_ref().map(marks::verdict_view)}
                     {citations_view(block.citations, go_to)}

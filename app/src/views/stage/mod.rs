@@ -56,6 +56,7 @@ pub fn Stage() -> impl IntoView {
             <div class="stage-panes">
                 <section class="code-area" aria-label="Program" hidden=move || !layout.shows_code.get()>
                     <p class="stage-description" tabindex="0" hidden=move || description.read().is_empty()>{description}</p>
+                    <task::StageTabs />
                     <task::CodeEditor />
                     <Show when=move || !is_predicting.get()><task::Problem /></Show>
                 </section>

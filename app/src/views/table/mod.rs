@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use blockwise_analysis::table::{self, LAST_TITLE, MOST_ROWS_COPIED, Table};
 use blockwise_models::run::Run;
-use blockwise_models::sources;
 use blockwise_project::text::{clip_middle, one_line, thousands};
 use blockwise_recording::Recording;
 use blockwise_recording::log::FrameId;
+use blockwise_recording::program::Source;
 use blockwise_recording::program::{ScopeId, ScopeKind, SiteId};
 use leptos::prelude::*;
 
+use super::marks;
 use crate::state::cursor::Cursor;
 use crate::widgets::{CopyButton, EvenList, Glyph, Icon};
 
@@ -23,7 +24,7 @@ const MEASURED_ROWS: usize = 12;
 
 /// The cursor's call. From a test's own lines, that of the user's code which comes next, or came last.
 fn frame_at(recording: &Recording, step: usize) -> FrameId {
-    let is_code = |frame| sources::is_program(recording.scope_of(frame).span.source);
+    let is_code = |frame| recording.scope_of(frame).span.source == Source::Code;
     let here = recording.steps()[step].frame;
     let (before, after) = recording.activations().split_at(recording.activation_index(step));
     let mut calls = after.iter().chain(before.iter().rev()).map(|activation| activation.frame);
@@ -68,6 +69,7 @@ pub fn TableView(run: Arc<Run>) -> impl IntoView {
     let plotted = RwSignal::new(None::<String>);
     view! {
         <div class="tools">
+            {move || run.with_value(|run| marks::file_tag(run.recording.program(), run.recording.scope_of(frame.get()).span))}
             <select aria-label="Rows" on:change=move |event| chosen.set(Some((untrack(scope), event_target_value(&event).parse().ok())))>
                 {move || loops.get().into_iter().map(option).collect_view()}
                 <option value="" prop:selected=move || header.get().is_none()>"Each statement"</option>

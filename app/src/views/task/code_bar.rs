@@ -30,7 +30,7 @@ pub fn CodeBar() -> impl IntoView {
         let longest = methods::Settings { method: Method::Next, ..settings.preferences.read().repair }
             .resolved()
             .value_length;
-        InlineTrace::new(&run.recording, run.test(), longest).render(run.suite.program_lines(&run.task.code))
+        InlineTrace::new(&run.recording, run.test(), longest).render(&run.task.project, &run.suite)
     });
     view! {
         <div class="code-bar">

@@ -1,57 +1,62 @@
-//! The files beside the program: data to open and modules to import.
+//! All of the project's files in a list, and those that the run wrote.
 
-use blockwise_models::files::Destination;
-use blockwise_project::task::File;
+use blockwise_models::files::{self, Destination};
+use blockwise_models::layout::TaskTab;
+use blockwise_project::project::{File, FileKind, Project};
 use leptos::prelude::*;
 
-use super::TextField;
+use super::written::WrittenFiles;
 use crate::state::files::open_files;
-use crate::state::notices::Notices;
+use crate::state::layout::Layout;
 use crate::state::opening::Opener;
+use crate::state::picked;
+use crate::state::sharing::Sharing;
 use crate::state::workspace::Workspace;
-use crate::widgets::{FileButton, Glyph, IconButton};
+use crate::widgets::FileButton;
 
 #[component]
 pub fn Files() -> impl IntoView {
-    let notices = expect_context::<Notices>();
     let workspace = expect_context::<Workspace>();
+    let layout = expect_context::<Layout>();
     let opener = expect_context::<Opener>();
+    let sharing = expect_context::<Sharing>();
 
-    let file = move |index: usize| {
-        let name = Memo::new(move |_| {
-            workspace.task.read().files.get(index).map(|file| file.name.clone()).unwrap_or_default()
-        });
-        let remove = move |_| {
-            notices.undoable(format!("Removed {}.", name.get_untracked()), workspace.task.get_untracked());
-            workspace.edit(|task| _ = task.files.remove(index));
+    let listed = Memo::new(move |_| {
+        let project = &workspace.task.read().project;
+        Vec::from_iter(
+            files::in_order(project).into_iter().map(|file| (file.path.to_owned(), role_of(project, file))),
+        )
+    });
+    let row = move |(path, role): (String, &'static str)| {
+        let path = StoredValue::new(path);
+        let open = move |_| {
+            let path = path.get_value();
+            let is_appended = workspace.task.read_untracked().project.tests_path() == Some(&path);
+            if is_appended { layout.task_tab.set(TaskTab::Tests) } else { workspace.choose_file(&path) }
         };
         view! {
-            <div class="file">
-                <div class="inline">
-                    <input aria-label="File name" spellcheck="false" prop:value=name on:input=move |event| workspace.edit(|task| task.files[index].name = event_target_value(&event)) />
-                    <IconButton glyph=Glyph::Cross label="Remove this file" on:click=remove />
-                </div>
-                <TextField
-                    read=move |task| Some(&task.files.get(index)?.text)
-                    write=move |task| Some(&mut task.files.get_mut(index)?.text)
-                    attr:aria-label=move || format!("Text of {}", name.get())
-                />
-            </div>
+            <li class:selected=move || *workspace.open_file.read() == *path.read_value()>
+                <button on:click=open><span class="mono">{path.get_value()}</span><span class="aside">{role}</span></button>
+            </li>
         }
     };
-    let add_blank = move |_| {
-        workspace.edit(|task| {
-            task.files.push(File { name: format!("data{}.txt", task.files.len() + 1), text: String::new() });
-        });
-    };
     view! {
-        <div class="scrolls form">
-            <p class="aside">"The program can open these files, and import those that end in .py. They stay in this page."</p>
-            <For each=move || 0..workspace.task.read().files.len() key=|index| *index children=file />
-            <p class="inline">
-                <FileButton class="small" on_files=move |files| open_files(opener, &files, Destination::BesideProgram)>"Add files"</FileButton>
-                <button class="small" on:click=add_blank>"Write a new one"</button>
+        <div class="scrolls">
+            <p class="inline file-actions">
+                <FileButton class="small" on_files=move |files| open_files(opener, picked::chosen(&files), Destination::ThisProject)>"Add files"</FileButton>
+                <button class="small" on:click=move |_| sharing.download_zip()>"Download as a zip"</button>
             </p>
+            <ul class="file-list" aria-label="The project's files"><For each=move || listed.get() key=Clone::clone children=row /></ul>
+            <WrittenFiles />
         </div>
+    }
+}
+
+fn role_of(project: &Project, file: File<'_>) -> &'static str {
+    match file.kind {
+        FileKind::Code if file.path == project.main_path() => "entry point",
+        FileKind::Code => "module",
+        FileKind::Tests => "tests",
+        FileKind::Data => "data",
     }
 }

@@ -1,5 +1,6 @@
-//! What the program is given: its input, its seed, and inputs with the output that each should bring.
+//! What the program is given: its input, arguments and seed, and inputs with the output that each should bring.
 
+use blockwise_project::arguments;
 use blockwise_project::task::OutputCase;
 use leptos::prelude::*;
 
@@ -29,17 +30,18 @@ pub fn Input() -> impl IntoView {
         }
     };
     let draw_seed = move |_| {
-        workspace.edit(|task| task.seed = 1 + (js_sys::Math::random() * 999_999.0) as u32);
+        workspace.edit(|task| task.project.seed = 1 + (js_sys::Math::random() * 999_999.0) as u32);
         runs.run();
     };
     view! {
         <div class="scrolls form">
             <label>
                 "Lines for input()"
-                <TextField read=|task| Some(&task.stdin) write=|task| Some(&mut task.stdin) attr:placeholder="When these run out, the Output tab asks for more." />
+                <TextField read=|task| Some(&task.project.stdin) write=|task| Some(&mut task.project.stdin) attr:placeholder="When these run out, the Output tab asks for more." />
             </label>
+            <Arguments />
             <p class="inline">
-                <span>"Seed for random: " <code>{move || workspace.task.read().seed}</code></span>
+                <span>"Seed for random: " <code>{move || workspace.task.read().project.seed}</code></span>
                 <button class="small" on:click=draw_seed>"Draw a new seed"</button>
             </p>
             <For each=move || 0..workspace.task.read().cases.len() key=|index| *index children=case />
@@ -48,5 +50,32 @@ pub fn Input() -> impl IntoView {
                 <span class="aside">"Each pair is a test."</span>
             </p>
         </div>
+    }
+}
+
+#[component]
+fn Arguments() -> impl IntoView {
+    let workspace = expect_context::<Workspace>();
+    let (typed, argv) =
+        (RwSignal::new(String::new()), Memo::new(move |_| workspace.task.read().project.argv.clone()));
+    // The user's own spacing and quotes stay for as long as they mean the same.
+    Effect::new(move || {
+        workspace.opened.track();
+        if arguments::split(&typed.read_untracked()) != Ok(argv.get()) {
+            typed.set(arguments::join(&argv.get()));
+        }
+    });
+    let edit = move |event| {
+        typed.set(event_target_value(&event));
+        if let Ok(argv) = arguments::split(&typed.get_untracked()) {
+            workspace.edit(|task| task.project.argv = argv);
+        }
+    };
+    view! {
+        <label>
+            "Arguments for sys.argv"
+            <input class="mono" autocomplete="off" autocapitalize="off" spellcheck="false" placeholder="As after the file's name: data.txt --top 3 \"two words\"" prop:value=typed on:input=edit />
+        </label>
+        {move || arguments::split(&typed.read()).err().map(|error| view! { <p class="exchange-problem" role="alert">{error.to_string()}</p> })}
     }
 }

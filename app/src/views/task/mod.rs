@@ -1,19 +1,22 @@
 //! The left pane: what the program should do, its code, and its tests, input, output and files.
 
 mod code_bar;
+mod file_tabs;
 mod files;
 mod input;
 mod output;
 mod problem;
 mod source;
 mod tests;
+mod written;
 
 use blockwise_models::layout::TaskTab;
-use blockwise_models::sources;
 use blockwise_project::task::{Task, TaskKind};
+pub use file_tabs::StageTabs;
 use leptos::prelude::*;
 pub use output::Output;
 pub use problem::Problem;
+pub use source::CodeEditor;
 pub use tests::Tests;
 
 use crate::state::layout::Layout;
@@ -46,6 +49,7 @@ pub fn TaskPane() -> impl IntoView {
         </Show>
         <div class="code-area">
             <code_bar::CodeBar />
+            <file_tabs::FileTabs />
             <CodeEditor />
             <Problem />
         </div>
@@ -58,11 +62,6 @@ pub fn TaskPane() -> impl IntoView {
             <TabPanel tab=TABS[3] selected><files::Files /></TabPanel>
         </div>
     }
-}
-
-#[component]
-pub fn CodeEditor() -> impl IntoView {
-    view! { <source::SourceEditor source=sources::PROGRAM label="Code" hint="Paste Python here, or drop a file." /> }
 }
 
 /// A text area bound to one field of the task. The field is None once its row has been removed.

@@ -15,7 +15,6 @@ use leptos::prelude::*;
 use crate::state::address;
 use crate::state::cursor::Cursor;
 use crate::state::layout::Layout;
-use crate::state::notices::Notices;
 use crate::state::runs::Runs;
 use crate::state::workspace::Workspace;
 use crate::widgets::scroll_to_end;
@@ -43,12 +42,11 @@ pub fn Output() -> impl IntoView {
         Some(run) => view! { <Terminal run /> }.into_any(),
         None => view! { <p class="empty">"What the program prints shows here."</p> }.into_any(),
     };
-    view! { <div class="scrolls" tabindex="0" node_ref=scroller>{content}</div> }
+    view! { <div class="scrolls" tabindex="0" node_ref=scroller>{content}<super::written::WrittenFiles /></div> }
 }
 
 #[component]
 fn Terminal(run: Arc<Run>) -> impl IntoView {
-    let notices = expect_context::<Notices>();
     let workspace = expect_context::<Workspace>();
     let cursor = expect_context::<Cursor>();
     let runs = expect_context::<Runs>();
@@ -57,8 +55,7 @@ fn Terminal(run: Arc<Run>) -> impl IntoView {
     let was_typed_to = run.entry == Entry::Interactive
         && run.recording.outputs().iter().any(|output| output.stream == Stream::Stdin);
     let clear_input = move || {
-        notices.undoable("Cleared the input.", workspace.task.get_untracked());
-        workspace.edit(|task| task.stdin.clear());
+        workspace.edit_undoably("Cleared the input.".to_owned(), |project| project.stdin.clear());
         runs.inspect_script();
     };
     let start_over = (was_typed_to && *run.recording.ending() != Ending::NeedsInput).then(|| {
@@ -116,7 +113,7 @@ fn InputLine() -> impl IntoView {
     }
     // The program is given the line by being run again with it.
     let answer = move |line: &str| {
-        workspace.edit(|task| add_input(&mut task.stdin, line));
+        workspace.edit(|task| add_input(&mut task.project.stdin, line));
         runs.inspect_script();
     };
     let send = move |event: leptos::ev::SubmitEvent| {

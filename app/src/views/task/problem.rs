@@ -1,8 +1,9 @@
 //! Under the editor: the error that ended the run, in plain words, with a one-click mend where there is one.
 
-use blockwise_models::sources;
+use std::sync::Arc;
+
 use blockwise_recording::explain::explain;
-use blockwise_recording::program::{Source, Span};
+use blockwise_recording::program::{Source, SourceFile};
 use blockwise_running::parser::{Parser, Slip};
 use blockwise_running::suite::TestResult;
 use leptos::prelude::*;
@@ -17,36 +18,43 @@ pub fn Problem() -> impl IntoView {
     let cursor = expect_context::<Cursor>();
     let runs = expect_context::<Runs>();
     let python = expect_context::<Python>();
-    let offer = move |source: Source, slip: Slip| {
+    let offer = move |path: Arc<str>, slip: Slip| {
         let Slip { problem, remedy, line, mended } = slip;
         let mend = move |_| {
-            runs.edit_and_run(|task| sources::text_mut(task, source).clone_from(&mended));
+            runs.edit_and_run(|task| task.project.write(&path, &mended));
         };
         view! { <p class="slip"><span>{format!("{problem} (line {line}).")}</span><button class="small" on:click=mend>{remedy}</button></p> }
     };
     move || {
-        let run =
-            cursor.run.get().filter(|run| cursor.is_current.get() && !run.task.code.trim().is_empty())?;
+        let run = cursor.run.get().filter(|run| cursor.is_current.get() && run.task.project.has_code())?;
         let (tone, headline, detail) = match &run.result {
             TestResult::Unavailable(_) => ("warning", run.result.summary(), None),
             TestResult::Raised(error) => {
                 let place = error.frames.last().map(|frame| match frame.span.map(|span| span.source) {
-                    Some(source) if sources::is_program(source) => format!("Line {}: ", frame.line),
+                    Some(Source::Code) if !run.task.project.has_modules() => format!("Line {}: ", frame.line),
                     _ => format!("{}, line {}: ", frame.file, frame.line),
                 });
                 // These are looked for only in source that does not parse, where they are sure to be faults.
-                let unparsed = error.span().filter(|_| error.is_syntax_error());
-                let explanation = explain(error).map(|sentence| view! { <p>{sentence}</p> });
-                let detail = match unparsed {
-                    None => explanation.into_any(),
-                    Some(Span { source, .. }) => {
-                        let text = sources::text(&run.task, source).to_owned();
-                        let offers = async move {
-                            let slips = python.parse::<Slip>(&text).await.unwrap_or_default();
-                            let explanation = explanation.filter(|_| slips.is_empty());
-                            (explanation, slips.into_iter().map(|slip| offer(source, slip)).collect_view())
+                let unparsed =
+                    error.span().filter(|span| error.is_syntax_error() && span.source != Source::Doctest);
+                let (explanation, paragraph) = (explain(error), |sentence| view! { <p>{sentence}</p> });
+                let detail = match unparsed.and_then(|span| run.recording.program().file(span.file)).cloned()
+                {
+                    None => explanation.map(paragraph).into_any(),
+                    Some(SourceFile { path, text, .. }) => {
+                        let slips = LocalResource::new(move || {
+                            let text = Arc::clone(&text);
+                            async move { python.parse::<Slip>(&text).await.unwrap_or_default() }
+                        });
+                        let offers = move || {
+                            let slips = slips.get()?;
+                            let explanation = explanation.clone().filter(|_| slips.is_empty()).map(paragraph);
+                            Some((
+                                explanation,
+                                slips.into_iter().map(|slip| offer(Arc::clone(&path), slip)).collect_view(),
+                            ))
                         };
-                        Suspend::new(offers).into_any()
+                        offers.into_any()
                     }
                 };
                 ("failed", place.unwrap_or_default() + &run.result.summary(), Some(detail))

@@ -1,8 +1,12 @@
-//! An editor for the code or the tests, marked with the current step and the run's error.
+//! The editors of the open file and of the appended tests, marked with the current step and the run's error.
+
+use std::sync::Arc;
 
 use blockwise_models::cursor::StepMarks;
-use blockwise_models::sources;
-use blockwise_recording::program::Source;
+use blockwise_models::run::Run;
+use blockwise_project::project::{DEFAULT_TESTS, Project};
+use blockwise_project::{paste, paths};
+use blockwise_recording::program::Line;
 use blockwise_repair::trace::InlineTrace;
 use leptos::prelude::*;
 
@@ -16,41 +20,87 @@ use crate::widgets::{Editor, Marks};
 const INLINE_VALUE: usize = 120;
 
 #[component]
-pub fn SourceEditor(source: Source, label: &'static str, hint: &'static str) -> impl IntoView {
+pub fn CodeEditor() -> impl IntoView {
+    let workspace = expect_context::<Workspace>();
+    let cursor = expect_context::<Cursor>();
+    Effect::new(move |earlier_run: Option<Option<Arc<Run>>>| {
+        let (file, run) = (cursor.file_to_show(), cursor.run.get_untracked());
+        // Someone who runs the program from the keyboard goes on typing, and that must not land in another file.
+        let is_typing =
+            earlier_run.as_ref() != Some(&run) && earlier_run.flatten().is_some() && is_in_editor();
+        if let Some(file) = file.filter(|file| !is_typing && *file != *workspace.open_file.read_untracked()) {
+            workspace.choose_file(&file);
+        }
+        run
+    });
+    let write =
+        move |project: &mut Project, text: &str| project.write(&workspace.open_file.read_untracked(), text);
+    view! { <SourceEditor path=workspace.open_file write label="Code" hint="Paste Python here, or drop a file or a folder." /> }
+}
+
+fn is_in_editor() -> bool {
+    document().active_element().is_some_and(|element| element.matches(".code-area .cm-content") == Ok(true))
+}
+
+#[component]
+pub fn TestsEditor() -> impl IntoView {
+    let task = expect_context::<Workspace>().task;
+    // Before they are written, it is the path that they will have.
+    let path = Signal::derive(move || {
+        task.with(|task| {
+            task.project.tests_path().map_or_else(|| task.project.free_path(DEFAULT_TESTS), str::to_owned)
+        })
+    });
+    view! { <SourceEditor path write=Project::set_tests label="Tests" hint="Write asserts, pytest functions or unittest classes here." /> }
+}
+
+#[component]
+fn SourceEditor(
+    #[prop(into)] path: Signal<String>,
+    write: impl Fn(&mut Project, &str) + Copy + 'static,
+    label: &'static str,
+    hint: &'static str,
+) -> impl IntoView {
     let values = expect_context::<Values>();
     let workspace = expect_context::<Workspace>();
     let cursor = expect_context::<Cursor>();
     let options = expect_context::<ViewOptions>();
 
-    let text = Memo::new(move |_| sources::text(&workspace.task.read(), source).to_owned());
+    let file = Memo::new(move |_| {
+        let (path, task) = (path.get(), workspace.task.read());
+        let text = task.project.file(&path).map(|file| Arc::clone(file.text));
+        (path, text.unwrap_or_default())
+    });
     let comments = Memo::new(move |_| {
-        let is_wanted =
-            sources::is_program(source) && options.shows_inline_trace.get() && !cursor.is_predicting.get();
-        let run = cursor.run.get().filter(|_| is_wanted);
-        let trace = run.map(|run| InlineTrace::new(&run.recording, run.test(), INLINE_VALUE));
-        trace.map(|trace| trace.comments.into_iter().collect::<Vec<_>>()).unwrap_or_default()
+        let run =
+            cursor.run.get().filter(|_| options.shows_inline_trace.get() && !cursor.is_predicting.get());
+        run.map(|run| InlineTrace::new(&run.recording, run.test(), INLINE_VALUE).comments).unwrap_or_default()
     });
     let marks = Memo::new(move |_| {
-        let breakpoints = workspace.breakpoints.read().lines_in(source);
+        let path = path.get();
+        let breakpoints = workspace.breakpoints.read().lines_in(&path);
         if cursor.run.read().is_none() || !cursor.is_current.get() {
             return Marks { breakpoints, ..Marks::default() };
         }
-        let comments = comments.get();
-        let StepMarks { current, note, error } = cursor.marks_in(source, comments.is_empty());
-        Marks { current, note, error, comments, breakpoints, heat: options.heat().lines_in(source) }
+        let comments = comments.read();
+        let comments = comments.iter().filter(|(line, _)| *line.path == path);
+        let comments = Vec::from_iter(comments.map(|(line, comment)| (line.number, comment.clone())));
+        let StepMarks { current, note, error } = cursor.marks_in(&path, comments.is_empty());
+        Marks { current, note, error, comments, breakpoints, heat: options.heat().lines_in(&path) }
     });
+    let line = move |number| Line::new(&path.get_untracked(), number);
     view! {
         <Editor
             label
             hint
-            text
+            file
             document=workspace.opened
             marks
-            tidy=blockwise_project::paste::tidy
-            on_change=move |text| workspace.edit(|task| *sources::text_mut(task, source) = text)
-            on_line=move |line| cursor.go_to_line(source, line)
-            on_gutter=move |line| workspace.toggle_breakpoint(source, line)
-            describe=move |offset| values.values_under(source, offset)
+            tidy=move |text: &str| if paths::is_python(&path.get_untracked()) { paste::tidy(text) } else { text.to_owned() }
+            on_change=move |text| workspace.edit(|task| write(&mut task.project, &text))
+            on_line=move |number| cursor.go_to_line(&line(number))
+            on_gutter=move |number| workspace.toggle_breakpoint(line(number))
+            describe=move |offset| values.values_under(path.get_untracked(), offset)
         />
     }
 }

@@ -2,12 +2,12 @@
 
 use blockwise_models::run::RunRequest;
 use blockwise_models::run::runs_alike;
-use blockwise_models::sources;
+use blockwise_project::project::FileKind;
 use blockwise_running::runner::Entry;
 use blockwise_running::suite::{TestCase, TestResult};
 use leptos::prelude::*;
 
-use super::source::SourceEditor;
+use super::source::TestsEditor;
 use crate::state::cursor::Cursor;
 use crate::state::runs::Runs;
 use crate::state::workspace::Workspace;
@@ -44,7 +44,14 @@ pub fn Tests() -> impl IntoView {
             .map(|(index, test)| view! { <TestRow index test is_current /> })
             .collect_view()
     };
-    let has_doctests = move || workspace.task.read().code.contains(">>>");
+    let has_doctests = move || {
+        workspace
+            .task
+            .read()
+            .project
+            .files()
+            .any(|file| file.kind != FileKind::Data && file.text.contains(">>>"))
+    };
     let set_doctests = move |event| {
         workspace.edit(|task| task.skip_doctests = !event_target_checked(&event));
         runs.run();
@@ -65,7 +72,7 @@ pub fn Tests() -> impl IntoView {
                     "Count the examples in docstrings as tests"
                 </label>
             </Show>
-            <SourceEditor source=sources::TESTS label="Tests" hint="Write asserts, pytest functions or unittest classes here." />
+            <TestsEditor />
         </div>
     }
 }

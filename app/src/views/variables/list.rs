@@ -23,20 +23,17 @@ pub fn VariableList() -> impl IntoView {
     move || {
         let (run, step) = cursor.position()?;
         let recording = &run.recording;
-        let (mut frames, left_out) = steps::frames_shown(recording, step);
-        frames.pop();
-        let is_top_level = frames.is_empty();
+        let (frames, left_out) = steps::frames_shown(recording, step);
+        let (globals, calls): (Vec<_>, Vec<_>) =
+            frames.iter().partition(|&&frame| recording.globals_of(frame) == frame);
         let mut table = Table { layout, recording, during: step..step + 1, named: Vec::new(), unfolded };
-        let calls: Vec<_> = frames
-            .into_iter()
-            .map(|frame| table.frame(frame, recording.scope_of(frame).name.clone(), true))
-            .collect();
+        let calls = Vec::from_iter(calls.into_iter().map(|frame| table.frame(frame, true)));
+        let is_running = |frame| frame == recording.steps()[step].frame;
+        let globals = Vec::from_iter(globals.into_iter().map(|frame| table.frame(frame, is_running(frame))));
         let more = (left_out > 0).then(
             || view! { <p class="more-frames">{format!("and {} further out", count(left_out, "call"))}</p> },
         );
-        Some(
-            view! { <div class="variable-list">{(calls, more, table.frame(0, "Globals".to_owned(), is_top_level))}</div> },
-        )
+        Some(view! { <div class="variable-list">{(calls, more, globals)}</div> })
     }
 }
 
@@ -50,7 +47,8 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn frame(&mut self, frame: FrameId, title: String, shows_if_empty: bool) -> impl IntoView + use<> {
+    fn frame(&mut self, frame: FrameId, shows_if_empty: bool) -> impl IntoView + use<> {
+        let title = steps::frame_title(self.recording, frame);
         let mut states = self.recording.states(frame, self.during.clone());
         states.retain(|state| !self.recording.is_definition(state.after, self.during.end));
         let rows: Vec<_> = states.into_iter().map(|state| self.variable(frame, state)).collect();
