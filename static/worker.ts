@@ -103,11 +103,12 @@ async function fetchPart(machine: Machine, { file, bytes, addresses }: Part): Pr
 
 async function obey(machine: Machine, order: Order): Promise<void> {
   if (!order) return post({ kind: "ready" });
-  const { abort, reason, error } = machine.serve(order.request, order.seconds);
+  const outcome = machine.serve(order.request, order.seconds);
+  const { abort, reason, error } = outcome;
   const bloated = machine.memory.buffer.byteLength > BLOATED_BYTES;
   // The page works on the answer while the memory is put back.
   if (!(error instanceof Lacks)) post({ kind: "done", abort, reason, bloated });
-  machine.reset();
+  machine.tidyUp(order.request, outcome);
   if (error instanceof Lacks) await fetchPart(machine, error.part);
 }
 

@@ -1,5 +1,5 @@
-// The script around engine/worker: what wasm cannot do for itself. It puts the memory back after each
-// request, and gets the log out however the run ends.
+// The script around engine/worker: what wasm cannot do for itself. It puts the memory back between
+// runs, and gets the log out however the run ends.
 import * as engine from "../generated/worker_bg.js";
 
 export type Abort = "time" | "memory" | "stack" | "crash";
@@ -25,6 +25,8 @@ const STACK_GAUGE = new Array<number>(12_000).fill(0);
 
 class OutOfTime extends Error {}
 
+const isParse = (request: string): boolean => request.startsWith('{"Parse"');
+
 export class Machine {
   readonly memory: WebAssembly.Memory;
   stackTop = 0;
@@ -32,6 +34,8 @@ export class Machine {
   private stackPointer = { value: 0 };
   private outbox = 0;
   private clean = { from: 0, bytes: new Uint8Array() };
+  /** Whether the memory has served a parse since it was last put back. */
+  private hasParsed = false;
   private checked = { sources: "", compiles: false };
   private run = { deadline: Infinity, sentAt: 0, sentBytes: 0, outOfMemory: false, panic: "" };
 
@@ -63,11 +67,20 @@ export class Machine {
   }
 
   reset(): void {
+    this.hasParsed = false;
     this.stackPointer.value = this.stackTop;
     new Uint8Array(this.memory.buffer).set(this.clean.bytes, this.clean.from);
   }
 
+  /** Putting the memory back takes longer than a parse, so that waits until a row of them is over. */
+  tidyUp(request: string, { abort }: Outcome): void {
+    if (abort || !isParse(request)) return this.reset();
+    this.hasParsed = true;
+    new DataView(this.memory.buffer).setUint32(this.outbox, 0, true);
+  }
+
   serve(request: string, seconds: number): Outcome {
+    if (this.hasParsed && !isParse(request)) this.reset();
     const now = performance.now();
     this.run = { deadline: now + 1000 * seconds, sentAt: now, sentBytes: 0, outOfMemory: false, panic: "" };
     try {

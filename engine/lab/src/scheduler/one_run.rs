@@ -54,7 +54,8 @@ impl<R: Runner, M: Model, S: Store, F: Frontend> Scheduler<'_, R, M, S, F> {
         let first = draft.map_or(&problem.task.project, |draft| &draft.project);
         let last = transcript.program.as_ref().unwrap_or(first);
         let changed_files = |program| Patch::between(&problem.task.project, program).new_texts();
-        let failure = problem.failure_of(runner, last).await?;
+        let is_graded = problem.suite.is_none() && has_passed_every_test(&transcript, last);
+        let failure = if is_graded { None } else { problem.failure_of(runner, last).await? };
         let first_passed = if last == first {
             failure.is_none()
         } else {
@@ -94,6 +95,14 @@ impl<R: Runner, M: Model, S: Store, F: Frontend> Scheduler<'_, R, M, S, F> {
             ..BatchRun::blank()
         })
     }
+}
+
+/// Hidden ones included. Running them again would give the same.
+fn has_passed_every_test(transcript: &Transcript, program: &Project) -> bool {
+    let candidates = transcript.rounds.iter().flat_map(|round| &round.candidate);
+    let mut reports =
+        candidates.filter(|candidate| candidate.project == *program).flat_map(|candidate| &candidate.report);
+    reports.any(|report| report.results.iter().all(TestResult::is_ok))
 }
 
 fn round_number(stage: Stage) -> u32 {
