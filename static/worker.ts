@@ -12,16 +12,24 @@ interface Part {
   addresses: number[];
 }
 
+/** Of the downloads that are under way together. */
+interface Progress {
+  received: number;
+  bytes: number;
+}
+
 /** Written into python.wasm by xtask/src/engine. */
 interface Layout {
   writableFrom: number;
   heapEnd: number;
   warmUp: string;
   parts: Part[];
+  /** The files of those that pytest needs. */
+  pytestParts: string[];
 }
 
 /** Mirrored by `Order` in app/src/engine/worker.rs. Null only asks for "ready". */
-type Order = { request: string; seconds: number } | null;
+type Order = { request: string; seconds: number; usesPytest: boolean } | null;
 
 /** Mirrored by `Message` in app/src/engine/worker.rs. */
 type Message =
@@ -44,23 +52,24 @@ class Lacks extends Error {
 
 const post = (message: Message): void => postMessage(message);
 const missing = new Map<number, Part>();
+let partsOfPytest: Part[] = [];
 
 /** A download that breaks off is tried once more, apart from any that the service worker is making of it. */
-async function compile(file: string, bytes: number): Promise<WebAssembly.Module> {
-  return compileArriving(await download(file), bytes).catch(async () =>
-    compileArriving(await download(file, "no-store"), bytes),
+async function compile(file: string, progress: Progress): Promise<WebAssembly.Module> {
+  return compileArriving(await download(file), progress).catch(async () =>
+    compileArriving(await download(file, "no-store"), progress),
   );
 }
 
-function compileArriving({ body }: Response, bytes: number): Promise<WebAssembly.Module> {
-  let [received, toldAt] = [0, performance.now()];
+function compileArriving({ body }: Response, progress: Progress): Promise<WebAssembly.Module> {
+  let toldAt = performance.now();
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, next) {
       next.enqueue(chunk);
-      received += chunk.length;
+      progress.received += chunk.length;
       if (performance.now() - toldAt < PROGRESS_EVERY_MS) return;
       toldAt = performance.now();
-      post({ kind: "loading", fraction: received / bytes });
+      post({ kind: "loading", fraction: Math.min(1, progress.received / progress.bytes) });
     },
   });
   // The type is ours to say, since some hosts get it wrong.
@@ -70,9 +79,11 @@ function compileArriving({ body }: Response, bytes: number): Promise<WebAssembly
 
 async function start(): Promise<Machine> {
   if (self.name !== BUILD) throw new Error(OUTDATED);
-  const first = await compile("python.wasm", ENGINE_BYTES);
+  const first = await compile("python.wasm", { received: 0, bytes: ENGINE_BYTES });
   const [section] = WebAssembly.Module.customSections(first, "layout");
-  const { writableFrom, heapEnd, warmUp, parts } = JSON.parse(new TextDecoder().decode(section)) as Layout;
+  const layout = JSON.parse(new TextDecoder().decode(section)) as Layout;
+  const { writableFrom, heapEnd, warmUp, parts, pytestParts } = layout;
+  partsOfPytest = parts.filter((part) => pytestParts.includes(part.file));
   for (const part of parts) part.addresses.forEach((address) => missing.set(address, part));
   let isWarm = false;
   const machine = new Machine(heapEnd / PAGE, {
@@ -91,25 +102,50 @@ async function start(): Promise<Machine> {
   return machine;
 }
 
-async function fetchPart(machine: Machine, { file, bytes, addresses }: Part): Promise<void> {
+/** Fetches those that have yet to come, all at once. */
+async function fetchParts(machine: Machine, parts: Part[]): Promise<void> {
   post({ kind: "loading", fraction: 0 });
-  const module = await compile(file, bytes).catch((error: unknown) => {
-    throw error instanceof Error && error.cause === 404 ? new Error(OUTDATED) : error;
-  });
-  await machine.use(module);
-  addresses.forEach((address) => missing.delete(address));
-  post({ kind: "ready" });
+  const wanted = parts.filter((part) => part.addresses.some((address) => missing.has(address)));
+  const progress = { received: 0, bytes: wanted.reduce((sum, part) => sum + part.bytes, 0) };
+  const fetchPart = async ({ file, addresses }: Part): Promise<void> => {
+    const module = await compile(file, progress).catch((error: unknown) => {
+      throw error instanceof Error && error.cause === 404 ? new Error(OUTDATED) : error;
+    });
+    await machine.use(module);
+    addresses.forEach((address) => missing.delete(address));
+  };
+  // All of them settle first, so that none arrives in the middle of a later request.
+  for (const result of await Promise.allSettled(wanted.map(fetchPart))) {
+    if (result.status === "rejected") throw result.reason;
+  }
+}
+
+async function loadPytest(machine: Machine, parts: Part[]): Promise<void> {
+  await fetchParts(machine, parts);
+  try {
+    machine.loadPytest();
+  } catch (error) {
+    machine.reset();
+    if (!(error instanceof Lacks)) throw error;
+    await loadPytest(machine, [error.part]);
+  }
 }
 
 async function obey(machine: Machine, order: Order): Promise<void> {
   if (!order) return post({ kind: "ready" });
-  const outcome = machine.serve(order.request, order.seconds);
+  if (order.usesPytest && machine.lacksPytest) {
+    await loadPytest(machine, partsOfPytest);
+    return post({ kind: "ready" });
+  }
+  const outcome = machine.serve(order.request, order.seconds, order.usesPytest);
   const { abort, reason, error } = outcome;
   const bloated = machine.memory.buffer.byteLength > BLOATED_BYTES;
   // The page works on the answer while the memory is put back.
   if (!(error instanceof Lacks)) post({ kind: "done", abort, reason, bloated });
   machine.tidyUp(order.request, outcome);
-  if (error instanceof Lacks) await fetchPart(machine, error.part);
+  if (!(error instanceof Lacks)) return;
+  await fetchParts(machine, [error.part]);
+  post({ kind: "ready" });
 }
 
 let started: Promise<Machine> | undefined = start();

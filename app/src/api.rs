@@ -3,7 +3,7 @@
 use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
-use blockwise_running::runner::{Entry, Job, Runner, Tracing};
+use blockwise_running::runner::{Job, Runner, Tracing, Work};
 use js_sys::{Object, Promise, Reflect};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
@@ -45,7 +45,7 @@ pub fn install(python: Python, sharing: Sharing) {
     let run = Closure::<dyn Fn(JsValue) -> Promise>::new(move |request: JsValue| {
         future_to_promise(async move {
             let (task, options) = (read::<Task>(&request)?, read::<Options>(&request)?);
-            let job = Job::new(&task.tidied(), Entry::Script, python.limits());
+            let job = Job::new(&task.tidied(), Work::Script, python.limits());
             let tracing = if options.record == Some(false) { Tracing::Off } else { Tracing::On };
             let recording = python.execute(job, tracing).await.map_err(JsError::from)?;
             Ok(summarise(&recording, options.statements)

@@ -44,7 +44,7 @@ test("a link opens at its test, view and step, with its files, input and seed", 
     await app.timeline().getAttribute("aria-valuetext"),
     await app.panel("Calls").innerText(),
   ];
-  expect(calls).toContain("('ab', 0.3238");
+  expect(calls).toContain("('ab', 0.1508");
   const other = new App(await browser.newPage());
   await other.visit(await app.share());
   await expect(other.timeline()).toHaveAttribute("aria-valuetext", position!);

@@ -24,6 +24,8 @@ const SEND_EVERY_MS = 40;
 const STACK_GAUGE = new Array<number>(12_000).fill(0);
 
 class OutOfTime extends Error {}
+/** Made once, since taking the stack for a new error is slow. */
+const FINISHED = new Error("finished");
 
 const isParse = (request: string): boolean => request.startsWith('{"Parse"');
 
@@ -34,10 +36,21 @@ export class Machine {
   private stackPointer = { value: 0 };
   private outbox = 0;
   private clean = { from: 0, bytes: new Uint8Array() };
+  /** As `clean`, with pytest loaded. */
+  private withPytest: Uint8Array | undefined;
+  /** Which of the two the memory was last put back to. */
+  private hasPytest = false;
   /** Whether the memory has served a parse since it was last put back. */
   private hasParsed = false;
   private checked = { sources: "", compiles: false };
-  private run = { deadline: Infinity, sentAt: 0, sentBytes: 0, outOfMemory: false, panic: "" };
+  private run = {
+    seconds: Infinity,
+    deadline: Infinity,
+    sentAt: 0,
+    sentBytes: 0,
+    outOfMemory: false,
+    panic: "",
+  };
 
   constructor(
     pages: number,
@@ -66,10 +79,11 @@ export class Machine {
     this.clean = { from, bytes: new Uint8Array(this.memory.buffer.slice(from, to)) };
   }
 
-  reset(): void {
-    this.hasParsed = false;
+  reset(hasPytest = this.hasPytest): void {
+    const withPytest = hasPytest ? this.withPytest : undefined;
+    [this.hasParsed, this.hasPytest] = [false, withPytest !== undefined];
     this.stackPointer.value = this.stackTop;
-    new Uint8Array(this.memory.buffer).set(this.clean.bytes, this.clean.from);
+    new Uint8Array(this.memory.buffer).set(withPytest ?? this.clean.bytes, this.clean.from);
   }
 
   /** Putting the memory back takes longer than a parse, so that waits until a row of them is over. */
@@ -79,18 +93,37 @@ export class Machine {
     new DataView(this.memory.buffer).setUint32(this.outbox, 0, true);
   }
 
-  serve(request: string, seconds: number): Outcome {
-    if (this.hasParsed && !isParse(request)) this.reset();
-    const now = performance.now();
-    this.run = { deadline: now + 1000 * seconds, sentAt: now, sentBytes: 0, outOfMemory: false, panic: "" };
+  serve(request: string, seconds: number, usesPytest = false): Outcome {
+    if (!isParse(request) && (this.hasParsed || this.hasPytest !== usesPytest)) this.reset(usesPytest);
     try {
+      this.startRun(seconds);
       while (!engine.serve(request)) this.reset();
       return { abort: null, reason: "" };
     } catch (error) {
+      if (error === FINISHED) return { abort: null, reason: "" };
       return { abort: this.classify(error), reason: this.run.panic || String(error), error };
     } finally {
       this.sendOutbox();
     }
+  }
+
+  private startRun(seconds: number): void {
+    const now = performance.now();
+    const deadline = now + 1000 * seconds;
+    this.run = { seconds, deadline, sentAt: now, sentBytes: 0, outOfMemory: false, panic: "" };
+  }
+
+  /** It must come before any request that uses pytest. */
+  loadPytest(): void {
+    this.reset(false);
+    this.startRun(Infinity);
+    engine.load_pytest();
+    this.withPytest = new Uint8Array(this.memory.buffer.slice(this.clean.from, engine.heap_end()));
+    this.hasPytest = true;
+  }
+
+  get lacksPytest(): boolean {
+    return !this.withPytest;
   }
 
   private classify(error: unknown): Abort {
@@ -119,6 +152,10 @@ export class Machine {
           this.run.sentAt = now;
           this.sendOutbox();
         }
+      },
+      restart_clock: (): void => void (this.run.deadline = performance.now() + 1000 * this.run.seconds),
+      finish: (): never => {
+        throw FINISHED;
       },
       drain: (): void => {
         this.sendOutbox();

@@ -12,6 +12,10 @@ interface Task {
   files?: { name: string; text: string }[];
 }
 
+interface Suite {
+  tests: { id: unknown; session: unknown; kind: { Output?: number } }[];
+}
+
 const LIMITS = { steps: 1_000_000, seconds: 600, output_bytes: 100_000 };
 const [folder = "", pages, functions] = process.argv.slice(2);
 const text = (...path: string[]): string => readFileSync(join(...path), "utf8");
@@ -27,19 +31,36 @@ const machine = new Machine(Number(pages), {
   need: (address) => needed.add(address),
 });
 
-function ask(request: object): Buffer {
+function ask(request: object, usesPytest = false): Buffer {
   answer = [];
-  const { abort, reason } = machine.serve(JSON.stringify(request), LIMITS.seconds);
+  const { abort, reason } = machine.serve(JSON.stringify(request), LIMITS.seconds, usesPytest);
   if (abort) throw new Error(`${abort}: ${reason}, in ${JSON.stringify(request).slice(0, 300)}`);
   machine.reset();
   return Buffer.concat(answer);
 }
 
-/** As the page's Run button does. */
+const job = (task: Task, work: unknown, tracing = "On"): object => ({
+  Run: [{ task, work, limits: LIMITS }, tracing],
+});
+
+function tests(session: unknown, choices: object = {}): object {
+  const usual = { left_out: [], without_hidden: false, stops_at_failure: false };
+  return { Tests: { session, uses_pytest: typeof session === "string", ...usual, ...choices } };
+}
+
+/** As the page does, but for pytest's sessions, which are no part of the first download. */
 function run(task: Task): void {
-  const suite = JSON.parse(ask({ Discover: task }).toString()) as { tests: unknown[] };
-  for (const entry of ["Interactive", ...suite.tests.map((_, index) => ({ Test: index }))]) {
-    ask({ Run: [{ task, entry, limits: LIMITS }, "On"] });
+  const suite = JSON.parse(ask({ Discover: task }).toString()) as Suite;
+  ask(job(task, "Interactive"));
+  ask(job(task, "Script", "Tally"));
+  for (const { id, session, kind } of suite.tests) {
+    for (const [tracing, choices] of [
+      ["On", { traced: id }],
+      ["Tally", { only: id, without_hidden: true }],
+      ["Tally", { left_out: [id] }],
+    ] as const) {
+      ask(job(task, session ? tests(session, choices) : { Case: kind.Output }, tracing));
+    }
   }
 }
 
@@ -64,9 +85,10 @@ const firstExample = {
   code: text("static/examples/total.py"),
   tests: text("static/examples/total_tests.py"),
 };
-const warmUp = JSON.stringify({ Run: [{ task: firstExample, entry: { Test: 0 }, limits: LIMITS }, "On"] });
+const firstTest = { node: "tests.py::1", example: 0 };
+const warmUp = JSON.stringify(job(firstExample, tests({ Statements: 1 }, { traced: firstTest })));
 run(firstExample);
-ask({ Run: [{ task: { code: "print({1, 2})" }, entry: "Script", limits: LIMITS }, "Off"] });
+ask(job({ code: "print({1, 2})" }, "Script", "Off"));
 for (const file of readdirSync("engine/sharing/gallery")) {
   run((JSON.parse(text("engine/sharing/gallery", file)) as { data: Task }).data);
 }
@@ -84,7 +106,7 @@ for (const errand of [
   { Import: "numpy" },
 ]) {
   const task = { code: "def f(*values):\n    return values\n" };
-  ask({ Run: [{ task, entry: "Script", limits: LIMITS, errand }, "On"] });
+  ask(job(task, { Errand: errand }));
 }
 run({ code: "f = abs", tests: "def check(candidate):\n    assert candidate(1) == 1\ncheck(f)\n" });
 run({
@@ -93,11 +115,15 @@ run({
   files: [
     { name: "shop/__init__.py", text: "from .rates import *\n" },
     { name: "shop/rates.py", text: "RATE = 2\ndef tax(n):\n    return n * RATE\n" },
-    { name: "test_shop.py", text: "import shop\ndef test_tax():\n    assert shop.tax(1) == 3\n" },
+    { name: "test_shop.py", text: "import shop\nassert shop.tax(1) == 3\n" },
   ],
 });
 const [runLater, neededFirst] = [takeCalled(), [...needed]];
 run({ code: text("xtask/rehearsal/often.txt") });
+const neededOften = [...needed];
+needed.clear();
+machine.loadPytest();
+ask(job({ code: text("xtask/rehearsal/pytest.txt") }, tests("Pasted"), "Tally"), true);
 
 const library = [...engine.library()];
 const report = {
@@ -107,6 +133,7 @@ const report = {
   runLater,
   library,
   neededFirst,
-  neededOften: [...needed],
+  neededOften,
+  neededByPytest: [...needed],
 };
 writeFileSync(join(folder, "report.json"), JSON.stringify(report));

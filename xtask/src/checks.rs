@@ -8,11 +8,14 @@ use xshell::{Shell, cmd};
 
 use crate::{browser, site, tools};
 
+/// So many generated projects are graded here and by CPython with pytest.
+const GENERATED_SUITES: &str = "100";
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Stage {
     /// Formatting, lints and types, for Rust, TypeScript and Python
     Lint,
-    /// The Rust tests
+    /// The Rust tests, and verdicts beside those of the real pytest
     Rust,
     /// Playwright, against the built site
     Browser,
@@ -23,12 +26,13 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
     // What cannot be installed is named first, not after a long build.
     let npm = tools::npm(shell)?;
     wants(Stage::Browser).then(tools::chromium).transpose()?;
-    let python_linters = wants(Stage::Lint).then(|| tools::python_linters(shell)).transpose()?;
+    let python_linters =
+        (wants(Stage::Lint) || wants(Stage::Rust)).then(|| tools::python_linters(shell)).transpose()?;
     if wants(Stage::Lint) || wants(Stage::Browser) {
         // The scripts' types include the generated bindings.
         build_site(shell, wants(Stage::Rust))?;
     }
-    if let Some(programs) = python_linters {
+    if let Some(programs) = python_linters.as_ref().filter(|_| wants(Stage::Lint)) {
         tools::rust_linters(shell)?;
         cmd!(shell, "cargo fmt --all --check").run()?;
         cmd!(shell, "{programs}/ruff format --check").run()?;
@@ -48,6 +52,11 @@ pub fn run(shell: &Shell, only: &[Stage]) -> Result<()> {
         let has_corpus = std::env::var_os("BLOCKWISE_CORPUS").is_some_and(|folder| !folder.is_empty());
         let corpus_tests = has_corpus.then_some("--include-ignored");
         tools::cargo(shell, "test").args(tools::NATIVE_PACKAGES).arg("--").args(corpus_tests).run()?;
+    }
+    if let Some(programs) = python_linters.filter(|_| wants(Stage::Rust)) {
+        let command = tools::command_in(shell, "debug");
+        cmd!(shell, "{programs}/python -B engine/tests/suites/compare.py {command} {GENERATED_SUITES}")
+            .run()?;
     }
     if wants(Stage::Browser) {
         browser::run(shell, "tests", &[])?;

@@ -45,9 +45,9 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<std::ffi::OsString>,
     },
-    /// Measure the page beside Pyodide, then its views, the Lab and projects, or only those named
+    /// Measure the page beside Pyodide, then its views, the Lab, projects and tests, or only those named
     Bench {
-        #[arg(value_parser = ["engine", "views", "lab", "projects"])]
+        #[arg(value_parser = ["engine", "views", "lab", "projects", "tests"])]
         only: Vec<String>,
     },
     /// Make the README's picture, and one of every view in e2e/screenshots/

@@ -20,7 +20,7 @@ source, name that copy under [patch.crates-io] in Cargo.toml, and build it as it
 ";
 const LICENCE_FILES: [&str; 6] = ["licen", "copying", "copyright", "notice", "unlicense", "psf-license"];
 
-/// A crate or an npm package.
+/// A crate, or a package of npm or pip.
 #[derive(Deserialize)]
 struct Work {
     name: String,
@@ -48,11 +48,37 @@ pub fn of_site(shell: &Shell) -> Result<String> {
             ..serde_json::from_str(&shell.read_file(manifest_path)?)?
         });
     }
+    works.extend(python_packages(shell, &Path::new(tools::WASM).join("release"))?);
     write(shell, works)
 }
 
 pub fn of_command(shell: &Shell, target: &str) -> Result<String> {
-    write(shell, crates(shell, &["--package=blockwise-cli"], target)?)
+    let mut works = crates(shell, &["--package=blockwise-cli"], target)?;
+    works.extend(python_packages(shell, Path::new("release"))?);
+    write(shell, works)
+}
+
+/// pytest and what it imports, where engine/pytest's build script has left them in this profile's folder.
+fn python_packages(shell: &Shell, profile: &Path) -> Result<Vec<Work>> {
+    let builds = shell.read_dir(tools::target_folder(shell).join(profile).join("build"))?;
+    let pinned = shell.read_file("engine/pytest/requirements.txt")?;
+    let pins = pinned.lines().filter_map(|line| line.split(' ').next()?.split_once("=="));
+    pins.map(|(name, version)| {
+        let mut places = builds
+            .iter()
+            .map(|build| build.join(format!("out/packages/{name}-{version}.dist-info/licenses")));
+        let licences =
+            places.find(|place| place.is_dir()).with_context(|| format!("{name} has not been fetched"))?;
+        let (name, version) = (name.to_owned(), version.to_owned());
+        Ok(Work {
+            name,
+            version,
+            license: None,
+            authors: Vec::new(),
+            manifest_path: licences.join("LICENSE"),
+        })
+    })
+    .collect()
 }
 
 /// Those that are linked in, so not build scripts and macros.

@@ -97,7 +97,7 @@ pub fn firefox() -> Option<PathBuf> {
         .or_else(|| installed.iter().find_map(|name| which::which(name).ok()))
 }
 
-/// The folder that holds ruff and mypy.
+/// The folder that holds ruff and mypy, and a Python with pytest.
 pub fn python_linters(shell: &Shell) -> Result<PathBuf> {
     let home = target_folder(shell).join("python-linters");
     let programs = home.join(if cfg!(windows) { "Scripts" } else { "bin" });

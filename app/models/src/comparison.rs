@@ -82,12 +82,12 @@ fn versions(run: &Run, repair: &Conversation) -> Vec<Rival> {
 
 /// Those with the opposite result first.
 fn other_tests(run: &Run, results: &Results) -> Vec<Rival> {
-    let known = if runs_alike(&results.task, &run.task) { &results.by_test[..] } else { &[] };
-    let passes = |index: usize| known.get(index).map(TestResult::is_ok);
+    let known = if runs_alike(&results.task, &run.task) { &results.report.results[..] } else { &[] };
+    let passes = |index: usize| known.get(index).filter(|result| result.is_evidence()).map(TestResult::is_ok);
     let mut tests: Vec<usize> =
-        (0..run.suite.tests.len()).filter(|&index| Entry::Test(index) != run.entry).collect();
+        (0..run.suite.tests.len()).filter(|&index| Some(index) != run.entry.test()).collect();
     // Neighbouring tests tend to be the most alike.
-    let here = if let Entry::Test(index) = run.entry { index } else { 0 };
+    let here = run.entry.test().unwrap_or(0);
     tests.sort_by_key(|&index| (passes(index) == Some(run.result.is_ok()), index.abs_diff(here)));
     let rival = |index: usize| {
         let result = passes(index).map_or("", |passes| if passes { "Passes: " } else { "Fails: " });

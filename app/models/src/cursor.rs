@@ -10,7 +10,7 @@ use blockwise_project::text::utf16_offset;
 use blockwise_recording::Place;
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Value;
-use blockwise_recording::program::{DOCTEST_FILE, Line, SiteId, Span};
+use blockwise_recording::program::{DOCTEST_FILE, EARLIER_TESTS_FILE, Line, SiteId, Span};
 
 use crate::line_marks::Breakpoints;
 use crate::quiz::{Horizon, Quiz, Score};
@@ -197,7 +197,7 @@ impl Cursor {
         let step = self.quiz.asked_step().or(self.position().map(|(_, step)| step));
         let span = unparsed
             .or(step.map(|step| run.recording.span(step)))
-            .filter(|span| span.file != DOCTEST_FILE)?;
+            .filter(|span| ![DOCTEST_FILE, EARLIER_TESTS_FILE].contains(&span.file))?;
         Some(run.recording.program().path(span.file))
             .filter(|path| Some(*path) != run.task.project.tests_path())
     }

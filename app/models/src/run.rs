@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use blockwise_analysis::calls::CallTree;
 use blockwise_analysis::indexes::Indexes;
+use blockwise_project::limits::{Limit, Limits};
 use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
 use blockwise_repair::trace;
 use blockwise_repair::transcript::Stage;
-use blockwise_running::runner::{EngineError, Entry, Runner};
+use blockwise_running::runner::{EngineError, Entry, Grading, Job, Report, Runner, Tracing};
 use blockwise_running::suite::{Suite, TestCase, TestResult};
+
+use crate::results::Results;
 
 pub struct Run {
     pub task: Task,
@@ -61,10 +64,21 @@ impl RunRequest {
         run.entry == self.entry && runs_alike(&run.task, &self.task)
     }
 
-    pub async fn record(self, runner: &impl Runner) -> Result<Run, EngineError> {
-        let suite = Arc::new(runner.discover(&self.task).await?);
+    /// `known` saves grading the task again, if it is of the same one.
+    pub async fn record(self, runner: &impl Runner, known: &Results) -> Result<Run, EngineError> {
+        let report = match self.entry {
+            Entry::TestWithoutHidden(_) => Arc::new(Report::of(runner, &self.task).await?),
+            _ if runs_alike(&known.task, &self.task) => Arc::clone(&known.report),
+            Entry::Test(_) => {
+                Arc::new(Report::graded(runner, &self.task, Grading::new(runner.limits())).await?)
+            }
+            Entry::Script | Entry::Interactive => {
+                Arc::new(Report::before_running(runner.discover(&self.task).await?))
+            }
+        };
         let candidate_of_round = self.candidate_of_round.filter(|_| self.entry != Entry::Interactive);
-        Ok(Run { candidate_of_round, ..Run::record(runner, self.task, self.entry, &suite).await? })
+        let run = Run::record(runner, self.task, self.entry, &report, runner.limits()).await?;
+        Ok(Run { candidate_of_round, ..run })
     }
 }
 
@@ -73,20 +87,43 @@ impl Run {
         runner: &impl Runner,
         task: Task,
         entry: Entry,
-        suite: &Arc<Suite>,
+        report: &Report,
+        limits: Limits,
     ) -> Result<Self, EngineError> {
-        let recording = runner.run(&task, entry).await?;
-        let test = test_of(suite, entry);
+        let recording =
+            runner.execute(Job::of_entry(&task, &report.suite, entry, limits), Tracing::On).await?;
+        let test = test_of(&report.suite, entry);
+        let graded = test.and(entry.test()).and_then(|test| report.results.get(test));
+        let result = match (graded, recording.ending()) {
+            // The recording's own limit is the one that the user can raise.
+            (Some(TestResult::Unfinished(why)), ending @ Ending::Limit(Limit::Steps(_)))
+                if why.contains("steps") =>
+            {
+                TestResult::of_ending(ending)
+            }
+            (Some(graded), _) => graded.clone(),
+            (None, _) => TestResult::of_run(&recording),
+        };
         Ok(Self {
-            result: TestResult::judge(&task, test, &recording),
+            result,
             task,
             entry,
-            suite: Arc::clone(suite),
+            suite: Arc::clone(&report.suite),
             title: test.map_or_else(|| "The whole program".to_owned(), |test| test.name.clone()),
             recording,
             indexes: Indexes::default(),
             candidate_of_round: None,
         })
+    }
+
+    /// Why the recording ends before the test did, if it does.
+    pub fn shortfall(&self) -> Option<String> {
+        match self.recording.ending() {
+            _ if matches!(self.result, TestResult::Unfinished(_)) => None,
+            Ending::Limit(limit) => Some(limit.note_on_recording()),
+            Ending::Stopped => Some("You stopped its recording.".to_owned()),
+            _ => None,
+        }
     }
 
     pub fn calls(&self) -> &CallTree {
@@ -117,7 +154,7 @@ impl Run {
             (TestResult::Raised(_) | TestResult::Unavailable(_) | TestResult::Unfinished(_), _) => {
                 self.final_step()
             }
-            (_, Entry::Test(_)) => self.first_work(),
+            (_, Entry::Test(_) | Entry::TestWithoutHidden(_)) => self.first_work(),
             _ => self.last_step(),
         }
     }
@@ -132,7 +169,7 @@ impl Run {
 }
 
 fn test_of(suite: &Suite, entry: Entry) -> Option<&TestCase> {
-    if let Entry::Test(index) = entry { suite.tests.get(index) } else { None }
+    suite.tests.get(entry.test()?)
 }
 
 /// Adds what the user has typed for a waiting program, on a line of its own.

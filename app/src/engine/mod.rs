@@ -16,7 +16,7 @@ use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use worker::{Message, Readiness, Worker};
 
-/// The worker keeps its own time. This much later, the page concludes that it cannot.
+/// The worker keeps its own time. After this much more silence, the page concludes that it cannot.
 const GRACE_SECONDS: u32 = 5;
 
 #[derive(Clone, Copy)]
@@ -93,14 +93,15 @@ impl Python {
             let loaded = self.take_when_ready(&mut idle).await;
             self.loading.maybe_update(|loading| loading.take().is_some());
             let mut worker = loaded?;
-            worker.send(&text, seconds);
+            worker.send(&text, seconds, request.uses_pytest());
             let interrupter = worker.interrupter.clone();
             self.busy.set_value(is_run.then(|| interrupter.clone()));
-            let _backstop = Timeout::new(1000 * (seconds + GRACE_SECONDS), move || {
-                _ = interrupter.unbounded_send(Message::Interrupt(Abort::Time));
-            });
             let mut answer = Answer::default();
             let (abort, is_reusable) = loop {
+                let interrupter = interrupter.clone();
+                let _backstop = Timeout::new(1000 * (seconds + GRACE_SECONDS), move || {
+                    _ = interrupter.unbounded_send(Message::Interrupt(Abort::Time));
+                });
                 match worker.next().await {
                     Message::Bytes(bytes) => take(&mut answer, &bytes),
                     Message::Done { abort, reason, bloated } => {

@@ -45,9 +45,11 @@ pub enum Message {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Order<'a> {
     request: &'a str,
     seconds: u32,
+    uses_pytest: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -98,8 +100,8 @@ impl Worker {
         })
     }
 
-    pub fn send(&self, request: &str, seconds: u32) {
-        let sent = serde_wasm_bindgen::to_value(&Order { request, seconds })
+    pub fn send(&self, request: &str, seconds: u32, uses_pytest: bool) {
+        let sent = serde_wasm_bindgen::to_value(&Order { request, seconds, uses_pytest })
             .ok()
             .and_then(|order| self.inner.post_message(&order).ok());
         if sent.is_none() {

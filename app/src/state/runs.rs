@@ -25,6 +25,8 @@ use crate::engine::Python;
 const SHOW_RESULTS_EVERY_MS: u32 = 250;
 /// Most runs are over sooner. Drawing that they are under way would only flicker, and slow them.
 const LASTING_MS: u32 = 200;
+/// After this long, a run has been drawn and has not been followed by another.
+const IDLE_MS: u32 = 300;
 
 #[derive(Clone, Copy)]
 pub struct Runs {
@@ -35,6 +37,7 @@ pub struct Runs {
     pub failure: RwSignal<Option<EngineError>>,
     pub python: Python,
     job: StoredValue<Option<AbortHandle>>,
+    is_running_alone: StoredValue<bool>,
     workspace: Workspace,
     cursor: Cursor,
     layout: Layout,
@@ -56,6 +59,7 @@ impl Runs {
             failure: RwSignal::new(None),
             python,
             job: StoredValue::new(None),
+            is_running_alone: StoredValue::new(false),
             workspace,
             cursor,
             layout,
@@ -98,7 +102,7 @@ impl Runs {
             return self.show(kept, step);
         }
         let job = async move {
-            self.show(Arc::new(request.record(&self.python).await?), step);
+            self.show(Arc::new(request.record(&self.python, &self.results.get_untracked()).await?), step);
             Ok(())
         };
         if self.is_running.get_untracked() {
@@ -123,8 +127,41 @@ impl Runs {
     }
 
     fn show(self, run: Arc<Run>, step: Option<usize>) {
+        self.results.update_untracked(|results| {
+            if results.kept.iter().all(|kept| *kept != run) {
+                results.keep(&run);
+            }
+        });
         self.layout.make_room_for(&run);
         self.cursor.show(run, step);
+        self.run_tests_alone();
+    }
+
+    /// While the engine is idle, finds out which tests depend on those before them.
+    fn run_tests_alone(self) {
+        if std::mem::replace(&mut *self.is_running_alone.write_value(), true) {
+            return;
+        }
+        spawn_local(async move {
+            TimeoutFuture::new(IDLE_MS).await;
+            while let Some((results, test)) = self.next_to_run_alone() {
+                let Ok(effect) = results.report.order_effect(&self.python, &results.task, test).await else {
+                    break;
+                };
+                self.results.maybe_update(|now| {
+                    now.order_effects
+                        .extend(Arc::ptr_eq(&now.report, &results.report).then_some((test, effect)));
+                    effect.is_some()
+                });
+            }
+            self.is_running_alone.set_value(false);
+        });
+    }
+
+    fn next_to_run_alone(self) -> Option<(Results, usize)> {
+        let results = Some(self.results.get_untracked()).filter(|_| !self.is_running.get_untracked())?;
+        let test = results.next_to_run_alone(self.cursor.run.read_untracked().as_deref())?;
+        Some((results, test))
     }
 
     /// Only one job runs at a time; a new one replaces the last.
@@ -141,6 +178,7 @@ impl Runs {
             if let Ok(result) = job.await {
                 result.unwrap_or_else(|error| self.failure.set(Some(error)));
                 self.end();
+                self.run_tests_alone();
             }
         });
     }

@@ -99,7 +99,7 @@ impl Sharing {
         let report = BugReport {
             bundle: &self.without_keys(bundle),
             link: link.as_deref(),
-            tested: runs_alike(&results.task, &bundle.task).then(|| (&*results.suite, &results.by_test[..])),
+            tested: runs_alike(&results.task, &bundle.task).then(|| &*results.report),
             shown: position.as_ref().map(|(run, step)| Moment {
                 title: &run.title,
                 result: &run.result,

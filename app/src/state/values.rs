@@ -22,7 +22,8 @@ pub struct Values {
 
 impl Values {
     async fn answer(self, run: &Run, question: Question) -> Result<Recording, EngineError> {
-        let job = Job::new(&run.task, run.entry, self.python.limits()).asking(question, &run.recording);
+        let job = Job::of_entry(&run.task, &run.suite, run.entry, self.python.limits())
+            .asking(question, &run.recording);
         self.python.execute(job, Tracing::On).await
     }
 

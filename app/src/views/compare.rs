@@ -41,7 +41,7 @@ pub fn CompareView(run: Arc<Run>) -> impl IntoView {
             return recorded.set(Some(Ok(kept)));
         }
         spawn_local(async move {
-            let other = request.record(&runs.python).await;
+            let other = request.record(&runs.python, &runs.results.get_untracked()).await;
             if rival.try_get_untracked().flatten() == Some(wanted) {
                 recorded.set(Some(other.map(Arc::new)));
             }

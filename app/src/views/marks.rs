@@ -4,7 +4,7 @@ use blockwise_analysis::drawing::Point;
 use blockwise_project::paths;
 use blockwise_recording::program::{Program, Span};
 use blockwise_repair::reply::verdicts::Verdict;
-use blockwise_running::suite::TestResult;
+use blockwise_running::suite::{self, TestResult};
 use leptos::prelude::*;
 
 use crate::widgets::{Glyph, Icon};
@@ -18,10 +18,16 @@ pub fn result_status(result: Option<&TestResult>) -> impl IntoView + use<> {
     let (tone, glyph, word) = match result {
         Some(TestResult::Passed) => ("passed", Glyph::Tick, "passed"),
         Some(TestResult::Skipped(_)) => ("muted", Glyph::Dash, "skipped"),
+        Some(TestResult::ExpectedFailure(_)) => ("muted", Glyph::Cross, "expected to fail"),
+        Some(TestResult::UnexpectedPass) => ("muted", Glyph::Warning, "expected to fail, and did not"),
         Some(TestResult::Unavailable(_) | TestResult::Unfinished(_)) => {
             ("warning", Glyph::Warning, "unfinished")
         }
+        Some(result @ TestResult::Raised(_)) if result.status() == suite::Status::Error => {
+            ("failed", Glyph::Cross, "error")
+        }
         Some(TestResult::Wrong(_) | TestResult::Raised(_)) => ("failed", Glyph::Cross, "failed"),
+        Some(TestResult::NotRun(_)) => ("muted", Glyph::Dash, "not run"),
         None => ("muted", Glyph::Dash, "not tried"),
     };
     view! { <Status tone glyph word /> }

@@ -139,7 +139,7 @@ fn Caption(run: Arc<Run>) -> impl IntoView {
     let runs = expect_context::<Runs>();
     let summary = match (&run.result, run.entry) {
         (TestResult::Passed, Entry::Script | Entry::Interactive) => "Ran to its end".to_owned(),
-        (result, _) => result.summary(),
+        (result, _) => run.shortfall().iter().fold(result.summary(), |text, more| format!("{text}. {more}")),
     };
     let can_be_raised = matches!(run.recording.ending(), Ending::Limit(limit) if limit.is_raisable());
     let candidate = run.candidate_of_round.map(|round| view! {
@@ -153,7 +153,7 @@ fn Caption(run: Arc<Run>) -> impl IntoView {
         <div class="caption">
             {marks::result_status(Some(&run.result))}
             <div>
-                <p class="caption-title" class:mono=matches!(run.entry, Entry::Test(_)) title=run.title.clone()>{run.title.clone()}</p>
+                <p class="caption-title" class:mono=run.entry.test().is_some() title=run.title.clone()>{run.title.clone()}</p>
                 <p class="caption-result" title=summary.clone()>
                     {summary.clone()}" "
                     {can_be_raised.then(|| view! { <button class="link" on:click=move |_| layout.open_dialog(Dialog::Limits)>"Raise the limit"</button> })}

@@ -84,7 +84,11 @@ export async function bytesBeforeEditor(
 /** From a press of Run until every test has run and the trace is painted. */
 export async function runToTrace(app: App, task: Task): Promise<number> {
   await app.open(task);
-  return app.page.evaluate<number>(`(async () => {
+  return pressRun(app.page);
+}
+
+export function pressRun(page: Page): Promise<number> {
+  return page.evaluate<number>(`(async () => {
     await new Promise((resolve) => setTimeout(resolve, 50));
     const [shownAt, start] = [(${TRACE_ON_SCREEN})(), performance.now()];
     document.querySelector(".run-button").click();

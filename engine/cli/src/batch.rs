@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use blockwise_lab::dataset::{Dataset, Problem};
 use blockwise_project::text::{clip_middle, count, one_line};
+use blockwise_running::runner::Report;
 use blockwise_running::suite::TestResult;
 use console::style;
 use futures::StreamExt;
@@ -21,12 +22,14 @@ const LONGEST_REASON: usize = 300;
 /// One problem, done.
 pub struct Graded {
     pub code: String,
-    pub failure: Option<TestResult>,
+    pub report: Report,
     /// More fields for its line of results.
     pub fields: Value,
     /// For the user, after whether it passed.
     pub remark: String,
     pub diff: String,
+    /// Lines under the verdict, for a lone program.
+    pub details: Vec<String>,
     /// Why no other problem should be tried.
     pub fatal: Option<String>,
 }
@@ -66,7 +69,7 @@ pub async fn run(
     let mut passed = 0;
     while let Some((graded, problem)) = results.next().await {
         let graded = graded?;
-        passed += usize::from(graded.failure.is_none());
+        passed += usize::from(graded.report.failure().is_none());
         if let Some(out) = &mut out {
             writeln!(out, "{}", result_line(problem, &graded)).context("cannot write the results")?;
         }
@@ -128,11 +131,13 @@ fn is_or_has_program(input: &Path, output: &Path) -> bool {
 }
 
 fn result_line(problem: &Problem, graded: &Graded) -> Value {
+    let tests = graded.report.statuses();
     let mut line = json!({
         "task_id": problem.id,
-        "passed": graded.failure.is_none(),
-        "failure": graded.failure.as_ref().map(TestResult::summary),
+        "passed": graded.report.failure().is_none(),
+        "failure": graded.report.failure().map(TestResult::summary),
         "code": graded.code,
+        "tests": Vec::from_iter(tests.into_iter().map(|(id, status)| json!({ "id": id, "status": status }))),
     });
     graded.fields.as_object().into_iter().flatten().for_each(|(name, value)| line[name] = value.clone());
     line
@@ -140,18 +145,27 @@ fn result_line(problem: &Problem, graded: &Graded) -> Value {
 
 fn report(problem: &Problem, graded: &Graded, is_lone: bool) -> std::io::Result<()> {
     let reason =
-        graded.failure.as_ref().map(|failure| clip_middle(&one_line(&failure.summary()), LONGEST_REASON));
-    let details: Vec<String> = [problem.name(), graded.remark.clone()]
+        graded.report.failure().map(|failure| clip_middle(&one_line(&failure.summary()), LONGEST_REASON));
+    let tally =
+        (is_lone && !graded.report.suite.tests.is_empty()).then(|| format!("{}.", graded.report.tally()));
+    let details: Vec<String> = [problem.name(), graded.remark.clone(), tally.unwrap_or_default()]
         .into_iter()
         .chain(reason)
         .filter(|part| !part.is_empty())
         .collect();
-    let word = if graded.failure.is_none() { style("passed").green() } else { style("FAILED").red() };
+    let word =
+        if graded.report.failure().is_none() { style("passed").green() } else { style("FAILED").red() };
     let details = terminal::plain(&details.join("  "));
     if is_lone && !graded.diff.is_empty() {
         eprintln!("{}  {details}", word.for_stderr());
     } else {
         terminal::print(&format!("{word}  {details}"))?;
+    }
+    for line in &graded.details {
+        terminal::print(&format!(
+            "  {}",
+            terminal::plain(&clip_middle(&one_line(line), 2 * LONGEST_REASON))
+        ))?;
     }
     if graded.diff.is_empty() { Ok(()) } else { terminal::print(&terminal::diff(&graded.diff)) }
 }

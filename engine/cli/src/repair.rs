@@ -13,6 +13,7 @@ use blockwise_repair::distrust::Doubt;
 use blockwise_repair::methods;
 use blockwise_repair::model::Model;
 use blockwise_repair::transcript::{Journal, Outcome, Stage, Transcript};
+use blockwise_running::runner::Report;
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -75,7 +76,8 @@ async fn repair_all(
         let outcome = transcript.outcome.clone().unwrap_or_else(no_test);
         let program = transcript.program.as_ref().unwrap_or(&problem.task.project);
         let patch = Patch::between(&problem.task.project, program);
-        let failure = problem.failure_of(&python, program).await?;
+        let report = Report::verdict(&python, &problem.graded_task(program), false).await?;
+        let failure = report.failure().cloned();
         let spent = match transcript.rounds.last() {
             Some(last) if last.stage == Stage::Search && last.candidate.is_some() => {
                 "Found by search.".to_owned()
@@ -120,7 +122,8 @@ async fn repair_all(
                 false => origins.diff(&patch),
             },
             fatal: error.filter(|_| fatal),
-            failure,
+            report,
+            details: Vec::new(),
             code: program.code().to_owned(),
         })
     };

@@ -2,12 +2,17 @@
 
 use anyhow::{Result, bail};
 use blockwise_lab::dataset::Problem;
-use blockwise_project::task::TaskKind;
+use blockwise_project::task::{Task, TaskKind};
+use blockwise_running::runner::Report;
+use blockwise_running::suite::TestResult;
 
 use crate::arguments::Batch;
 use crate::batch::{self, Graded};
 use crate::engine::Python;
 use crate::{Status, input};
+
+/// Running a test alone takes a run of its own, so only the first failures are tried so.
+const MOST_RUN_ALONE: usize = 5;
 
 pub async fn run(arguments: &Batch) -> Result<Status> {
     let (dataset, _) = input::problems(&arguments.program, &arguments.only).await?;
@@ -23,8 +28,12 @@ pub async fn run(arguments: &Batch) -> Result<Status> {
     let cores = std::thread::available_parallelism().map_or(1, Into::into);
     let grade = async |problem: &Problem| {
         let program = problem.given_program();
+        let task = problem.graded_task(&program);
+        let report = Report::verdict(&python, &task, false).await?;
+        let is_lone = !input::is_dataset(&arguments.program.file);
         Ok(Graded {
-            failure: problem.failure_of(&python, &program).await?,
+            details: if is_lone { details(&python, &task, &report).await? } else { Vec::new() },
+            report,
             code: program.code().to_owned(),
             fields: serde_json::Value::Null,
             remark: if program == problem.task.project { "" } else { "(its reference solution)" }.to_owned(),
@@ -34,4 +43,21 @@ pub async fn run(arguments: &Batch) -> Result<Status> {
     };
     let jobs = arguments.jobs.map_or(cores, |jobs| jobs as usize);
     batch::run(arguments, &dataset, jobs, &batch::progress_bar(&dataset), grade).await
+}
+
+/// A line for each test that did not pass.
+async fn details(python: &Python, task: &Task, report: &Report) -> Result<Vec<String>> {
+    let (mut lines, mut failures) = (Vec::new(), 0);
+    for (index, (test, result)) in report.suite.tests.iter().zip(&report.results).enumerate() {
+        if *result != TestResult::Passed {
+            lines.push(format!("{}: {}", test.name, result.summary()));
+        }
+        failures += usize::from(!result.is_ok());
+        if !result.is_ok() && failures <= MOST_RUN_ALONE {
+            lines.extend(
+                report.order_effect(python, task, index).await?.map(|effect| effect.sentence().to_owned()),
+            );
+        }
+    }
+    Ok(lines)
 }

@@ -5,8 +5,8 @@ use blockwise_project::task::TaskKind;
 use blockwise_project::text::count;
 use blockwise_recording::ending::Ending;
 use blockwise_repair::trace::{BlockTrace, InlineTrace};
-use blockwise_running::runner::{Report, Runner};
-use blockwise_running::suite::{TestCase, TestResult};
+use blockwise_running::runner::{Grader, Grading, Report, Runner};
+use blockwise_running::suite::TestResult;
 
 use crate::arguments::{Format, Trace};
 use crate::engine::Python;
@@ -21,25 +21,20 @@ pub async fn run(arguments: &Trace) -> Result<Status> {
     let python = Python::new(arguments.program.limits.get());
     let (task, _) = input::task(&python, &arguments.program).await?;
     ensure!(task.kind == TaskKind::Repair, "{name} is C++, which is never run");
-    let report = Report { suite: python.discover(&task).await?, ..Report::default() };
-    let tests = &report.suite.tests;
-    let candidates = match &arguments.test {
-        Some(wanted) => find_test(tests, wanted).map(|index| index..index + 1)?,
-        None => 0..tests.len().max(1),
-    };
-    let mut chosen = None;
-    for index in candidates {
-        let recording = python.run(&task, report.entry(index)).await?;
-        let result = TestResult::judge(&task, tests.get(index), &recording);
-        let fails = !result.is_ok();
-        if fails || chosen.is_none() {
-            chosen = Some((tests.get(index), recording, result));
-        }
-        if fails {
-            break;
-        }
+    let grading = Grading { stops_at_failure: arguments.test.is_none(), ..Grading::new(python.limits()) };
+    let mut grader = Grader::new(&task, python.discover(&task).await?, grading);
+    // With no tests, the recording itself has the result.
+    while !grader.is_done() && !grader.awaits_script() {
+        grader.advance(&python).await?;
     }
-    let (test, recording, result) = chosen.expect("there is always a test or the script to run");
+    let report = grader.report();
+    let index = match &arguments.test {
+        Some(wanted) => find_test(&report, wanted)?,
+        None => report.first_failure().unwrap_or(0),
+    };
+    let (test, recording) =
+        (report.suite.tests.get(index), python.record(&task, &report.suite, report.entry(index)).await?);
+    let result = report.results.get(index).cloned().unwrap_or_else(|| TestResult::of_run(&recording));
     let longest = |default| arguments.value_length.map_or(default, |length| length as usize);
     let status = if result.is_ok() { Status::AllPassed } else { Status::SomeFailed };
     let trace = match arguments.format {
@@ -59,8 +54,13 @@ pub async fn run(arguments: &Trace) -> Result<Status> {
     let ending = match (recording.ending(), &result) {
         (Ending::Raised(error), TestResult::Raised(_)) => error.traceback(),
         (_, TestResult::Passed) if test.is_none() => "It ran to its end.".to_owned(),
+        (Ending::Limit(limit), _) if !matches!(result, TestResult::Unfinished(_)) => {
+            format!("{}\n{}", result.summary(), limit.note_on_recording())
+        }
         _ => result.summary(),
     };
+    let effect = report.order_effect(&python, &task, index).await?;
+    let ending = effect.iter().fold(ending, |text, effect| format!("{text}\n{}", effect.sentence()));
     let printed = Some(recording.stdout())
         .filter(|text| !text.is_empty())
         .map(|text| format!("Output:\n{}\n\n", text.trim_end()));
@@ -69,10 +69,14 @@ pub async fn run(arguments: &Trace) -> Result<Status> {
     Ok(status)
 }
 
-fn find_test(tests: &[TestCase], wanted: &str) -> Result<usize> {
+/// A docstring's id stands for the first of its examples that fails.
+fn find_test(report: &Report, wanted: &str) -> Result<usize> {
+    let tests = &report.suite.tests;
+    let named = (0..tests.len())
+        .filter(|&index| [&tests[index].id.node, &tests[index].name].iter().any(|name| *name == wanted));
     let index = match wanted.parse::<usize>() {
         Ok(number) => number.checked_sub(1).filter(|&index| index < tests.len()),
-        Err(_) => tests.iter().position(|test| test.name == wanted),
+        Err(_) => named.min_by_key(|&index| report.results[index].is_ok()),
     };
     index.with_context(|| format!("there is no test {wanted}: it has {}", count(tests.len(), "test")))
 }

@@ -136,9 +136,7 @@ fn to_repair(problem: &Problem, id: String, mut program: Project) -> Problem {
         suite => (None, suite.as_ref()),
     };
     let tests = shown.map_or(problem.task.tests(), String::as_str);
-    let shown = tests
-        .lines()
-        .map(|line| line.trim_end().trim_end_matches(blockwise_running::suite::HIDDEN_MARK).trim_end());
+    let shown = tests.lines().map(blockwise_running::suite::without_hidden_mark);
     program.set_tests(&shown.collect::<Vec<_>>().join("\n"));
     let mut task = Task { kind: TaskKind::Repair, ..problem.task.with_project(program) };
     task.cases.iter_mut().for_each(|case| case.hidden = false);

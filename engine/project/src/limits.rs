@@ -57,6 +57,16 @@ impl Limit {
         matches!(self, Self::Steps(_) | Self::Seconds(_) | Self::OutputBytes(_))
     }
 
+    /// For a test that came to its end when it was graded, which takes less than recording it.
+    pub fn note_on_recording(self) -> String {
+        match self {
+            Self::Steps(steps) => {
+                format!("Only its first {} steps are recorded.", crate::text::thousands(steps as usize))
+            }
+            _ => format!("Its recording stops short, at the {} limit.", self.name()),
+        }
+    }
+
     pub fn message(self) -> String {
         use crate::text::thousands;
         match self {

@@ -38,6 +38,13 @@ pub fn is_test_module(path: &str) -> bool {
     })
 }
 
+/// Whether pytest would, unless it is told otherwise.
+pub fn is_pytests_default(path: &str) -> bool {
+    file_name(path)
+        .strip_suffix(".py")
+        .is_some_and(|name| name.starts_with("test_") || name.ends_with("_test"))
+}
+
 /// Whether it holds tests, or what only tests use.
 pub fn is_test_code(path: &str) -> bool {
     let is_among_tests = path.split('/').rev().skip(1).any(|folder| matches!(folder, "test" | "tests"));

@@ -46,14 +46,14 @@ def show_help(thing: object) -> None:
 
 
 def warm_up() -> None:
-    for name in (*COMMON, "_vm_testing", "_vm_hints"):
+    for name in (*COMMON, "_vm_hints"):
         __import__(name)
 
 
 def start(
     files: list[tuple[str, str]], argv: list[str], stdin: str, interactive: bool, seed: int
-) -> dict[str, object]:
-    """Returns the globals of a new `__main__`, for the file that `argv` starts with."""
+) -> None:
+    """Makes a new `__main__`, for the file that `argv` starts with."""
     import _vm_project
 
     _vm_posix.reset(files, seed)
@@ -65,7 +65,6 @@ def start(
     main = type(sys)("__main__")
     main.__dict__.update(__file__=argv[0], __package__=package, __builtins__=builtins)
     sys.modules["__main__"] = main
-    return main.__dict__
 
 
 def finish(error: BaseException | None) -> dict[str, bytes]:

@@ -13,13 +13,15 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-# Modules that an operating system or pip would provide.
+# Modules that an operating system would provide.
 STAND_INS = {
-    "pytest": "_vm_pytest",
     "select": "_vm_select",
     "_signal": "_vm_signal",
     "_socket": "_vm_socket",
 }
+
+# They ask where their own files are, to leave them out of tracebacks.
+LOCATED = ("_pytest", "pluggy")
 
 patches: dict[str, Callable[[Any], None]] = {}
 
@@ -28,7 +30,7 @@ class Importer:
     @classmethod
     def find_spec(cls, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         loader: Any = cls
-        if name in patches:
+        if name in patches or name in LOCATED:
             spec = FrozenImporter.find_spec(name)
             if spec:
                 spec.loader = loader
@@ -39,12 +41,15 @@ class Importer:
 
     @staticmethod
     def create_module(spec: ModuleSpec) -> ModuleType | None:
-        return FrozenImporter.create_module(spec) if spec.name in patches else None
+        return FrozenImporter.create_module(spec) if spec.origin == "frozen" else None
 
     @staticmethod
     def exec_module(module: ModuleType) -> None:
         name = module.__name__
-        if name in patches:
+        if name in LOCATED:
+            module.__file__ = f"/usr/lib/python3.14/site-packages/{name}/__init__.py"
+            FrozenImporter.exec_module(module)
+        elif name in patches:
             FrozenImporter.exec_module(module)
             patches[name](module)
         elif code := _vm_host.own_code(STAND_INS.get(name, name)):

@@ -79,6 +79,12 @@ def patch_sysconfig(sysconfig: Any) -> None:
     sysconfig._get_sysconfigdata_name = lambda: "_sysconfigdata"
 
 
+def patch_pytest(pytest: Any) -> None:
+    """What any run of pytest needs here, a program's own call of `pytest.main` too."""
+    lacking = "--disable-plugin-autoload -p no:cacheprovider -p no:faulthandler --no-header"
+    __import__("os").environ["PYTEST_ADDOPTS"] = f"{lacking} --assert=plain --capture=sys"
+
+
 def install() -> None:
     stock_collect = gc.collect
 
@@ -93,6 +99,7 @@ def install() -> None:
     _vm_imports.patches |= {
         "io": patch_io,
         "_pyio": patch_pyio,
+        "pytest": patch_pytest,
         "random": patch_random,
         "asyncio.selector_events": patch_event_loop,
         "subprocess": patch_subprocess,

@@ -15,6 +15,7 @@ HOME = "/home/student"
 
 O_RDONLY, O_WRONLY, O_RDWR = 0, 1, 2
 O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0o100, 0o200, 0o1000, 0o2000
+EX_OK, EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_SOFTWARE = 0, 64, 65, 66, 70
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 _S_IFDIR, _S_IFREG, _S_IFCHR = 0o040000, 0o100000, 0o020000
 
@@ -67,7 +68,7 @@ class _Handle:
 class _State:
     root: _Node
     folder: list[str]
-    handles: dict[int, _Handle]
+    handles: dict[int, _Handle | int]
     # The files that the run started with, and whether it may have changed any.
     given: list[tuple[str, str]]
     has_written = False
@@ -162,8 +163,14 @@ def _place(path: object) -> tuple[dict[str, _Node], str]:
     return _children(_walk(folder, path), path), name
 
 
+def _any_handle(fd: int) -> _Handle | int:
+    """The console's three stand for themselves."""
+    return _state.handles[fd] if fd in _state.handles else fd if fd in (0, 1, 2) else _fail("EBADF")
+
+
 def _handle(fd: int) -> _Handle:
-    return _state.handles.get(fd) or _fail("EBADF")
+    handle = _any_handle(fd)
+    return handle if isinstance(handle, _Handle) else _fail("EBADF")
 
 
 def open(path: object, flags: int, mode: int = 0o777, *, dir_fd: None = None) -> int:
@@ -178,18 +185,27 @@ def open(path: object, flags: int, mode: int = 0o777, *, dir_fd: None = None) ->
         _fail("EISDIR", path)
     if flags & O_TRUNC:
         node.data.clear()
-    fd = max(_state.handles, default=2) + 1
+    fd = max([2, *_state.handles]) + 1
     _state.handles[fd] = _Handle(node, flags)
     return fd
 
 
+def dup(fd: int, /) -> int:
+    return dup2(fd, max([2, *_state.handles]) + 1)
+
+
+def dup2(fd: int, fd2: int, inheritable: bool = True) -> int:
+    _state.handles[fd2] = _any_handle(fd)
+    return fd2
+
+
 def close(fd: int) -> None:
-    if fd > 2 and not _state.handles.pop(fd, None):
+    if fd > 2 and _state.handles.pop(fd, None) is None:
         _fail("EBADF")
 
 
 def read(fd: int, size: int, /) -> bytes:
-    if fd == 0:
+    if _any_handle(fd) == 0:
         stdin: Any = sys.__stdin__
         return bytes(stdin.buffer.read1(size))
     handle = _handle(fd)
@@ -205,8 +221,8 @@ def readinto(fd: int, buffer: Any, /) -> int:
 
 
 def write(fd: int, buffer: Any, /) -> int:
-    if fd in (1, 2):
-        screen: Any = sys.__stdout__ if fd == 1 else sys.__stderr__
+    if _any_handle(fd) in (1, 2):
+        screen: Any = sys.__stdout__ if _any_handle(fd) == 1 else sys.__stderr__
         return int(screen.buffer.write(buffer))
     handle, data = _handle(fd), bytes(buffer)
     content = handle.node.data
@@ -241,7 +257,7 @@ class stat_result(tuple[int, ...]):
 
 
 def stat(path: object, *, dir_fd: None = None, follow_symlinks: bool = True) -> stat_result:
-    if path in (0, 1, 2):
+    if isinstance(path, int) and isinstance(_any_handle(path), int):
         return stat_result((_S_IFCHR | 0o620, 0, 0, 1, 1000, 1000, 0, 0, 0, 0))
     node = _handle(path).node if isinstance(path, int) else _find(path)
     mode = _S_IFREG | 0o644 if node.children is None else _S_IFDIR | 0o755

@@ -36,7 +36,8 @@ class State:
         # The entry point's module, once it has run, and the path of its appended tests.
         self.program: ModuleType | None = None
         self.appended_tests = ""
-        self.conftests: list[dict[str, Any]] = []
+        # Its names as they were then, since the appended tests may use one of them again.
+        self.program_names: dict[str, Any] = {}
 
 
 state = State("", [])
@@ -102,7 +103,7 @@ def install() -> None:
 def is_unknown(name: str) -> bool:
     from _vm_hints import is_known_package
 
-    return not is_known_package(name) and name != "pytest"
+    return not is_known_package(name)
 
 
 def folder_of(path: str) -> str:
@@ -163,17 +164,25 @@ def import_file(path: str) -> ModuleType:
     return sys.modules[name]
 
 
-def import_tests(path: str) -> dict[str, Any]:
-    """Imports a file after each conftest.py above it, and returns its globals."""
-    if HOME in sys.path:
-        sys.path.remove(HOME)
-    sys.path.insert(0, HOME)
-    folders = path.split("/")[:-1]
-    for depth in range(len(folders) + 1):
-        conftest = "/".join([*folders[:depth], "conftest.py"])
-        if conftest in state.paths:
-            state.conftests.append(vars(import_file(conftest)))
+def import_from_home(path: str) -> dict[str, Any]:
+    extend_path(HOME)
     return vars(import_file(path))
+
+
+def keep_program_names() -> None:
+    state.program_names = dict(main_globals())
+
+
+def main_globals() -> dict[str, Any]:
+    return vars(sys.modules["__main__"])
+
+
+def start_test_script(path: str) -> None:
+    """It finds the modules beside it, and those at the top of the project."""
+    sys.path.insert(0, folder_of(path))
+    extend_path(locate(path)[0], HOME)
+    sys.argv = [path]
+    main_globals().update(__file__=path, __package__=locate(path)[1].rpartition(".")[0] or None)
 
 
 def start_appended_tests(path: str, modules: list[str], shares_module: bool) -> dict[str, Any]:

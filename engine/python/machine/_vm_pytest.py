@@ -1,249 +1,205 @@
-"""The parts of pytest that tests of small programs use."""
+"""Runs pytest on the project. Its plug-in tells the engine what is collected, and in what order."""
 
 from __future__ import annotations
 
-import io
+import _frozen_importlib_external as external
+import json
+import os
 import sys
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
 
-import _vm_host
+import _vm_hints
 import _vm_project
-from _vm_posix import NotAvailable
+import _vm_tests
+import pytest
+from _pytest.doctest import DoctestItem, DoctestModule
+from _pytest.pathlib import ImportPathMismatchError
+from _vm_posix import HOME, _from_home
+from _vm_pytest_doctests import Docstring
+from _vm_pytest_verdicts import Verdicts, cause_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, NoReturn
-
-
-def __getattr__(name: str) -> NoReturn:
-    if name.startswith("__"):
-        raise AttributeError(name)
-    raise NotAvailable(f"pytest.{name}")
-
-
-def fail(reason: str = "") -> NoReturn:
-    raise AssertionError(reason)
-
-
-def skip(reason: str = "") -> NoReturn:
-    _vm_host.skip(reason)
-
-
-def main(*arguments: object) -> int:
-    """The page runs each test itself."""
-    return 0
+# _vm_patches.py has those that the machine itself calls for.
+OPTIONS = [
+    f"--rootdir={HOME}",
+    # What a test prints belongs in its recording.
+    "--capture=tee-sys",
+    # The engine's probes have both sides of an assertion, and it writes its own tracebacks.
+    "--assert=plain",
+    "--tb=no",
+    # Each example is shown with a result of its own.
+    "--doctest-continue-on-failure",
+]
 
 
-class raises:
-    def __init__(self, expected: Any, match: str | None = None) -> None:
-        self.expected, self.pattern = expected, match
+class Plan(SimpleNamespace):
+    """Made by src/testing/plan.rs. A test is a node id, and an example's number or else 0."""
 
-    def __enter__(self) -> raises:
-        return self
+    is_pasted: bool
+    # Each file's path, whether its names are those to take or those to leave, and the names.
+    pasted: list[tuple[str, bool, list[str]]]
+    only_file: str | None
+    test_files: list[str]
+    ignored: list[str]
+    has_doctests: bool
+    left_out: list[list[Any]]
+    without_hidden: bool
+    only: str | None
+    traced: list[Any] | None
+    traced_files: list[str]
 
-    def __exit__(self, kind: Any, error: BaseException | None, traceback: object) -> bool:
-        if error is None:
-            fail(f"DID NOT RAISE {self.expected}")
-        if not isinstance(error, self.expected):
-            return False
-        self.type, self.value = kind, error
-        return self.pattern is None or self.match(self.pattern)
 
-    def match(self, pattern: str) -> bool:
-        import re
+def run(text: str) -> None:
+    plan = Plan(**json.loads(text))
+    arguments = [*OPTIONS, *(path for path, _, _ in plan.pasted)]
+    if not plan.is_pasted:
+        sys.path[:] = [HOME]
+        arguments += ["--doctest-modules"] * plan.has_doctests
+        arguments += ["--noconftest", plan.only_file] if plan.only_file else []
+    verdicts = Verdicts(plan.traced)
+    with recording_imports(plan.traced_files):
+        status = pytest.main(arguments, plugins=[Collection(plan, verdicts), verdicts])
+    # The session's end would have ended the run.
+    verdicts.fail_file(RuntimeError(f"pytest stopped with exit code {int(status)}"))
 
-        return bool(re.search(pattern, str(self.value))) or fail(
-            f"the message {str(self.value)!r} does not match {pattern!r}"
+
+@contextmanager
+def recording(is_on: bool) -> Iterator[None]:
+    if not is_on:
+        yield
+        return
+    was_on = _vm_tests.record(True)
+    # After an error it stays on, for the engine to close the frames that the error left.
+    yield
+    _vm_tests.record(was_on)
+
+
+@contextmanager
+def recording_imports(paths: list[str]) -> Iterator[None]:
+    """Of all that pytest imports, the recording has what the traced test's file brings in."""
+    loader: Any = external.SourceFileLoader
+    stock = loader.exec_module
+
+    def exec_module(self: Any, module: ModuleType) -> None:
+        with recording(_from_home(self.path) in paths):
+            stock(self, module)
+
+    loader.exec_module = exec_module if paths else stock
+    try:
+        yield
+    finally:
+        loader.exec_module = stock
+
+
+class PastedModule(pytest.Module):
+    """The entry point or its appended tests, which have run as one script."""
+
+    collection: Collection
+
+    def _getobj(self) -> ModuleType:
+        if self.collection.has_loaded:
+            # pytest reads a module's fixtures only once, and the two may be one.
+            copy = ModuleType("__main__")
+            vars(copy).update(_vm_project.state.program_names)
+            return copy
+        self.collection.has_loaded = True
+        with recording(self.collection.plan.traced is not None):
+            _vm_tests.load_pasted()
+        return sys.modules["__main__"]
+
+
+class Collection:
+    def __init__(self, plan: Plan, verdicts: Verdicts) -> None:
+        self.plan, self.verdicts = plan, verdicts
+        self.pasted = {path: (takes, set(names)) for path, takes, names in plan.pasted}
+        self.has_loaded = False
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.pluginmanager.unregister(name="terminalreporter")
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        return _from_home(collection_path) in self.plan.ignored or None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> Generator[None, list[Any], list[Any]]:
+        found = yield
+        path = _from_home(file_path)
+        if path in self.pasted:
+            module = PastedModule.from_parent(parent, path=file_path)
+            module.collection = self
+            return [module]
+        if self.plan.only_file or not self.plan.has_doctests:
+            is_wanted = bool(self.plan.only_file)
+            found = [each for each in found if is_doctests(each) == is_wanted]
+        # Such as tests.py, which pytest would pass over in silence.
+        if path in self.plan.test_files and all(map(is_doctests, found)):
+            is_default = file_path.match("test_*.py") or file_path.match("*_test.py")
+            found += [] if is_default else [pytest.Module.from_parent(parent, path=file_path)]
+        return found
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str) -> list[Any] | None:
+        if not isinstance(collector, PastedModule):
+            return None
+        takes, names = self.pasted[_from_home(collector.path)]
+        return None if (name in names) == takes else []
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        if isinstance(collector, pytest.File):
+            self.verdicts.load(_from_home(collector.path))
+        report = yield
+        if report.passed:
+            return report
+        call: Any = vars(report)["call"]
+        if report.failed and self.is_excused(collector, cause_of(call.excinfo.value)):
+            _vm_tests.record(False)
+            return pytest.CollectReport(collector.nodeid, "passed", None, [])
+        self.verdicts.end_file(collector, report, call.excinfo.value)
+        return report
+
+    def is_excused(self, collector: pytest.Collector, error: BaseException) -> bool:
+        """It has no tests to lose, and failed for want of input, a package or a name of its own."""
+        is_for_examples = isinstance(collector, DoctestModule)
+        is_program = (
+            _from_home(collector.path) == _vm_project.state.main and not self.plan.is_pasted
         )
-
-
-class approx:
-    def __init__(self, expected: Any, rel: float | None = None, abs: float | None = None) -> None:
-        self.expected, self.relative, self.absolute = expected, rel, abs
-
-    def __repr__(self) -> str:
-        return f"about {self.expected!r}"
-
-    def __eq__(self, actual: object) -> bool:
-        return self._is_close(actual, self.expected)
-
-    def _is_close(self, actual: Any, expected: Any) -> bool:
-        if isinstance(expected, dict):
-            same_keys = isinstance(actual, dict) and actual.keys() == expected.keys()
-            return same_keys and all(self._is_close(actual[k], expected[k]) for k in expected)
-        if isinstance(expected, (list, tuple)):
-            same_length = isinstance(actual, (list, tuple)) and len(actual) == len(expected)
-            return same_length and all(self._is_close(actual[i], e) for i, e in enumerate(expected))
-        if actual == expected:
-            return True
-        # An absolute tolerance given alone turns the relative one off.
-        default = 1e-6 if self.absolute is None else 0
-        relative = default if self.relative is None else self.relative
-        try:
-            tolerance = max(
-                relative * abs(expected), 1e-12 if self.absolute is None else self.absolute
-            )
-            return bool(abs(actual - expected) <= tolerance < float("inf"))
-        except TypeError:
-            return False
-
-
-class _Mark:
-    def __init__(self, name: str, arguments: tuple[Any, ...] = (), **options: Any) -> None:
-        self.name, self.arguments, self.options = name, arguments, options
-
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        if len(arguments) != 1 or options or not callable(arguments[0]):
-            return _Mark(self.name, arguments, **options)
-        marked = arguments[0]
-        marked.pytestmark = [self, *getattr(marked, "pytestmark", ())]
-        return marked
-
-
-class _Marks:
-    def __getattr__(self, name: str) -> _Mark:
-        return _Mark(name)
-
-
-mark = _Marks()
-
-
-class param:
-    def __init__(self, *values: object, marks: Any = (), id: str | None = None) -> None:
-        self.values, self.marks = values, [marks] if isinstance(marks, _Mark) else list(marks)
-
-
-def fixture(function: Any = None, *, autouse: bool = False, scope: str = "function") -> Any:
-    if function is None:
-        return lambda function: fixture(function, autouse=autouse)
-    function._fixture_is_automatic = autouse
-    return function
-
-
-class _CapturedOutput:
-    def __init__(self) -> None:
-        sys.stdout, sys.stderr = self.streams = io.StringIO(), io.StringIO()
-
-    def readouterr(self) -> Any:
-        from collections import namedtuple
-
-        texts = [stream.getvalue() for stream in self.streams]
-        sys.stdout, sys.stderr = self.streams = io.StringIO(), io.StringIO()
-        return namedtuple("CaptureResult", "out err")(*texts)
-
-
-class _MonkeyPatch:
-    """Nothing is undone, since the interpreter is thrown away after the test."""
-
-    def setattr(self, target: Any, *name_and_value: Any, raising: bool = True) -> None:
-        if isinstance(target, str):
-            from pkgutil import resolve_name
-
-            owner, _, name = target.rpartition(".")
-            target, name_and_value = resolve_name(owner), (name, *name_and_value)
-        setattr(target, *name_and_value)
-
-    def setitem(self, mapping: Any, key: object, value: object) -> None:
-        mapping[key] = value
-
-    def setenv(self, name: str, value: str) -> None:
-        __import__("os").environ[name] = value
-
-
-_BUILT_IN_FIXTURES: dict[str, Callable[[], object]] = {
-    "capsys": _CapturedOutput,
-    "monkeypatch": _MonkeyPatch,
-    "tmp_path": lambda: __import__("pathlib").Path("/tmp"),
-}
-
-
-class _Call:
-    """One call of a test, with the fixtures that it asks for."""
-
-    def __init__(self, scope: dict[str, Any], instance: object, values: dict[str, Any]) -> None:
-        self.scope, self.instance, self.values = scope, instance, values
-        self.teardowns: list[Any] = []
-
-    def with_fixtures(self, function: Any) -> Any:
-        inner = function
-        while hasattr(inner, "__wrapped__"):
-            inner = inner.__wrapped__
-        code = inner.__code__
-        # `self` and the arguments of `mock.patch` are given already.
-        given = hasattr(function, "__self__") + sum(
-            type(patch.new).__name__ == "_SentinelObject"
-            for patch in getattr(function, "patchings", ())
+        lacks = isinstance(error, EOFError | ImportPathMismatchError) or _vm_hints.unavailable(
+            error
         )
-        required = code.co_varnames[given : code.co_argcount - len(inner.__defaults__ or ())]
-        return function(**{name: self.fixture(name) for name in required})
+        if not (lacks and (is_for_examples or is_program)):
+            return False
+        text = collector.path.read_text()
+        return ">>>" not in text and (is_for_examples or "def test" not in text)
 
-    def fixture(self, name: str) -> Any:
-        if name not in self.values:
-            maker = getattr(self.instance, name, None) or self.scope.get(name)
-            if hasattr(maker, "_fixture_is_automatic"):
-                value = self.with_fixtures(maker)
-                if type(value).__name__ == "generator":
-                    self.teardowns.append(value)
-                    value = next(value)
-            elif name in _BUILT_IN_FIXTURES:
-                value = _BUILT_IN_FIXTURES[name]()
-            else:
-                raise NotAvailable(f"The pytest fixture {name}")
-            self.values[name] = value
-        return self.values[name]
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None]:
+        yield
+        kept = [item for item in items if self.enlist(item)]
+        items[:] = [item for item in kept if self.plan.only in (None, item.nodeid)]
 
-    def hook(self, name: str, test: object) -> None:
-        if hook := getattr(self.instance, name, None):
-            hook(*[test][: hook.__code__.co_argcount - 1])
+    def enlist(self, item: pytest.Item) -> bool:
+        """Returns whether it is to run."""
 
-    def run(self, test: Any) -> None:
-        for name, maker in list(self.scope.items()):
-            if type(maker) is type(fail) and getattr(maker, "_fixture_is_automatic", False):
-                self.fixture(name)
-        self.hook("setup_class", None)
-        self.hook("setup_method", test)
-        result = self.with_fixtures(test)
-        if type(result).__name__ == "coroutine":
-            __import__("asyncio").run(result)
-        self.hook("teardown_method", test)
-        for teardown in reversed(self.teardowns):
-            next(teardown, None)
+        def is_wanted(example: int, is_hidden: bool) -> bool:
+            is_withheld = is_hidden and self.plan.without_hidden
+            return not is_withheld and [item.nodeid, example] not in self.plan.left_out
+
+        if isinstance(item, DoctestItem):
+            docstring = self.verdicts.docstrings[item.nodeid] = Docstring(item, is_wanted)
+            return bool(docstring.waiting)
+        path, line, _ = item.location
+        is_hidden = _vm_tests.list_function(item.nodeid, os.path.normpath(path), (line or 0) + 1)
+        return is_wanted(0, is_hidden)
 
 
-def _parameter_sets(marks: list[_Mark]) -> list[tuple[dict[str, Any], list[_Mark]]]:
-    """In the order in which the engine lists them: the top decorator's values change slowest."""
-    sets: list[tuple[dict[str, Any], list[_Mark]]] = [({}, marks)]
-    for names, rows in (mark.arguments[:2] for mark in marks if mark.name == "parametrize"):
-        names = names.replace(",", " ").split() if isinstance(names, str) else names
-        rows = [
-            row if isinstance(row, param) else param(*(row if len(names) > 1 else [row]))
-            for row in rows
-        ]
-        sets = [
-            (values | dict(zip(names, row.values, strict=True)), own_marks + row.marks)
-            for values, own_marks in sets
-            for row in rows
-        ]
-    return sets
-
-
-def _run(scope: dict[str, Any], owner: Any, name: str, which: int | None) -> None:
-    for conftest in reversed(_vm_project.state.conftests):
-        scope = conftest | scope
-    instance = owner() if owner else None
-    test = getattr(instance, name) if owner else scope[name]
-    sets = _parameter_sets([*getattr(test, "pytestmark", ()), *getattr(owner, "pytestmark", ())])
-    count = len(_parameter_sets(getattr(test, "pytestmark", [])))
-    # The engine counts only the function's own sets; a class's multiply each of them.
-    each = len(sets) // max(count, 1)
-    for values, marks in sets if which is None else sets[which * each : (which + 1) * each]:
-        active = {m.name: m for m in marks if m.name == "skip" or all(m.arguments[:1])}
-        if skipped := active.get("skip") or active.get("skipif"):
-            reasons = [text for text in skipped.arguments if isinstance(text, str)]
-            skip(skipped.options.get("reason", "".join(reasons)))
-        try:
-            _Call(scope, instance, values).run(test)
-        except Exception:
-            if "xfail" not in active:
-                raise
-            skip("it is expected to fail")
+def is_doctests(collector: pytest.Collector) -> bool:
+    return type(collector).__module__ == DoctestModule.__module__

@@ -2,7 +2,7 @@
 
 use blockwise_project::project::Project;
 use blockwise_project::text::clip_middle;
-use blockwise_recording::ending::{ErrorCause, ErrorFrame, PythonError};
+use blockwise_recording::ending::{ErrorCause, ErrorFrame, Phase, PythonError};
 use blockwise_recording::program::{SourceFile, Span};
 use rustpython_vm::builtins::{PyBaseException, PyTraceback};
 use rustpython_vm::{AsObject, Py, TryFromObject, VirtualMachine};
@@ -69,7 +69,15 @@ impl Describer<'_> {
                 })
                 .filter(|cause| !cause.error.frames.is_empty())
                 .map(Box::new),
+            phase: Phase::Call,
         }
+    }
+
+    /// Where in the user's files it was raised, or came out of the library.
+    pub fn origin(&self, error: &Py<PyBaseException>) -> Option<Span> {
+        let entries =
+            Vec::from_iter(std::iter::successors(error.traceback(), |entry| entry.next.lock().clone()));
+        entries.iter().rev().find_map(|entry| self.running_frame(entry))?.span
     }
 
     fn running_frame(&self, entry: &Py<PyTraceback>) -> Option<ErrorFrame> {

@@ -13,6 +13,12 @@ pub trait Host {
         true
     }
 
+    /// Another test starts, with all of the time limit before it.
+    fn restart_clock(&self) {}
+
+    /// The log is complete. The host may end the run here, rather than wait for it to unwind.
+    fn finish(&self) {}
+
     /// Whether [`crate::Engine::compiles`] has said so of this task, which a run then need not find out again.
     fn knows_it_compiles(&self) -> bool {
         false

@@ -9,6 +9,7 @@ mod probe;
 mod recorder;
 mod run;
 mod sets;
+mod testing;
 
 use std::rc::Rc;
 
@@ -53,6 +54,11 @@ impl Engine {
         });
     }
 
+    /// Loads pytest and has it run a few tests, for the same reason. Only jobs that use it should start from here.
+    pub fn warm_up_pytest(&self, host: Box<dyn Host>) {
+        self.run(&testing::pytest::warm_up_job(), Tracing::Tally, host);
+    }
+
     /// Whether the entry point and the appended tests are both free of syntax errors and warnings.
     pub fn compiles(&self, task: &Task) -> bool {
         let compiles = |text: &str| self.0.enter(|vm| instrument::compile::is_faultless(text, vm));
@@ -64,11 +70,11 @@ impl Engine {
         let mut writer = recorder::Writer::new(host, job.limits);
         writer.is_quiet = job.question.is_some();
         let writer = Rc::new(writer);
-        self.0.enter(|vm| writer.end(run::run(job, tracing, &writer, vm)));
+        self.0.enter(|vm| run::run(job, tracing, &writer, vm));
     }
 }
 
-/// Finds a task's tests, without running anything.
+/// What can be said of a task's tests without running anything.
 pub fn discover(task: &Task) -> Suite {
     if is_too_long(task) { Suite::default() } else { blockwise_syntax::discovery::suite(task) }
 }

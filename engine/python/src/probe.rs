@@ -8,6 +8,8 @@ use rustpython_vm::types::Callable;
 use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 use crate::recorder::{self, effects};
+use crate::testing::statements::{self, Edge};
+use crate::testing::tally;
 use crate::{machine, sets};
 
 /// Those that take a value give it back, unless they say otherwise.
@@ -36,13 +38,15 @@ pub enum Probe {
     },
     /// Gives the callable itself, or one that also looks at what the call changed.
     Callee,
-    Operand(Operand),
+    Operand(SiteId, Operand),
     /// The value of this stretch of a statement that the run is being asked about.
     Part(u32, u32),
     /// Makes a set from a list.
     Set(SetDisplay),
-    /// A function of the Python-side test driver.
-    Helper(&'static str),
+    /// A doctest's examples are compiled one by one, and recorded as one frame of this scope.
+    Rejoin(ScopeId),
+    /// Around this one of the run's bare assertions.
+    Test(usize, Edge),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,11 +58,8 @@ pub enum SetDisplay {
 }
 
 impl Probe {
-    pub fn into_callable(self, vm: &VirtualMachine) -> PyResult {
-        match self {
-            Self::Helper(name) => machine::function("_vm_testing", name, vm),
-            _ => Ok(ProbeObject(self).into_pyobject(vm)),
-        }
+    pub fn into_callable(self, vm: &VirtualMachine) -> PyObjectRef {
+        ProbeObject { probe: self, is_tallied: tally::is_on() }.into_pyobject(vm)
     }
 
     fn fire(self, arguments: Vec<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
@@ -82,35 +83,61 @@ impl Probe {
                     recorder::with(|recorder| recorder.raised(&error, matches!(self, Self::Escape), vm));
                 }
             }
-            Self::Leave => _ = recorder::with(|recorder| recorder.leave(vm)),
+            Self::Leave => recorder::leave(vm),
             Self::Store => _ = recorder::with(|recorder| recorder.storing(&value, vm)),
             Self::Key => _ = recorder::with(|recorder| recorder.storing_key(&value)),
             Self::Update { extends } => {
                 _ = recorder::with(|recorder| recorder.updating(arguments.next(), extends));
             }
             Self::Callee => return Ok(effects::watch(value, vm)),
-            Self::Operand(operand) => _ = recorder::with(|recorder| recorder.operand(operand, &value, vm)),
+            Self::Operand(_, operand) => _ = recorder::with(|recorder| recorder.operand(operand, &value, vm)),
             Self::Part(start, end) => recorder::question::note_part(start..end, &value, vm),
             Self::Set(display) => return sets::from_display(display, &value, vm),
-            Self::Helper(_) => {}
+            Self::Rejoin(scope) => _ = recorder::with(|recorder| recorder.rejoin(scope, vm)),
+            Self::Test(test, edge) => statements::pass(test, edge, vm)?,
         }
         recorder::question::answer_if_due(vm)?;
         Ok(value)
+    }
+
+    /// In a run that is only tallied.
+    fn count(self, arguments: Vec<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
+        match self {
+            Self::Step(site) => tally::step(site, vm)?,
+            Self::Enter(scope) => tally::enter(scope, vm)?,
+            Self::Operand(site, operand) => {
+                arguments.iter().for_each(|value| tally::operand(site, operand, value, vm));
+            }
+            Self::Raised | Self::Escape => {
+                vm.current_exception().inspect(|error| tally::raised(error, vm));
+                return self.fire(arguments, vm);
+            }
+            Self::Set(_) | Self::Test(..) => return self.fire(arguments, vm),
+            _ => {}
+        }
+        Ok(arguments.into_iter().next().unwrap_or_else(|| vm.ctx.none()))
     }
 }
 
 #[pyclass(module = false, name = "probe")]
 #[derive(Debug, PyPayload)]
-struct ProbeObject(Probe);
+struct ProbeObject {
+    probe: Probe,
+    is_tallied: bool,
+}
 
 #[pyclass(with(Callable))]
-impl ProbeObject {}
+impl ProbeObject {
+    fn run(&self, arguments: Vec<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
+        if self.is_tallied { self.probe.count(arguments, vm) } else { self.probe.fire(arguments, vm) }
+    }
+}
 
 impl Callable for ProbeObject {
     type Args = FuncArgs;
 
     fn call(zelf: &Py<Self>, args: FuncArgs, vm: &VirtualMachine) -> PyResult {
-        zelf.0.fire(args.args, vm)
+        zelf.run(args.args, vm)
     }
 }
 
@@ -119,7 +146,7 @@ pub fn install() {
     // The interpreter's fast path for calls, which skips argument binding.
     ProbeObject::static_type().slots.vectorcall.store(Some(
         |probe: &PyObject, arguments, _, _, vm| match probe.downcast_ref::<ProbeObject>() {
-            Some(probe) => probe.0.fire(arguments, vm),
+            Some(probe) => probe.run(arguments, vm),
             None => Err(vm.new_type_error("not a probe")),
         },
     ));

@@ -48,6 +48,8 @@ pub struct Decoder {
     output_text: String,
     answers: Vec<Answer>,
     written_files: Vec<WrittenFile>,
+    exit_status: Option<i32>,
+    notes: Vec<Vec<u8>>,
 }
 
 impl Decoder {
@@ -89,6 +91,8 @@ impl Decoder {
             }
             Event::Module(name) => self.modules.push((self.frame_scopes.len() as FrameId - 1, name)),
             Event::File(file) => self.written_files.push(*file),
+            Event::Exit(status) => self.exit_status = Some(status),
+            Event::Note(note) => self.notes.push(note),
             Event::Variable { frame, name } => push(&mut self.variables, Variable { frame, name }),
             Event::Bind { variable, value } => push(&mut self.bindings, Binding { time, variable, value }),
             Event::Operand(operand, value) => {
@@ -200,6 +204,8 @@ impl Decoder {
             output_text: self.output_text,
             answers: self.answers,
             written_files: self.written_files,
+            exit_status: self.exit_status,
+            notes: self.notes,
             log_bytes: self.log_bytes,
             rows: OnceLock::new(),
             steps_by_frame: OnceLock::new(),

@@ -10,8 +10,6 @@ pub enum Ending {
     /// It ran to its last line, or called `sys.exit`.
     Finished,
     Raised(PythonError),
-    /// The test asked to be skipped, for this reason.
-    Skipped(String),
     /// A doctest's example showed something else than its docstring.
     WrongOutput {
         actual: String,
@@ -36,6 +34,17 @@ pub struct PythonError {
     pub unavailable: Option<String>,
     /// The error during whose handling, or because of which, this one was raised.
     pub cause: Option<Box<ErrorCause>>,
+    pub phase: Phase,
+}
+
+/// When an error came, as a test runner counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Collection,
+    SetUp,
+    #[default]
+    Call,
+    TearDown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -31,6 +31,7 @@ use grouped::Grouped;
 use heap::Heap;
 pub use places::{Key, Place, Resolved};
 pub use rows::{Row, RowKind};
+use serde::{Deserialize, Serialize};
 
 use crate::ending::Ending;
 use crate::log::{Answer, Assertion, FrameId, Operand, Stream, TextId, Value, VariableId, WrittenFile};
@@ -113,7 +114,7 @@ struct SeenOperand {
 }
 
 /// What an assertion wanted and what it got.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
     pub subject: String,
     pub actual: String,
@@ -142,6 +143,8 @@ pub struct Recording {
     output_text: String,
     answers: Vec<Answer>,
     written_files: Vec<WrittenFile>,
+    exit_status: Option<i32>,
+    notes: Vec<Vec<u8>>,
     log_bytes: usize,
     rows: OnceLock<rows::Rows>,
     steps_by_frame: OnceLock<Grouped>,
@@ -192,6 +195,15 @@ impl Recording {
 
     pub fn written_files(&self) -> &[WrittenFile] {
         &self.written_files
+    }
+
+    /// None unless the program called `sys.exit`.
+    pub fn exit_status(&self) -> Option<i32> {
+        self.exit_status
+    }
+
+    pub fn notes(&self) -> &[Vec<u8>] {
+        &self.notes
     }
 
     /// A step's activation, as its place in [`Self::activations`].
@@ -297,15 +309,16 @@ impl Recording {
     /// The step at which the exception that ended the run was first raised.
     pub fn fatal_step(&self) -> Option<usize> {
         let Ending::Raised(error) = &self.ending else { return None };
+        let is_it = |text: &TextId| self.text(*text).starts_with(&error.class);
         // A test runner may go on after it, to tear down.
-        let fatal = self.steps.iter().enumerate().rev().find_map(|(at, step)| match step.kind {
-            StepKind::Unwind(text)
-                if self.activation(at).caller.is_none() && self.text(text).starts_with(&error.class) =>
-            {
-                Some(text)
-            }
+        let escaped = self.steps.iter().enumerate().rev().find_map(|(at, step)| match step.kind {
+            StepKind::Unwind(text) if self.activation(at).caller.is_none() => Some(text).filter(is_it),
             _ => None,
-        })?;
+        });
+        // One in a `subTest` is caught on the spot.
+        let summary = error.summary();
+        let is_same = |step: &Step| matches!(step.kind, StepKind::Raise(text) if self.text(text) == summary);
+        let Some(fatal) = escaped else { return self.steps.iter().position(is_same) };
         self.steps.iter().position(|step| step.kind == StepKind::Raise(fatal))
     }
 
@@ -320,11 +333,13 @@ impl Recording {
                 self.operands.iter().rfind(|seen| seen.step as usize == step && seen.operand == operand)?;
             Some(self.repr(seen.value, seen.time as usize, longest))
         };
-        let expected = format!("{} {}", assertion.relation, shown(Operand::Expected).unwrap_or_default());
-        Some(Mismatch {
-            subject: assertion.subject.clone(),
-            actual: shown(Operand::Actual)?,
-            expected: expected.trim().to_owned(),
-        })
+        Some(Mismatch::new(assertion, shown(Operand::Actual)?, shown(Operand::Expected)))
+    }
+}
+
+impl Mismatch {
+    pub fn new(assertion: &Assertion, actual: String, expected: Option<String>) -> Self {
+        let expected = format!("{} {}", assertion.relation, expected.unwrap_or_default());
+        Self { subject: assertion.subject.clone(), actual, expected: expected.trim().to_owned() }
     }
 }

@@ -144,6 +144,10 @@ pub enum Event<'a> {
     Output(Stream, #[serde(borrow)] Cow<'a, str>),
     Answer(Answer),
     File(Box<WrittenFile>),
+    /// The program called `sys.exit`, with this status.
+    Exit(i32),
+    /// For whoever asked for the run. The recording only keeps it.
+    Note(Vec<u8>),
     // Each of the next seven is a step.
     Call(FrameId),
     Resume(FrameId),

@@ -13,6 +13,8 @@ pub type ScopeId = u32;
 
 /// The file of a doctest's examples, which is none of the project's.
 pub const DOCTEST_FILE: FileId = FileId::MAX;
+/// Nor is the file whose one statement stands for the tests that ran before a recorded one.
+pub const EARLIER_TESTS_FILE: FileId = FileId::MAX - 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Program {
@@ -50,6 +52,11 @@ impl From<File<'_>> for SourceFile {
 impl SourceFile {
     pub fn doctest(script: &str) -> Self {
         Self { id: DOCTEST_FILE, source: Source::Doctest, path: "<doctest>".into(), text: script.into() }
+    }
+
+    pub fn earlier_tests() -> Self {
+        let (path, text) = ("<earlier tests>".into(), "earlier_tests()".into());
+        Self { id: EARLIER_TESTS_FILE, source: Source::Tests, path, text }
     }
 }
 

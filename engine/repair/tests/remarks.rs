@@ -97,6 +97,8 @@ fn special_cases_are_told_from_base_cases() {
         "f('multiply', 2) == 4",
     ];
     let test = |text| TestCase {
+        id: Default::default(),
+        session: None,
         name: String::new(),
         kind: TestKind::Output(0),
         text: format!("assert {text}"),

@@ -18,9 +18,15 @@ const FUNCTION: &str = "def total(xs):\n    return sum(xs)\n";
 fn merged(code: &str, reply: &str, is_truncated: bool) -> Result<String, Unusable> {
     let kind = TestKind::Written(Span { file: 1, source: Source::Tests, start: 0, end: 0, line: 1 });
     let suite = Suite {
-        syntax_tree: None,
-        tests: vec![TestCase { name: String::new(), kind, text: String::new(), hidden: false }],
-        test_code: Vec::new(),
+        tests: vec![TestCase {
+            id: Default::default(),
+            session: None,
+            name: String::new(),
+            kind,
+            text: String::new(),
+            hidden: false,
+        }],
+        ..Suite::default()
     };
     let project = &Project::new("main.py", code);
     let broke_at = code.find("broken").map(|at| Span {

@@ -21,7 +21,14 @@ fn changes(reply: &str) -> Result<Vec<(String, String)>, Unusable> {
         .with_file("shop/rates.py", RATES)
         .with_file("test_cart.py", "def test_total():\n    assert Cart().total() == 2\n");
     let kind = TestKind::Written(Span { file: 3, source: Source::Tests, start: 0, end: 0, line: 1 });
-    let tests = vec![TestCase { name: String::new(), kind, text: String::new(), hidden: false }];
+    let tests = vec![TestCase {
+        id: Default::default(),
+        session: None,
+        name: String::new(),
+        kind,
+        text: String::new(),
+        hidden: false,
+    }];
     let shown = ["cart.py", "shop/rates.py"].map(|path| project.file(path).unwrap()).to_vec();
     let context = Context {
         project,

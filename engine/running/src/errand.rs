@@ -59,7 +59,7 @@ impl Evaluation {
                     Self::Crashed(error.clone())
                 }
             }
-            Ending::Skipped(_) | Ending::WrongOutput { .. } => Self::Inconclusive,
+            Ending::WrongOutput { .. } => Self::Inconclusive,
             Ending::Limit(_) | Ending::NeedsInput | Ending::Stopped | Ending::Crashed(_) => Self::Unfinished,
         }
     }

@@ -1,13 +1,15 @@
-//! What is kept of a test's run, once its recording is gone.
+//! Where a test's run went.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use blockwise_recording::Recording;
-use blockwise_recording::ending::Ending;
-use blockwise_recording::program::{Line, ScopeKind, Source};
+use blockwise_project::project::Project;
+use blockwise_recording::program::{FileId, Line, Source};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
+use crate::suite::TestResult;
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Footprint {
     pub steps: usize,
     pub lines: BTreeSet<Line>,
@@ -16,7 +18,7 @@ pub struct Footprint {
 }
 
 /// The most that a file did in a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Involvement {
     /// Only its top level ran.
     Loaded,
@@ -25,25 +27,36 @@ pub enum Involvement {
     Raised,
 }
 
+/// A stretch of a footprint, as the engine logs it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Trail {
+    pub steps: usize,
+    /// For each file of code, how it took part and which of its lines ran.
+    pub files: BTreeMap<FileId, (Involvement, Vec<u32>)>,
+}
+
 impl Footprint {
-    pub(crate) fn of(recording: &Recording) -> Self {
-        let program = recording.program();
-        let ran = recording.activations().iter().map(|activation| {
-            let scope = recording.scope_of(activation.frame);
-            (
-                scope.span,
-                if scope.kind == ScopeKind::Function { Involvement::Called } else { Involvement::Loaded },
-            )
-        });
-        let frames = if let Ending::Raised(error) = recording.ending() { &error.frames[..] } else { &[] };
-        let raised = frames.iter().filter_map(|frame| Some((frame.span?, Involvement::Raised)));
-        let mut by_id = BTreeMap::new();
-        for (span, involvement) in ran.chain(raised).filter(|(span, _)| span.source == Source::Code) {
-            let most = by_id.entry(span.file).or_insert(involvement);
-            *most = involvement.max(*most);
+    pub(crate) fn add(&mut self, trail: &Trail, project: &Project) {
+        self.steps += trail.steps;
+        for (&file, (involvement, lines)) in &trail.files {
+            let path: Arc<str> = project.path_of(file).unwrap_or_default().into();
+            self.lines.extend(lines.iter().map(|&number| Line { path: Arc::clone(&path), number }));
+            let most = self.files.entry(path).or_insert(*involvement);
+            *most = (*involvement).max(*most);
         }
-        let files =
-            by_id.into_iter().map(|(file, involvement)| (program.path(file).into(), involvement)).collect();
-        Self { steps: recording.steps().len(), lines: recording.coverage(), files }
+    }
+
+    pub(crate) fn within(&self, files: &BTreeSet<String>) -> Self {
+        let mut kept = self.clone();
+        kept.lines.retain(|line| files.contains(&*line.path));
+        kept.files.retain(|path, _| files.contains(&**path));
+        kept
+    }
+
+    pub(crate) fn add_error(&mut self, result: &TestResult) {
+        let (TestResult::Raised(error) | TestResult::Unavailable(error)) = result else { return };
+        let in_code =
+            error.frames.iter().filter(|frame| frame.span.is_some_and(|span| span.source == Source::Code));
+        self.files.extend(in_code.map(|frame| (frame.file.as_str().into(), Involvement::Raised)));
     }
 }

@@ -9,7 +9,8 @@ use blockwise_project::text::{clip_middle, count, thousands};
 use blockwise_recording::Recording;
 use blockwise_repair::checking::Citation;
 use blockwise_repair::transcript::{Round, Stage, Transcript};
-use blockwise_running::suite::{Suite, TestResult};
+use blockwise_running::runner::Report;
+use blockwise_running::suite::TestResult;
 
 use crate::bundle::Bundle;
 use crate::replay;
@@ -26,7 +27,7 @@ pub struct BugReport<'a> {
     pub bundle: &'a Bundle,
     pub link: Option<&'a str>,
     /// Left out if the task has changed since it was run.
-    pub tested: Option<(&'a Suite, &'a [TestResult])>,
+    pub tested: Option<&'a Report>,
     pub shown: Option<Moment<'a>>,
     pub transcripts: &'a [Transcript],
 }
@@ -122,13 +123,15 @@ impl BugReport<'_> {
     }
 }
 
-fn results((suite, results): (&Suite, &[TestResult])) -> String {
-    let failures = suite.tests.iter().zip(results).filter(|(_, result)| !result.is_ok());
+fn results(report: &Report) -> String {
+    let suite = &report.suite;
+    let failures =
+        suite.tests.iter().zip(&report.results).filter(|(_, result)| **result != TestResult::Passed);
     let failures: Vec<String> = failures
         .take(MOST_LISTED)
         .map(|(test, result)| format!("{}\n    {}", test.name, result.summary()))
         .collect();
-    let passed = results.iter().filter(|result| result.is_ok()).count();
+    let passed = report.score(false).0 + report.score(true).0;
     let title = format!("{passed} of {} pass", count(suite.tests.len(), "test"));
     match &failures[..] {
         _ if suite.tests.is_empty() => String::new(),

@@ -16,10 +16,14 @@ pub struct Names {
     /// The modules that are imported by their full names.
     pub modules: Vec<String>,
     pub parameters: BTreeSet<String>,
+    pub globals: BTreeSet<String>,
     pub imports_all: bool,
     pub suspends: bool,
     pub asserts: bool,
     pub calls: bool,
+    /// Such as `self.assertEqual(a, b)` or `mock.assert_called()`.
+    pub calls_assertion: bool,
+    pub returns_value: bool,
     /// Whether the program could notice an object living a little longer.
     pub has_finalizers: bool,
     header_only: bool,
@@ -43,6 +47,30 @@ impl Names {
         names
     }
 
+    pub fn of_expression(expr: &Expr) -> Self {
+        Self::of_header(|names| names.visit_expr(expr))
+    }
+
+    /// What a definition's decorators, defaults and bases read.
+    pub fn read_by_header(stmt: &Stmt) -> BTreeSet<String> {
+        Self::of_header(|names| names.visit_stmt(stmt)).read
+    }
+
+    /// What a statement takes from the scope that it stands in.
+    pub fn free_in(stmt: &Stmt) -> BTreeSet<String> {
+        let inner = match stmt {
+            Stmt::ClassDef(class) => class.body.iter().flat_map(Self::free_in).collect(),
+            Stmt::FunctionDef(_) => {
+                let Self { read, assigned, parameters, globals, .. } = Self::of(stmt);
+                let is_free = |name: &String| !assigned.contains(name) && !parameters.contains(name);
+                read.into_iter().filter(is_free).chain(globals).collect()
+            }
+            Stmt::AugAssign(update) => Self::of_expression(&update.target).assigned.into_iter().collect(),
+            _ => Self::of(stmt).read,
+        };
+        &inner | &Self::read_by_header(stmt)
+    }
+
     pub fn bound(&self) -> impl Iterator<Item = &String> {
         self.assigned.iter().chain(&self.defined).chain(&self.imported)
     }
@@ -50,6 +78,10 @@ impl Names {
     pub fn mentions_any(&self, others: &BTreeSet<String>) -> bool {
         self.read.iter().chain(self.bound()).any(|name| others.contains(name))
     }
+}
+
+pub fn is_definition(stmt: &Stmt) -> bool {
+    matches!(stmt, Stmt::FunctionDef(_) | Stmt::ClassDef(_))
 }
 
 impl<'a> Visitor<'a> for Names {
@@ -67,6 +99,8 @@ impl<'a> Visitor<'a> for Names {
             }
             Stmt::ClassDef(class) => self.defined.push(class.name.to_string()),
             Stmt::Assert(_) => self.asserts = true,
+            Stmt::Return(exit) => self.returns_value |= exit.value.is_some(),
+            Stmt::Global(global) => self.globals.extend(global.names.iter().map(ToString::to_string)),
             Stmt::Import(import) => {
                 self.modules.extend(import.names.iter().map(|alias| alias.name.to_string()));
             }
@@ -103,7 +137,9 @@ impl<'a> Visitor<'a> for Names {
             Expr::Yield(_) | Expr::YieldFrom(_) | Expr::Await(_) => self.suspends = true,
             Expr::Call(call) => {
                 self.calls = true;
-                self.asserts |= super::last_name(&call.func) == Some("raises");
+                let name = super::last_name(&call.func).unwrap_or_default();
+                self.asserts |= name == "raises";
+                self.calls_assertion |= name.starts_with("assert");
             }
             _ => {}
         }

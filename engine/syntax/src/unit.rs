@@ -14,34 +14,17 @@ pub struct Unit<'a> {
     pub text: &'a str,
     pub module: ast::ModModule,
     pub tokens: Vec<Token>,
-    /// It is a test file that is imported, as under a test runner, and not appended to the program.
-    pub stands_alone: bool,
-    /// For a test file, the other files that define a base of one of its classes.
-    pub base_files: Vec<Unit<'a>>,
     lines: LineIndex,
 }
 
 impl<'a> Unit<'a> {
     /// None if it does not parse.
     pub fn parse(file: &'a SourceFile) -> Option<Self> {
-        Self::parse_text(file.id, file.source, &file.path, &file.text)
-    }
-
-    pub(crate) fn parse_text(file: FileId, source: Source, path: &'a str, text: &'a str) -> Option<Self> {
+        let SourceFile { id: file, source, path, text } = file;
         let parsed = ruff_python_parser::parse_module(text).ok()?;
         let (tokens, module) = (parsed.tokens().to_vec(), parsed.into_syntax());
         let lines = LineIndex::from_source_text(text);
-        Some(Self {
-            file,
-            source,
-            base_files: Vec::new(),
-            path,
-            text,
-            module,
-            tokens,
-            stands_alone: false,
-            lines,
-        })
+        Some(Self { file: *file, source: *source, path, text, module, tokens, lines })
     }
 
     pub fn span(&self, range: TextRange) -> Span {

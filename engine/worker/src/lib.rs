@@ -9,7 +9,7 @@ use std::cell::{Cell, OnceCell};
 
 use blockwise_project::task::Task;
 use blockwise_python::{Engine, Host};
-use blockwise_running::runner::{Entry, Request};
+use blockwise_running::runner::{Request, Work};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(js_namespace = host)]
@@ -20,6 +20,9 @@ extern "C" {
     /// Sends on what is in the outbox, which then starts again.
     fn drain();
     fn stack_has_room() -> bool;
+    fn restart_clock();
+    /// Throws, since the answer is complete.
+    fn finish();
     /// Throws if what starts at this address has yet to be fetched. The build adds calls for code and tables.
     fn need(address: usize);
     /// Makes the memory at least this long, if it can.
@@ -59,6 +62,14 @@ impl Host for Browser {
         need(code.as_ptr().addr());
     }
 
+    fn restart_clock(&self) {
+        restart_clock();
+    }
+
+    fn finish(&self) {
+        finish();
+    }
+
     fn knows_it_compiles(&self) -> bool {
         self.knows_it_compiles
     }
@@ -76,11 +87,28 @@ impl Host for Browser {
     }
 }
 
+/// For a run whose log is of no interest.
+struct Rehearsal;
+
+impl Host for Rehearsal {
+    fn write(&self, _: &[u8]) {}
+
+    fn need(&self, code: &'static [u8]) {
+        need(code.as_ptr().addr());
+    }
+}
+
 #[wasm_bindgen]
 pub fn start() {
     std::panic::set_hook(Box::new(|info| panicked(info.payload_as_str().unwrap_or("a panic"))));
     ENGINE.with(|engine| engine.get_or_init(Engine::start).warm_up());
     heap::stop_wiping();
+}
+
+/// The script keeps the memory that this leaves, for the requests that use pytest to start from.
+#[wasm_bindgen]
+pub fn load_pytest() {
+    ENGINE.with(|engine| engine.get_or_init(Engine::start).warm_up_pytest(Box::new(Rehearsal)));
 }
 
 /// The address and length of each library module's code, for the build to cut out.
@@ -106,14 +134,17 @@ fn answer(request: &Request, engine: &Engine) -> bool {
         Request::Discover(task) => {
             let suite = blockwise_python::discover(task);
             outbox::write(&serde_json::to_vec(&suite).expect("a suite is plain data"));
-            if !suite.tests.is_empty() {
+            if !suite.tests.is_empty() || !suite.sessions.is_empty() {
                 check(task);
             }
         }
         Request::Parse(request) => outbox::write(&blockwise_python::parse(request)),
         Request::Run(job, tracing) => {
-            let known =
-                if let Entry::Test(_) = job.entry { recall(&sources(&job.task)) } else { Some(false) };
+            let known = if let Work::Tests(_) | Work::Case(_) = job.work {
+                recall(&sources(&job.task))
+            } else {
+                Some(false)
+            };
             let Some(knows_it_compiles) = known else {
                 check(&job.task);
                 return false;

@@ -69,7 +69,8 @@ pub fn split(shell: &Shell, compiled: &Path, folder: &Path) -> Result<()> {
         shell.write_file(folder.join(file), bytes)?;
     }
     let mut first = finish(FIRST)?;
-    let layout = json!({ "writableFrom": constants.range.end, "heapEnd": rehearsed.memory.len(), "warmUp": rehearsed.warm_up, "parts": listed });
+    let of_pytest = Vec::from_iter(parts.of_pytest(&rehearsed).map(|part| &listed[part - WHOLE]["file"]));
+    let layout = json!({ "pytestParts": of_pytest, "writableFrom": constants.range.end, "heapEnd": rehearsed.memory.len(), "warmUp": rehearsed.warm_up, "parts": listed });
     first.customs.add(RawCustomSection { name: "layout".to_owned(), data: layout.to_string().into_bytes() });
     Ok(shell.write_file(folder.join(FIRST_FILE), packing::emit(first)?)?)
 }

@@ -11,6 +11,8 @@ pub const FIRST: usize = 0;
 pub const WHOLE: usize = 1;
 /// The library modules that programs often import.
 const COMMON_MODULES: usize = 2;
+/// pytest, with the rarer modules that it imports.
+const PYTEST: usize = 3;
 /// What a function that is left out asks for. No data is ever there.
 pub const WHOLE_ADDRESS: u32 = 0;
 
@@ -35,7 +37,7 @@ impl Parts {
         let (was_read, may_be_read) = (constants.reached_by(has_run), constants.reached_by(may_run));
         let mut parts = Self {
             part_of_byte: vec![FIRST as u8; rehearsed.memory.len()],
-            addresses: vec![Vec::new(), vec![WHOLE_ADDRESS], Vec::new()],
+            addresses: vec![Vec::new(), vec![WHOLE_ADDRESS], Vec::new(), Vec::new()],
             tables: Vec::new(),
         };
         let (mut tables, small): (Vec<_>, Vec<_>) = constants
@@ -54,6 +56,9 @@ impl Parts {
         let (common, rare): (Vec<_>, Vec<_>) =
             library.partition(|code| rehearsed.needed_often.contains(&code.start));
         common.into_iter().for_each(|code| parts.add(code, COMMON_MODULES));
+        let (of_pytest, rare): (Vec<_>, Vec<_>) =
+            rare.into_iter().partition(|code| rehearsed.needed_by_pytest.contains(&code.start));
+        of_pytest.into_iter().for_each(|code| parts.add(code, PYTEST));
         parts.add_in_parts(rare.into_iter());
         // The stack lies below, and is empty between runs.
         parts.part_of_byte[..constants.range.start as usize].fill(u8::MAX);
@@ -88,6 +93,13 @@ impl Parts {
 
     pub fn addresses(&self, part: usize) -> &[u32] {
         &self.addresses[part]
+    }
+
+    /// Those that pytest needs whatever the tests are.
+    pub fn of_pytest(&self, rehearsed: &Rehearsed) -> impl Iterator<Item = usize> {
+        let is_asked_for =
+            |part: usize| self.addresses[part].iter().any(|at| rehearsed.needed_by_pytest.contains(at));
+        (WHOLE..self.count()).filter(move |&part| part == WHOLE || is_asked_for(part))
     }
 
     pub fn ranges(&self, part: usize) -> impl Iterator<Item = Range<usize>> {

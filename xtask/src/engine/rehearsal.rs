@@ -25,9 +25,10 @@ pub struct Rehearsed {
     pub run_later: HashSet<String>,
     /// Where the code of each library module lies, in the order of their names.
     pub library: Vec<Range<u32>>,
-    /// The addresses that were asked for, by the first programs and then by the common imports.
+    /// The addresses that were asked for, by the first programs, by the common imports, and by pytest.
     pub needed_first: HashSet<u32>,
     pub needed_often: HashSet<u32>,
+    pub needed_by_pytest: HashSet<u32>,
 }
 
 /// Written by rehearse.ts. Functions go by their numbers.
@@ -41,6 +42,7 @@ struct Report {
     library: Vec<u32>,
     needed_first: HashSet<u32>,
     needed_often: HashSet<u32>,
+    needed_by_pytest: HashSet<u32>,
 }
 
 pub fn run(shell: &Shell, mut module: Module) -> Result<Rehearsed> {
@@ -66,6 +68,7 @@ pub fn run(shell: &Shell, mut module: Module) -> Result<Rehearsed> {
         library: report.library.chunks(2).map(|code| code[0]..code[0] + code[1]).collect(),
         needed_first: report.needed_first,
         needed_often: report.needed_often,
+        needed_by_pytest: report.needed_by_pytest,
     })
 }
 

@@ -50,7 +50,7 @@ pub fn ShareForm() -> impl IntoView {
     let runs = expect_context::<Runs>();
     let sharing = expect_context::<Sharing>();
     let whole = sharing.bundle();
-    let has_hidden = runs.results.read_untracked().suite.tests.iter().any(|test| test.hidden);
+    let has_hidden = runs.results.read_untracked().report.suite.tests.iter().any(|test| test.hidden);
     let has_key = sharing.without_keys(&whole) != whole.without("");
     let (has_conversation, authors) = (!whole.conversation.is_empty(), replay::authors(&whole.conversation));
     let (with_conversation, author) =

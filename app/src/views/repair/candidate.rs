@@ -155,7 +155,11 @@ fn score(report: &Report) -> impl IntoView + use<> {
             .enumerate()
             .filter(|(index, _)| report.is_hidden(*index) == hidden)
             .map(|(_, result)| result);
-        let telling = results.clone().find(|result| !result.is_ok()).or(results.next())?;
+        let telling = results
+            .clone()
+            .find(|result| !result.is_ok())
+            .or(results.clone().find(|result| result.is_evidence()))
+            .or(results.next())?;
         let mut text = match (report.suite.tests.is_empty(), hidden) {
             (true, _) if telling.is_ok() => "It runs to its end".to_owned(),
             (true, _) => "It still fails".to_owned(),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use blockwise_recording::ending::Phase;
 use blockwise_recording::explain::explain;
 use blockwise_recording::program::{Source, SourceFile};
 use blockwise_running::parser::{Parser, Slip};
@@ -34,6 +35,9 @@ pub fn Problem() -> impl IntoView {
                     Some(Source::Code) if !run.task.project.has_modules() => format!("Line {}: ", frame.line),
                     _ => format!("{}, line {}: ", frame.file, frame.line),
                 });
+                // The summary of an error in collection has its place already.
+                let (place, summary) =
+                    (place.filter(|_| error.phase != Phase::Collection), run.result.summary());
                 // These are looked for only in source that does not parse, where they are sure to be faults.
                 let unparsed =
                     error.span().filter(|span| error.is_syntax_error() && span.source != Source::Doctest);
@@ -57,7 +61,7 @@ pub fn Problem() -> impl IntoView {
                         offers.into_any()
                     }
                 };
-                ("failed", place.unwrap_or_default() + &run.result.summary(), Some(detail))
+                ("failed", place.unwrap_or_default() + &summary, Some(detail))
             }
             _ => return None,
         };

@@ -4,7 +4,7 @@ use blockwise_models::run::RunRequest;
 use blockwise_models::run::runs_alike;
 use blockwise_project::project::FileKind;
 use blockwise_running::runner::Entry;
-use blockwise_running::suite::{TestCase, TestResult};
+use blockwise_running::suite::{TestCase, TestKind, TestResult};
 use leptos::prelude::*;
 
 use super::source::TestsEditor;
@@ -18,14 +18,15 @@ use crate::widgets::{Glyph, IconButton};
 pub fn Score() -> impl IntoView {
     let runs = expect_context::<Runs>();
     move || {
-        let results = runs.results.read();
-        let (all, passed) = (results.suite.tests.len(), results.passed());
-        let tone = match (passed == all, passed < results.by_test.len()) {
-            (true, _) => "tag passed",
-            (_, true) => "tag failed",
+        let report = &runs.results.read().report;
+        let is_waiting = |result: &TestResult| *result == TestResult::NotRun(String::new());
+        let tone = match report.failure() {
+            Some(failure) if !is_waiting(failure) => "tag failed",
+            None if report.results.contains(&TestResult::Passed) => "tag passed",
             _ => "tag",
         };
-        (all > 0).then(|| view! { <span class=tone role="status">{format!("{passed} of {all} pass")}</span> })
+        (!report.suite.tests.is_empty())
+            .then(|| view! { <span class=tone role="status">{report.tally()}</span> })
     }
 }
 
@@ -34,7 +35,7 @@ pub fn Tests() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let runs = expect_context::<Runs>();
 
-    let tests = Memo::new(move |_| runs.results.read().suite.tests.clone());
+    let tests = Memo::new(move |_| runs.results.read().report.suite.tests.clone());
     let is_current = Memo::new(move |_| runs_alike(&runs.results.read().task, &workspace.task.read()));
     let rows = move || {
         tests
@@ -83,13 +84,14 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
     let cursor = expect_context::<Cursor>();
     let runs = expect_context::<Runs>();
 
-    let result = Memo::new(move |_| runs.results.read().by_test.get(index).cloned());
+    let result = Memo::new(move |_| runs.results.read().report.results.get(index).cloned());
+    let order_effect = Memo::new(move |_| runs.results.read().order_effect(index));
     let is_shown = move || {
         cursor
             .run
             .read()
             .as_ref()
-            .is_some_and(|run| run.entry == Entry::Test(index) && run.candidate_of_round.is_none())
+            .is_some_and(|run| run.entry.test() == Some(index) && run.candidate_of_round.is_none())
     };
     let detail = move || {
         let text = match result.get()? {
@@ -102,7 +104,11 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
         };
         Some(view! { <span class="test-detail">{text}</span> })
     };
-    let (name, is_hidden) = (test.name.clone(), test.hidden);
+    let order = move || {
+        order_effect.get().map(|effect| view! { <span class="test-detail order">{effect.sentence()}</span> })
+    };
+    let (name, is_hidden, can_be_hidden) =
+        (test.name.clone(), test.hidden, !matches!(test.kind, TestKind::File(_)));
     let (glyph, label) = if is_hidden {
         (Glyph::EyeShut, "Let the model see this test")
     } else {
@@ -120,10 +126,10 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
         <li class="test" class:selected=is_shown>
             <button class="test-button" aria-pressed=move || is_shown().to_string() on:click=inspect>
                 {move || marks::result_status(result.read().as_ref())}
-                <span class="test-text"><span class="test-name" title=name.clone()>{name.clone()}</span>{detail}</span>
+                <span class="test-text"><span class="test-name" title=name.clone()>{name.clone()}</span>{detail}{order}</span>
                 {is_hidden.then(|| view! { <span class="tag">"hidden"</span> })}
             </button>
-            <IconButton glyph label attr:disabled=move || !is_current.get() on:click=toggle />
+            <IconButton glyph label attr:disabled=move || !(can_be_hidden && is_current.get()) on:click=toggle />
         </li>
     }
 }

@@ -1,11 +1,13 @@
 //! The child process. It starts an interpreter once, and gives each request a clean copy by forking.
 
 use std::io::BufRead;
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use blockwise_project::limits::Limits;
-use blockwise_python::{Engine, Host};
+use blockwise_python::{Engine, Host, MemoryHost};
 use blockwise_running::runner::Request;
 
 use super::{CRASHED, OUT_OF_TIME, heap, outbox};
@@ -14,6 +16,10 @@ use crate::Status;
 /// Python's recursion limit may be raised, and the interpreter recurses on this stack.
 const STACK_BYTES: usize = 256 << 20;
 
+/// Of the request that this copy answers.
+static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+static TEST_STARTED_MS: AtomicU64 = AtomicU64::new(0);
+
 pub fn serve() -> Result<Status> {
     std::panic::set_hook(Box::new(|info| outbox::exit(CRASHED, info.payload_as_str().unwrap_or("a panic"))));
     let server = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| {
@@ -21,8 +27,12 @@ pub fn serve() -> Result<Status> {
         if cfg!(unix) {
             engine.warm_up();
         }
+        let mut has_pytest = false;
         for line in std::io::stdin().lock().lines() {
-            let request = serde_json::from_str(&line?)?;
+            let request: Request = serde_json::from_str(&line?)?;
+            if request.uses_pytest() && !std::mem::replace(&mut has_pytest, true) {
+                engine.warm_up_pytest(Box::new(MemoryHost::default()));
+            }
             in_a_copy(|| answer(&engine, &request))?;
         }
         Ok(Status::AllPassed)
@@ -36,13 +46,26 @@ impl Host for Parent {
     fn write(&self, bytes: &[u8]) {
         outbox::write(bytes);
     }
+
+    fn restart_clock(&self) {
+        TEST_STARTED_MS.store(START.elapsed().as_millis() as u64, Relaxed);
+        outbox::flush();
+    }
+
+    fn finish(&self) {
+        outbox::exit(super::BYTES, "")
+    }
 }
 
 fn answer(engine: &Engine, request: &Request) -> ! {
     let seconds =
         if let Request::Run(job, _) = request { job.limits.seconds } else { Limits::default().seconds };
+    LazyLock::force(&START);
     std::thread::spawn(move || {
-        std::thread::sleep(Duration::from_secs(seconds.into()));
+        let deadline = || Duration::from_millis(TEST_STARTED_MS.load(Relaxed) + 1000 * u64::from(seconds));
+        while let Some(left) = deadline().checked_sub(START.elapsed()) {
+            std::thread::sleep(left);
+        }
         outbox::exit(OUT_OF_TIME, "");
     });
     heap::start_counting();

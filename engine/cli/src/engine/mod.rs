@@ -23,7 +23,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 use crate::endpoint;
 
-/// The child keeps its own time. This much later, we conclude that it cannot.
+/// The child keeps its own time. After this much more silence, we conclude that it cannot.
 const GRACE_SECONDS: u64 = 20;
 
 /// The kinds of frame.
@@ -37,7 +37,8 @@ const READY: u8 = b'r';
 
 pub struct Python {
     limits: Limits,
-    idle: RefCell<Vec<Process>>,
+    /// Those without pytest and those with it. A run must not depend on what its process has served before.
+    idle: [RefCell<Vec<Process>>; 2],
 }
 
 struct Process {
@@ -48,21 +49,24 @@ struct Process {
 
 impl Python {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, idle: RefCell::default() }
+        Self { limits, idle: Default::default() }
     }
 
     async fn request(&self, request: &Request, seconds: u32) -> Result<RawAnswer, EngineError> {
-        let idle = self.idle.borrow_mut().pop();
+        let pool = &self.idle[usize::from(request.uses_pytest())];
+        let idle = pool.borrow_mut().pop();
         let started = idle.map_or_else(Process::start, Ok);
         let mut process =
             started.map_err(|error| EngineError(format!("Python could not be started: {error}")))?;
         let mut answer = RawAnswer::default();
         let patience = Duration::from_secs(u64::from(seconds) + GRACE_SECONDS);
-        match tokio::time::timeout(patience, process.ask(request, &mut answer)).await {
-            Ok(Ok(())) => self.idle.borrow_mut().push(process),
+        match process.ask(request, &mut answer, patience).await {
+            Ok(()) => pool.borrow_mut().push(process),
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => {
+                answer.1 = Some((Abort::Time, String::new()));
+            }
             // It has ended, as it does after each request where it cannot fork.
-            Ok(Err(_)) => {}
-            Err(_) => answer.1 = Some((Abort::Time, String::new())),
+            Err(_) => {}
         }
         Ok(answer)
     }
@@ -82,10 +86,15 @@ impl Process {
         Ok(Self { _child: child, requests, answers: BufReader::new(answers) })
     }
 
-    async fn ask(&mut self, request: &Request, (bytes, abort): &mut RawAnswer) -> io::Result<()> {
+    async fn ask(
+        &mut self,
+        request: &Request,
+        (bytes, abort): &mut RawAnswer,
+        patience: Duration,
+    ) -> io::Result<()> {
         self.requests.write_all(format!("{}\n", serde_json::to_string(request)?).as_bytes()).await?;
         loop {
-            let kind = self.answers.read_u8().await?;
+            let kind = tokio::time::timeout(patience, self.answers.read_u8()).await??;
             let mut frame = vec![0; self.answers.read_u32_le().await? as usize];
             self.answers.read_exact(&mut frame).await?;
             let reason = match kind {

@@ -27,14 +27,24 @@ pub fn send(kind: u8, bytes: &[u8]) -> io::Result<()> {
     parent.flush()
 }
 
+impl Outbox {
+    fn send(&mut self) {
+        if send(BYTES, &self.bytes[..std::mem::take(&mut self.length)]).is_err() {
+            std::process::exit(1);
+        }
+    }
+}
+
+/// What has been sent outlives a stack overflow, which ends the process at once.
+pub fn flush() {
+    lock().send();
+}
+
 pub fn write(bytes: &[u8]) {
     let outbox = &mut *lock();
     for part in bytes.chunks(CAPACITY) {
         if outbox.length + part.len() > CAPACITY {
-            if send(BYTES, &outbox.bytes[..outbox.length]).is_err() {
-                std::process::exit(1);
-            }
-            outbox.length = 0;
+            outbox.send();
         }
         outbox.bytes[outbox.length..][..part.len()].copy_from_slice(part);
         outbox.length += part.len();

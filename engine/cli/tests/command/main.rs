@@ -8,3 +8,4 @@ mod repair;
 mod support;
 mod test;
 mod trace;
+mod verdicts;

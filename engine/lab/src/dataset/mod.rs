@@ -218,8 +218,13 @@ impl Problem {
         runner: &impl Runner,
         program: &Project,
     ) -> Result<Option<TestResult>, EngineError> {
+        Ok(Report::verdict(runner, &self.graded_task(program), true).await?.failure().cloned())
+    }
+
+    /// The program with all the tests that grade it.
+    pub fn graded_task(&self, program: &Project) -> Task {
         let mut task = self.task.with_project(program.clone());
         self.suite.iter().for_each(|suite| task.project.set_tests(suite));
-        Report::first_failure(runner, &task).await
+        task
     }
 }

@@ -1,28 +1,40 @@
 //! Reads from an assertion's shape which part is the answer and which the expectation.
 
-use blockwise_recording::log::Operand;
+use blockwise_recording::log::{Assertion, Operand};
+use blockwise_recording::program::SiteId;
 use blockwise_syntax::last_name;
 use blockwise_syntax::names::Names;
-use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::nodes::Probes;
 use crate::probe::Probe;
 
-/// Wraps the two sides in probes, and returns the subject's text and the relation.
-pub fn instrument(stmt: &mut Stmt, text: &str, probes: &Probes) -> Option<(String, String)> {
-    let parts = match stmt {
+/// Wraps the two sides in probes.
+pub fn instrument(
+    stmt: &mut Stmt,
+    site: impl Fn() -> SiteId,
+    text: &str,
+    probes: &Probes,
+) -> Option<Assertion> {
+    let mut parts = match stmt {
+        // `assert False, "why"` has nothing to compare, and its message says it all.
+        Stmt::Assert(assert) if assert.test.is_literal_expr() => return None,
         Stmt::Assert(assert) => of_condition(&mut assert.test, text),
         Stmt::Expr(expression) => of_unittest(expression.value.as_call_expr_mut()?)?,
         _ => return None,
     };
     let subject = blockwise_project::text::one_line(&text[parts.actual.range()]);
-    probes.wrap(Probe::Operand(Operand::Actual), parts.actual);
-    if let Some(expected) = parts.expected {
-        probes.wrap(Probe::Operand(Operand::Expected), expected);
+    let site = site();
+    probes.wrap(Probe::Operand(site, Operand::Actual), parts.actual);
+    if let Some(mut expected) = parts.expected {
+        if is_call_of(expected, "approx", 1) {
+            expected = &mut expected.as_call_expr_mut()?.arguments.args[0];
+            parts.relation = format!("{} about", parts.relation);
+        }
+        probes.wrap(Probe::Operand(site, Operand::Expected), expected);
     }
-    Some((subject, parts.relation))
+    Some(Assertion { site, subject, relation: parts.relation })
 }
 
 struct Parts<'a> {
@@ -57,7 +69,7 @@ impl<'a> Parts<'a> {
 }
 
 fn computes(expr: &Expr) -> (bool, bool) {
-    let names = Names::of_header(|names| names.visit_expr(expr));
+    let names = Names::of_expression(expr);
     (names.calls && !is_call_of(expr, "approx", 1), !names.read.is_empty())
 }
 

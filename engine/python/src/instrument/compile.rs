@@ -47,13 +47,14 @@ pub fn with_probes(
     probes: &Probes,
     text: &str,
     file: &str,
+    mode: Mode,
     vm: &VirtualMachine,
 ) -> PyResult<PyRef<PyCode>> {
     let source_file = SourceFileBuilder::new(file, text).finish();
     let code = rustpython_codegen::compile::compile_top(
         ast::Mod::Module(module),
         source_file,
-        Mode::Exec,
+        mode,
         vm.compile_opts(),
     )
     .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
@@ -80,7 +81,7 @@ pub fn argument(text: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
 
 fn link(constant: PyObjectRef, probes: &Probes, vm: &VirtualMachine) -> PyResult {
     if let Some(probe) = constant.downcast_ref::<PyStr>().and_then(|text| probes.marked_by(text.to_str()?)) {
-        return probe.into_callable(vm);
+        return Ok(probe.into_callable(vm));
     }
     if !constant.class().is(vm.ctx.types.code_type) {
         return Ok(constant);

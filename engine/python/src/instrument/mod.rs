@@ -9,4 +9,4 @@ mod statements;
 
 pub use expressions::order_sets;
 pub use parts::watch_parts;
-pub use statements::{Extras, instrument};
+pub use statements::{Options, example, instrument};

@@ -10,42 +10,49 @@ use blockwise_syntax::{Unit, preamble_length};
 use ruff_python_ast::visitor::transformer::Transformer;
 use ruff_python_ast::{self as ast, ExceptHandler, Stmt, Suite};
 use ruff_text_size::{Ranged, TextRange, TextSize};
+use rustc_hash::FxHashMap;
 
 use super::assertion;
 use super::expressions::Rewriter;
 use super::nodes::{self, Probes};
 use crate::probe::Probe;
+use crate::testing::statements::Edge;
 
-/// What running a single test asks of a source, by where each statement starts.
-#[derive(Default)]
-pub struct Extras {
-    /// Earlier tests that run for their effects alone: their failure is ignored.
-    pub replayed: Vec<TextSize>,
-    /// The doctest example under test, whose output is captured and whose value is echoed.
-    pub example: Option<TextSize>,
+pub struct Options<'a> {
+    /// Those of all the files that run in the unit's globals, if changes in place are to be seen.
+    pub watched: Option<&'a Names>,
+    /// The bare assertions that the script goes on after, by where each starts, with its number in the run.
+    pub tests: FxHashMap<TextSize, usize>,
+    /// None if the caller opens and closes the frame.
+    pub scope: Option<ScopeId>,
 }
 
 pub fn instrument(
     unit: &mut Unit<'_>,
-    scope: ScopeId,
     graph: &Graph,
-    all_names: &Names,
-    extras: &Extras,
+    options: &Options<'_>,
     assertions: &mut Vec<Assertion>,
 ) -> Probes {
-    let probes = Probes::default();
+    let (probes, body) = (Probes::default(), &mut unit.module.body);
     let mut inserter = Inserter {
         probes: &probes,
         graph,
         file: unit.file,
         text: unit.text,
-        extras,
+        tests: &options.tests,
         assertions,
         loops: Vec::new(),
     };
-    inserter.unguarded_scope(&mut unit.module.body, scope, TextRange::default());
-    Rewriter { probes: &probes, watched: Some(all_names) }.visit_body(&mut unit.module.body);
+    inserter.unguarded_scope(body, options.scope, TextRange::default());
+    Rewriter { probes: &probes, watched: options.watched }.visit_body(body);
     probes
+}
+
+/// The statements of one of a doctest's examples, as a part of the frame that they all share.
+pub fn example(body: Suite, scope: ScopeId, probes: &Probes, range: TextRange) -> Suite {
+    let rejoin = || probes.statement(Probe::Rejoin(scope), range);
+    let on_error = vec![probes.statement(Probe::Raised, range), nodes::reraise(range)];
+    vec![rejoin(), nodes::attempt(body, on_error, Vec::new(), range), rejoin()].into()
 }
 
 struct Inserter<'a> {
@@ -53,7 +60,7 @@ struct Inserter<'a> {
     graph: &'a Graph,
     file: FileId,
     text: &'a str,
-    extras: &'a Extras,
+    tests: &'a FxHashMap<TextSize, usize>,
     assertions: &'a mut Vec<Assertion>,
     loops: Vec<Loop>,
 }
@@ -75,12 +82,12 @@ impl Inserter<'_> {
 
     /// A module or class. A `try` around either would change how its annotations are kept, so the
     /// recorder notices for itself when one ends by an exception.
-    fn unguarded_scope(&mut self, body: &mut Suite, scope: ScopeId, range: TextRange) {
+    fn unguarded_scope(&mut self, body: &mut Suite, scope: Option<ScopeId>, range: TextRange) {
         let mut inner = body.split_off(preamble_length(body));
         self.body(&mut inner);
-        body.push(self.probes.statement(Probe::Enter(scope), range));
+        body.extend(scope.map(|scope| self.probes.statement(Probe::Enter(scope), range)));
         body.extend(inner);
-        body.push(self.probes.statement(Probe::Leave, range));
+        body.extend(scope.map(|_| self.probes.statement(Probe::Leave, range)));
     }
 
     fn function(&mut self, function: &mut ast::StmtFunctionDef) {
@@ -98,44 +105,31 @@ impl Inserter<'_> {
     fn body(&mut self, body: &mut Suite) {
         for stmt in take(body) {
             let range = stmt.range();
-            if self.extras.replayed.contains(&range.start()) {
-                let mut probed = Suite::new();
-                self.statement(stmt, &mut probed);
-                body.push(nodes::attempt(
-                    probed,
-                    vec![self.probes.statement(Probe::Raised, range)],
-                    Vec::new(),
-                    range,
-                ));
-            } else {
+            let Some(&test) = self.tests.get(&range.start()) else {
                 self.statement(stmt, body);
-            }
+                continue;
+            };
+            let mut probed = Suite::new();
+            self.statement(stmt, &mut probed);
+            let [start, failure, end] = [Edge::Start, Edge::Failure, Edge::End]
+                .map(|edge| self.probes.statement(Probe::Test(test, edge), range));
+            let on_error = vec![self.probes.statement(Probe::Raised, range), failure];
+            body.extend([start, nodes::attempt(probed, on_error, Vec::new(), range), end]);
         }
     }
 
     fn statement(&mut self, mut stmt: Stmt, out: &mut Suite) {
         let range = stmt.range();
-        if self.extras.example == Some(range.start()) {
-            out.push(self.probes.statement(Probe::Helper("start_example"), range));
-            if let Stmt::Expr(expression) = &mut stmt {
-                self.probes.wrap(Probe::Helper("echo"), &mut expression.value);
-            }
-        }
         if !matches!(stmt, Stmt::While(_) | Stmt::Try(_)) {
             out.push(self.probes.statement(self.step(range.start()), range));
         }
-        if let Some((subject, relation)) = assertion::instrument(&mut stmt, self.text, self.probes) {
-            self.assertions.push(Assertion {
-                site: self.graph.site_at(self.file, range.start()),
-                subject,
-                relation,
-            });
-        }
+        let site = || self.graph.site_at(self.file, range.start());
+        self.assertions.extend(assertion::instrument(&mut stmt, site, self.text, self.probes));
         match &mut stmt {
             Stmt::FunctionDef(function) => self.function(function),
             Stmt::ClassDef(class) => {
                 let scope = self.graph.scope_at(self.file, range.start());
-                self.unguarded_scope(&mut class.body, scope, class.name.range());
+                self.unguarded_scope(&mut class.body, Some(scope), class.name.range());
             }
             Stmt::If(branching) => {
                 self.body(&mut branching.body);

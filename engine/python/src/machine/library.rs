@@ -1,6 +1,6 @@
-//! The standard library's compiled modules, which a host may fetch only when they are imported.
+//! The compiled modules of the standard library and pytest, which a host may fetch only when they are imported.
 
-use rustpython_vm::frozen::FrozenLib;
+use rustpython_vm::frozen::{FrozenLib, FrozenModule};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{PyResult, VirtualMachine};
 
@@ -8,13 +8,17 @@ use crate::recorder::{self, inspect::text_of};
 
 /// Each use of the constant, inlined ones too, can be another copy of its 8 MB.
 #[inline(never)]
-pub fn modules() -> &'static FrozenLib {
+fn standard() -> &'static FrozenLib {
     std::hint::black_box(rustpython_pylib::FROZEN_STDLIB)
+}
+
+pub fn modules() -> impl Iterator<Item = (&'static str, FrozenModule)> {
+    standard().into_iter().chain(blockwise_pytest::modules())
 }
 
 /// The code of each module, in the order of their names.
 pub fn library() -> Vec<&'static [u8]> {
-    let mut modules: Vec<_> = modules().into_iter().collect();
+    let mut modules: Vec<_> = modules().collect();
     modules.sort_by_key(|&(name, _)| name);
     modules.into_iter().map(|(_, module)| module.code.bytes).collect()
 }

@@ -3,6 +3,7 @@
 
 pub mod library;
 mod math;
+mod sum;
 pub mod wording;
 
 use std::cell::OnceCell;
@@ -32,10 +33,11 @@ const MODULES: &[(&str, &str)] = modules![
     "_vm_posix",
     "_vm_project",
     "_vm_pytest",
+    "_vm_pytest_doctests",
+    "_vm_pytest_verdicts",
     "_vm_select",
     "_vm_signal",
-    "_vm_socket",
-    "_vm_testing"
+    "_vm_socket"
 ];
 
 /// How the file names of those modules start.
@@ -83,6 +85,7 @@ pub fn interpreter() -> Interpreter {
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     let modules = vm.sys_module.get_attr("modules", vm)?;
     modules.set_item("_vm_host", host_module(vm)?, vm)?;
+    modules.set_item("_vm_tests", crate::testing::pytest::host_module(vm)?, vm)?;
     let globals = vm.ctx.new_dict();
     // This one is run by hand, since it is what lets the others be imported.
     modules.set_item("_vm_imports", vm.new_module("_vm_imports", globals.clone(), None).into(), vm)?;
@@ -92,6 +95,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     function("_vm_boot", "install", vm)?.call((), vm)?;
     library::install(vm)?;
     math::install(vm)?;
+    sum::install(vm)?;
     wording::install(vm)?;
     let names = vm.builtins.dict().keys_vec().iter().map(|name| text_of(name)).collect();
     BUILTINS.with(|builtins| drop(builtins.set(names)));
@@ -116,24 +120,6 @@ fn host_module(vm: &VirtualMachine) -> PyResult {
         ("write_stderr", vm.new_function("write", output(Stream::Stderr))),
         ("echo_stdin", vm.new_function("write", output(Stream::Stdin))),
         ("need_input", vm.new_function("need_input", move |vm: &VirtualMachine| end(Ending::NeedsInput, vm))),
-        (
-            "skip",
-            vm.new_function("skip", move |reason: PyStrRef, vm: &VirtualMachine| {
-                end(Ending::Skipped(reason.to_string()), vm)
-            }),
-        ),
-        (
-            "wrong_output",
-            vm.new_function(
-                "wrong_output",
-                move |actual: PyStrRef, expected: PyStrRef, vm: &VirtualMachine| {
-                    end(
-                        Ending::WrongOutput { actual: actual.to_string(), expected: expected.to_string() },
-                        vm,
-                    )
-                },
-            ),
-        ),
         (
             "note_suspensions",
             vm.new_function("note_suspensions", |vm: &VirtualMachine| {

@@ -40,7 +40,7 @@ pub fn start(writer: Rc<Writer>, recorder: Option<Recorder>) {
     RECORDED_FILES.take();
 }
 
-fn note_recorded_file(path: &str, vm: &VirtualMachine) {
+pub fn note_recorded_file(path: &str, vm: &VirtualMachine) {
     RECORDED_FILES.with_borrow_mut(|files| files.insert(vm.ctx.intern_str(path).as_object().get_id()));
 }
 
@@ -57,11 +57,28 @@ pub fn writer() -> Option<Rc<Writer>> {
     WRITER.with_borrow(Clone::clone)
 }
 
+/// For what the recorder must know of even while it is muted.
+pub fn tell(act: impl FnOnce(&mut Recorder)) {
+    RECORDER.with(|cell| cell.try_borrow_mut().ok()?.as_mut().map(act));
+}
+
+/// From here on the program runs with no steps and no output.
+pub fn mute(vm: &VirtualMachine) {
+    with(|recorder| recorder.settle(vm));
+    writer().inspect(|writer| writer.set_muted(true));
+}
+
+/// What has changed meanwhile is put down to a step at `site`, which is logged only if something has.
+pub fn unmute(site: SiteId, vm: &VirtualMachine) {
+    writer().inspect(|writer| writer.set_muted(false));
+    with(|recorder| recorder.account_for_gap(site, vm));
+}
+
 /// None if nothing is being recorded, or if the recorder's own work led here.
 pub fn with<R>(act: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
     let (result, garbage) = RECORDER.with(|cell| {
         let mut recorder = cell.try_borrow_mut().ok()?;
-        let recorder = recorder.as_mut().filter(|recorder| !recorder.shadow.writer.has_ended())?;
+        let recorder = recorder.as_mut().filter(|recorder| recorder.shadow.writer.is_listening())?;
         let result = act(recorder);
         Some((
             result,
@@ -87,10 +104,21 @@ pub fn step(site: SiteId, vm: &VirtualMachine) -> PyResult<()> {
     check_running(vm)
 }
 
-pub fn enter(scope: ScopeId, vm: &VirtualMachine) -> PyResult<()> {
+pub fn leave(vm: &VirtualMachine) {
+    if with(|recorder| recorder.leave(vm)).is_none() {
+        tell(|recorder| recorder.forget_frame(vm));
+    }
+}
+
+pub fn check_stack(vm: &VirtualMachine) -> PyResult<()> {
     if WRITER.with_borrow(|writer| writer.as_ref().is_some_and(|writer| !writer.host.stack_has_room())) {
         return Err(vm.new_recursion_error("maximum recursion depth exceeded"));
     }
+    Ok(())
+}
+
+pub fn enter(scope: ScopeId, vm: &VirtualMachine) -> PyResult<()> {
+    check_stack(vm)?;
     with(|recorder| recorder.enter(scope, vm));
     check_running(vm)
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyDictRef;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
-use super::inspect::{self, Shape};
+use super::inspect::{self, Inspector, Shape};
 use super::shadow::Shadow;
 use super::variables::Name;
 use super::{Writer, label};
@@ -118,10 +118,14 @@ fn evaluate(expression: &str, globals: &PyDictRef, variables: Variables, vm: &Vi
     vm.builtins.get_attr("eval", vm)?.call((expression.trim(), names), vm)
 }
 
-/// As every view would show it at this instant, so with none of the user's code run.
 fn describe(object: &PyObject, like: &Shadow, vm: &VirtualMachine) -> String {
+    show(object, &like.inspector, LONGEST_ANSWER, vm)
+}
+
+/// As every view would show it at this instant, so with none of the user's code run.
+pub fn show(object: &PyObject, inspector: &Inspector, longest: usize, vm: &VirtualMachine) -> String {
     let log = MemoryHost::default();
-    let value =
-        like.fresh(Rc::new(Writer::new(Box::new(log.clone()), Limits::default()))).glimpse(object, vm);
-    Recording::decode(&log.0.take(), Ending::Finished).repr(value, 0, LONGEST_ANSWER)
+    let writer = Rc::new(Writer::new(Box::new(log.clone()), Limits::default()));
+    let value = Shadow::new(writer, inspector.clone(), false).glimpse(object, vm);
+    Recording::decode(&log.0.take(), Ending::Finished).repr(value, 0, longest)
 }

@@ -74,11 +74,6 @@ impl Shadow {
         }
     }
 
-    /// One that knows no object yet, and logs to `writer`.
-    pub fn fresh(&self, writer: Rc<Writer>) -> Self {
-        Self::new(writer, self.inspector.clone(), false)
-    }
-
     /// Roughly what [`Self::refresh_all`] costs.
     pub fn weight(&self) -> usize {
         self.weight + self.tracked.len()

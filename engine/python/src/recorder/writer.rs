@@ -5,6 +5,8 @@ use std::cell::{Cell, RefCell};
 use blockwise_project::limits::{Limit, Limits, MAX_RECORDING_BYTES};
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::{Event, Stream, TextId};
+use blockwise_running::footprint::Trail;
+use blockwise_running::runner::TestEvent;
 use rustc_hash::FxHashMap;
 
 use crate::host::Host;
@@ -25,6 +27,10 @@ pub struct Writer {
     texts: Cell<TextId>,
     shared_texts: RefCell<FxHashMap<Box<str>, TextId>>,
     ended: Cell<bool>,
+    is_muted: Cell<bool>,
+    /// Steps that are logged only if a change comes before they are withdrawn.
+    provisional: RefCell<Vec<Event<'static>>>,
+    has_provisional: Cell<bool>,
 }
 
 impl Writer {
@@ -40,6 +46,9 @@ impl Writer {
             texts: Cell::new(0),
             shared_texts: RefCell::default(),
             ended: Cell::new(false),
+            is_muted: Cell::new(false),
+            provisional: RefCell::default(),
+            has_provisional: Cell::new(false),
         }
     }
 
@@ -47,14 +56,62 @@ impl Writer {
         if self.ended.get() {
             return;
         }
+        if self.has_provisional.get() {
+            self.confirm_before(event);
+        }
         self.bytes.set(self.bytes.get() + event.decoded_bytes());
-        if self.is_quiet && !matches!(event, Event::Answer(_) | Event::End(_)) {
+        if self.is_quiet && !matches!(event, Event::Answer(_) | Event::Note(_) | Event::End(_)) {
             return;
         }
         let mut scratch = self.scratch.borrow_mut();
         scratch.clear();
         event.encode(&mut scratch);
         self.host.write(&scratch);
+    }
+
+    #[cold]
+    fn confirm_before(&self, event: &Event<'_>) {
+        if matches!(
+            event,
+            Event::Bind { .. } | Event::Splice { .. } | Event::Replace { .. } | Event::Omitted { .. }
+        ) {
+            self.has_provisional.set(false);
+            for event in self.provisional.take() {
+                if matches!(event, Event::Frame { .. }) { self.write(&event) } else { self.step(&event) }
+            }
+        }
+    }
+
+    /// Logs `steps` before the first change that `act` logs. Returns whether there was one.
+    pub fn if_changed(&self, steps: Vec<Event<'static>>, act: impl FnOnce()) -> bool {
+        *self.provisional.borrow_mut() = steps;
+        self.has_provisional.set(true);
+        act();
+        !self.has_provisional.replace(false)
+    }
+
+    pub fn note(&self, event: &TestEvent) {
+        self.write(&Event::Note(event.encode()));
+    }
+
+    /// Each test has the limits to itself. The note tells whoever waits for the log that the run is alive.
+    pub fn restart_limits(&self) {
+        self.note(&TestEvent::Ran(Trail::default()));
+        self.output_bytes.set(0);
+        self.host.restart_clock();
+    }
+
+    pub fn set_muted(&self, is_muted: bool) {
+        self.is_muted.set(is_muted);
+    }
+
+    pub fn is_muted(&self) -> bool {
+        self.is_muted.get()
+    }
+
+    #[inline]
+    pub fn is_listening(&self) -> bool {
+        !(self.ended.get() | self.is_muted.get())
     }
 
     pub fn step(&self, event: &Event<'_>) {
@@ -71,7 +128,7 @@ impl Writer {
         let room = self.limits.output_bytes as usize - self.output_bytes.get();
         let kept = &text[..text.floor_char_boundary(room)];
         self.output_bytes.set(self.output_bytes.get() + kept.len());
-        if !kept.is_empty() {
+        if !kept.is_empty() && !self.is_muted.get() {
             self.write(&Event::Output(stream, kept.into()));
         }
         if kept.len() < text.len() {
@@ -100,6 +157,7 @@ impl Writer {
     pub fn end(&self, ending: Ending) {
         self.write(&Event::End(Box::new(ending)));
         self.ended.set(true);
+        self.host.finish();
     }
 
     /// How many steps have been logged.

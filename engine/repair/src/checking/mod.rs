@@ -5,7 +5,6 @@ mod citations;
 mod queries;
 
 use blockwise_analysis::focus::Focus;
-use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::question::{self, Question};
 use blockwise_running::parser::{LogicalLine, Parser, TokenKind, spellings};
@@ -20,7 +19,7 @@ const PURE: &str = "abs all any bin bool chr dict divmod enumerate filter float 
 const PRYING: [&str; 8] = ["open", "eval", "exec", "globals", "vars", "getattr", "sys", "os"];
 
 pub struct Witness<'a> {
-    task: &'a Task,
+    job: &'a Job,
     entry: Entry,
     /// The spellings of the code's tokens, and of the test's.
     code: Vec<String>,
@@ -32,7 +31,7 @@ pub struct Witness<'a> {
 impl<'a> Witness<'a> {
     pub async fn new(
         parser: &impl Parser,
-        task: &'a Task,
+        job: &'a Job,
         entry: Entry,
         test: Option<&'a TestCase>,
         recording: &'a Recording,
@@ -43,7 +42,7 @@ impl<'a> Witness<'a> {
             .await?;
         let focus = Focus::new(recording, test);
         Ok(Self {
-            task,
+            job,
             entry,
             code: spellings(&lines[1..].concat()),
             test: spellings(&lines[0]),
@@ -100,7 +99,7 @@ impl<'a> Witness<'a> {
         let frame = self.recording.steps()[step].frame;
         let question =
             Question::Value { time: time.min(count - 1) as u32, frame, expression: expression.to_owned() };
-        let job = Job::new(self.task, self.entry, runner.limits()).asking(question, self.recording);
+        let job = self.job.clone().asking(question, self.recording);
         question::value_in(&runner.execute(job, Tracing::On).await.map_err(|error| error.0)?)
     }
 }

@@ -39,7 +39,7 @@ pub async fn ask(
     let known = spellings(&session.runner.parse_each(&texts).await?.concat());
     let messages = if purpose == Purpose::Fix { attempt.asking_for_files(messages) } else { messages };
     let reply = session.ask(purpose, messages, |round| round.show_remark(&known)).await?;
-    let witness = study.failure.witness(session.runner, &attempt.task).await?;
+    let witness = study.failure.witness(session.runner).await?;
     let remark = purpose.remark(&reply.text, &known);
     let claimed = match purpose {
         _ if !has_seen_run => String::new(),

@@ -66,7 +66,7 @@ async fn check_rationale(
     session.journal.edit_exchange(|exchange| rationale = crate::reply::diagnosis(&exchange.reply));
     for trace in traces.iter().filter(|_| !claims::find(&rationale).is_empty()) {
         let run = session.record(attempt, trace.test).await?;
-        let witness = run.witness(session.runner, &attempt.task).await?;
+        let witness = run.witness(session.runner).await?;
         Citation::merge(&mut citations, witness.check_within(&rationale, 0..run.recording.steps().len()));
     }
     session.journal.edit_exchange(|exchange| exchange.citations = citations);
@@ -86,7 +86,10 @@ async fn trace_tests(
     attempt: &Attempt,
 ) -> Result<Vec<Traced>, Outcome> {
     let report = &attempt.report;
-    let mut tests: Vec<usize> = report.visible().collect();
+    let mut tests: Vec<usize> = report.visible().filter(|&test| report.results[test].is_evidence()).collect();
+    if tests.iter().all(|&test| report.results[test].is_ok()) {
+        tests.extend(report.visible_failures().first());
+    }
     tests.sort_by_key(|&test| report.results[test].is_ok());
     let mut traces = Vec::new();
     for test in tests.into_iter().take(MOST_TRACES) {

@@ -184,15 +184,14 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
             let reply = self
                 .ask(purpose, before.asking_for_files(messages.clone()), |round| round.show_remark(&[]))
                 .await?;
-            let problem = match program::candidate(self.runner, &reply.text, reply.is_truncated, &context)
-                .await?
-            {
-                Ok(project) => match self.try_candidate(before, project).await? {
-                    Some(next) => return Ok(Some(Attempt { reply: reply.text, ..next })),
-                    None => "The reply's code breaks or removes tests that stand in the program.".to_owned(),
-                },
-                Err(unusable) => unusable.to_string(),
-            };
+            let problem =
+                match program::candidate(self.runner, &reply.text, reply.is_truncated, &context).await? {
+                    Ok(project) => match self.try_candidate(before, project).await? {
+                        Some(next) => return Ok(Some(Attempt { reply: reply.text, ..next })),
+                        None => "The reply's code changes, skips or removes tests.".to_owned(),
+                    },
+                    Err(unusable) => unusable.to_string(),
+                };
             messages.push(Message::new(Role::Assistant, quote(&reply, LONGEST_QUOTE)));
             messages.push(Message::new(Role::User, fill(prompts::NO_CODE, &[("problem", &problem)])));
             self.journal.edit_exchange(|exchange| exchange.problem = Some(problem));
@@ -209,11 +208,11 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
         } else {
             Report::of(self.runner, &task).await?
         };
-        let report = Some(report).filter(|report| before.keeps_tests_in(report));
+        let next = Some(Attempt::new(task, report)).filter(|next| before.keeps_tests_in(next));
         self.journal.edit_round(|round| {
-            round.candidate = report.clone().map(|report| Candidate::new(&project, Some(report)));
+            round.candidate = next.as_ref().map(|next| Candidate::new(&project, Some(next.report.clone())));
         });
-        Ok(report.map(|report| Attempt::new(task, report)))
+        Ok(next)
     }
 }
 

@@ -162,8 +162,7 @@ fn drop_test_code(suspects: &mut Vec<Suspect>, recording: &Recording, suite: &Su
     let is_test = |span: Span| {
         span.source != Source::Code
             || suite
-                .test_code
-                .iter()
+                .fixed_code()
                 .any(|test| test.file == span.file && test.range().contains(&span.range().start))
     };
     let calls = recording.activations().iter().take(CALLS_SEARCHED);
@@ -190,8 +189,7 @@ fn drop_test_code(suspects: &mut Vec<Suspect>, recording: &Recording, suite: &Su
 /// From the visible tests alone.
 pub fn ochiai(attempt: &Attempt) -> BTreeMap<Line, f64> {
     let report = &attempt.report;
-    let counts =
-        |&test: &usize| !matches!(report.results[test], TestResult::Skipped(_) | TestResult::Unavailable(_));
+    let counts = |&test: &usize| report.results[test].is_evidence();
     let runs = report
         .visible()
         .filter(counts)

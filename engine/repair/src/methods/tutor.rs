@@ -4,10 +4,9 @@ use blockwise_analysis::steps;
 use blockwise_project::task::Task;
 use blockwise_project::text::clip_middle;
 use blockwise_running::runner::{Entry, Runner};
-use blockwise_running::suite::TestResult;
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{Attempt, Failure};
+use super::attempt::Attempt;
 use super::inquiry::{self, MOST_FOLLOW_UPS};
 use super::prompts::{self, fill, paragraphs};
 use super::session::{Session, quote};
@@ -168,26 +167,23 @@ async fn answer(
 async fn study(runner: &impl Runner, lesson: &Lesson<'_>) -> Result<Study, Outcome> {
     let refuse = |reason: &str| Err(Outcome::NothingToRepair(reason.to_owned()));
     let attempt = Attempt::of(runner, lesson.task.clone()).await?;
-    let test = if let Entry::Test(index) = lesson.entry {
-        attempt.report.suite.tests.get(index).cloned()
-    } else {
-        None
-    };
+    let (report, test) =
+        (&attempt.report, lesson.entry.test().filter(|&test| test < attempt.report.suite.tests.len()));
     if !lesson.task.project.has_code() {
         return refuse("There is no program to explain yet.");
     }
     // The whole program's run goes through every test.
     let runs_hidden =
-        test.as_ref().map_or(attempt.report.suite.tests.iter().any(|test| test.hidden), |test| test.hidden);
+        test.map_or(report.suite.tests.iter().any(|test| test.hidden), |test| report.is_hidden(test));
     if runs_hidden || attempt.shows_hidden_test() {
         return refuse(
             "This would show the model a hidden test. Choose a visible test, or mend the syntax error.",
         );
     }
-    let recording = runner.run(lesson.task, lesson.entry).await?;
-    let result = TestResult::judge(lesson.task, test.as_ref(), &recording);
+    let failure = attempt.record_entry(runner, test.map_or(lesson.entry, |test| report.entry(test))).await?;
+    let recording = &failure.recording;
     let is_hint = matches!(lesson.topic, Topic::Hint(_));
-    if is_hint && result.is_ok() {
+    if is_hint && failure.is_ok {
         return match attempt.nothing_to_repair() {
             Some(reason) => refuse(&reason),
             None => Ok(Study::of_failure(runner, &attempt).await?),
@@ -199,8 +195,6 @@ async fn study(runner: &impl Runner, lesson: &Lesson<'_>) -> Result<Study, Outco
         }
         _ => None,
     };
-    let failure =
-        Failure { entry: lesson.entry, test, summary: result.summary(), is_ok: result.is_ok(), recording };
     Ok(Study::of(runner, &attempt, failure, target).await?)
 }
 

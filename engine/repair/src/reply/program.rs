@@ -46,7 +46,7 @@ pub(super) struct OldFile<'a> {
 impl OldFile<'_> {
     /// Whether a statement is one of the tests that stand in the file.
     pub fn is_test(&self, chunk: &Chunk) -> bool {
-        self.context.suite.test_code.iter().any(|&span| self.holds(chunk, span))
+        self.context.suite.fixed_code().any(|span| self.holds(chunk, span))
     }
 
     pub fn holds(&self, chunk: &Chunk, span: Span) -> bool {
@@ -105,10 +105,14 @@ async fn revised(
 fn merged(old_file: &OldFile<'_>, mut new: Vec<Chunk>) -> Option<(String, Vec<Chunk>)> {
     let OldFile { context, file, chunks: Chunks { all: old, trailing } } = old_file;
     let is_test = |chunk: &Chunk| old_file.is_test(chunk);
-    new.retain(|chunk| {
-        !old.iter().any(|test| test.is_definition() && test.kind == chunk.kind && is_test(test))
-    });
-    let has_written_tests = context.suite.tests.iter().any(|test| matches!(test.kind, TestKind::Written(_)));
+    let is_named = |chunk: &Chunk| chunk.is_definition() || matches!(chunk.kind, Kind::Assignment(_));
+    new.retain(|chunk| !old.iter().any(|test| is_named(test) && test.kind == chunk.kind && is_test(test)));
+    // Tests that the reply lacks go back at the end, so those that stood below them must go there too.
+    let is_repeated = |test: &Chunk| new.iter().any(|chunk| chunk.text == test.text);
+    let below =
+        Vec::from_iter(old.iter().filter(|chunk| is_test(chunk)).skip_while(|test| is_repeated(test)));
+    new.retain(|chunk| !below.iter().any(|test| test.text == chunk.text));
+    let has_written_tests = context.suite.tests.iter().any(|test| !matches!(test.kind, TestKind::Output(_)));
     let is_idle = |chunk: &Chunk| is_test(chunk) || (has_written_tests && chunk.is_use());
     let old_acts = old.iter().any(|chunk| chunk.acts() && !is_idle(chunk));
     let is_run =

@@ -67,7 +67,7 @@ impl InlineTrace {
             TestKind::Output(_) => {
                 test.text.lines().map(|line| format!("# {}\n", line.trim_start_matches("# "))).collect()
             }
-            TestKind::Written(_) => test.text.clone(),
+            TestKind::Written(_) | TestKind::File(_) => test.text.clone(),
         };
         Self { comments, ending: tracer.ending(focus), test: test.map(as_code) }
     }

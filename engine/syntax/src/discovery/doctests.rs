@@ -1,128 +1,78 @@
-//! Examples in docstrings. Each that shows a result is a test; those before it are its set-up.
+//! Where the examples that doctest has read from a docstring stand in their file.
 
-use blockwise_recording::program::FileId;
-use blockwise_running::suite::is_marked_hidden;
-use ruff_python_ast::{ExprStringLiteral, Stmt};
-use ruff_text_size::{TextRange, TextSize};
+use blockwise_project::project::File;
+use blockwise_project::text::one_line;
+use blockwise_recording::program::{SourceFile, Span};
+use blockwise_running::suite::{Session, TestCase, TestId, TestKind, is_marked_hidden, without_hidden_mark};
 
-use super::{Found, Plan};
-use crate::{Unit, docstring};
+const PROMPT: &str = ">>>";
 
-pub const PROMPT: &str = ">>>";
-
-#[derive(Clone)]
+/// As doctest gives it.
 pub struct Example {
-    /// The file whose docstring it is in.
-    pub file: FileId,
-    /// The docstring's examples up to this one, without prompts.
-    pub script: String,
-    /// Where this one starts in `script`.
-    pub start: TextSize,
-    /// Where the earlier ones that are tests themselves start.
-    pub replayed: Vec<TextSize>,
+    pub source: String,
     pub expected: String,
+    /// From 1. Escapes in the docstring may put it off.
+    pub line: u32,
 }
 
-struct Written {
-    source: String,
-    expected: String,
-    lines: usize,
+/// Where a line's prompt starts, if it opens with one.
+pub fn prompt_in(line: &str) -> Option<usize> {
+    line.find(PROMPT).filter(|&at| line[..at].trim_matches([' ', '\t', '"', '\'', 'r']).is_empty())
 }
 
-pub fn find(unit: &Unit<'_>) -> Vec<Found> {
-    let mut found = Vec::new();
-    in_body(unit, &unit.module.body, &mut found);
-    found
-}
-
-fn in_body(unit: &Unit<'_>, body: &[Stmt], found: &mut Vec<Found>) {
-    found.extend(docstring(body).map(|literal| in_docstring(unit, literal)).unwrap_or_default());
-    for stmt in body {
-        match stmt {
-            Stmt::FunctionDef(function) => in_body(unit, &function.body[..1], found),
-            Stmt::ClassDef(class) => in_body(unit, &class.body, found),
-            _ => {}
-        }
+impl Example {
+    fn prompted(&self) -> String {
+        format!("{PROMPT} {}\n", self.source.trim_end().replace('\n', "\n... "))
     }
 }
 
-fn in_docstring(unit: &Unit<'_>, literal: &ExprStringLiteral) -> Vec<Found> {
-    let raw = unit.slice(literal);
-    let opens_line = |&(at, _): &(usize, &str)| {
-        raw[..at]
-            .rsplit('\n')
-            .next()
-            .is_some_and(|before| before.trim_matches([' ', '\t', '"', '\'', 'r']).is_empty())
-    };
-    let prompts = raw.match_indices(PROMPT).filter(opens_line).map(|(at, _)| at);
-    let (mut script, mut shown, mut replayed, mut found) =
-        (String::new(), String::new(), Vec::new(), Vec::new());
-    for (written, prompt) in parse(literal.value.to_str()).into_iter().zip(prompts) {
-        // Prose that merely starts with a prompt is no example.
-        if !ruff_python_parser::parse_module(&written.source).is_ok_and(|parsed| !parsed.suite().is_empty())
-            || written.source.contains("+SKIP")
-        {
-            continue;
-        }
-        let start = TextSize::of(&script);
-        script += &format!("{}\n", written.source);
-        let prompted = format!("{PROMPT} {}\n", written.source.replace('\n', "\n... "));
-        if !written.expected.is_empty() {
-            let length: usize = raw[prompt..].split_inclusive('\n').take(written.lines).map(str::len).sum();
-            let length = raw[prompt..prompt + length]
-                .trim_end()
-                .trim_end_matches("\"\"\"")
-                .trim_end_matches("'''")
-                .len();
-            let range = TextRange::at(
-                literal.range.start() + TextSize::new(prompt as u32),
-                TextSize::new(length as u32),
-            );
-            let example = Example {
-                file: unit.file,
-                script: script.clone(),
-                start,
-                replayed: replayed.clone(),
-                expected: written.expected.clone(),
-            };
-            let name = prompted.trim_end().trim_end_matches(blockwise_running::suite::HIDDEN_MARK);
-            found.push(Found::written(
-                unit,
-                range,
-                name,
-                format!("{shown}{prompted}{}", written.expected),
-                Plan::Doctest(example),
-            ));
-        } else if !written.source.lines().any(is_marked_hidden) {
-            shown += &prompted;
-        }
-        // A failure in an earlier example is that example's own.
-        replayed.push(start);
-    }
-    found
+/// The prompts of a file.
+pub struct Prompts<'a> {
+    file: File<'a>,
+    /// Each one's line, its offset, and what follows it.
+    found: Vec<(u32, usize, &'a str)>,
 }
 
-fn parse(docstring: &str) -> Vec<Written> {
-    let mut lines = docstring.lines().peekable();
-    let mut examples = Vec::new();
-    while let Some(line) = lines.next() {
-        let Some(first) = line.trim_start().strip_prefix(PROMPT) else { continue };
-        let margin = blockwise_project::text::indentation(line);
-        let mut source = vec![first.trim_start()];
-        while let Some(more) =
-            lines.next_if(|line| line.trim() == "..." || line.trim_start().starts_with("... "))
-        {
-            source.push(more.trim_start().get("... ".len()..).unwrap_or_default());
+impl<'a> Prompts<'a> {
+    pub fn of(file: File<'a>) -> Self {
+        let (mut found, mut start) = (Vec::new(), 0);
+        for (number, line) in (1..).zip(file.text.split_inclusive('\n')) {
+            found.extend(prompt_in(line).map(|at| (number, start + at, line[at + PROMPT.len()..].trim())));
+            start += line.len();
         }
-        let is_output = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with(PROMPT);
-        let expected: Vec<&str> = std::iter::from_fn(|| lines.next_if(is_output))
-            .map(|line| line.strip_prefix(margin).filter(|_| !margin.is_empty()).unwrap_or(line.trim_start()))
-            .collect();
-        examples.push(Written {
-            lines: source.len() + expected.len(),
-            source: source.join("\n"),
-            expected: expected.join("\n"),
-        });
+        Self { file, found }
     }
-    examples
+
+    /// The test that `examples` end with. Those before it that show no result are its set-up.
+    pub fn case(&self, id: TestId, examples: &[Example], is_in_main: bool) -> Option<TestCase> {
+        let (example, earlier) = examples.split_last()?;
+        let (span, prompted) = (self.span_of(example)?, example.prompted());
+        let set_up = earlier.iter().filter(|other| other.expected.is_empty());
+        let set_up = set_up.filter(|other| !other.source.lines().any(is_marked_hidden));
+        let name = one_line(without_hidden_mark(&prompted));
+        Some(TestCase {
+            id,
+            session: Some(Session::Files),
+            name: if is_in_main { name } else { format!("{}: {name}", self.file.path) },
+            kind: TestKind::Written(span),
+            text: set_up.map(Example::prompted).collect::<String>() + &prompted + example.expected.trim_end(),
+            hidden: example.source.lines().chain(self.file.text[span.range()].lines()).any(is_marked_hidden),
+        })
+    }
+
+    fn span_of(&self, example: &Example) -> Option<Span> {
+        // An escape reads otherwise in the file.
+        let opening = example.source.split(['\n', '\\', '\t']).next().unwrap_or_default().trim();
+        let differs = |text: &str| {
+            !text.starts_with(opening) && !opening.starts_with(text.split('\\').next().unwrap_or(text))
+        };
+        let &(line, start, _) =
+            self.found.iter().min_by_key(|(line, _, text)| (differs(text), line.abs_diff(example.line)))?;
+        let (rest, lines) =
+            (&self.file.text[start..], example.source.lines().count() + example.expected.lines().count());
+        let length: usize = rest.split_inclusive('\n').take(lines).map(str::len).sum();
+        let length = rest[..length].trim_end().trim_end_matches("\"\"\"").trim_end_matches("'''").len();
+        let source = SourceFile::from(self.file).source;
+        Some(Span { file: self.file.id, source, start: start as u32, end: (start + length) as u32, line })
+    }
 }

@@ -1,187 +1,193 @@
-//! Finds a task's tests by reading it, and cuts the syntax tree down to one of them.
+//! What can be told of a task's tests by reading it: its bare assertions, and whether pytest has work to do.
 
-mod doctests;
-mod functions;
+pub mod arrangement;
+pub mod doctests;
+pub mod functions;
+mod hidden;
+mod imports;
+mod roles;
+mod set_up;
 mod statements;
-
-use std::collections::BTreeSet;
 
 use blockwise_project::paths;
 use blockwise_project::project::{File, FileKind, Project};
 use blockwise_project::task::Task;
 use blockwise_project::text::one_line;
-use blockwise_recording::program::{FileId, Source, SourceFile, Span};
-use blockwise_running::suite::{Suite, TestCase, TestKind, is_marked_hidden};
+use blockwise_recording::program::{Source, SourceFile, Span};
+use blockwise_running::suite::{Session, Suite, TestCase, TestId, TestKind, is_marked_hidden};
+use hidden::Hidden;
+pub use imports::Imports;
+use roles::{Role, Roles, called_name};
+use ruff_python_ast::Stmt;
 use ruff_python_ast::visitor::Visitor;
-use ruff_text_size::{TextRange, TextSize};
-pub use statements::prune;
+use ruff_text_size::Ranged;
 
-use crate::names::Names;
-use crate::{Unit, last_name};
+use crate::Unit;
+use crate::names::{Names, is_definition};
 
-/// In files. It also ends a circle of them.
-const DEEPEST_INHERITANCE: usize = 4;
-
-/// How to run one test.
-#[derive(Clone)]
-pub enum Plan {
-    /// An assertion, or a compound statement with assertions in it.
-    Statement {
-        file: FileId,
-        start: TextSize,
-        /// Earlier tests whose effects it may rely on.
-        replayed: Vec<TextSize>,
-        /// If it is inside `check`: that function's parameter, and the argument to call it with.
-        check: Option<(String, String)>,
-    },
-    /// A pytest function or a method of a test class, and which of its parameter sets.
-    Function {
-        file: FileId,
-        class: Option<String>,
-        name: String,
-        parameters: Option<usize>,
-    },
-    Doctest(doctests::Example),
-    Output(usize),
-    /// No test: the entry point is only loaded, as a test runner would load it.
-    Load,
-    /// No test: the file is only imported. One that does not parse fails so, as a whole.
-    Import(FileId),
-}
-
-impl Plan {
-    /// The file that the test is written in.
-    pub fn file(&self) -> Option<FileId> {
-        match self {
-            Self::Statement { file, .. } | Self::Function { file, .. } | Self::Import(file) => Some(*file),
-            Self::Doctest(example) => Some(example.file),
-            Self::Output(_) | Self::Load => None,
-        }
-    }
-}
-
-pub struct Found {
-    pub case: TestCase,
-    pub plan: Plan,
-}
-
-impl Found {
-    fn written(unit: &Unit<'_>, range: TextRange, name: &str, text: String, plan: Plan) -> Self {
-        let hidden = unit.lines_of(range).lines().any(is_marked_hidden);
-        Self {
-            case: TestCase { name: one_line(name), kind: TestKind::Written(unit.span(range)), text, hidden },
-            plan,
-        }
-    }
-}
+/// pytest may be told in these to look for tests under other names.
+const SETTINGS: [&str; 7] =
+    ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"];
 
 pub fn suite(task: &Task) -> Suite {
-    let main = SourceFile::from(task.project.main_file());
-    let test_code = Unit::parse(&main).map(|unit| statements::Roles::of(&unit).test_code(&unit));
-    Suite {
-        tests: tests(task).map(|found| found.case).collect(),
-        test_code: test_code.unwrap_or_default(),
-        syntax_tree: crate::project_hash(&task.project),
-    }
-}
-
-/// Links number the tests, so those of other files come last. Such a file is parsed only when it is reached.
-pub fn tests(task: &Task) -> impl Iterator<Item = Found> {
+    let project = &task.project;
+    let (main, appended) = (project.main_file().into(), project.tests_file().map(SourceFile::from));
+    let (code, tests) = (Unit::parse(&main), appended.as_ref().map(Unit::parse));
+    let mut suite = Suite {
+        test_code: code.as_ref().map(|unit| Roles::of(unit).test_code(unit)).unwrap_or_default(),
+        syntax_tree: crate::project_hash(project),
+        ..Suite::default()
+    };
     // Appended tests that do not parse must not leave the rest to pass alone: running the script says why.
-    let first = tests_of_script(task);
-    let has_others = first.is_some() && !task.project.untraced_imports;
-    let others = task.project.other_files().filter(move |_| has_others);
-    first.into_iter().flatten().chain(others.flat_map(|file| tests_of_file(task, file)))
-}
-
-/// Parses a file of the project as its tests are found and run.
-pub fn parse<'a>(project: &'a Project, file: &'a SourceFile) -> Option<Unit<'a>> {
-    let mut unit = Unit::parse(file)?;
-    unit.stands_alone =
-        project.kind_of(unit.path) == FileKind::Tests && project.tests_path() != Some(unit.path);
-    if file.source == Source::Tests {
-        unit.base_files = base_files(project, &unit, DEEPEST_INHERITANCE);
+    if matches!(tests, Some(None)) {
+        return suite;
     }
-    Some(unit)
-}
-
-/// A base is known by its name alone. Of two files that define it, one whose own name the unit has comes first.
-fn base_files<'a>(project: &'a Project, unit: &Unit<'_>, depth: usize) -> Vec<Unit<'a>> {
-    let bases = functions::classes(unit).flat_map(ruff_python_ast::StmtClassDef::bases).filter_map(last_name);
-    let imported =
-        bases.filter(|base| depth > 0 && functions::classes(unit).all(|class| class.name.as_str() != *base));
-    let mut found: Vec<Unit<'a>> = Vec::new();
-    for base in BTreeSet::from_iter(imported) {
-        let may_define = |file: &File<'_>| {
-            file.id != unit.file
-                && file.kind != FileKind::Data
-                && file.text.contains(&format!("class {base}"))
-        };
-        let mut files = Vec::from_iter(project.files().filter(may_define));
-        files.sort_by_key(|file| !unit.text.contains(paths::file_name(file.path).trim_end_matches(".py")));
-        let mut parsed = files.into_iter().filter_map(|file| {
-            Unit::parse_text(file.id, SourceFile::from(file).source, file.path, file.text)
-        });
-        let home = parsed.find(|other| functions::classes(other).any(|class| class.name.as_str() == base));
-        if let Some(mut home) = home.filter(|home| found.iter().all(|other| other.file != home.file)) {
-            home.base_files = base_files(project, &home, depth - 1);
-            found.push(home);
+    let defined = code.as_ref().map(definitions).unwrap_or_default();
+    let mut add_statements = |unit: &Unit<'_>| {
+        let found = statements::tests(unit, &defined);
+        if !found.is_empty() {
+            add_script(&mut suite, unit);
+            let is_pasted = unit.path == project.main_path() || Some(unit.path) == project.tests_path();
+            let named = |test: TestCase| TestCase { name: format!("{}: {}", unit.path, test.name), ..test };
+            suite.tests.extend(found.into_iter().map(|test| if is_pasted { test } else { named(test) }));
+        }
+    };
+    let is_main_a_test_file = code.as_ref().is_some_and(is_for_pytest);
+    let pasted = Vec::from_iter(tests.iter().flatten().chain(code.iter().filter(|_| !is_main_a_test_file)));
+    pasted.iter().for_each(|unit| add_statements(unit));
+    let mut test_files = Vec::from_iter(is_main_a_test_file.then(|| project.main_file()));
+    let others = project.other_files().filter(|_| !project.untraced_imports);
+    for file in others.clone().filter(|file| paths::is_test_module(file.path)) {
+        match Unit::parse(&file.into()).filter(|unit| !is_for_pytest(unit)) {
+            Some(script) => add_statements(&script),
+            None => test_files.push(file),
         }
     }
-    found
+    if pasted.iter().any(|unit| !functions::names_for_pytest(unit).is_empty()) {
+        suite.sessions.push(Session::Pasted);
+    }
+    let mut files = [project.main_file()].into_iter().chain(others);
+    if !test_files.is_empty() || files.any(|file| has_examples(task, file) || names_test_files(file)) {
+        suite.sessions.push(Session::Files);
+    }
+    let idle_tests = tests.iter().flatten().find(|unit| only_defines(unit) && !unit.module.body.is_empty());
+    let is_meant_to_test =
+        |file: &File<'_>| file.kind == FileKind::Tests || code.as_ref().is_some_and(only_defines);
+    suite.test_file =
+        match (idle_tests.and(project.tests_file()), test_files.into_iter().find(is_meant_to_test)) {
+            (Some(file), _) => Some(TestCase::of_file(file, Session::Pasted, String::new())),
+            (None, file) => file.map(|file| TestCase::of_file(file, Session::Files, String::new())),
+        };
+    suite.tests.extend(output_cases(task));
+    // Otherwise the task runs as a script in any case.
+    if !suite.sessions.is_empty() || !suite.tests.is_empty() {
+        for unit in pasted.into_iter().filter(|unit| checks_by_itself(unit)) {
+            add_script(&mut suite, unit);
+        }
+    }
+    if !suite.sessions.is_empty() {
+        suite.set_up = code.iter().flat_map(set_up_of).collect();
+        suite.hidden_set_up = hidden_set_up(project);
+    }
+    suite
 }
 
-fn definitions(unit: &Unit<'_>) -> Vec<String> {
+fn add_script(suite: &mut Suite, unit: &Unit<'_>) {
+    if !suite.sessions.contains(&Session::Statements(unit.file)) {
+        suite.sessions.push(Session::Statements(unit.file));
+        suite.imports_pytest |= Names::of_body(&unit.module.body).modules.iter().any(|name| name == "pytest");
+    }
+}
+
+/// Whether a pasted text tests in a way of its own, which has no rows and which pytest would not run.
+fn checks_by_itself(unit: &Unit<'_>) -> bool {
+    let (roles, helpers) = (Roles::of(unit), functions::helper_names(unit));
+    let guards = unit.module.body.iter().filter(|stmt| roles.role(stmt) == Role::MainGuard);
+    let mut guarded = guards.filter_map(Stmt::as_if_stmt).flat_map(|guard| &guard.body);
+    let is_tests_script =
+        unit.source == Source::Tests && !only_defines(unit) && functions::names_for_pytest(unit).is_empty();
+    is_tests_script
+        || guarded.any(|stmt| {
+            roles.role(stmt) == Role::Other && called_name(stmt).is_some_and(|name| helpers.contains(name))
+        })
+}
+
+fn set_up_of(unit: &Unit<'_>) -> Vec<Span> {
+    set_up::statements(unit, &Roles::of(unit)).into_iter().map(|stmt| unit.span(stmt.range())).collect()
+}
+
+fn hidden_set_up(project: &Project) -> Vec<Span> {
+    let may_have_some = |file: &File<'_>| {
+        (file.kind == FileKind::Tests || file.path == project.main_path())
+            && file.text.lines().any(is_marked_hidden)
+    };
+    let of_file =
+        |file: SourceFile| Unit::parse(&file).map(|unit| Hidden::of(&unit, &Roles::of(&unit)).set_up(&unit));
+    project.files().filter(may_have_some).map(SourceFile::from).filter_map(of_file).flatten().collect()
+}
+
+/// Whether a file is pytest's to run, whole. One with nothing but bare assertions is a script.
+pub fn is_for_pytest(unit: &Unit<'_>) -> bool {
+    let has_statements = || !statements::tests(unit, &[]).is_empty();
+    paths::is_test_module(unit.path)
+        && (!functions::test_names(unit).is_empty()
+            || (!has_statements() && (paths::is_pytests_default(unit.path) || only_defines(unit))))
+}
+
+fn only_defines(unit: &Unit<'_>) -> bool {
+    let acts = |stmt: &Stmt| stmt.is_if_stmt() || stmt.is_for_stmt() || Names::of(stmt).calls;
+    unit.module.body.iter().all(|stmt| is_definition(stmt) || !acts(stmt))
+}
+
+fn has_examples(task: &Task, file: File<'_>) -> bool {
+    let name = paths::file_name(file.path);
+    let is_read = file.kind != FileKind::Data || (name.starts_with("test") && name.ends_with(".txt"));
+    let has_prompt = |line: &str| doctests::prompt_in(line).is_some() || line.starts_with("__test__");
+    is_read && !task.skip_doctests && file.text.lines().any(has_prompt)
+}
+
+fn names_test_files(file: File<'_>) -> bool {
+    SETTINGS.contains(&file.path)
+        && ["python_files", "doctest-glob"].iter().any(|word| file.text.contains(word))
+}
+
+/// A module's top-level functions and classes.
+pub fn definitions(unit: &Unit<'_>) -> Vec<String> {
     Names::of_header(|names| unit.module.body.iter().for_each(|stmt| names.visit_stmt(stmt))).defined
 }
 
-/// Those of the appended tests and the entry point, and the input and output pairs.
-fn tests_of_script(task: &Task) -> Option<Vec<Found>> {
-    let (main, appended) = (task.project.main_file().into(), task.project.tests_file().map(SourceFile::from));
-    let code = Unit::parse(&main);
-    let tests = match &appended {
-        Some(file) => Some(parse(&task.project, file)?),
-        None => None,
-    };
-    let defined = code.as_ref().map(definitions).unwrap_or_default();
-    let written =
-        tests.iter().chain(&code).flat_map(|unit| statements::Roles::of(unit).tests(unit, &defined));
-    let examples = code.iter().filter(|_| !task.skip_doctests).flat_map(doctests::find);
-    let outputs = task.cases.iter().enumerate().map(|(index, case)| Found {
-        case: TestCase {
-            name: format!("Input {}: {}", index + 1, one_line(&case.stdin)),
-            kind: TestKind::Output(index),
-            text: format!(
-                "# Input:\n{}\n# Expected output:\n{}",
-                case.stdin.trim_end(),
-                case.expected.trim_end()
-            ),
-            hidden: case.hidden,
-        },
-        plan: Plan::Output(index),
-    });
-    Some(written.chain(examples).chain(outputs).collect())
+fn output_cases(task: &Task) -> impl Iterator<Item = TestCase> {
+    task.cases.iter().enumerate().map(|(index, case)| TestCase {
+        id: TestId::new(format!("input::{}", index + 1)),
+        session: None,
+        name: format!("Input {}: {}", index + 1, one_line(&case.stdin)),
+        kind: TestKind::Output(index),
+        text: format!(
+            "# Input:\n{}\n# Expected output:\n{}",
+            case.stdin.trim_end(),
+            case.expected.trim_end()
+        ),
+        hidden: case.hidden,
+    })
 }
 
-fn tests_of_file(task: &Task, file: File<'_>) -> Vec<Found> {
-    let is_test_module = paths::is_test_module(file.path);
-    let has_examples =
-        file.kind != FileKind::Data && !task.skip_doctests && file.text.contains(doctests::PROMPT);
-    if !is_test_module && !has_examples {
-        return Vec::new();
-    }
+/// What a model may see of a file that failed outside its tests.
+pub fn file_case(file: File<'_>, session: Session) -> TestCase {
     let source = SourceFile::from(file);
-    let Some(unit) = parse(&task.project, &source) else {
-        let span = Span { file: file.id, source: source.source, start: 0, end: 0, line: 1 };
-        let (name, text) = (file.path.to_owned(), format!("import {}", paths::module_name(file.path)));
-        let case = TestCase { name, kind: TestKind::Written(span), text, hidden: false };
-        return vec![Found { case, plan: Plan::Import(file.id) }];
-    };
-    let mut found = if is_test_module { statements::Roles::of(&unit).tests(&unit, &[]) } else { Vec::new() };
-    found.extend(has_examples.then(|| doctests::find(&unit)).into_iter().flatten());
-    for Found { case, plan } in &mut found {
-        let joint = if matches!(plan, Plan::Function { .. }) { "::" } else { ": " };
-        case.name = format!("{}{joint}{}", file.path, case.name);
-    }
-    found
+    let text = Unit::parse(&source).and_then(|unit| {
+        let roles = Roles::of(&unit);
+        let shown = match session {
+            Session::Statements(_) => roles.after_the_tests(&unit.module.body),
+            _ if file.kind == FileKind::Tests => Vec::from_iter(&unit.module.body),
+            _ => return None,
+        };
+        let hidden = Hidden::of(&unit, &roles);
+        let visible = shown.into_iter().filter(|stmt| !hidden.overlaps(*stmt));
+        Some(visible.map(|stmt| unit.lines_of(stmt)).collect::<Vec<_>>().join("\n"))
+    });
+    TestCase::of_file(
+        file,
+        session,
+        text.unwrap_or_else(|| format!("import {}", paths::module_name(file.path))),
+    )
 }

@@ -78,6 +78,14 @@ impl Graph {
         self.sites[&(file, start)]
     }
 
+    /// That of the statement that starts here or, for a `try`, which has none, the next.
+    pub fn first_site_from(&self, file: FileId, start: TextSize) -> Option<SiteId> {
+        let later = || {
+            self.sites.iter().filter(|((of, at), _)| *of == file && *at >= start).min().map(|(_, site)| site)
+        };
+        self.sites.get(&(file, start)).or_else(later).copied()
+    }
+
     pub fn scope_at(&self, file: FileId, start: TextSize) -> ScopeId {
         self.scopes[&(file, start)]
     }

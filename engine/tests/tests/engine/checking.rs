@@ -1,5 +1,5 @@
 use blockwise_repair::checking::{Citation, Finding, Witness};
-use blockwise_running::runner::{Entry, Runner};
+use blockwise_running::runner::{Entry, Job, Report, Runner};
 
 use crate::support::{Shared, task, with_engine};
 
@@ -31,10 +31,11 @@ fn check_all(remarks: &[&str]) -> Vec<String> {
     with_engine(|run| {
         futures::executor::block_on(async {
             let runner = Shared(run);
-            let (suite, recording) =
-                (runner.discover(&task).await.unwrap(), runner.run(&task, Entry::Test(0)).await.unwrap());
+            let suite = Report::of(&runner, &task).await.unwrap().suite;
+            let job = Job::of_entry(&task, &suite, Entry::Test(0), runner.limits());
+            let recording = runner.record(&task, &suite, Entry::Test(0)).await.unwrap();
             let witness =
-                Witness::new(&runner, &task, Entry::Test(0), suite.tests.first(), &recording).await.unwrap();
+                Witness::new(&runner, &job, Entry::Test(0), suite.tests.first(), &recording).await.unwrap();
             let mut all = Vec::new();
             for remark in remarks {
                 all.push(

@@ -1,4 +1,4 @@
-//! Tests as people write them: each is listed, and runs alone.
+//! Tests as people write them: each is listed, with its result.
 
 use blockwise_project::task::{OutputCase, Task};
 
@@ -61,7 +61,7 @@ fn both_sides_come_from_the_one_run() {
     assert_results(
         code,
         "assert tick() == 5\nassert tick() == 1",
-        &["assert tick() == 5 | tick() gave 1, expected 5", "assert tick() == 1 | Passed"],
+        &["assert tick() == 5 | tick() gave 1, expected 5", "assert tick() == 1 | tick() gave 2, expected 1"],
     );
 }
 
@@ -126,11 +126,13 @@ if __name__ == '__main__':
         tests,
         &[
             "test_fixture | Passed",
-            "test_table[1, 2] | Passed",
-            "test_table[6, 12] | double(n) gave 0, expected 12",
-            "test_range | double(n) gave 0, expected about 10",
+            "test_table[1-2] | Passed",
+            "test_table[6-12] | double(n) gave 0, expected 12",
+            "test_range[4] | Passed",
+            "test_range[5] | double(n) gave 0, expected about 10",
+            "test_range[6] | double(n) gave 0, expected about 12",
             "test_raises | Passed",
-            "test_does_not_raise | AssertionError: DID NOT RAISE <class 'ValueError'>",
+            "test_does_not_raise | Failed: DID NOT RAISE ValueError",
             "test_skipped | Skipped: later",
             "TestGroup.test_method | Passed",
         ],
@@ -207,7 +209,7 @@ if __name__ == "__main__":
     let expected = [
         ">>> double(seven) | double(seven) gave 0, expected 14",
         ">>> for i in (1, 2): ...     print(double(i)) | Passed",
-        ">>> str(double(1)) | Passed",
+        ">>> str(double(1)) | str(double(1)) gave '2', expected \"2\"",
         ">>> double(None) | Passed",
         ">>> list(range(double(4)))  # doctest: +ELLIPSIS | Passed",
     ];
@@ -241,7 +243,7 @@ fn a_test_that_never_ran_has_not_passed() {
     let exits = "import sys\ndef f(): sys.exit()";
     assert_eq!(
         results(&task(exits, "assert f() == 1")),
-        ["assert f() == 1 | RuntimeError: the program exited before the test was over"]
+        ["assert f() == 1 | SystemExit: the program exited before the test was over"]
     );
     let broken = report(&task("def f():\n    '''\n    >>> 1\n    1\n    '''", "assert f( == 1"));
     assert!(broken.results[0].summary().starts_with("SyntaxError"), "{broken:?}");
@@ -254,7 +256,7 @@ fn hiding_a_test_marks_its_text_and_is_undone() {
         cases: vec![OutputCase::default()],
         ..task(&code, "assert double(\n    1) == 2\ndef test_two():\n    assert double(2) == 4\n")
     };
-    let tests = report(&task).suite.tests;
+    let tests = report(&task).suite.tests.clone();
     assert_eq!(tests.len(), 4);
     for (index, test) in tests.iter().enumerate() {
         let hidden = test.toggle_hidden(&task);

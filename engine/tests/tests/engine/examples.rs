@@ -14,7 +14,7 @@ use futures::executor::block_on;
 
 use crate::support::{Shared, with_engine};
 
-/// Not by `Report::first_failure`, which would run the endless loop with no clock to stop it.
+/// Not by `Report::verdict`, which would run the endless loop with no clock to stop it.
 async fn symptom_of(runner: &Shared<'_>, task: &Task) -> String {
     let results = Report::of(runner, task).await.unwrap().results;
     results.iter().find(|result| !result.is_ok()).map(TestResult::summary).unwrap_or_default()

@@ -88,7 +88,7 @@ fn a_model_that_only_asks_loses_its_round() {
 #[test]
 fn nothing_of_a_hidden_test_can_be_asked_for() {
     let tests = "xs = [1]\nassert total(xs + [777]) == 778  # hidden\nassert total(xs + [2]) == 3\n";
-    let asking = "ASK history x\nASK history xs\nASK value open('tests.py').read() at step 22\nASK value xs.__class__ at step 22";
+    let asking = "ASK history x\nASK history xs\nASK value open('tests.py').read() at step 11\nASK value xs.__class__ at step 11";
     let transcript = repair(TOTAL, tests, 1, &[asking, &fenced(FIXED)]);
     assert!(last_said(&transcript, 1).contains("x = 2"));
     assert_eq!(

@@ -175,7 +175,7 @@ fn what_is_no_bug_is_never_sent() {
         (task(FIXED, "assert total([2, 3]) == 5"), "Every test passes"),
         (task(TOTAL, "assert total([2, 3]) == 5  # hidden"), "Only hidden tests fail"),
         (task(TOTAL, "assert total([2, 3] == 5"), "The tests have a syntax error"),
-        (task("def f(:\nassert f() == 7  # hidden", ""), "could not be kept from the model"),
+        (task("def f(:\nassert f() == 7  # hidden", ""), "cannot be kept from the model"),
         (task("print(input())", ""), "ran out of input"),
         (task("print(1)", ""), "runs without an error"),
     ];

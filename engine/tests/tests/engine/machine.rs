@@ -4,7 +4,7 @@ use blockwise_project::task::Task;
 use blockwise_python::Tracing;
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Stream;
-use blockwise_running::runner::{Entry, Job};
+use blockwise_running::runner::{Job, Work};
 
 use crate::support::*;
 
@@ -77,7 +77,7 @@ fn input_that_runs_out_is_asked_for() {
             task("a = input('A? ')\ntry: b = input('B? ')\nexcept EOFError: b = 'none'\nprint(a, b)", ""),
             stdin,
         );
-        run_job(Job { entry: Entry::Interactive, ..job(task) }, Tracing::On)
+        run_job(Job { work: Work::Interactive, ..job(task) }, Tracing::On)
     };
     let waiting = ask("1\n");
     let screen: Vec<_> =

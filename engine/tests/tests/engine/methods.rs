@@ -115,5 +115,5 @@ fn no_call_is_made_that_would_pass_the_token_budget() {
 fn a_grade_does_not_depend_on_the_step_limit() {
     let laps = Limits::default().steps / 2 + 1;
     let slow = task(FIXED, &format!("assert total([1] * {laps}) == {laps}"));
-    assert_eq!(futures::executor::block_on(Report::first_failure(&Native, &slow)), Ok(None));
+    assert_eq!(futures::executor::block_on(Report::verdict(&Native, &slow, true)).unwrap().failure(), None);
 }

@@ -1,18 +1,15 @@
-use blockwise_python::Tracing;
 use blockwise_repair::methods::{Method, Settings};
 use blockwise_repair::model::Role;
 use blockwise_repair::trace::InlineTrace;
 use blockwise_repair::transcript::{Outcome, Stage};
-use blockwise_running::runner::{Entry, Job};
+use blockwise_running::runner::Entry;
 
 use crate::scripted::*;
 use crate::support::*;
 
 fn inline(code: &str, tests: &str) -> String {
     let task = task(code, tests);
-    let suite = blockwise_python::discover(&task);
-    let entry = if suite.tests.is_empty() { Entry::Script } else { Entry::Test(0) };
-    let recording = run_job(Job { entry, ..job(task.clone()) }, Tracing::On);
+    let (suite, recording) = (report(&task).suite, trace(&task, Entry::Test(0)));
     InlineTrace::new(&recording, suite.tests.first(), 10_000).render(&task.project, &suite)
 }
 

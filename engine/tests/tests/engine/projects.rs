@@ -7,7 +7,6 @@ use blockwise_analysis::anchor::Anchor;
 use blockwise_analysis::moves::Move;
 use blockwise_analysis::slice::{self, Slice};
 use blockwise_analysis::{steps, suspects};
-use blockwise_project::limits::Limits;
 use blockwise_project::project::Project;
 use blockwise_project::task::Task;
 use blockwise_python::Tracing;
@@ -16,10 +15,10 @@ use blockwise_recording::ending::Ending;
 use blockwise_recording::program::Line;
 use blockwise_recording::question::{self, Question};
 use blockwise_repair::trace::{BlockTrace, Granularity, InlineTrace};
-use blockwise_running::runner::{Entry, Job};
+use blockwise_running::runner::Entry;
 use blockwise_running::suite::TestResult;
 
-use crate::support::{finished, job, report, run_job};
+use crate::support::{finished, job, report, run_job, trace};
 
 /// The first file is the entry point.
 pub fn project(files: &[(&str, &str)]) -> Task {
@@ -33,7 +32,7 @@ fn script(task: &Task) -> Recording {
 }
 
 fn test_run(task: &Task, test: usize) -> Recording {
-    run_job(Job::new(task, Entry::Test(test), Limits::default()), Tracing::On)
+    trace(task, Entry::Test(test))
 }
 
 fn place(recording: &Recording, step: usize) -> String {
@@ -304,20 +303,18 @@ fn every_test_file_and_docstring_is_collected() {
         ("main.py", "print(input())\n"),
         ("calc.py", "def sq(x):\n    '''\n    >>> sq(3)\n    9\n    '''\n    return x * 2\n"),
         ("conftest.py", "import pytest\n@pytest.fixture\ndef n():\n    return 2\n"),
-        ("test_a.py", "from calc import sq\ndef test_two(n):\n    assert sq(n) == 4\nassert sq(0) == 0\n"),
-        ("test_broken.py", "def test(:\n"),
+        ("test_a.py", "from calc import sq\ndef test_two(n):\n    assert sq(n) == 4\n"),
+        ("test_script.py", "from calc import sq\nassert sq(0) == 0\n"),
         ("tests/conftest.py", "import pytest\n@pytest.fixture\ndef n():\n    return 3\n"),
-        ("tests/test_a.py", "from calc import sq\ndef test_three(n):\n    assert sq(n) == 9\n"),
+        ("tests/test_b.py", "from calc import sq\ndef test_three(n):\n    assert sq(n) == 9\n"),
     ]);
-    let mut found = verdicts(&task);
-    assert!(found.remove(3).starts_with("test_broken.py -> SyntaxError"));
     assert_eq!(
-        found,
+        verdicts(&task),
         [
+            "test_script.py: assert sq(0) == 0 -> Passed",
             "calc.py: >>> sq(3) -> sq(3) gave 6, expected 9",
             "test_a.py::test_two -> Passed",
-            "test_a.py: assert sq(0) == 0 -> Passed",
-            "tests/test_a.py::test_three -> sq(n) gave 6, expected 9",
+            "tests/test_b.py::test_three -> sq(n) gave 6, expected 9",
         ]
     );
 }
@@ -443,7 +440,7 @@ fn tests_are_inherited_from_other_files() {
         report.suite.tests.iter().zip(&report.results).map(|(test, result)| (&*test.name, result.is_ok()));
     assert_eq!(
         Vec::from_iter(results),
-        [("tests/test_a.py::TestA.test_inherited", false), ("tests/test_a.py::Adding.test_b", true)]
+        [("tests/test_a.py::TestA::test_inherited", false), ("tests/test_a.py::Adding::test_b", true)]
     );
 }
 

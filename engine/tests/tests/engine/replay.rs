@@ -104,13 +104,13 @@ fn a_report_has_the_failure_the_step_and_the_change() {
     let task = Task { description: "Sum ```\n# them <img>".into(), ..total() };
     let markdown = with_engine(|run| {
         let report = block_on(Report::of(&Shared(run), &task)).unwrap();
-        let recording = &block_on(Shared(run).run(&task, Entry::Test(1))).unwrap();
+        let recording = &block_on(Shared(run).record(&task, &report.suite, Entry::Test(1))).unwrap();
         let shown =
             Moment { title: &report.suite.tests[1].name, result: &report.results[1], recording, step: 10 };
         BugReport {
             bundle: &Bundle { conversation: vec![turn], ..task.clone().into() },
             link: Some("https://example.org/#v1=abc"),
-            tested: Some((&report.suite, &report.results)),
+            tested: Some(&report),
             shown: Some(shown),
             transcripts: &[transcript],
         }

@@ -7,7 +7,7 @@ use blockwise_python::{Engine, MemoryHost, Tracing};
 use blockwise_recording::Recording;
 use blockwise_recording::ending::{Ending, PythonError};
 use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
-use blockwise_running::runner::{EngineError, Entry, Job, Report, Runner};
+use blockwise_running::runner::{EngineError, Entry, Grading, Job, Report, Runner, Work};
 use blockwise_running::suite::Suite;
 
 /// RustPython is built without threading, so only one interpreter runs at a time.
@@ -39,7 +39,7 @@ pub fn run_job(job: Job, tracing: Tracing) -> Recording {
 }
 
 pub fn job(task: Task) -> Job {
-    Job::new(&task, Entry::Script, Limits::default())
+    Job::new(&task, Work::Script, Limits::default())
 }
 
 pub fn task(code: &str, tests: &str) -> Task {
@@ -119,6 +119,17 @@ impl Runner for Shared<'_> {
 
 pub fn report(task: &Task) -> Report {
     futures::executor::block_on(Report::of(&Native, task)).unwrap()
+}
+
+/// The job that records a run of the task, with the task's report.
+pub fn job_of(runner: &impl Runner, task: &Task, entry: Entry) -> (Job, Report) {
+    let report =
+        futures::executor::block_on(Report::graded(runner, task, Grading::new(runner.limits()))).unwrap();
+    (Job::of_entry(task, &report.suite, entry, runner.limits()), report)
+}
+
+pub fn trace(task: &Task, entry: Entry) -> Recording {
+    run_job(job_of(&Native, task, entry).0, Tracing::On)
 }
 
 pub fn with_input(mut task: Task, stdin: &str) -> Task {

@@ -85,7 +85,7 @@ impl Recorder {
         }
         let (mut imports_all, module) = (false, frame.module);
         if let Some(site) = frame.site.map(|site| &self.sites[site as usize]) {
-            let Module { frame: globals_frame, globals } = &mut self.modules[module];
+            let Module { frame: globals_frame, globals, .. } = &mut self.modules[module];
             imports_all = site.imports_all;
             let local = |name: Name| {
                 frame.locals.iter().find(|variable| std::ptr::eq(variable.name, name))?.held.clone()

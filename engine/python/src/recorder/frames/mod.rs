@@ -1,6 +1,7 @@
 //! Mirrors the program's frames, and logs each step.
 
 mod changes;
+mod gaps;
 mod modules;
 
 use std::rc::Rc;
@@ -27,6 +28,7 @@ use super::writer::Writer;
 const STEPS_PER_SWEPT_ITEM: usize = 4;
 
 struct SitePlan {
+    scope: ScopeId,
     binds: Vec<Name>,
     binds_globals: Vec<Name>,
     updates: Option<(Name, bool)>,
@@ -39,6 +41,8 @@ struct ScopePlan {
     fleeting: Vec<Name>,
     /// A function's slots that hold its variables, read from its code at the first call.
     slots: Option<Vec<(usize, Name)>>,
+    /// The scope of its file.
+    module: ScopeId,
 }
 
 struct Frame {
@@ -105,10 +109,12 @@ impl Recorder {
         }
     }
 
-    /// Takes in the sites and scopes that the file at `path` has added to the graph.
-    pub fn learn(&mut self, graph: &Graph, path: &str, has_finalizers: bool, vm: &VirtualMachine) {
+    /// Takes in the sites and scopes that a file has added to the graph.
+    pub fn learn(&mut self, graph: &Graph, has_finalizers: bool, vm: &VirtualMachine) {
         let intern = |names: &[String]| names.iter().map(|name| vm.ctx.intern_str(name.as_str())).collect();
-        let sites = graph.site_facts[self.sites.len()..].iter().map(|facts| SitePlan {
+        let sites = graph.program.sites.iter().zip(&graph.site_facts).skip(self.sites.len());
+        let sites = sites.map(|(site, facts)| SitePlan {
+            scope: graph.program.block(site.block).scope,
             binds: intern(&facts.binds),
             binds_globals: intern(&facts.binds_globals),
             updates: facts
@@ -118,15 +124,16 @@ impl Recorder {
             imports_all: facts.imports_all,
         });
         self.sites.extend(sites);
+        let module = self.scopes.len() as ScopeId;
         let scopes = graph.program.scopes.iter().zip(&graph.scope_facts).skip(self.scopes.len());
         self.scopes.extend(scopes.map(|(scope, facts)| ScopePlan {
             kind: scope.kind,
             suspends: facts.suspends,
             fleeting: intern(&facts.fleeting),
             slots: None,
+            module,
         }));
         self.shadow.keeps_orphans &= !has_finalizers;
-        super::note_recorded_file(path, vm);
     }
 
     /// Instances of this module's classes are shown by their fields.
@@ -138,7 +145,7 @@ impl Recorder {
         let Some(live) = LiveFrame::current(vm) else { return };
         self.offset = self.offset.or_else(|| FrameOffset::measure(vm));
         self.align_with(live.caller(), None, vm);
-        let (module, is_new_module) = self.module_for(self.scopes[scope as usize].kind, live.globals());
+        let (module, is_new_module) = self.module_for(scope, live.globals(), vm);
         let plan = &mut self.scopes[scope as usize];
         let is_function = plan.kind == ScopeKind::Function;
         let slots =

@@ -1,12 +1,12 @@
 //! Each module's globals, and the changes that are made to them from outside it.
 
 use blockwise_recording::log::{Event, FrameId};
-use blockwise_recording::program::ScopeKind;
+use blockwise_recording::program::{ScopeId, ScopeKind};
 use rustpython_vm::builtins::{PyDict, PyModule, PyStr, PyStrRef};
 use rustpython_vm::function::PySetterValue;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
-use super::Recorder;
+use super::{Recorder, ScopePlan};
 use crate::recorder::variables::{Ledger, Name, Namespace};
 use crate::recorder::{self, inspect};
 
@@ -14,6 +14,8 @@ pub struct Module {
     /// The frame whose variables these are in the log.
     pub frame: FrameId,
     pub globals: Namespace,
+    /// Of the files that have run in it.
+    scopes: Vec<ScopeId>,
 }
 
 impl Recorder {
@@ -28,16 +30,58 @@ impl Recorder {
     }
 
     /// The module of the frame that is about to be logged, and whether it starts with that frame.
-    pub(super) fn module_for(&mut self, kind: ScopeKind, globals: &Py<PyDict>) -> (usize, bool) {
+    pub(super) fn module_for(
+        &mut self,
+        scope: ScopeId,
+        globals: &Py<PyDict>,
+        vm: &VirtualMachine,
+    ) -> (usize, bool) {
+        let ScopePlan { kind, module: file, .. } = self.scopes[scope as usize];
+        let has_run = || self.modules.iter().any(|module| module.scopes.contains(&file));
         match self.module_with(globals.as_object()) {
-            Some(module) => (module, false),
+            Some(module) => {
+                let scopes = &mut self.modules[module].scopes;
+                scopes.extend(Some(file).filter(|file| kind == ScopeKind::Module && !scopes.contains(file)));
+                (module, false)
+            }
+            None if kind != ScopeKind::Module && !has_run() => {
+                (self.add_unseen_module(file, globals, vm), false)
+            }
             // A function that was made anew over other globals.
-            None if kind != ScopeKind::Module && !self.modules.is_empty() => (0, false),
+            None if kind != ScopeKind::Module => (0, false),
             None => {
-                self.modules.push(Module { frame: self.frames, globals: Namespace::new(globals.to_owned()) });
+                self.push_module(file, globals);
                 (self.modules.len() - 1, true)
             }
         }
+    }
+
+    /// Its frame is the next to be logged.
+    fn push_module(&mut self, file: ScopeId, globals: &Py<PyDict>) {
+        let globals = Namespace::new(globals.to_owned());
+        self.modules.push(Module { frame: self.frames, globals, scopes: vec![file] });
+    }
+
+    /// One that was imported while the recorder was muted. Its frame has variables, and no steps.
+    fn add_unseen_module(&mut self, file: ScopeId, globals: &Py<PyDict>, vm: &VirtualMachine) -> usize {
+        let module = self.modules.len();
+        self.push_module(file, globals);
+        self.shadow.writer.write(&Event::Frame { scope: file, globals: self.frames });
+        self.frames += 1;
+        self.start_module(module, vm);
+        let top_level = self.sites.iter().filter(|site| site.scope == file);
+        let names = Vec::from_iter(top_level.flat_map(|site| &site.binds).copied());
+        names.into_iter().for_each(|name| self.update_global(module, name, vm));
+        self.update_declared_globals(module, vm);
+        module
+    }
+
+    /// Those that its functions declare, which they may have bound for the first time unseen.
+    pub(super) fn update_declared_globals(&mut self, module: usize, vm: &VirtualMachine) {
+        let files = &self.modules[module].scopes;
+        let sites = self.sites.iter().filter(|site| files.contains(&self.scopes[site.scope as usize].module));
+        let names = Vec::from_iter(sites.flat_map(|site| &site.binds_globals).copied());
+        names.into_iter().for_each(|name| self.update_global(module, name, vm));
     }
 
     pub(super) fn start_module(&mut self, module: usize, vm: &VirtualMachine) {
@@ -60,7 +104,7 @@ impl Recorder {
     }
 
     fn update_global(&mut self, module: usize, name: Name, vm: &VirtualMachine) {
-        let Module { frame, globals } = &mut self.modules[module];
+        let Module { frame, globals, .. } = &mut self.modules[module];
         globals.update(
             name,
             &mut Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: *frame },
@@ -69,7 +113,7 @@ impl Recorder {
     }
 
     pub(super) fn update_globals(&mut self, module: usize, vm: &VirtualMachine) {
-        let Module { frame, globals } = &mut self.modules[module];
+        let Module { frame, globals, .. } = &mut self.modules[module];
         globals.update_all(
             &mut Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: *frame },
             vm,

@@ -6,7 +6,7 @@ use blockwise_project::diff::{self, Mark};
 use blockwise_project::patch::Patch;
 use blockwise_project::project::Project;
 use blockwise_project::text::clip_middle;
-use blockwise_running::suite::Suite;
+use blockwise_running::suite::{Suite, TestResult};
 
 use crate::methods::attempt::Attempt;
 use crate::transcript::{Stage, Standing};
@@ -81,8 +81,7 @@ impl Ledger {
                 .objection()
                 .unwrap_or_else(|| format!("It still fails: {}", next.summary(next.first_failure())));
             // A hidden test that is no longer found in the code could not be cut from the change.
-            let change =
-                if self.start.keeps_tests_in(&next.report) { self.change_to(next) } else { String::new() };
+            let change = if self.start.keeps_tests_in(next) { self.change_to(next) } else { String::new() };
             self.ruled_out.push(format!("{change}\n{reason}").trim_start().to_owned());
         }
         (standing, is_last_word)
@@ -90,15 +89,15 @@ impl Ledger {
 
     fn objection_to(&self, next: &Attempt) -> Option<String> {
         let (before, after) = (&self.start.report, &next.report);
-        if !self.start.keeps_tests_in(after) {
-            return Some("It breaks or removes tests that stand in the program.".to_owned());
+        if !self.start.keeps_tests_in(next) {
+            return Some("It changes, skips or removes tests.".to_owned());
         }
         if let Some(test) = next.syntax_failure().filter(|_| self.start.syntax_failure().is_none()) {
             return Some(format!("It does not parse: {}", next.summary(test)));
         }
         let passed = |name: &str| {
             before.visible().any(|test| {
-                before.results[test].is_ok()
+                before.results[test] == TestResult::Passed
                     && before.suite.tests.get(test).is_some_and(|case| case.name == name)
             })
         };

@@ -33,7 +33,7 @@ pub async fn search(runner: &impl Runner, study: &Study) -> Result<Searched, Eng
     let mut found = None;
     for program in &programs {
         let next = Attempt::of(runner, task.with_project(program.clone())).await?;
-        if next.success().is_none() || !study.attempt.keeps_tests_in(&next.report) {
+        if next.success().is_none() || !study.attempt.keeps_tests_in(&next) {
             continue;
         }
         let rivals: Vec<Project> = programs.iter().filter(|other| *other != program).cloned().collect();
@@ -84,8 +84,7 @@ pub async fn weigh(
         return Ok((repeat, None));
     }
     let whole = Attempt::of(session.runner, task).await?;
-    let is_tested_fix =
-        whole.success() == Some(Outcome::Repaired) && ledger.start.keeps_tests_in(&whole.report);
+    let is_tested_fix = whole.success() == Some(Outcome::Repaired) && ledger.start.keeps_tests_in(&whole);
     let cut = if is_tested_fix { cut_down(session.runner, ledger, &whole).await? } else { None };
     let uncut = cut.as_ref().map(|_| whole.task.project.clone());
     let next = cut.unwrap_or(whole);
@@ -196,5 +195,5 @@ async fn cut_down(
         return Ok(None);
     }
     let cut = Attempt::of(runner, fix.task.with_project(patch.with_hunks(&fix.task.project, &kept))).await?;
-    Ok(Some(cut).filter(|cut| cut.success().is_some() && ledger.start.keeps_tests_in(&cut.report)))
+    Ok(Some(cut).filter(|cut| cut.success().is_some() && ledger.start.keeps_tests_in(cut)))
 }

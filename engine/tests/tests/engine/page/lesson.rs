@@ -92,5 +92,5 @@ fn a_step_has_one_note_and_a_candidate_none() {
     assert_eq!([0, 3, 7].map(|step| pins.after(step)), [Some(3), Some(7), Some(3)]);
     assert_eq!(Pins::of(&run, &notes[..1]).after(3), None);
     let candidate = RunRequest { candidate_of_round: Some(Stage::Search), ..request };
-    assert!(Pins::of(&block_on(candidate.record(&Native)).unwrap(), &notes).is_empty());
+    assert!(Pins::of(&block_on(candidate.record(&Native, &Default::default())).unwrap(), &notes).is_empty());
 }

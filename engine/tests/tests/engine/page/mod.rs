@@ -19,7 +19,7 @@ const PROGRAM: &str = "main.py";
 const TESTS: &str = "tests.py";
 
 fn run_of(task: Task, entry: Entry) -> Arc<Run> {
-    Arc::new(block_on(RunRequest::new(task, entry).record(&Native)).unwrap())
+    Arc::new(block_on(RunRequest::new(task, entry).record(&Native, &Default::default())).unwrap())
 }
 
 fn script(code: &str) -> Arc<Run> {

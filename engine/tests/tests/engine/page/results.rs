@@ -10,12 +10,12 @@ use blockwise_models::run::{Run, RunRequest};
 use blockwise_models::sharing::place_at;
 use blockwise_models::wish::Wish;
 use blockwise_project::limits::Limits;
-use blockwise_project::task::Task;
+use blockwise_project::task::{OutputCase, Task};
 use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
 use blockwise_repair::transcript::Stage;
 use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
-use blockwise_running::runner::{EngineError, Entry, Job, Runner, Tracing};
+use blockwise_running::runner::{EngineError, Entry, Job, OrderEffect, Runner, Tracing, Work};
 use blockwise_running::suite::Suite;
 use blockwise_sharing::bundle::Bookmark;
 use futures::executor::block_on;
@@ -38,7 +38,25 @@ struct Page {
     drawn: Vec<usize>,
 }
 
+fn judged(results: &Results) -> usize {
+    results.report.results.iter().filter(|result| result.is_evidence()).count()
+}
+
+/// Its two tests in the Tests tab are graded in one run, and each pair of input and output in another.
+fn with_two_cases() -> Task {
+    let case = OutputCase::default();
+    Task {
+        cases: vec![case.clone(), case],
+        ..task(TOTAL, "assert total([]) == 0\nassert total([2, 3]) == 5\n")
+    }
+}
+
 impl Page {
+    fn run_of_test(&self, test: usize) -> Arc<Run> {
+        let request = RunRequest::new(self.results.task.clone(), Entry::Test(test));
+        Arc::new(block_on(request.record(&Native, &self.results)).unwrap())
+    }
+
     fn run(&self) -> &Run {
         self.run.as_ref().unwrap()
     }
@@ -55,7 +73,7 @@ fn run_with<Pause: Future + Unpin>(
         let page = &mut *page.borrow_mut();
         match news {
             News::Results(results) => {
-                page.drawn.push(results.by_test.len());
+                page.drawn.push(judged(&results));
                 page.results = *results;
             }
             News::Show(run, step) => (page.run, page.step) = (Some(run), step),
@@ -90,7 +108,7 @@ impl<F: AsyncFn(Job) -> Result<Recording, EngineError>> Runner for ThirdTest<F> 
     }
 
     async fn execute(&self, job: Job, tracing: Tracing) -> Result<Recording, EngineError> {
-        if job.entry == Entry::Test(2) { self.0(job).await } else { Native.execute(job, tracing).await }
+        if job.work == Work::Case(0) { self.0(job).await } else { Native.execute(job, tracing).await }
     }
 }
 
@@ -130,13 +148,14 @@ fn a_link_names_a_run_and_a_step_only_if_run_would_show_others() {
     };
     assert_eq!(named(page.run(), 0), (None, false));
     assert_eq!(named(page.run(), 1), (Some(Entry::Test(1)), true));
-    assert_eq!(named(&page.results.kept[0], 0), (Some(Entry::Test(0)), false));
+    assert_eq!(named(&page.run_of_test(0), 0), (Some(Entry::Test(0)), false));
 }
 
 #[test]
 fn a_link_finds_its_test_and_step_after_others_are_put_before_them() {
     let page = run(TOTAL, FOUR_TESTS, Wish::default());
-    let (shared, step) = (&page.results.kept[3], page.results.kept[3].opening_step() + 2);
+    let shared = &page.run_of_test(3);
+    let step = shared.opening_step() + 2;
     let place = place_at(Bookmark::default(), shared, step, &page.results);
     let later = run(
         &format!("unused = 0\n{TOTAL}"),
@@ -157,9 +176,9 @@ fn a_program_with_no_tests_runs_as_a_script() {
 fn quick_results_are_drawn_together_and_a_slow_test_does_not_hold_them_up() {
     let pauses_to_come = Cell::new(0);
     let runner = ThirdTest(async |job| {
-        pauses_to_come.set(3);
+        pauses_to_come.set(1);
         poll_fn(|_| if pauses_to_come.get() > 0 { Poll::Pending } else { Poll::Ready(()) }).await;
-        Native.execute(job, Tracing::On).await
+        Native.execute(job, Tracing::Tally).await
     });
     let pause = || {
         poll_fn(|_| {
@@ -167,27 +186,29 @@ fn quick_results_are_drawn_together_and_a_slow_test_does_not_hold_them_up() {
             Poll::Ready(())
         })
     };
-    assert_eq!(run_with(&runner, &task(TOTAL, FOUR_TESTS), Wish::default(), pause).0.drawn, [2, 4]);
+    assert_eq!(run_with(&runner, &with_two_cases(), Wish::default(), pause).0.drawn, [2, 4]);
 }
 
 #[test]
 fn stopping_shows_the_stopped_test_and_runs_no_more() {
     let runner = ThirdTest(async |_| Ok(Recording::decode(&[], Ending::Stopped)));
-    let (page, _) = run_with(&runner, &task(TOTAL, FOUR_TESTS), Wish::default(), pending::<()>);
-    assert_eq!((page.run().entry, page.results.by_test.len()), (Entry::Test(2), 3));
+    let (page, _) = run_with(&runner, &with_two_cases(), Wish::default(), pending::<()>);
+    assert_eq!((page.run().entry, judged(&page.results)), (Entry::Test(2), 3));
 }
 
 #[test]
 fn the_results_so_far_outlast_the_engines_failure() {
     let runner = ThirdTest(async |_| Err(EngineError("no network".into())));
-    let (page, ending) = run_with(&runner, &task(TOTAL, FOUR_TESTS), Wish::default(), pending::<()>);
+    let (page, ending) = run_with(&runner, &with_two_cases(), Wish::default(), pending::<()>);
     assert_eq!(ending, Err(EngineError("no network".into())));
-    assert_eq!((page.run().entry, page.results.by_test.len()), (Entry::Test(1), 2));
+    assert_eq!(judged(&page.results), 2);
 }
 
 #[test]
 fn a_kept_run_is_found_for_the_same_code_of_the_users() {
-    let results = run(TOTAL, FOUR_TESTS, Wish::default()).results;
+    let page = run(TOTAL, FOUR_TESTS, Wish::default());
+    let (third, mut results) = (page.run_of_test(2), page.results);
+    results.keep(&third);
     let request =
         RunRequest::new(Task { description: "Retold.".into(), ..results.task.clone() }, Entry::Test(2));
     assert_eq!(results.kept_run(&request).unwrap().entry, Entry::Test(2));
@@ -196,11 +217,36 @@ fn a_kept_run_is_found_for_the_same_code_of_the_users() {
 }
 
 #[test]
-fn runs_are_kept_only_while_there_is_room_and_results_always() {
-    let long = super::script("for i in range(2000):\n    text = str(i) * 50\n");
-    let (mut results, fit) = (Results::default(), (24 << 20) / long.recording.log_bytes());
-    (0..fit + 2).for_each(|_| results.add(&long));
-    assert_eq!((results.kept.len(), results.by_test.len()), (fit, fit + 2));
+fn runs_are_kept_only_while_there_is_room() {
+    let page = run(
+        "def f():\n    for i in range(2000):\n        text = str(i) * 50\n",
+        "assert f()",
+        Wish::default(),
+    );
+    let (long, mut results) = (page.run.unwrap(), page.results);
+    let fit = (24 << 20) / long.recording.log_bytes();
+    (0..fit + 2).for_each(|_| results.keep(&long));
+    assert_eq!(results.kept.len(), fit);
+}
+
+#[test]
+fn the_test_on_show_is_run_alone_first_and_then_the_failing_ones() {
+    let code = "def add(item, basket=[]):\n    basket.append(item)\n    return basket\n";
+    let page = run(
+        code,
+        "assert add(1) == [1]\nassert len(add(2)) == 2\nassert add(3) == [3]\nassert add(4) == [4]",
+        Wish::default(),
+    );
+    let (last, mut results, mut order) = (page.run_of_test(3), page.results, Vec::new());
+    while let Some(test) = results.next_to_run_alone(Some(&last)) {
+        let effect = block_on(results.report.order_effect(&Native, &results.task, test)).unwrap();
+        results.order_effects.insert(test, effect);
+        order.push((test, effect.unwrap()));
+    }
+    assert_eq!(
+        order,
+        [(3, OrderEffect::PassesAlone), (2, OrderEffect::PassesAlone), (1, OrderEffect::FailsAlone)]
+    );
 }
 
 #[test]

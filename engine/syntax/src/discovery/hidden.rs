@@ -1,0 +1,218 @@
+//! What `# hidden` marks keep from a model: the marked statements, all that uses them, and the set-up that
+//! nothing visible needs.
+
+use std::collections::BTreeSet;
+
+use blockwise_recording::program::{Source, Span};
+use blockwise_running::suite::is_marked_hidden;
+use ruff_python_ast::{self as ast, Stmt};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::roles::{Role, Roles};
+use super::set_up;
+use crate::Unit;
+use crate::names::{Names, is_definition};
+
+#[derive(Default)]
+pub struct Hidden {
+    /// Each hidden statement, and whether it is a test.
+    found: Vec<(TextRange, bool)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Test,
+    SetUp,
+    Program,
+}
+
+/// A statement that is hidden or shown whole.
+struct Piece<'a> {
+    stmt: &'a Stmt,
+    kind: Kind,
+    reads: BTreeSet<String>,
+    binds: Vec<String>,
+    is_hidden: bool,
+}
+
+struct Pieces<'a> {
+    unit: &'a Unit<'a>,
+    roles: &'a Roles,
+    set_up: Vec<&'a Stmt>,
+    all: Vec<Piece<'a>>,
+}
+
+impl Hidden {
+    pub fn of(unit: &Unit<'_>, roles: &Roles) -> Self {
+        if !unit.text.lines().any(is_marked_hidden) {
+            return Self::default();
+        }
+        let mut pieces = Pieces { unit, roles, set_up: set_up::statements(unit, roles), all: Vec::new() };
+        pieces.add_body(&unit.module.body, false, false);
+        pieces.spare_the_program();
+        pieces.hide_users();
+        pieces.hide_private_set_up();
+        let hidden = pieces.all.iter().filter(|piece| piece.is_hidden);
+        Self { found: hidden.map(|piece| (piece.stmt.range(), piece.kind == Kind::Test)).collect() }
+    }
+
+    pub fn holds(&self, node: impl Ranged) -> bool {
+        self.found.iter().any(|(range, _)| range.contains_range(node.range()))
+    }
+
+    pub fn overlaps(&self, node: impl Ranged) -> bool {
+        self.found.iter().any(|(range, _)| range.intersect(node.range()).is_some_and(|both| !both.is_empty()))
+    }
+
+    pub fn set_up(&self, unit: &Unit<'_>) -> Vec<Span> {
+        self.found.iter().filter(|(_, is_test)| !is_test).map(|&(range, _)| unit.span(range)).collect()
+    }
+
+    pub fn remove_from(&self, body: &mut ast::Suite) {
+        body.retain(|stmt| !self.holds(stmt));
+        for stmt in body {
+            let end = TextRange::empty(stmt.end());
+            let inner = match stmt {
+                Stmt::FunctionDef(ast::StmtFunctionDef { body, .. })
+                | Stmt::ClassDef(ast::StmtClassDef { body, .. })
+                | Stmt::If(ast::StmtIf { body, .. }) => body,
+                _ => continue,
+            };
+            self.remove_from(inner);
+            if inner.is_empty() {
+                inner.push(Stmt::Pass(ast::StmtPass { range: end, node_index: Default::default() }));
+            }
+        }
+    }
+}
+
+impl<'a> Pieces<'a> {
+    fn is_marked(&self, node: impl Ranged) -> bool {
+        self.unit.lines_of(node).lines().any(is_marked_hidden)
+    }
+
+    fn add_body(&mut self, body: &'a [Stmt], is_in_check: bool, is_all_hidden: bool) {
+        for stmt in body {
+            let is_set_up = || is_in_check || self.set_up.iter().any(|other| std::ptr::eq(*other, stmt));
+            let kind = match (self.roles.role(stmt), stmt) {
+                (Role::MainGuard, Stmt::If(guard)) => {
+                    self.add_body(&guard.body, false, self.is_marked(&*guard.test));
+                    continue;
+                }
+                (Role::Check, Stmt::FunctionDef(check)) => {
+                    self.add_body(&check.body, true, self.is_marked(&check.name));
+                    continue;
+                }
+                (Role::Holder, Stmt::ClassDef(class)) => {
+                    self.add_class(stmt, class);
+                    continue;
+                }
+                (Role::Dropped | Role::CheckCall, _) => continue,
+                // A mark in a docstring is an example's.
+                _ if crate::docstring(std::slice::from_ref(stmt)).is_some() => continue,
+                (Role::Test | Role::Holder, _) => Kind::Test,
+                (role, _) if role == Role::CalledTest || is_set_up() => Kind::SetUp,
+                _ => Kind::Program,
+            };
+            self.add(stmt, kind, Names::free_in(stmt), is_all_hidden || self.is_marked(stmt));
+        }
+    }
+
+    /// Its tests are hidden one by one, and all together if anything else of it is.
+    fn add_class(&mut self, stmt: &'a Stmt, class: &'a ast::StmtClassDef) {
+        let is_test = |member: &&Stmt| {
+            member.as_function_def_stmt().is_some_and(|method| method.name.starts_with("test"))
+        };
+        let (tests, shared): (Vec<_>, Vec<_>) = class.body.iter().partition(is_test);
+        let (classes, shared): (Vec<_>, Vec<_>) = shared.into_iter().partition(|own| own.is_class_def_stmt());
+        let is_marked = self.is_marked(TextRange::new(class.start(), class.name.end()))
+            || shared.iter().any(|member| self.is_marked(*member));
+        let reads =
+            Names::read_by_header(stmt).into_iter().chain(shared.into_iter().flat_map(Names::free_in));
+        self.add(stmt, Kind::Test, reads.collect(), is_marked);
+        for test in tests {
+            self.add(test, Kind::Test, Names::free_in(test), self.is_marked(test));
+        }
+        for inner in classes {
+            inner.as_class_def_stmt().inspect(|class| self.add_class(inner, class));
+        }
+    }
+
+    fn add(&mut self, stmt: &'a Stmt, kind: Kind, mut reads: BTreeSet<String>, is_hidden: bool) {
+        let names = Names::of(stmt);
+        let binds = match is_definition(stmt) {
+            true => names.defined.iter().take(1).cloned().collect(),
+            false => names.bound().cloned().collect(),
+        };
+        // They name fixtures.
+        if kind != Kind::Program && stmt.is_function_def_stmt() {
+            reads.extend(names.parameters);
+        }
+        self.all.push(Piece { stmt, kind, reads, binds, is_hidden });
+    }
+
+    /// Its functions, and what they read, are never hidden. A comment there may say "hidden" of something else.
+    fn spare_the_program(&mut self) {
+        let is_programs = |piece: &Piece<'_>| piece.kind == Kind::Program && is_definition(piece.stmt);
+        let own = self.all.iter().filter(|piece| is_programs(piece));
+        let own: BTreeSet<String> = own.flat_map(|piece| piece.reads.clone()).collect();
+        for piece in self.all.iter_mut().filter(|piece| piece.kind == Kind::Program) {
+            if is_programs(piece) || piece.binds.iter().any(|name| own.contains(name)) {
+                piece.is_hidden = false;
+            } else if piece.is_hidden {
+                piece.kind = Kind::SetUp;
+            }
+        }
+    }
+
+    fn hide_users(&mut self) {
+        // A function may be written above what it reads.
+        let mut ever: BTreeSet<String> = BTreeSet::new();
+        loop {
+            let (mut now, known) = (BTreeSet::new(), ever.len());
+            for piece in &mut self.all {
+                let is_late = is_definition(piece.stmt);
+                let is_spared = is_late && piece.kind == Kind::Program;
+                piece.is_hidden |= !is_spared && !piece.reads.is_disjoint(if is_late { &ever } else { &now });
+                if !piece.is_hidden {
+                    now.retain(|name| !piece.binds.contains(name));
+                } else if piece.kind != Kind::Test || piece.stmt.is_class_def_stmt() {
+                    now.extend(piece.binds.iter().cloned());
+                    ever.extend(piece.binds.iter().cloned());
+                }
+            }
+            if ever.len() == known {
+                return;
+            }
+        }
+    }
+
+    fn hide_private_set_up(&mut self) {
+        let variables = set_up::variables(&Vec::from_iter(self.all.iter().map(|piece| piece.stmt)));
+        let functions = self.all.iter().filter(|piece| is_definition(piece.stmt) && !piece.is_hidden);
+        // What these read is needed at any time.
+        let late = functions.filter(|piece| piece.kind != Kind::SetUp).flat_map(|piece| piece.reads.clone());
+        let late: BTreeSet<String> = late.collect();
+        let (mut for_visible, mut for_hidden) = (BTreeSet::new(), BTreeSet::new());
+        for piece in self.all.iter_mut().rev() {
+            let is_import = piece.stmt.is_import_stmt() || piece.stmt.is_import_from_stmt();
+            // Other files may import a test file's functions.
+            let is_shared = self.unit.source == Source::Tests && is_definition(piece.stmt);
+            let is_own_test = self.roles.role(piece.stmt) == Role::CalledTest;
+            if piece.kind == Kind::SetUp && !is_import && (is_own_test || !is_shared) {
+                let touched = match is_own_test || is_definition(piece.stmt) {
+                    true => piece.binds.iter().cloned().collect(),
+                    false => set_up::touched(piece.stmt, &variables),
+                };
+                piece.is_hidden |= !touched.is_disjoint(&for_hidden)
+                    && touched.is_disjoint(&for_visible)
+                    && touched.is_disjoint(&late);
+            }
+            if piece.stmt.is_assign_stmt() && !piece.is_hidden {
+                for_visible.retain(|name| !piece.binds.contains(name));
+            }
+            if piece.is_hidden { &mut for_hidden } else { &mut for_visible }
+                .extend(piece.reads.iter().cloned());
+        }
+    }
+}
