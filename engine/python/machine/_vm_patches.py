@@ -64,6 +64,17 @@ def patch_random(random: Any) -> None:
     random.seed(run_seed)
 
 
+def patch_collections(collections: Any) -> None:
+    """The recorder sees a dict's method being called, and not a library's `del` statement."""
+    stock = collections.ChainMap.__delitem__
+
+    def delete_from_first(self: Any, key: object) -> None:
+        (self.maps[0].__delitem__ if key in self.maps[0] else stock.__get__(self))(key)
+
+    collections.ChainMap.__delitem__ = delete_from_first
+    collections.UserDict.__delitem__ = lambda self, key: self.data.__delitem__(key)
+
+
 def patch_event_loop(events: Any) -> None:
     # The loop's socket pair exists to be woken from another thread, and there is none.
     for name in ("_make_self_pipe", "_close_self_pipe", "_write_to_self"):
@@ -97,6 +108,7 @@ def install() -> None:
     builtins.__dict__["open"] = unbound
     _io.__dict__.update(open=unbound, open_code=lambda path: open_file(path, "rb"))
     _vm_imports.patches |= {
+        "collections": patch_collections,
         "io": patch_io,
         "_pyio": patch_pyio,
         "pytest": patch_pytest,

@@ -36,7 +36,7 @@ impl Engine {
             probe::install();
             recorder::watch_modules(vm);
             let installed = sets::install(vm)
-                .and_then(|()| recorder::effects::install(vm))
+                .and_then(|()| recorder::watch::install(vm))
                 .and_then(|()| machine::install(vm));
             if let Err(error) = installed {
                 let mut traceback = String::new();

@@ -7,7 +7,8 @@ use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::Callable;
 use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
-use crate::recorder::{self, effects};
+use crate::recorder;
+use crate::recorder::watch::stores;
 use crate::testing::statements::{self, Edge};
 use crate::testing::tally;
 use crate::{machine, sets};
@@ -28,16 +29,8 @@ pub enum Probe {
     /// An exception is leaving the function.
     Escape,
     Leave,
-    /// This object is about to have an attribute or item set or deleted...
-    Store,
-    /// ...under this key.
-    Key,
-    /// The store is an augmented assignment. It also takes the attribute's name, or None.
-    Update {
-        extends: bool,
-    },
-    /// Gives the callable itself, or one that also looks at what the call changed.
-    Callee,
+    /// Gives what to delete an item from, in this object's place.
+    Delete,
     Operand(SiteId, Operand),
     /// The value of this stretch of a statement that the run is being asked about.
     Part(u32, u32),
@@ -63,8 +56,7 @@ impl Probe {
     }
 
     fn fire(self, arguments: Vec<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
-        let mut arguments = arguments.into_iter();
-        let value = arguments.next().unwrap_or_else(|| vm.ctx.none());
+        let value = arguments.into_iter().next().unwrap_or_else(|| vm.ctx.none());
         match self {
             Self::Step(site) => recorder::step(site, vm)?,
             Self::Defer(header) => _ = recorder::with(|recorder| recorder.defer(header)),
@@ -84,12 +76,7 @@ impl Probe {
                 }
             }
             Self::Leave => recorder::leave(vm),
-            Self::Store => _ = recorder::with(|recorder| recorder.storing(&value, vm)),
-            Self::Key => _ = recorder::with(|recorder| recorder.storing_key(&value)),
-            Self::Update { extends } => {
-                _ = recorder::with(|recorder| recorder.updating(arguments.next(), extends));
-            }
-            Self::Callee => return Ok(effects::watch(value, vm)),
+            Self::Delete => return Ok(stores::for_deleting(value, vm)),
             Self::Operand(_, operand) => _ = recorder::with(|recorder| recorder.operand(operand, &value, vm)),
             Self::Part(start, end) => recorder::question::note_part(start..end, &value, vm),
             Self::Set(display) => return sets::from_display(display, &value, vm),

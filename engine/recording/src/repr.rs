@@ -54,6 +54,9 @@ impl Recording {
     }
 }
 
+/// An object's kind, and whether it is a dict's items, which are written as pairs.
+type Layout = (ObjectKind, bool);
+
 struct Writer<'a> {
     recording: &'a Recording,
     time: usize,
@@ -77,7 +80,8 @@ impl Writer<'_> {
     fn object(&mut self, id: ObjectId, room: usize) -> String {
         let heap = &self.recording.heap;
         let (kind, class) = (heap.object(id).kind, self.recording.text(heap.object(id).class));
-        let (open, close) = brackets(kind, class);
+        let is_pairs = kind == ObjectKind::Dict && class == "dict_items";
+        let (open, close) = brackets(if is_pairs { ObjectKind::List } else { kind }, class);
         if self.enclosing.contains(&id) || self.enclosing.len() >= DEEPEST {
             return format!("{open}...{close}");
         }
@@ -90,7 +94,7 @@ impl Writer<'_> {
         }
         self.enclosing.push(id);
         let inner_room = room.saturating_sub(open.len() + close.len());
-        let entries = self.entries(kind, &items, heap.omitted(id, self.time) > 0, inner_room);
+        let entries = self.entries((kind, is_pairs), &items, heap.omitted(id, self.time) > 0, inner_room);
         self.enclosing.pop();
         let lone_comma = if kind == ObjectKind::Tuple && items.len() == 1 { "," } else { "" };
         format!("{open}{}{lone_comma}{close}", entries.join(", "))
@@ -98,7 +102,7 @@ impl Writer<'_> {
 
     fn entries(
         &mut self,
-        kind: ObjectKind,
+        layout @ (kind, _): Layout,
         items: &VecDeque<Value>,
         has_more: bool,
         room: usize,
@@ -107,7 +111,7 @@ impl Writer<'_> {
         let mut shown = Vec::new();
         let mut used = 0;
         while shown.len() < count && used < room {
-            let entry = self.entry(kind, items, shown.len(), room - used);
+            let entry = self.entry(layout, items, shown.len(), room - used);
             used += entry.chars().count() + ", ".len();
             shown.push(entry);
         }
@@ -119,19 +123,29 @@ impl Writer<'_> {
             shown.truncate(shown.len() - tail);
             shown.push("...".to_owned());
             let each = room / (3 * tail.max(1));
-            shown.extend((count - tail..count).map(|index| self.entry(kind, items, index, each)));
+            shown.extend((count - tail..count).map(|index| self.entry(layout, items, index, each)));
         }
         shown
     }
 
-    fn entry(&mut self, kind: ObjectKind, items: &VecDeque<Value>, index: usize, room: usize) -> String {
+    fn entry(
+        &mut self,
+        (kind, is_pairs): Layout,
+        items: &VecDeque<Value>,
+        index: usize,
+        room: usize,
+    ) -> String {
         if kind.stride() == 1 {
             return self.value(items[index], room);
         }
         let is_dict = kind == ObjectKind::Dict;
         let key = self.value(items[2 * index], if is_dict { room } else { usize::MAX });
         let value = self.value(items[2 * index + 1], room.saturating_sub(key.len()));
-        format!("{key}{}{value}", if is_dict { ": " } else { "=" })
+        if is_pairs {
+            format!("({key}, {value})")
+        } else {
+            format!("{key}{}{value}", if is_dict { ": " } else { "=" })
+        }
     }
 }
 

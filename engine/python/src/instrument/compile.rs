@@ -9,6 +9,8 @@ use rustpython_vm::function::{FuncArgs, KwArgs};
 use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
 pub use super::nodes::Probes;
+use crate::recorder;
+use crate::recorder::watch::stores;
 
 /// The stock compiler's verdict on the text as written, so that syntax errors owe nothing to probes.
 pub fn check(text: &str, file: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
@@ -50,15 +52,22 @@ pub fn with_probes(
     mode: Mode,
     vm: &VirtualMachine,
 ) -> PyResult<PyRef<PyCode>> {
+    tree_with_probes(ast::Mod::Module(module), probes, text, file, mode, vm)
+}
+
+pub fn tree_with_probes(
+    tree: ast::Mod,
+    probes: &Probes,
+    text: &str,
+    file: &str,
+    mode: Mode,
+    vm: &VirtualMachine,
+) -> PyResult<PyRef<PyCode>> {
     let source_file = SourceFileBuilder::new(file, text).finish();
-    let code = rustpython_codegen::compile::compile_top(
-        ast::Mod::Module(module),
-        source_file,
-        mode,
-        vm.compile_opts(),
-    )
-    .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
-    link(PyCode::new_ref_from_bytecode(vm, code).into(), probes, vm)?.try_downcast(vm)
+    let code = rustpython_codegen::compile::compile_top(tree, source_file, mode, vm.compile_opts())
+        .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
+    let code = link(PyCode::new_ref_from_bytecode(vm, code).into(), probes, vm)?.try_downcast(vm)?;
+    if recorder::is_on() { stores::watch(code, vm) } else { Ok(code) }
 }
 
 /// An expression that stood between a call's parentheses, where it may take several lines.

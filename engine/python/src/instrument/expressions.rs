@@ -1,54 +1,33 @@
-//! The rewriting inside expressions: probes that see changes in place, and sets in CPython's order.
+//! The rewriting inside expressions: sets in CPython's order, and probes for `yield` and `del`.
 
-use blockwise_syntax::last_name;
-use blockwise_syntax::names::Names;
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::nodes::{self, Probes};
 use crate::probe::{Probe, SetDisplay};
-use crate::recorder::effects::{is_harmless_builtin, is_harmless_method};
 
 /// For code that is not recorded, but must still behave as CPython's would.
 pub fn order_sets(module: &mut ast::ModModule) -> Probes {
     let probes = Probes::default();
-    Rewriter { probes: &probes, watched: None }.visit_body(&mut module.body);
+    Rewriter { probes: &probes, is_recorded: false, has_steps: false }.visit_body(&mut module.body);
     probes
 }
 
 pub struct Rewriter<'a> {
     pub probes: &'a Probes,
-    /// The whole program's names, if it is being recorded.
-    pub watched: Option<&'a Names>,
+    /// Whether the run is.
+    pub is_recorded: bool,
+    pub has_steps: bool,
 }
 
 impl Rewriter<'_> {
-    fn watch(&self, expr: &mut Expr, names: &Names) {
+    fn watch(&self, expr: &mut Expr) {
         match expr {
-            Expr::Call(call) => {
-                if last_name(&call.func) == Some("map")
-                    && call.arguments.args.first().and_then(last_name).is_some()
-                {
-                    self.watch_callee(&mut call.arguments.args[0], names);
-                }
-                self.watch_callee(&mut call.func, names);
+            Expr::Subscript(subscript) if subscript.ctx.is_del() => {
+                self.probes.wrap(Probe::Delete, &mut subscript.value)
             }
-            Expr::Attribute(attribute) if !attribute.ctx.is_load() => {
-                self.probes.wrap(Probe::Store, &mut attribute.value);
-            }
-            Expr::Subscript(subscript) if !subscript.ctx.is_load() => {
-                self.probes.wrap(Probe::Store, &mut subscript.value);
-                let has_slice = subscript.slice.is_slice_expr()
-                    || subscript
-                        .slice
-                        .as_tuple_expr()
-                        .is_some_and(|tuple| tuple.iter().any(Expr::is_slice_expr));
-                if !has_slice {
-                    self.probes.wrap(Probe::Key, &mut subscript.slice);
-                }
-            }
-            Expr::Yield(yielding) => {
+            Expr::Yield(yielding) if self.has_steps => {
                 let range = yielding.range;
                 let value = yielding
                     .value
@@ -56,29 +35,6 @@ impl Rewriter<'_> {
                 self.probes.wrap(Probe::Yield, value);
             }
             _ => {}
-        }
-    }
-
-    fn watch_callee(&self, callee: &mut Expr, names: &Names) {
-        let is_harmless = match &*callee {
-            Expr::Name(name) => {
-                let among = |list: &[String]| list.iter().any(|other| *other == name.id.as_str());
-                let rebound = among(&names.assigned)
-                    || among(&names.imported)
-                    || names.parameters.contains(name.id.as_str());
-                // The user's own functions record themselves.
-                !rebound && (among(&names.defined) || is_harmless_builtin(&name.id))
-            }
-            // A module's function may have such a name, and do anything.
-            Expr::Attribute(method) => {
-                let is_imported =
-                    |owner: &ast::ExprName| names.imported.iter().any(|name| name == owner.id.as_str());
-                is_harmless_method(&method.attr) && !method.value.as_name_expr().is_some_and(is_imported)
-            }
-            other => other.is_constant_expr(),
-        };
-        if !is_harmless {
-            self.probes.wrap(Probe::Callee, callee);
         }
     }
 
@@ -117,19 +73,6 @@ impl Transformer for Rewriter<'_> {
             self.order_set(&mut looping.iter, true);
         }
         transformer::walk_stmt(self, stmt);
-        // `x.field += y` and `x[key] += y` may also change the object that they find there.
-        if let (Some(_), Stmt::AugAssign(update)) = (self.watched, stmt) {
-            let (receiver, field) = match &mut *update.target {
-                Expr::Attribute(attribute) => {
-                    (&mut attribute.value, ast::ConstantValue::Str(attribute.attr.as_str().into()))
-                }
-                Expr::Subscript(subscript) => (&mut subscript.value, ast::ConstantValue::None),
-                _ => return,
-            };
-            let range = receiver.range();
-            let arguments = vec![nodes::take(receiver), nodes::constant(field, range)];
-            **receiver = self.probes.call(Probe::Update { extends: update.op.is_add() }, arguments, range);
-        }
     }
 
     fn visit_comprehension(&self, comprehension: &mut ast::Comprehension) {
@@ -148,8 +91,8 @@ impl Transformer for Rewriter<'_> {
         }
         self.order_set(expr, false);
         transformer::walk_expr(self, expr);
-        if let Some(names) = self.watched {
-            self.watch(expr, names);
+        if self.is_recorded {
+            self.watch(expr);
         }
     }
 

@@ -7,6 +7,7 @@ mod nodes;
 mod parts;
 mod statements;
 
+pub use expressions::Rewriter;
 pub use expressions::order_sets;
 pub use parts::watch_parts;
 pub use statements::{Options, example, instrument};

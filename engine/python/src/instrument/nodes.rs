@@ -59,6 +59,10 @@ impl Probes {
         });
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
     pub fn marked_by(&self, constant: &str) -> Option<Probe> {
         self.0.borrow().get(constant.strip_prefix(MARK)?.parse::<usize>().ok()?).copied()
     }

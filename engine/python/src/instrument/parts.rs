@@ -64,8 +64,8 @@ impl Transformer for Watcher<'_> {
         let has_value = match expr {
             Expr::Call(call) => {
                 match probe {
-                    // The list stands for a set, and a callee may be an argument of `map`.
-                    Some(Probe::Set(_) | Probe::Callee) => {
+                    // The list stands for a set.
+                    Some(Probe::Set(_)) => {
                         call.arguments.args.iter_mut().for_each(|inner| self.visit_callee(inner));
                     }
                     _ => {

@@ -5,7 +5,6 @@ use std::mem::take;
 use blockwise_recording::log::Assertion;
 use blockwise_recording::program::{FileId, ScopeId, SiteId};
 use blockwise_syntax::graph::Graph;
-use blockwise_syntax::names::Names;
 use blockwise_syntax::{Unit, preamble_length};
 use ruff_python_ast::visitor::transformer::Transformer;
 use ruff_python_ast::{self as ast, ExceptHandler, Stmt, Suite};
@@ -18,9 +17,9 @@ use super::nodes::{self, Probes};
 use crate::probe::Probe;
 use crate::testing::statements::Edge;
 
-pub struct Options<'a> {
-    /// Those of all the files that run in the unit's globals, if changes in place are to be seen.
-    pub watched: Option<&'a Names>,
+pub struct Options {
+    /// Or only tallied.
+    pub is_recorded: bool,
     /// The bare assertions that the script goes on after, by where each starts, with its number in the run.
     pub tests: FxHashMap<TextSize, usize>,
     /// None if the caller opens and closes the frame.
@@ -30,7 +29,7 @@ pub struct Options<'a> {
 pub fn instrument(
     unit: &mut Unit<'_>,
     graph: &Graph,
-    options: &Options<'_>,
+    options: &Options,
     assertions: &mut Vec<Assertion>,
 ) -> Probes {
     let (probes, body) = (Probes::default(), &mut unit.module.body);
@@ -44,7 +43,7 @@ pub fn instrument(
         loops: Vec::new(),
     };
     inserter.unguarded_scope(body, options.scope, TextRange::default());
-    Rewriter { probes: &probes, watched: options.watched }.visit_body(body);
+    Rewriter { probes: &probes, is_recorded: options.is_recorded, has_steps: true }.visit_body(body);
     probes
 }
 

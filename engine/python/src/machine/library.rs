@@ -1,9 +1,11 @@
 //! The compiled modules of the standard library and pytest, which a host may fetch only when they are imported.
 
+use rustpython_vm::builtins::PyCode;
 use rustpython_vm::frozen::{FrozenLib, FrozenModule};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{PyResult, VirtualMachine};
 
+use crate::recorder::watch::stores;
 use crate::recorder::{self, inspect::text_of};
 
 /// Each use of the constant, inlined ones too, can be another copy of its 8 MB.
@@ -23,7 +25,7 @@ pub fn library() -> Vec<&'static [u8]> {
     modules.into_iter().map(|(_, module)| module.code.bytes).collect()
 }
 
-/// Tells the host before each of the functions that read a module's code.
+/// Tells the host before each of the functions that read a module's code, and has that code's stores watched.
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     let imports = vm.import("_imp", 0)?;
     for name in ["get_frozen_object", "init_frozen", "find_frozen"] {
@@ -34,7 +36,10 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
             if let (true, Some(module), Some(writer)) = (reads, module, recorder::writer()) {
                 writer.host.need(module.code.bytes);
             }
-            stock.call(args, vm)
+            match stock.call(args, vm)?.downcast::<PyCode>() {
+                Ok(code) => stores::watch(code, vm).map(Into::into),
+                Err(other) => PyResult::Ok(other),
+            }
         });
         imports.set_attr(name, announcing, vm)?;
     }

@@ -1,23 +1,21 @@
 //! The small virtual machine that programs run on: files, clock, console and randomness, none of
 //! them the host's. Most of it is Python, in this crate's `machine/` folder.
 
+mod evaluation;
 pub mod library;
 mod math;
 mod sum;
 pub mod wording;
 
-use std::cell::OnceCell;
-
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Stream;
-use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyBaseException, PyCode, PyStrRef, PyTraceback};
 use rustpython_vm::common::rc::PyRc;
 use rustpython_vm::scope::Scope;
 use rustpython_vm::{Interpreter, Py, PyRef, PyResult, Settings, VirtualMachine};
 
 use crate::instrument::compile;
-use crate::recorder::{self, inspect::text_of};
+use crate::recorder;
 
 macro_rules! modules {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../machine/", $name, ".py")))),*] };
@@ -60,10 +58,6 @@ const WITHHELD: [&str; 9] = [
     "_testinternalcapi",
 ];
 
-thread_local! {
-    static BUILTINS: OnceCell<FxHashSet<String>> = const { OnceCell::new() };
-}
-
 pub fn interpreter() -> Interpreter {
     let mut settings = Settings::default();
     settings.hash_seed = Some(0);
@@ -96,10 +90,8 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     library::install(vm)?;
     math::install(vm)?;
     sum::install(vm)?;
-    wording::install(vm)?;
-    let names = vm.builtins.dict().keys_vec().iter().map(|name| text_of(name)).collect();
-    BUILTINS.with(|builtins| drop(builtins.set(names)));
-    Ok(())
+    evaluation::install(vm)?;
+    wording::install(vm)
 }
 
 /// What the Python side of the machine can ask of the engine; `machine/_vm_host.pyi` declares it.
@@ -168,10 +160,6 @@ fn own_code(name: &str, vm: &VirtualMachine) -> PyResult<Option<PyRef<PyCode>>> 
 /// A function of one of the machine's modules.
 pub fn function(module: &'static str, name: &'static str, vm: &VirtualMachine) -> PyResult {
     vm.import(module, 0)?.get_attr(name, vm)
-}
-
-pub fn is_builtin(name: &str) -> bool {
-    BUILTINS.with(|builtins| builtins.get().is_some_and(|names| names.contains(name)))
 }
 
 /// Takes the machine's frames out of the part of a traceback below the user's innermost frame so far.

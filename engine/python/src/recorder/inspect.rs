@@ -10,6 +10,7 @@ use rustpython_vm::builtins::{
 use rustpython_vm::protocol::PyIterReturn;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
+use super::{keys, watch};
 use crate::sets;
 
 /// Strings up to this long are compared by content; longer ones are followed by identity.
@@ -28,6 +29,10 @@ pub enum Shape {
     Set,
     Dict,
     OrderedDict,
+    /// A dict's keys or values.
+    View,
+    /// A dict's items.
+    PairView,
     Instance,
     Class,
     Cell,
@@ -36,10 +41,10 @@ pub enum Shape {
 impl Shape {
     pub fn kind(self) -> ObjectKind {
         match self {
-            Self::List | Self::Sequence => ObjectKind::List,
+            Self::List | Self::Sequence | Self::View => ObjectKind::List,
             Self::Tuple => ObjectKind::Tuple,
             Self::Set => ObjectKind::Set,
-            Self::Dict | Self::OrderedDict => ObjectKind::Dict,
+            Self::Dict | Self::OrderedDict | Self::PairView => ObjectKind::Dict,
             Self::NamedTuple | Self::Instance => ObjectKind::Fields,
             Self::Class => ObjectKind::Class,
             Self::Cell => ObjectKind::Cell,
@@ -92,25 +97,6 @@ fn are_equal_scalars(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> bool {
     }
 }
 
-/// Whether hashing and comparing it runs only the interpreter's own code.
-pub fn is_plain_key(object: &PyObject, vm: &VirtualMachine) -> bool {
-    let (class, types) = (object.class(), &vm.ctx.types);
-    if class.is(types.tuple_type) {
-        return object
-            .downcast_ref::<PyTuple>()
-            .is_some_and(|tuple| tuple.as_slice().iter().all(|item| is_plain_key(item, vm)));
-    }
-    let inherits = |name| {
-        let [actual, base] = [class, types.object_type].map(|class| class.get_attr(name));
-        actual.zip(base).is_some_and(|(actual, base)| actual.is(&base))
-    };
-    [types.int_type, types.str_type, types.float_type, types.bool_type, types.bytes_type]
-        .iter()
-        .any(|plain| class.is(*plain))
-        || vm.is_none(object)
-        || (inherits(vm.ctx.names.__hash__) && inherits(vm.ctx.names.__eq__))
-}
-
 pub fn module_of(class: &Py<PyType>, vm: &VirtualMachine) -> String {
     class.__module__(vm).ok().map_or_else(String::new, |module| text_of(&module))
 }
@@ -142,7 +128,6 @@ struct KnownClass {
     /// Held so that its address is not reused.
     _class: PyTypeRef,
     shape: Option<Shape>,
-    is_users: bool,
 }
 
 impl Inspector {
@@ -161,21 +146,17 @@ impl Inspector {
     /// None for objects shown by a [`super::label`].
     pub fn shape(&mut self, object: &PyObject, vm: &VirtualMachine) -> Option<Shape> {
         if let Some(class) = object.downcast_ref::<PyType>() {
-            return (self.is_users(class, vm) && !is_enum(class)).then_some(Shape::Class);
+            let shape = (self.is_users(class, vm) && !is_enum(class)).then_some(Shape::Class);
+            return shape.inspect(|&shape| watch::watch_class(object.class(), shape));
         }
         let class = object.class();
         if let Some(known) = self.classes.get(&class.get_id()) {
             return known.shape;
         }
-        let shape = self.shape_of_instance(object, vm);
-        let known = KnownClass { _class: class.to_owned(), shape, is_users: self.is_users(class, vm) };
+        let shape = self.shape_of_instance(object, vm).inspect(|&shape| watch::watch_class(class, shape));
+        let known = KnownClass { _class: class.to_owned(), shape };
         self.classes.insert(class.get_id(), known);
         shape
-    }
-
-    /// Of a class whose instance has had its [`Self::shape`] taken.
-    pub fn is_library_class(&self, class: &Py<PyType>) -> bool {
-        self.classes.get(&class.get_id()).is_some_and(|known| !known.is_users)
     }
 
     fn shape_of_instance(&self, object: &PyObject, vm: &VirtualMachine) -> Option<Shape> {
@@ -185,6 +166,8 @@ impl Inspector {
         Some(match &*base.name() {
             "deque" | "bytearray" | "array" if is_library_base => Shape::Sequence,
             "OrderedDict" if is_library_base => Shape::OrderedDict,
+            "dict_keys" | "dict_values" if is_library_base => Shape::View,
+            "dict_items" if is_library_base => Shape::PairView,
             _ if is_enum(class) => return None,
             _ if class.is(vm.ctx.types.cell_type) => Shape::Cell,
             _ if object.downcastable::<PyList>() => Shape::List,
@@ -214,6 +197,18 @@ pub fn is_enum(class: &Py<PyType>) -> bool {
     class.class().iter_base_chain().any(|metaclass| &*metaclass.name() == "EnumType")
 }
 
+/// The address of the dict that the object changes with.
+pub fn underlying_dict(object: &PyObject, shape: Shape, vm: &VirtualMachine) -> Option<usize> {
+    match shape {
+        Shape::Instance => object.dict().map(|dict| dict.get_id()),
+        Shape::View | Shape::PairView => {
+            let held = object.get_attr("mapping", vm).ok()?.gc_get_referents();
+            held.iter().find(|dict| dict.downcastable::<PyDict>()).map(AsObject::get_id)
+        }
+        _ => None,
+    }
+}
+
 /// The number of entries, where that takes no reading.
 pub fn length(object: &PyObject, shape: Shape, vm: &VirtualMachine) -> Option<usize> {
     match shape {
@@ -221,6 +216,7 @@ pub fn length(object: &PyObject, shape: Shape, vm: &VirtualMachine) -> Option<us
         Shape::Tuple => Some(object.downcast_ref::<PyTuple>()?.as_slice().len()),
         Shape::Dict | Shape::OrderedDict => Some(object.downcast_ref::<PyDict>()?.payload().__len__()),
         Shape::Set => Some(sets::length(object, vm)),
+        Shape::View | Shape::PairView => object.length(vm).ok(),
         Shape::Sequence => {
             builtin_base(object.class()).slots.as_sequence.length.load()?(object.sequence_unchecked(), vm)
                 .ok()
@@ -257,6 +253,11 @@ pub fn items(object: &PyObject, shape: Shape, most: usize, vm: &VirtualMachine) 
             .collect(),
         Shape::Set => sets::elements(object).into_iter().take(most).collect(),
         Shape::Dict => flatten(object.downcast_ref::<PyDict>()?.into_iter().take(most).collect()),
+        Shape::View | Shape::PairView => {
+            let all = object.get_iter(vm).ok()?.into_iter::<PyObjectRef>(vm).take(most).flatten();
+            let parts = |pair: PyObjectRef| items(&pair, Shape::Tuple, 2, vm).unwrap_or_default();
+            if shape == Shape::View { all.collect() } else { all.flat_map(parts).collect() }
+        }
         Shape::OrderedDict => match ordered_pairs(object, most, vm) {
             Some(pairs) => flatten(pairs),
             None => items(object, Shape::Dict, most, vm)?,
@@ -292,7 +293,7 @@ fn ordered_pairs(
 ) -> Option<Vec<(PyObjectRef, PyObjectRef)>> {
     let dict = object
         .downcast_ref::<PyDict>()
-        .filter(|dict| dict.into_iter().all(|(key, _)| is_plain_key(&key, vm)))?;
+        .filter(|dict| dict.into_iter().all(|(key, _)| keys::is_plain(&key, vm)))?;
     let keys =
         builtin_base(object.class()).slots.iter.load()?(object.to_owned(), vm).ok()?.get_iter(vm).ok()?;
     let mut pairs = Vec::new();

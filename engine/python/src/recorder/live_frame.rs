@@ -8,6 +8,7 @@
 use std::mem::MaybeUninit;
 
 use rustpython_vm::builtins::{PyCode, PyDict, PyDictRef};
+use rustpython_vm::bytecode::Instruction;
 use rustpython_vm::frame::{FrameObject, InterpreterFrame, current_thread_iframe};
 use rustpython_vm::{Py, PyObjectRef, VirtualMachine};
 
@@ -46,6 +47,11 @@ impl<'a> LiveFrame<'a> {
 
     pub fn code(self) -> &'a Py<PyCode> {
         self.0.code()
+    }
+
+    /// The one before the instruction that is being carried out.
+    pub fn previous_instruction(self) -> Option<Instruction> {
+        Some(self.code().instructions.read_op((self.0.get_lasti() as usize).checked_sub(2)?))
     }
 
     pub fn globals(self) -> &'a Py<PyDict> {

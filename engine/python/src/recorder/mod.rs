@@ -1,19 +1,18 @@
 //! The tracing hook: turns what probes report into the log.
 //!
-//! Variables are compared at each step. Objects are compared only where something says that they
-//! may have changed: a store, or a call that [`effects`] watches. A sweep over everything, spread
-//! thin enough to cost a constant per step, catches what neither foresees.
+//! Variables are compared at each step. An object is compared when [`watch`] has seen it change. A sweep over
+//! everything, spread thin enough to cost a constant per step, lets go of cycles and is the net under that.
 
-pub mod effects;
 mod frames;
 pub mod inspect;
+mod keys;
 mod label;
 mod live_frame;
 pub mod question;
 mod shadow;
-mod store;
 mod touch;
 mod variables;
+pub mod watch;
 mod writer;
 
 use std::cell::RefCell;
@@ -23,7 +22,7 @@ use blockwise_recording::program::{ScopeId, SiteId};
 pub use frames::{Recorder, watch_modules};
 use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode};
-use rustpython_vm::{AsObject, Py, PyResult, VirtualMachine};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 pub use writer::Writer;
 
 thread_local! {
@@ -55,6 +54,19 @@ pub fn stop() -> Option<Recorder> {
 
 pub fn writer() -> Option<Rc<Writer>> {
     WRITER.with_borrow(Clone::clone)
+}
+
+pub fn is_on() -> bool {
+    RECORDER.with(|cell| cell.try_borrow().is_ok_and(|recorder| recorder.is_some()))
+}
+
+/// Whether a change to it is of any interest.
+fn follows(object: &PyObject) -> bool {
+    with(|recorder| recorder.follows(object)) == Some(true)
+}
+
+pub fn current_globals(vm: &VirtualMachine) -> Option<PyObjectRef> {
+    live_frame::LiveFrame::current(vm).map(|live| live.globals().to_owned().into())
 }
 
 /// For what the recorder must know of even while it is muted.

@@ -2,6 +2,7 @@
 //! gives the edits to log.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use blockwise_recording::log::{Event, ObjectId, ObjectKind, TextId, Value};
@@ -10,8 +11,9 @@ use rustpython_vm::builtins::PyList;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use super::inspect::{self, Inspector, Scalar, Shape};
+use super::keys::KeyIndex;
 use super::label;
-use super::touch::{KeyIndex, Touch};
+use super::touch::{SMALL, Touch};
 use super::writer::Writer;
 
 /// Entries kept of one collection, and characters of one text: at first, and once the log is long.
@@ -39,6 +41,10 @@ pub struct Copy {
     pub most_entries: usize,
     pub omitted: usize,
     pub keys: Option<KeyIndex>,
+    /// Whether the next [`Shadow::settle`] compares it whole.
+    is_due: bool,
+    /// The address of the dict that holds an instance's fields, or that a view is of.
+    dict: Option<usize>,
 }
 
 pub struct Shadow {
@@ -48,6 +54,8 @@ pub struct Shadow {
     objects: ObjectId,
     strings: FxHashMap<Box<[u8]>, TextId>,
     unread: Vec<PyObjectRef>,
+    /// The instances and views that change with a dict, all by their addresses.
+    dependents: FxHashMap<usize, Vec<usize>>,
     released: Vec<PyObjectRef>,
     orphans: VecDeque<usize>,
     /// Not if the program could notice an object living a little longer.
@@ -66,6 +74,7 @@ impl Shadow {
             objects: 0,
             strings: FxHashMap::default(),
             unread: Vec::new(),
+            dependents: FxHashMap::default(),
             released: Vec::new(),
             orphans: VecDeque::new(),
             keeps_orphans,
@@ -121,19 +130,14 @@ impl Shadow {
             most_entries,
             omitted: 0,
             keys: None,
+            is_due: true,
+            dict: None,
         })
     }
 
     pub fn release(&mut self, object: PyObjectRef, vm: &VirtualMachine) {
         if inspect::scalar(&object, vm).is_none() {
             self.released.push(object);
-        }
-    }
-
-    /// At once if that can run none of the user's code.
-    pub fn drop_safely(&mut self, object: PyObjectRef, vm: &VirtualMachine) {
-        if object.strong_count() == 1 && inspect::scalar(&object, vm).is_none() {
-            self.garbage.push(object);
         }
     }
 
@@ -156,7 +160,7 @@ impl Shadow {
 
     fn work_through(&mut self, vm: &VirtualMachine) {
         while let Some(object) = self.unread.pop() {
-            self.refresh(&object, Touch::Whole, vm);
+            self.refresh(&object, vm);
         }
         while let Some(object) = self.released.pop() {
             let address = object.get_id();
@@ -169,7 +173,7 @@ impl Shadow {
             if tracked.holders > 0 {
                 continue;
             }
-            if self.keeps_orphans && tracked.object.strong_count() > 1 {
+            if self.keeps_orphans && tracked.copy.is_some() && tracked.object.strong_count() > 1 {
                 self.orphans.push_back(address);
                 if self.orphans.len() > KEPT_ORPHANS {
                     let oldest = self.orphans.pop_front();
@@ -182,48 +186,96 @@ impl Shadow {
     }
 
     fn forget_unheld(&mut self, address: usize, vm: &VirtualMachine) {
-        let std::collections::hash_map::Entry::Occupied(entry) = self.tracked.entry(address) else { return };
+        let Entry::Occupied(entry) = self.tracked.entry(address) else { return };
         if entry.get().holders > 0 {
             return;
         }
         let Tracked { object, copy, .. } = entry.remove();
-        if let Some(copy) = copy {
+        if let Some(mut copy) = copy {
+            self.depend(address, &mut copy, None);
             self.weight -= OBJECT_WEIGHT + copy.items.len();
             copy.items.into_iter().for_each(|item| self.release(item, vm));
         }
         self.garbage.push(object);
     }
 
-    pub fn shape_of(&self, object: &PyObject) -> Option<Shape> {
-        Some(self.tracked.get(&object.get_id())?.copy.as_ref()?.shape)
+    pub fn follows(&self, object: &PyObject) -> bool {
+        self.tracked.contains_key(&object.get_id()) || self.dependents.contains_key(&object.get_id())
     }
 
-    /// Such as a `ChainMap`: its operators are Python that is not recorded, and may change what it holds.
-    pub fn is_library_instance(&self, object: &PyObject) -> bool {
-        self.shape_of(object) == Some(Shape::Instance) && self.inspector.is_library_class(object.class())
-    }
-
-    /// Logs how the object differs from its copy, looking first where `touch` says.
-    pub fn refresh(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
-        let address = object.get_id();
-        let Some(mut copy) = self.tracked.get_mut(&address).and_then(|tracked| tracked.copy.take()) else {
+    fn depend(&mut self, address: usize, copy: &mut Copy, dict: Option<usize>) {
+        let old = std::mem::replace(&mut copy.dict, dict);
+        if old == dict {
             return;
-        };
-        if self.follow(object, &mut copy, touch, vm).is_none() {
-            self.compare_whole(object, &mut copy, vm);
         }
+        if let Some(Entry::Occupied(mut entry)) = old.map(|old| self.dependents.entry(old)) {
+            entry.get_mut().retain(|&other| other != address);
+            entry.get().is_empty().then(|| entry.remove());
+        }
+        dict.into_iter().for_each(|dict| self.dependents.entry(dict).or_default().push(address));
+    }
+
+    /// Logs a change to a large collection at once. Anything else is compared whole before the next step.
+    pub fn touch(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
+        let address = object.get_id();
+        self.postpone_dependents(address);
+        let Some(tracked) = self.tracked.get_mut(&address) else { return };
+        let is_worth_following = |copy: &mut Box<Copy>| !copy.is_due && copy.items.len() > SMALL;
+        let Some(mut copy) = tracked.copy.take_if(is_worth_following) else { return self.postpone(address) };
+        let is_followed = self.follow(object, &mut copy, touch, vm).is_some();
+        if is_followed {
+            self.put_back(object, copy, vm);
+        } else if let Some(tracked) = self.tracked.get_mut(&address) {
+            copy.keys = None;
+            tracked.copy = Some(copy);
+            self.postpone(address);
+        }
+    }
+
+    /// Instances may share their fields, and a variable may hold the dict of them.
+    pub fn touch_fields(&mut self, object: &PyObject) {
+        let dict = self.tracked.get(&object.get_id()).and_then(|tracked| tracked.copy.as_ref()?.dict);
+        self.postpone(object.get_id());
+        if let Some(dict) = dict {
+            self.postpone(dict);
+            self.postpone_dependents(dict);
+        }
+    }
+
+    fn postpone(&mut self, address: usize) {
+        postpone(&mut self.tracked, &mut self.unread, address);
+    }
+
+    fn postpone_dependents(&mut self, dict: usize) {
+        for &address in self.dependents.get(&dict).into_iter().flatten() {
+            postpone(&mut self.tracked, &mut self.unread, address);
+        }
+    }
+
+    /// Logs how the object differs from its copy.
+    fn refresh(&mut self, object: &PyObject, vm: &VirtualMachine) {
+        if let Some(mut copy) = self.tracked.get_mut(&object.get_id()).and_then(|tracked| tracked.copy.take())
+        {
+            self.compare_whole(object, &mut copy, vm);
+            self.put_back(object, copy, vm);
+        }
+    }
+
+    fn put_back(&mut self, object: &PyObject, mut copy: Box<Copy>, vm: &VirtualMachine) {
         if let Some(length) = inspect::length(object, copy.shape, vm) {
             let omitted = length.saturating_sub(copy.items.len() / copy.shape.kind().stride());
             if std::mem::replace(&mut copy.omitted, omitted) != omitted {
                 self.writer.write(&Event::Omitted { object: copy.id, entries: omitted as u32 });
             }
         }
-        if let Some(tracked) = self.tracked.get_mut(&address) {
+        if let Some(tracked) = self.tracked.get_mut(&object.get_id()) {
             tracked.copy = Some(copy);
         }
     }
 
     fn compare_whole(&mut self, object: &PyObject, copy: &mut Copy, vm: &VirtualMachine) {
+        copy.is_due = false;
+        self.depend(object.get_id(), copy, inspect::underlying_dict(object, copy.shape, vm));
         let difference = |now: &[PyObjectRef]| {
             let same = |(old, new): &(&PyObjectRef, &PyObjectRef)| inspect::is_same(old, new, vm);
             let head = copy.items.iter().zip(now).take_while(same).count();
@@ -296,22 +348,11 @@ impl Shadow {
         if is_field_name { Value::Text(self.writer.text(&inspect::text_of(item))) } else { value }
     }
 
-    /// Compares everything that can be reached from `roots`.
-    pub fn refresh_reachable(&mut self, roots: &[PyObjectRef], vm: &VirtualMachine) {
-        let reachable = self.reachable(roots.iter().map(AsObject::get_id).collect());
-        self.refresh_each(reachable, vm);
-    }
-
     pub fn refresh_all(&mut self, vm: &VirtualMachine) {
-        let all = self.tracked.keys().copied().collect();
-        self.refresh_each(all, vm);
-    }
-
-    fn refresh_each(&mut self, addresses: FxHashSet<usize>, vm: &VirtualMachine) {
-        let mut changeable: Vec<_> = addresses
-            .iter()
-            .filter_map(|address| {
-                let tracked = self.tracked.get(address)?;
+        let mut changeable: Vec<_> = self
+            .tracked
+            .values()
+            .filter_map(|tracked| {
                 let copy = tracked
                     .copy
                     .as_ref()
@@ -322,7 +363,7 @@ impl Shadow {
         // The log must not depend on addresses.
         changeable.sort_unstable_by_key(|(id, _)| *id);
         for (_, object) in changeable {
-            self.refresh(&object, Touch::Whole, vm);
+            self.refresh(&object, vm);
         }
         self.settle(vm);
     }
@@ -346,12 +387,21 @@ impl Shadow {
             .extract_if(|address, _| !live.contains(address))
             .map(|(_, tracked)| tracked)
             .collect();
-        for Tracked { object, copy, .. } in dead {
+        for Tracked { object, mut copy, .. } in dead {
+            copy.iter_mut().for_each(|copy| self.depend(object.get_id(), copy, None));
             self.weight -= copy.as_ref().map_or(0, |copy| OBJECT_WEIGHT + copy.items.len());
             copy.into_iter().flat_map(|copy| copy.items).for_each(|item| self.release(item, vm));
             self.garbage.push(object);
         }
         self.orphans.clear();
         self.settle(vm);
+    }
+}
+
+fn postpone(tracked: &mut FxHashMap<usize, Tracked>, unread: &mut Vec<PyObjectRef>, address: usize) {
+    if let Some(Tracked { object, copy: Some(copy), .. }) = tracked.get_mut(&address)
+        && !std::mem::replace(&mut copy.is_due, true)
+    {
+        unread.push(object.clone());
     }
 }

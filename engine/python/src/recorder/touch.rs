@@ -1,27 +1,29 @@
 //! Follows the commonest changes to a large collection without reading the rest of it.
 
-use std::collections::VecDeque;
-
-use rustpython_vm::builtins::{PyDict, PyDictRef, PyInt};
+use rustpython_vm::builtins::{PyDict, PyInt};
 use rustpython_vm::{PyObject, PyObjectRef, VirtualMachine};
 
 use super::inspect::{self, Shape};
+use super::keys::{self, KeyIndex};
 use super::shadow::{Copy, Shadow};
 use crate::sets;
 
 /// Up to this many items, comparing them all is as quick. A set of numbers this small is also kept
 /// in its true order; in a larger one, new members are shown last.
-const SMALL: usize = 64;
+pub const SMALL: usize = 64;
 
 /// Where an object may have changed.
 pub enum Touch {
     Whole,
     /// Items were added or removed at the end.
     Tail,
-    /// One item was added or removed at the start.
+    /// Items were added or removed at the start.
     Head,
-    /// The entry under this index or key was set, added or removed.
-    Key(PyObjectRef),
+    /// The items have moved so many places to the right, and others have come in behind them.
+    Shifted(isize),
+    /// The entry under this index or key was set, added or removed. A dict's has the value that was put there.
+    Entry(PyObjectRef, Option<PyObjectRef>),
+    Keys(Vec<PyObjectRef>),
     /// `OrderedDict.move_to_end`.
     MovedToEnd(PyObjectRef),
     HeapPush,
@@ -29,42 +31,8 @@ pub enum Touch {
     HeapPop,
 }
 
-/// Finds a key's place in a copy. Places shift as entries go, so each key has a ticket that does not.
-pub struct KeyIndex {
-    ticket_of_key: PyDictRef,
-    tickets: VecDeque<usize>,
-    next_ticket: usize,
-}
-
-impl KeyIndex {
-    fn new(copy: &Copy, vm: &VirtualMachine) -> Option<Self> {
-        let mut index = Self { ticket_of_key: vm.ctx.new_dict(), tickets: VecDeque::new(), next_ticket: 0 };
-        for key in copy.items.iter().step_by(copy.shape.kind().stride()) {
-            inspect::is_plain_key(key, vm).then(|| index.push(key, vm))??;
-        }
-        Some(index)
-    }
-
-    fn push(&mut self, key: &PyObject, vm: &VirtualMachine) -> Option<()> {
-        self.ticket_of_key.inner_setitem(key, vm.ctx.new_int(self.next_ticket).into(), vm).ok()?;
-        self.tickets.push_back(self.next_ticket);
-        self.next_ticket += 1;
-        Some(())
-    }
-
-    fn place(&self, key: &PyObject, vm: &VirtualMachine) -> Option<usize> {
-        let ticket = self.ticket_of_key.inner_getitem_opt(key, vm).ok()??;
-        self.tickets.binary_search(&usize::try_from(ticket.downcast_ref::<PyInt>()?.as_bigint()).ok()?).ok()
-    }
-
-    fn remove(&mut self, key: &PyObject, place: usize, vm: &VirtualMachine) -> Option<()> {
-        self.tickets.remove(place);
-        self.ticket_of_key.del_item(key, vm).ok()
-    }
-}
-
 /// A Python index into a sequence of this length.
-pub fn position(index: &PyObject, length: usize) -> Option<usize> {
+fn position(index: &PyObject, length: usize) -> Option<usize> {
     let index = isize::try_from(index.downcast_ref::<PyInt>()?.as_bigint()).ok()?;
     Some(if index < 0 { length.saturating_add_signed(index) } else { index as usize })
 }
@@ -78,21 +46,46 @@ impl Shadow {
         touch: Touch,
         vm: &VirtualMachine,
     ) -> Option<()> {
-        if copy.items.len() <= SMALL {
-            return None;
-        }
         let length = inspect::length(object, copy.shape, vm)?;
         match (copy.shape, touch) {
+            (Shape::Sequence, Touch::Shifted(places)) if length == copy.items.len() => {
+                self.follow_shift(object, copy, places, vm)?;
+            }
             (Shape::List | Shape::Sequence, touch) => {
                 self.follow_sequence(object, copy, touch, length, vm)?;
             }
-            (_, Touch::Key(key)) => self.follow_key(object, copy, key, false, vm)?,
-            (_, Touch::MovedToEnd(key)) => self.follow_key(object, copy, key, true, vm)?,
+            (_, Touch::Entry(key, value)) => self.follow_entry(copy, key, value, length, vm)?,
+            (_, Touch::Keys(keys)) if keys.len() < length => self.follow_keys(object, copy, keys, vm)?,
+            (_, Touch::MovedToEnd(key)) if copy.omitted == 0 => {
+                let place = place_of(copy, &key, vm)?;
+                let entry = copy.items.range(2 * place..2 * place + 2).cloned().collect();
+                self.remove_entry(copy, &key, place, vm)?;
+                self.push_entry(copy, entry, vm)?;
+            }
             _ => return None,
         }
         let entries = copy.items.len() / copy.shape.kind().stride();
         // A copy that was cut short need only stay a true beginning.
         (entries == length || (entries < length && entries >= copy.most_entries / 2)).then_some(())
+    }
+
+    fn follow_shift(
+        &mut self,
+        object: &PyObject,
+        copy: &mut Copy,
+        places: isize,
+        vm: &VirtualMachine,
+    ) -> Option<()> {
+        let length = copy.items.len();
+        let right = places.rem_euclid(length as isize) as usize;
+        let (count, from, to) =
+            if right <= length / 2 { (right, length - right, 0) } else { (length - right, 0, right) };
+        let items = (to..to + count)
+            .map(|index| inspect::item(object, copy.shape, index, vm))
+            .collect::<Option<_>>()?;
+        self.splice(copy, from, count, Vec::new(), vm);
+        self.splice(copy, to, 0, items, vm);
+        Some(())
     }
 
     fn follow_sequence(
@@ -106,10 +99,11 @@ impl Shadow {
         let old_length = copy.items.len() + copy.omitted;
         let (shorter, resized) = (old_length.min(length), old_length != length);
         let at = match &touch {
+            Touch::Tail | Touch::Head if !resized => return Some(()),
             Touch::Tail | Touch::HeapPush if resized => shorter,
             Touch::HeapPop => shorter,
-            Touch::Head if resized => 0,
-            Touch::Key(index) if old_length.abs_diff(length) <= 1 => {
+            Touch::Head if length <= old_length + 1 || copy.omitted == 0 => 0,
+            Touch::Entry(index, _) if old_length.abs_diff(length) <= 1 => {
                 position(index, old_length)?.min(shorter)
             }
             _ => return None,
@@ -151,39 +145,82 @@ impl Shadow {
         Some(())
     }
 
-    fn follow_key(
+    /// The change in length tells what happened, so the key need not be looked up in the object.
+    fn follow_entry(
+        &mut self,
+        copy: &mut Copy,
+        key: PyObjectRef,
+        value: Option<PyObjectRef>,
+        length: usize,
+        vm: &VirtualMachine,
+    ) -> Option<()> {
+        let stride = copy.shape.kind().stride();
+        let growth = length as isize - (copy.items.len() / stride + copy.omitted) as isize;
+        let place = match (growth, &value) {
+            (1, _) if value.is_some() == (stride == 2) => {
+                return self.push_entry(copy, [key].into_iter().chain(value).collect(), vm);
+            }
+            (0, None) => return Some(()),
+            (0 | -1, _) => place_of(copy, &key, vm),
+            _ => return None,
+        };
+        match (place, value) {
+            (Some(place), Some(value)) if growth == 0 => _ = self.replace(copy, 2 * place + 1, value, vm),
+            (Some(place), _) => self.remove_entry(copy, &key, place, vm)?,
+            (None, _) => (copy.omitted > 0 && keys::is_plain(&key, vm)).then_some(())?,
+        }
+        Some(())
+    }
+
+    fn follow_keys(
         &mut self,
         object: &PyObject,
         copy: &mut Copy,
-        key: PyObjectRef,
-        moved: bool,
+        keys: Vec<PyObjectRef>,
         vm: &VirtualMachine,
     ) -> Option<()> {
-        if !inspect::is_plain_key(&key, vm) {
-            return None;
-        }
-        let mut index = copy.keys.take().or_else(|| KeyIndex::new(copy, vm))?;
-        let stride = copy.shape.kind().stride();
-        let entry = match object.downcast_ref::<PyDict>() {
-            Some(dict) => dict.inner_getitem_opt(&*key, vm).ok()?.map(|value| vec![key.clone(), value]),
-            None => sets::contains(object, &key, vm).ok()?.then(|| vec![key.clone()]),
-        };
-        let mut place = index.place(&key, vm);
-        if let Some(gone) = place.take_if(|_| moved || entry.is_none()) {
-            index.remove(&key, gone, vm)?;
-            self.splice(copy, gone * stride, stride, Vec::new(), vm);
-        }
-        match (place, entry) {
-            (Some(place), Some(mut entry)) if stride == 2 => {
-                self.replace(copy, 2 * place + 1, entry.pop()?, vm);
+        for key in keys {
+            let place = place_of(copy, &key, vm);
+            (keys::is_plain(&key, vm) && copy.keys.as_ref()?.has_only_plain_keys()).then_some(())?;
+            let entry = match object.downcast_ref::<PyDict>() {
+                Some(dict) => dict.inner_getitem_opt(&*key, vm).ok()?.map(|value| vec![key.clone(), value]),
+                None => sets::contains(object, &key, vm).ok()?.then(|| vec![key.clone()]),
+            };
+            match (place, entry) {
+                (Some(place), None) => self.remove_entry(copy, &key, place, vm)?,
+                (Some(place), Some(mut entry)) if entry.len() == 2 => {
+                    _ = self.replace(copy, 2 * place + 1, entry.pop()?, vm)
+                }
+                (None, Some(entry)) => self.push_entry(copy, entry, vm)?,
+                _ => {}
             }
-            (None, Some(entry)) if copy.omitted == 0 && index.tickets.len() < copy.most_entries => {
-                index.push(&key, vm)?;
-                self.splice(copy, copy.items.len(), 0, entry, vm);
-            }
-            _ => {}
         }
-        copy.keys = Some(index);
         Some(())
     }
+
+    fn push_entry(&mut self, copy: &mut Copy, entry: Vec<PyObjectRef>, vm: &VirtualMachine) -> Option<()> {
+        if copy.omitted == 0 && copy.items.len() / entry.len() < copy.most_entries {
+            copy.keys.as_mut().map_or(Some(()), |index| index.push(&entry[0], vm))?;
+            self.splice(copy, copy.items.len(), 0, entry, vm);
+        }
+        Some(())
+    }
+
+    fn remove_entry(
+        &mut self,
+        copy: &mut Copy,
+        key: &PyObject,
+        place: usize,
+        vm: &VirtualMachine,
+    ) -> Option<()> {
+        let stride = copy.shape.kind().stride();
+        copy.keys.as_mut()?.remove(key, place, vm)?;
+        self.splice(copy, place * stride, stride, Vec::new(), vm);
+        Some(())
+    }
+}
+
+fn place_of(copy: &mut Copy, key: &PyObject, vm: &VirtualMachine) -> Option<usize> {
+    copy.keys = copy.keys.take().or_else(|| KeyIndex::new(copy, vm));
+    copy.keys.as_ref()?.place(key, vm)
 }

@@ -150,7 +150,7 @@ impl Loader {
             Some((start, self.guarded.add(treatment.clone(), graph.first_site_from(unit.file, start)?)))
         });
         let options = Options {
-            watched: Some(names).filter(|_| self.tracing == Tracing::On),
+            is_recorded: self.tracing == Tracing::On,
             tests: tests.collect(),
             scope: opens_frame.then_some(scope),
         };

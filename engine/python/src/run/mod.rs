@@ -29,9 +29,10 @@ pub fn run(job: &Job, tracing: Tracing, writer: &Rc<Writer>, vm: &VirtualMachine
     recorder::start(Rc::clone(writer), None);
     tally::start(writer, (tracing == Tracing::Tally).then_some(job.limits.steps));
     let result = start_machine(job, vm).and_then(|()| {
-        let recorder =
-            (tracing != Tracing::Tally).then(|| Recorder::new(Rc::clone(writer), job.question.clone()));
-        recorder::start(Rc::clone(writer), recorder);
+        if tracing == Tracing::On {
+            recorder::watch::start(vm)?;
+            recorder::start(Rc::clone(writer), Some(Recorder::new(Rc::clone(writer), job.question.clone())));
+        }
         let project = &job.task.project;
         let files = [project.main_file()].into_iter().chain(project.tests_file());
         files.for_each(|file| loader.announce(&SourceFile::from(file)));

@@ -54,14 +54,6 @@ pub fn from_display(display: SetDisplay, items: &PyObject, vm: &VirtualMachine) 
     Ok(if matches!(display, SetDisplay::Constant) { collect(built.as_object(), vm)? } else { built }.into())
 }
 
-/// A set that the interpreter made for itself, in `eval` or a library, as one of the program's.
-pub fn adopt(object: PyObjectRef, vm: &VirtualMachine) -> PyResult {
-    if object.class().is(vm.ctx.types.set_type) && object.strong_count() == 1 {
-        return from_display(SetDisplay::Computed, vm.ctx.new_list(elements(&object)).as_object(), vm);
-    }
-    Ok(object)
-}
-
 /// `a op b` where either is a dict's keys or items.
 fn view_operator(
     a: &PyObject,

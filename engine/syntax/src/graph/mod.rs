@@ -31,8 +31,8 @@ pub struct SiteFacts {
     pub binds: Vec<String>,
     /// Variables declared `global` that it may bind.
     pub binds_globals: Vec<String>,
-    /// The variable of `x += ...`, whose object may change in place, and whether the operator is `+`.
-    pub updates: Option<(String, bool)>,
+    /// The variable of `x += ...` or `x = x + ...`.
+    pub extends: Option<String>,
     pub imports_all: bool,
 }
 

@@ -167,15 +167,76 @@ pub fn mutation() -> impl Strategy<Value = String> {
         "groups[n] += [m]",
         "grid[n % 2][m] = n",
         "flags[n] = m",
+        "memoryview(flags)[n] = m",
+        "io.BytesIO(bytes([n, m])).readinto(flags)",
+        "line.extendleft([n, m])",
+        "line += [n]",
+        "line.rotate(-n)",
+        "d |= {n + 70: m, m: n}",
+        "d.update([(n, m)], k=n)",
+        "d.pop(n, 0); d[n] = 1; del d[n]",
+        "d[Point(n % 3, 0)] = m",
+        "d[keys[n % 3]] = m",
+        "d[Key(n % 4)] = m",
+        "d.pop(Key(n % 4), None)",
+        "seen -= {n, m}",
+        "seen.update(range(n, n + 9))",
+        "seen.symmetric_difference_update([n, m + 80])",
+        "tally.update([n, m, n])",
+        "tally[n] -= m",
+        "eval('xs.append(n)')",
+        "exec('for i in range(3): xs[i] = d[i + n] = m')",
+        "exec('d[n] = 0; del d[n]')",
+        "list(map(xs.append, (n, m)))",
+        "next(iter(xs.pop, None))",
+        "sorted([xs, grid[0]], key=list.pop)",
+        "bisect.insort(a=xs, x=n)",
+        "random.shuffle(x=xs)",
+        "operator.setitem(xs, n, m)",
+        "list.__setitem__(xs, n, m)",
+        "xs.__iadd__([n])",
+        "print(n, end='', file=types.SimpleNamespace(write=lambda text: xs.append(m)))",
+        "own.__init__([n, m])",
+        "own.put(n)",
+        "collections.ChainMap(d)[n] = m",
+        "wrapped[n] = m; del wrapped[n]",
+        "wrapped[n] = m",
+        "box.__dict__.update(a=n)",
+        "vars(box)['b'] = m",
+        "setattr(box, 'c', n)",
+        "object.__setattr__(box, 'd', m)",
+        "vars(box).pop('cached', 0); box.cached",
+        "functools.reduce(lambda box, name: setattr(box, name, n) or box, 'ef', box)",
+        "type.__setattr__(Box, 'shared', n)",
+        "setattr(Box, 'shared', m)",
+        "waiting.put(n)",
     ];
     (select(forms.to_vec()), 0..60usize, 0..60usize)
         .prop_map(|(form, n, m)| format!("n, m = {n}, {m}; {form}"))
 }
 
-pub const LARGE_COLLECTIONS: &str = "import bisect, collections, heapq
+pub const LARGE_COLLECTIONS: &str = "import bisect, collections, functools, heapq, io, operator, queue, random, types
+ballast = list(range(20000))
+Point = collections.namedtuple('Point', 'x y')
+class Key:
+    def __init__(self, n): self.n = n
+    def __hash__(self): return self.n
+    def __eq__(self, other): return isinstance(other, Key) and self.n == other.n
+    def __repr__(self): return f'Key(n={self.n})'
+class Own(list):
+    def __init__(self, items): super().__init__(items)
+    def put(self, item): super().__setitem__(0, item)
+class Box:
+    shared = 0
+    cached = functools.cached_property(lambda self: n)
+keys, own, box, waiting, tally = [Key(0), Key(1), Key(2)], Own([0]), Box(), queue.Queue(), collections.Counter(range(70))
+wrapped = collections.UserDict()
+inner, queued, view = wrapped.data, waiting.queue, tally.items()
 xs, d, seen, heap = list(range(100)), dict.fromkeys(range(100), 0), set(range(100)), sorted(i % 5 for i in range(100))
 line, order = collections.deque(range(100), maxlen=102), collections.OrderedDict.fromkeys(range(100))
 groups, grid, flags = collections.defaultdict(list, {i: [] for i in range(70)}), [[0] * 80, [0] * 80], bytearray(80)
 def show():
-    print(xs, d, sorted(seen), heap, f'deque({list(line)})', f'OrderedDict({dict(order.items())})', f'defaultdict({dict(groups)})', grid, f'bytearray({list(flags)})', sep='\\n')
+    print('\\n'.join(map(str, [xs, d, sorted(seen), heap, f'deque({list(line)})', f'OrderedDict({dict(order.items())})', f'defaultdict({dict(groups)})', grid, f'bytearray({list(flags)})',
+        f'Own({own})', 'Box(' + ', '.join(f'{name}={value}' for name, value in vars(box).items()) + ')', f\"<class 'Box' shared={Box.shared}>\",
+        f'Counter({dict(tally)})', view, inner, queued])))
 ";

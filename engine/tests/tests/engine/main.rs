@@ -1,6 +1,7 @@
 //! The engine, run natively. One binary, since each takes seconds to link.
 
 mod analysis;
+mod changes;
 mod checking;
 mod discovery;
 mod drawing;

@@ -148,7 +148,7 @@ fn every_view_of_a_run_is_sound() {
 #[test]
 fn recorded_values_are_the_real_ones_after_every_change() {
     with_engine(|run| {
-        check(40, prop::collection::vec(generated::mutation(), 1..30), |mutations| {
+        check(60, prop::collection::vec(generated::mutation(), 1..30), |mutations| {
             let code = generated::LARGE_COLLECTIONS.to_owned()
                 + &mutations.iter().map(|mutation| format!("{mutation}\nshow()\n")).collect::<String>();
             let recording = decode(&run(&job(task(&code, "")), Tracing::On));
@@ -160,7 +160,10 @@ fn recorded_values_are_the_real_ones_after_every_change() {
                     .variables(0, time)
                     .map(|(name, value)| (name, recording.repr(value, time, usize::MAX)))
                     .collect();
-                let names = ["xs", "d", "seen", "heap", "line", "order", "groups", "grid", "flags"];
+                let names = [
+                    "xs", "d", "seen", "heap", "line", "order", "groups", "grid", "flags", "own", "box",
+                    "Box", "tally", "view", "inner", "queued",
+                ];
                 for (name, real) in names.into_iter().zip(recording.output_text(output).lines()) {
                     let mut shown = recorded[name].clone();
                     if name == "seen" {

@@ -46,6 +46,19 @@ pub fn task(code: &str, tests: &str) -> Task {
     Task::new(code.trim_start_matches('\n'), tests.trim_start_matches('\n'))
 }
 
+/// The lines of a file of cases, each with the task that it holds.
+pub fn cases(lines: &str) -> Vec<(serde_json::Value, Task)> {
+    let read = |line| {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+        let files = case["files"].as_array().into_iter().flatten();
+        let start = task(&text(&case["code"]), "");
+        let task = files.fold(start, |task, file| task.with_file(&text(&file["name"]), &text(&file["text"])));
+        (case, task)
+    };
+    lines.lines().map(read).collect()
+}
+
 pub fn record(code: &str) -> Recording {
     run_job(job(task(code, "")), Tracing::On)
 }

@@ -1,62 +1,69 @@
-//! Logs what a statement changed: variables, stores into objects, and what library calls may have touched.
+//! Logs what a statement changed: its variables, and the objects that it has touched.
 
 use blockwise_recording::log::{Event, Operand};
 use blockwise_recording::program::ScopeKind;
+use rustpython_vm::builtins::PyStr;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use super::{Frame, Module, Recorder};
-use crate::recorder::inspect::{self, Shape};
 use crate::recorder::live_frame::LiveFrame;
-use crate::recorder::store::{Store, refresh_updated};
 use crate::recorder::touch::Touch;
 use crate::recorder::variables::{Ledger, Name};
 
-/// Below this weight, an unknown call is followed by a look at everything.
+/// Below this weight, a sweep leaves cycles that no variable reaches.
 const LIGHT_HEAP: usize = 1000;
+/// In bytes. To copy a shorter text costs no more than a step.
+const LONG_TEXT: usize = 2000;
 
 impl Recorder {
-    pub fn storing(&mut self, object: &PyObject, vm: &VirtualMachine) {
-        self.align(vm);
-        if let Some(frame) = self.stack.last_mut() {
-            frame.stores.push(Store { object: object.to_owned(), key: None, update: None });
-        }
-    }
-
-    pub fn storing_key(&mut self, key: &PyObject) {
-        self.last_store().into_iter().for_each(|store| store.key = Some(key.to_owned()));
-    }
-
-    pub fn updating(&mut self, field: Option<PyObjectRef>, extends: bool) {
-        if let Some(store) = self.last_store() {
-            store.update = field.map(|field| (field, extends));
-        }
-    }
-
-    fn last_store(&mut self) -> Option<&mut Store> {
-        self.stack.last_mut()?.stores.last_mut()
-    }
-
     pub fn operand(&mut self, operand: Operand, value: &PyObject, vm: &VirtualMachine) {
         self.align(vm);
         let value = self.shadow.glimpse(value, vm);
         self.shadow.writer.write(&Event::Operand(operand, value));
     }
 
-    pub(in crate::recorder) fn touched(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
-        self.shadow.refresh(object, touch, vm);
-        self.shadow.settle(vm);
+    pub(in crate::recorder) fn follows(&self, object: &PyObject) -> bool {
+        self.shadow.follows(object) || self.modules.iter().any(|module| module.globals.dict.is(object))
     }
 
-    pub(in crate::recorder) fn called_unknown(&mut self, given: &[PyObjectRef], vm: &VirtualMachine) {
-        if self.shadow.weight() < LIGHT_HEAP {
-            self.sweep(vm);
-        } else {
-            self.shadow.refresh_reachable(given, vm);
+    pub(in crate::recorder) fn touched(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
+        if self.follows(object) {
+            self.align(vm);
+            self.update_if_globals(object, &touch, vm);
+            self.shadow.touch(object, touch, vm);
+        }
+    }
+
+    /// What a method such as `clear` lets go of must die before the statement goes on, if that can show.
+    pub(in crate::recorder) fn called_on(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
+        self.touched(object, touch, vm);
+        if !self.shadow.keeps_orphans {
+            self.shadow.settle(vm);
+        }
+    }
+
+    pub(in crate::recorder) fn attribute_touched(&mut self, object: &PyObject, vm: &VirtualMachine) {
+        self.align(vm);
+        self.shadow.touch_fields(object);
+    }
+
+    /// The interpreter adds to a local text in place, but only if nothing else holds it.
+    pub(super) fn let_go_of_text(&mut self, name: Name, vm: &VirtualMachine) {
+        let mut locals = self.stack.last_mut().into_iter().flat_map(|frame| &mut frame.locals);
+        let is_long = |held: &&mut PyObjectRef| {
+            held.downcast_ref::<PyStr>().is_some_and(|text| text.byte_len() > LONG_TEXT)
+        };
+        let held = locals
+            .find(|variable| std::ptr::eq(variable.name, name))
+            .and_then(|variable| variable.held.as_mut());
+        if let Some(held) = held.filter(is_long).filter(|_| self.question.is_none()) {
+            self.shadow.release(std::mem::replace(held, vm.ctx.ellipsis.clone().into()), vm);
+            self.shadow.settle(vm);
         }
     }
 
     pub(super) fn sweep(&mut self, vm: &VirtualMachine) {
-        self.steps_since_sweep = 0;
+        (self.steps_since_sweep, self.sweeps) = (0, self.sweeps + 1);
         (0..self.modules.len()).for_each(|module| self.update_globals(module, vm));
         self.shadow.refresh_all(vm);
         if self.shadow.weight() >= LIGHT_HEAP {
@@ -72,7 +79,7 @@ impl Recorder {
         self.shadow.collect(held.map(AsObject::get_id).collect(), vm);
     }
 
-    /// Logs the top frame's changed variables and the objects that its last site stored into.
+    /// Logs the top frame's changed variables, and the objects that wait to be compared.
     pub(super) fn log_changes(&mut self, live: Option<LiveFrame<'_>>, vm: &VirtualMachine) {
         let Some(frame) = self.stack.last_mut() else { return };
         let scope = &self.scopes[frame.scope as usize];
@@ -94,7 +101,7 @@ impl Recorder {
             match (scope.kind, &mut frame.class_body) {
                 (ScopeKind::Function, _) => {
                     for cell in site.binds.iter().filter_map(|&name| local(name)).filter(is_cell) {
-                        ledger.shadow.refresh(&cell, Touch::Whole, vm);
+                        ledger.shadow.touch(&cell, Touch::Whole, vm);
                     }
                 }
                 (ScopeKind::Class, None) => {}
@@ -109,36 +116,10 @@ impl Recorder {
             }
             ledger.frame = *globals_frame;
             site.binds_globals.iter().for_each(|name| globals.update(name, &mut ledger, vm));
-            if let Some((name, extends)) = site.updates {
-                let updated = match local(name) {
-                    Some(cell) if is_cell(&cell) => {
-                        inspect::items(&cell, Shape::Cell, 1, vm).and_then(|mut items| items.pop())
-                    }
-                    Some(object) => Some(object),
-                    None => frame.class_body.as_ref().unwrap_or(globals).get(name, vm),
-                };
-                if let Some(updated) = updated.filter(|updated| inspect::scalar(updated, vm).is_none()) {
-                    refresh_updated(&mut self.shadow, updated, extends, vm);
-                }
-            }
-        }
-        if !frame.stores.is_empty() {
-            self.log_stores(vm);
         }
         if imports_all {
             self.adopt_variables(module, vm);
         }
         self.shadow.settle(vm);
-    }
-
-    fn log_stores(&mut self, vm: &VirtualMachine) {
-        let Some(top) = self.stack.len().checked_sub(1) else { return };
-        let mut stores = std::mem::take(&mut self.stack[top].stores);
-        for store in stores.drain(..) {
-            self.update_if_globals(&store.object, vm);
-            store.log(&mut self.shadow, vm);
-        }
-        // The frame's next store needs no new room.
-        self.stack[top].stores = stores;
     }
 }

@@ -20,7 +20,6 @@ use super::inspect::Inspector;
 use super::label;
 use super::live_frame::{FrameOffset, LiveFrame};
 use super::shadow::Shadow;
-use super::store::Store;
 use super::variables::{Name, Namespace, Variable};
 use super::writer::Writer;
 
@@ -31,7 +30,7 @@ struct SitePlan {
     scope: ScopeId,
     binds: Vec<Name>,
     binds_globals: Vec<Name>,
-    updates: Option<(Name, bool)>,
+    extends: Option<Name>,
     imports_all: bool,
 }
 
@@ -56,7 +55,6 @@ struct Frame {
     class_body: Option<Namespace>,
     /// The site whose effects have yet to be logged.
     site: Option<SiteId>,
-    stores: Vec<Store>,
     result: Option<Value>,
     /// The exception that it has raised since its last step.
     raised: Option<TextId>,
@@ -84,6 +82,7 @@ pub struct Recorder {
     variables: VariableId,
     offset: Option<FrameOffset>,
     steps_since_sweep: usize,
+    pub(super) sweeps: usize,
     /// What the last step yielded, which a `yield from` passes on without a probe.
     last_yield: Value,
     /// The exception in flight or being handled. Its text is its identity in the log.
@@ -104,6 +103,7 @@ impl Recorder {
             variables: 0,
             offset: None,
             steps_since_sweep: 0,
+            sweeps: 0,
             last_yield: Value::Unbound,
             error: None,
         }
@@ -117,10 +117,7 @@ impl Recorder {
             scope: graph.program.block(site.block).scope,
             binds: intern(&facts.binds),
             binds_globals: intern(&facts.binds_globals),
-            updates: facts
-                .updates
-                .as_ref()
-                .map(|(name, extends)| (vm.ctx.intern_str(name.as_str()), *extends)),
+            extends: facts.extends.as_deref().map(|name| vm.ctx.intern_str(name)),
             imports_all: facts.imports_all,
         });
         self.sites.extend(sites);
@@ -158,7 +155,6 @@ impl Recorder {
             locals: slots.iter().map(|&(_, name)| Variable::new(name)).collect(),
             class_body: live.namespace().filter(|_| plan.kind == ScopeKind::Class).map(Namespace::new),
             site: None,
-            stores: Vec::new(),
             result: None,
             raised: None,
             escaping: false,
@@ -198,6 +194,9 @@ impl Recorder {
         frame.started = self.shadow.writer.time();
         self.last_yield = Value::Unbound;
         self.log_step(&Event::Site(site));
+        if let Some(name) = self.sites[site as usize].extends {
+            self.let_go_of_text(name, vm);
+        }
     }
 
     pub fn defer(&mut self, header: Option<SiteId>) {
@@ -345,6 +344,7 @@ impl Recorder {
         error: Option<&Py<PyBaseException>>,
         vm: &VirtualMachine,
     ) -> bool {
+        self.shadow.settle(vm);
         // A plain function always reports its end, so it and all below it are certainly still running.
         let is_plain = |frame: &Frame| {
             let plan = &self.scopes[frame.scope as usize];

@@ -2,11 +2,12 @@
 
 use blockwise_recording::log::{Event, FrameId};
 use blockwise_recording::program::{ScopeId, ScopeKind};
-use rustpython_vm::builtins::{PyDict, PyModule, PyStr, PyStrRef};
+use rustpython_vm::builtins::{PyCode, PyDict, PyModule, PyStr, PyStrRef};
 use rustpython_vm::function::PySetterValue;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use super::{Recorder, ScopePlan};
+use crate::recorder::touch::Touch;
 use crate::recorder::variables::{Ledger, Name, Namespace};
 use crate::recorder::{self, inspect};
 
@@ -120,12 +121,29 @@ impl Recorder {
         );
     }
 
-    /// After a store into a dict, which may be what `globals()` gave.
-    pub(super) fn update_if_globals(&mut self, object: &PyObject, vm: &VirtualMachine) {
-        if let Some(module) =
+    /// After a change to a dict, which may be what `globals()` gave.
+    pub(super) fn update_if_globals(&mut self, object: &PyObject, touch: &Touch, vm: &VirtualMachine) {
+        let Some(module) =
             object.class().is(vm.ctx.types.dict_type).then(|| self.module_with(object)).flatten()
-        {
-            self.update_globals(module, vm);
+        else {
+            return;
+        };
+        let keys = match touch {
+            Touch::Entry(key, _) => std::slice::from_ref(key),
+            Touch::Keys(keys) => keys,
+            _ => return self.update_globals(module, vm),
+        };
+        let names = keys.iter().filter_map(|key| key.downcast_ref::<PyStr>()?.to_str());
+        for name in names.filter(|name| !name.starts_with("__")) {
+            self.update_global(module, vm.ctx.intern_str(name), vm);
+        }
+    }
+
+    /// After `exec` or `eval`, which bind names with no store.
+    pub fn ran_in(&mut self, namespaces: &[PyObjectRef], code: &Py<PyCode>, vm: &VirtualMachine) {
+        for namespace in namespaces {
+            let names = code.names.iter().map(|name| name.to_object()).collect();
+            self.touched(namespace, Touch::Keys(names), vm);
         }
     }
 

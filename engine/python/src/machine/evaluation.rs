@@ -1,0 +1,81 @@
+//! `eval` and `exec`. Their code has no steps, but its sets keep CPython's order and what it changes is seen.
+
+use ruff_python_ast::Mod;
+use ruff_python_ast::visitor::transformer::Transformer;
+use rustpython_vm::builtins::{PyCode, PyStr};
+use rustpython_vm::compiler::Mode;
+use rustpython_vm::function::FuncArgs;
+use rustpython_vm::{PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
+
+use crate::instrument::{Rewriter, compile};
+use crate::recorder::watch::stores;
+use crate::recorder::{self};
+
+const FILE: &str = "<string>";
+
+/// None for a text that is as well left to the stock function, a faulty one among them.
+fn with_probes(text: &str, mode: Mode, vm: &VirtualMachine) -> Option<PyRef<PyCode>> {
+    let parse_mode = if matches!(mode, Mode::Eval) {
+        ruff_python_parser::Mode::Expression
+    } else {
+        ruff_python_parser::Mode::Module
+    };
+    let text = Some(text).filter(|text| text.contains('{') || text.contains("del "))?;
+    let mut tree = ruff_python_parser::parse(text, parse_mode.into()).ok()?.into_syntax();
+    let probes = compile::Probes::default();
+    let rewriter = Rewriter { probes: &probes, is_recorded: recorder::is_on(), has_steps: false };
+    match &mut tree {
+        Mod::Module(module) => rewriter.visit_body(&mut module.body),
+        Mod::Expression(expression) => rewriter.visit_expr(&mut expression.body),
+    }
+    (!probes.is_empty()).then(|| compile::tree_with_probes(tree, &probes, text, FILE, mode, vm).ok())?
+}
+
+fn code_of(source: &PyObject, mode: Mode, compile: &PyObject, vm: &VirtualMachine) -> Option<PyRef<PyCode>> {
+    let Some(text) = source.downcast_ref::<PyStr>() else {
+        return source.downcast_ref::<PyCode>().map(ToOwned::to_owned);
+    };
+    let text = if matches!(mode, Mode::Eval) {
+        text.to_str()?.trim_start_matches([' ', '\t'])
+    } else {
+        text.to_str()?
+    };
+    let plain = || {
+        compile
+            .call((text, FILE, if matches!(mode, Mode::Eval) { "eval" } else { "exec" }), vm)
+            .ok()?
+            .downcast()
+            .ok()
+    };
+    with_probes(text, mode, vm).or_else(|| recorder::is_on().then(plain)?)
+}
+
+pub fn install(vm: &VirtualMachine) -> PyResult<()> {
+    for (name, mode) in [("eval", Mode::Eval), ("exec", Mode::Exec)] {
+        let (stock, compile) = (vm.builtins.get_attr(name, vm)?, vm.builtins.get_attr("compile", vm)?);
+        let twin = vm.new_function(name, move |mut arguments: FuncArgs, vm: &VirtualMachine| {
+            let Some(code) = arguments.args.first().and_then(|source| code_of(source, mode, &compile, vm))
+            else {
+                return stock.call(arguments, vm);
+            };
+            if !recorder::is_on() {
+                arguments.args[0] = code.into();
+                return stock.call(arguments, vm);
+            }
+            let named = ["globals", "locals"].into_iter().filter_map(|name| arguments.kwargs.get(name));
+            let mut namespaces = Vec::from_iter(arguments.args[1..].iter().chain(named).cloned());
+            namespaces.retain(|namespace| !vm.is_none(namespace));
+            if namespaces.is_empty() {
+                namespaces.extend(recorder::current_globals(vm));
+            }
+            arguments.args[0] = stores::watch(code.clone(), vm)?.into();
+            let result = stock.call(arguments, vm);
+            recorder::with(|recorder| recorder.ran_in(&namespaces, &code, vm));
+            result
+        });
+        let twin = PyObjectRef::from(twin);
+        twin.set_attr("__module__", vm.ctx.new_str("builtins"), vm)?;
+        vm.builtins.set_attr(name, twin, vm)?;
+    }
+    Ok(())
+}
