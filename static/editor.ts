@@ -74,8 +74,13 @@ export class CodeEditor {
         if (update.docChanged && isOwn) onChange(update.state.doc.toString());
       }),
       EditorView.domEventHandlers({
-        click(_, { state }) {
-          if (state.selection.main.empty) onLine(state.doc.lineAt(state.selection.main.head).number);
+        click(event, view) {
+          // After a tap the editor has yet to hear of the caret, and the page's marks would put the old one back.
+          const isTap = event.pointerType === "touch" && getSelection()?.isCollapsed;
+          const tapped = isTap ? view.posAtCoords({ x: event.clientX, y: event.clientY }, false) : undefined;
+          if (tapped !== undefined) view.dispatch({ selection: { anchor: tapped } });
+          const { doc, selection } = view.state;
+          if (selection.main.empty) onLine(doc.lineAt(selection.main.head).number);
         },
         // The page opens a dropped file; the editor would paste it.
         drop: (event) => Boolean(event.dataTransfer?.files.length),

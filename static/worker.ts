@@ -96,7 +96,7 @@ async function start(): Promise<Machine> {
   await machine.use(first);
   machine.keepClean(writableFrom, heapEnd);
   // The browser compiles each function at its first call, and has time to while the page loads.
-  machine.serve(warmUp, Infinity);
+  await machine.serve(warmUp, Infinity);
   machine.reset();
   isWarm = true;
   return machine;
@@ -137,7 +137,7 @@ async function obey(machine: Machine, order: Order): Promise<void> {
     await loadPytest(machine, partsOfPytest);
     return post({ kind: "ready" });
   }
-  const outcome = machine.serve(order.request, order.seconds, order.usesPytest);
+  const outcome = await machine.serve(order.request, order.seconds, order.usesPytest);
   const { abort, reason, error } = outcome;
   const bloated = machine.memory.buffer.byteLength > BLOATED_BYTES;
   // The page works on the answer while the memory is put back.

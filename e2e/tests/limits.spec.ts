@@ -1,4 +1,4 @@
-import { type App, expect, test } from "../support/app";
+import { App, expect, test } from "../support/app";
 
 const STEPS = { limit: "steps", message: "limit of 1,000,000 steps" };
 const TIME = { limit: "time", message: "time limit of 3 s" };
@@ -143,16 +143,50 @@ test("huge, deep and cyclic values are shown in brief", async ({ app }) => {
   }
 });
 
-test("recursion can be caught, and goes as deep as docs/python.md says", async ({ app }) => {
-  const depthOf = async (call: string, setUp = "", parameters = "n") => {
-    const code = `${setUp}\ndef f(${parameters}):\n    global deepest\n    deepest = n\n    return ${call}\ntry: f(1)\nexcept RecursionError: print(deepest)`;
-    return Number((await app.api({ code })).stdout);
-  };
-  expect(await depthOf("f(n + 1)")).toBe(999);
-  // A little under the least that was measured, since the browser's frames vary in size.
-  expect(await depthOf("f(n + 1)", "import sys; sys.setrecursionlimit(10**6)")).toBeGreaterThan(5000);
-  expect(await depthOf("f(n=n + 1)")).toBeGreaterThan(320);
-  expect(await depthOf("f(n + 1)", "", "n, unused=0")).toBeGreaterThan(280);
-  expect(await depthOf("f(n + 1)", "import functools\n@functools.cache")).toBeGreaterThan(190);
-  expect(await depthOf("sum(f(n + 1) for _ in 'a')")).toBeGreaterThan(150);
+const depthOf = async (app: App, call: string, setUp = "", parameters = "n") => {
+  const code = `${setUp}\ndef f(${parameters}):\n    global deepest\n    deepest = n\n    return ${call}\ntry: f(1)\nexcept RecursionError: print(deepest)`;
+  return Number((await app.api({ code })).stdout);
+};
+
+test("recursion reaches Python's own limit by every route", async ({ app }) => {
+  expect(await depthOf(app, "f(n + 1)")).toBe(999);
+  expect(await depthOf(app, "f(n=n + 1)")).toBe(999);
+  expect(await depthOf(app, "f(n + 1)", "", "n, unused=0")).toBe(999);
+  expect(await depthOf(app, "f(n + 1)", "import functools\n@functools.cache")).toBe(999);
+  // Each level of these takes two frames.
+  expect(await depthOf(app, "sum(f(n + 1) for _ in 'a')")).toBe(500);
+  expect(await depthOf(app, "A()[n]", "class A:\n    def __getitem__(self, n): return f(n + 1)")).toBe(500);
+  expect(await depthOf(app, "f(n=n + 1)", "import sys; sys.setrecursionlimit(30_000)")).toBe(29_999);
+  const lambdas = "f = lambda n: f(n=n + 1)\ntry: f(1)\nexcept RecursionError as error: print(error)";
+  expect((await app.api({ code: lambdas })).stdout).toBe("maximum recursion depth exceeded\n");
+});
+
+test("threads take turns, and an error in one does not end the others", async ({ app }) => {
+  const code = `import threading, time
+def deep(n): return n and 1 + deep(n=n - 1)
+def work(n):
+    time.sleep(n)
+    print(n, deep(900), 6 // n)
+for n in 2, 0, 1: threading.Thread(target=work, args=[n]).start()`;
+  for (const record of [true, false])
+    expect((await app.api({ code, record })).stdout).toBe("1 900 6\n2 900 3\n");
+  const spinning =
+    "import threading\ndef spin():\n    while True: pass\nthreading.Thread(target=spin).start()";
+  expect((await app.api({ code: spinning })).limit).toBe("steps");
+});
+
+test("a browser with one stack names its limits as the playground's", async ({ browser }) => {
+  const app = new App(await browser.newPage({ serviceWorkers: "block" }));
+  await app.page.route(/\/worker[^/]*\.js/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `delete WebAssembly.promising;${await response.text()}` });
+  });
+  await app.open({ code: "def f(n):\n    return n and f(n=n - 1)\nf(900)" });
+  await expect(app.page.getByText("Recursion this deep is not available").first()).toBeVisible();
+  const start = (target: string) =>
+    `import threading, time\nthreading.Thread(target=${target}, args=[1]).start()`;
+  expect((await app.api({ code: start("print") })).stdout).toBe("1\n");
+  await app.open({ code: start("time.sleep") });
+  await expect(app.page.getByText("a thread that waits is not available").first()).toBeVisible();
+  await app.page.close();
 });

@@ -25,6 +25,18 @@ test("every language construct agrees with CPython", async ({ app }) => {
   }
 });
 
+test("everyday programs agree with CPython", async ({ app }) => {
+  const lines = gunzipSync(readFileSync(new URL("../fixtures/python.jsonl.gz", import.meta.url)))
+    .toString()
+    .trim()
+    .split("\n");
+  expect(lines).toHaveLength(23);
+  for (const { id, code, exception, stdout, statements } of lines.map((line) => JSON.parse(line))) {
+    const result = await app.api({ code, statements: statements.length });
+    expect.soft(result, id).toMatchObject({ exception, limit: null, statements, stdout });
+  }
+});
+
 test("each promised module works in wasm", async ({ app }) => {
   const programs = engineTests("library.py").split("\n## ").slice(1);
   expect(programs).toHaveLength(39);

@@ -1,6 +1,7 @@
 // The script around engine/worker: what wasm cannot do for itself. It puts the memory back between
 // runs, and gets the log out however the run ends.
 import * as engine from "../generated/worker_bg.js";
+import { Stacks } from "./stacks";
 
 export type Abort = "time" | "memory" | "stack" | "crash";
 
@@ -32,8 +33,7 @@ const isParse = (request: string): boolean => request.startsWith('{"Parse"');
 export class Machine {
   readonly memory: WebAssembly.Memory;
   stackTop = 0;
-  /** Added by xtask/src/engine/watchdog.rs. */
-  private stackPointer = { value: 0 };
+  private readonly stacks = new Stacks();
   private outbox = 0;
   private clean = { from: 0, bytes: new Uint8Array() };
   /** As `clean`, with pytest loaded. */
@@ -62,13 +62,13 @@ export class Machine {
 
   /** Lets a module fill its share of the memory. If it has code, that code serves from now on. */
   async use(module: WebAssembly.Module): Promise<WebAssembly.Exports> {
-    const imports = { env: { memory: this.memory }, "./worker_bg.js": engine };
+    const imports = { env: { memory: this.memory }, "./worker_bg.js": engine, stacks: this.stacks.imports() };
     const { exports } = await WebAssembly.instantiate(module, imports);
     if (exports.stack_pointer) {
       engine.__wbg_set_wasm(exports);
       (exports.__wbindgen_start as () => void)();
-      this.stackPointer = exports.stack_pointer as WebAssembly.Global;
-      this.stackTop = this.stackPointer.value;
+      this.stacks.use(exports);
+      this.stackTop = this.stacks.pointer.value;
       this.outbox = engine.outbox_address();
     }
     return exports;
@@ -82,7 +82,7 @@ export class Machine {
   reset(hasPytest = this.hasPytest): void {
     const withPytest = hasPytest ? this.withPytest : undefined;
     [this.hasParsed, this.hasPytest] = [false, withPytest !== undefined];
-    this.stackPointer.value = this.stackTop;
+    this.stacks.reset(this.stackTop);
     new Uint8Array(this.memory.buffer).set(withPytest ?? this.clean.bytes, this.clean.from);
   }
 
@@ -93,11 +93,11 @@ export class Machine {
     new DataView(this.memory.buffer).setUint32(this.outbox, 0, true);
   }
 
-  serve(request: string, seconds: number, usesPytest = false): Outcome {
+  async serve(request: string, seconds: number, usesPytest = false): Promise<Outcome> {
     if (!isParse(request) && (this.hasParsed || this.hasPytest !== usesPytest)) this.reset(usesPytest);
     try {
       this.startRun(seconds);
-      while (!engine.serve(request)) this.reset();
+      for (engine.accept(request); !(await this.stacks.call("serve")); engine.accept(request)) this.reset();
       return { abort: null, reason: "" };
     } catch (error) {
       if (error === FINISHED) return { abort: null, reason: "" };
@@ -128,8 +128,7 @@ export class Machine {
 
   private classify(error: unknown): Abort {
     // Running off the bottom of the module's own stack is an overflow too.
-    if (this.stackPointer.value < PAGE || /call stack|too much recursion/i.test(String(error)))
-      return "stack";
+    if (this.stacks.isExhausted || /call stack|too much recursion/i.test(String(error))) return "stack";
     if (error instanceof OutOfTime) return "time";
     return this.run.outOfMemory || this.run.panic.includes("capacity overflow") ? "memory" : "crash";
   }
@@ -162,6 +161,7 @@ export class Machine {
         this.run.sentBytes = 0;
       },
       stack_has_room: (): boolean => {
+        if (this.stacks.canSwitch) return true;
         try {
           return Math.max(...STACK_GAUGE) === 0;
         } catch {

@@ -31,9 +31,9 @@ const machine = new Machine(Number(pages), {
   need: (address) => needed.add(address),
 });
 
-function ask(request: object, usesPytest = false): Buffer {
+async function ask(request: object, usesPytest = false): Promise<Buffer> {
   answer = [];
-  const { abort, reason } = machine.serve(JSON.stringify(request), LIMITS.seconds, usesPytest);
+  const { abort, reason } = await machine.serve(JSON.stringify(request), LIMITS.seconds, usesPytest);
   if (abort) throw new Error(`${abort}: ${reason}, in ${JSON.stringify(request).slice(0, 300)}`);
   machine.reset();
   return Buffer.concat(answer);
@@ -49,17 +49,17 @@ function tests(session: unknown, choices: object = {}): object {
 }
 
 /** As the page does, but for pytest's sessions, which are no part of the first download. */
-function run(task: Task): void {
-  const suite = JSON.parse(ask({ Discover: task }).toString()) as Suite;
-  ask(job(task, "Interactive"));
-  ask(job(task, "Script", "Tally"));
+async function run(task: Task): Promise<void> {
+  const suite = JSON.parse((await ask({ Discover: task })).toString()) as Suite;
+  await ask(job(task, "Interactive"));
+  await ask(job(task, "Script", "Tally"));
   for (const { id, session, kind } of suite.tests) {
     for (const [tracing, choices] of [
       ["On", { traced: id }],
       ["Tally", { only: id, without_hidden: true }],
       ["Tally", { left_out: [id] }],
     ] as const) {
-      ask(job(task, session ? tests(session, choices) : { Case: kind.Output }, tracing));
+      await ask(job(task, session ? tests(session, choices) : { Case: kind.Output }, tracing));
     }
   }
 }
@@ -87,17 +87,17 @@ const firstExample = {
 };
 const firstTest = { node: "tests.py::1", example: 0 };
 const warmUp = JSON.stringify(job(firstExample, tests({ Statements: 1 }, { traced: firstTest })));
-run(firstExample);
-ask(job({ code: "print({1, 2})" }, "Script", "Off"));
+await run(firstExample);
+await ask(job({ code: "print({1, 2})" }, "Script", "Off"));
 for (const file of readdirSync("engine/sharing/gallery")) {
-  run((JSON.parse(text("engine/sharing/gallery", file)) as { data: Task }).data);
+  await run((JSON.parse(text("engine/sharing/gallery", file)) as { data: Task }).data);
 }
 // Each program of this file starts with a line of its own.
-for (const code of text("xtask/rehearsal/first.txt").split(/^# %%.*\n/m)) run({ code, stdin: "1 2\n" });
+for (const code of text("xtask/rehearsal/first.txt").split(/^# %%.*\n/m)) await run({ code, stdin: "1 2\n" });
 // What a repair asks for besides runs, and what the page asks about code that does not parse.
 const broken = "@cache\ndef f(x: int):\n\tprint “x”, f'{x}' == [-1.5, {2: None}\n    return (1\n";
 for (const kind of ["LogicalLine", "Statement", "CallSite", "LiteralSite", "Slip", "PlainCell"]) {
-  ask({ Parse: { kind, texts: [text("xtask/rehearsal/first.txt"), broken] } });
+  await ask({ Parse: { kind, texts: [text("xtask/rehearsal/first.txt"), broken] } });
 }
 const items = [{ Int: 1 }, { Text: "a" }, { Float: [0, null] }];
 const values = [{ Set: items }, { Tuple: items }, { Dict: [["None", { List: [{ Bool: true }] }]] }];
@@ -106,10 +106,10 @@ for (const errand of [
   { Import: "numpy" },
 ]) {
   const task = { code: "def f(*values):\n    return values\n" };
-  ask(job(task, { Errand: errand }));
+  await ask(job(task, { Errand: errand }));
 }
-run({ code: "f = abs", tests: "def check(candidate):\n    assert candidate(1) == 1\ncheck(f)\n" });
-run({
+await run({ code: "f = abs", tests: "def check(candidate):\n    assert candidate(1) == 1\ncheck(f)\n" });
+await run({
   code: "import sys\nfrom shop import rates\nrates.RATE += 1\nopen('out.txt', 'w').write(sys.argv[1])\n",
   argv: ["a"],
   files: [
@@ -119,11 +119,11 @@ run({
   ],
 });
 const [runLater, neededFirst] = [takeCalled(), [...needed]];
-run({ code: text("xtask/rehearsal/often.txt") });
+await run({ code: text("xtask/rehearsal/often.txt") });
 const neededOften = [...needed];
 needed.clear();
 machine.loadPytest();
-ask(job({ code: text("xtask/rehearsal/pytest.txt") }, tests("Pasted"), "Tally"), true);
+await ask(job({ code: text("xtask/rehearsal/pytest.txt") }, tests("Pasted"), "Tally"), true);
 
 const library = [...engine.library()];
 const report = {

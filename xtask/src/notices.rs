@@ -58,10 +58,10 @@ pub fn of_command(shell: &Shell, target: &str) -> Result<String> {
     write(shell, works)
 }
 
-/// pytest and what it imports, where engine/pytest's build script has left them in this profile's folder.
+/// pytest and what it imports, where engine/packages's build script has left them in this profile's folder.
 fn python_packages(shell: &Shell, profile: &Path) -> Result<Vec<Work>> {
     let builds = shell.read_dir(tools::target_folder(shell).join(profile).join("build"))?;
-    let pinned = shell.read_file("engine/pytest/requirements.txt")?;
+    let pinned = shell.read_file("engine/packages/requirements.txt")?;
     let pins = pinned.lines().filter_map(|line| line.split(' ').next()?.split_once("=="));
     pins.map(|(name, version)| {
         let mut places = builds

@@ -6,8 +6,6 @@ use blockwise_sharing::bundle::{Bundle, Help};
 use blockwise_sharing::label::{Label, Lineage};
 use serde::{Deserialize, Serialize};
 
-const EXAMPLE_FUNCTION: &str = "total";
-
 /// The tab's storage holds it, so a field's stored name never changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -63,16 +61,14 @@ pub fn first_example() -> Task {
     }
 }
 
-/// Someone who pastes their program over the first example does not want it judged by that one's tests.
-pub(crate) fn drop_what_is_left_of_the_example(task: &mut Task) {
+/// Whether the code is the first example's, however it has been edited or renamed, or is yet to be written.
+pub(crate) fn has_examples_code(task: &Task) -> bool {
     let example = first_example();
-    let has_function = || task.project.repairable_files().any(|file| file.text.contains(EXAMPLE_FUNCTION));
-    if task.tests() == example.tests() && task.kind == example.kind && !has_function() {
-        task.project.set_tests("");
-        if task.description == example.description {
-            task.description.clear();
-        }
-    }
+    let lines = |text: &'_ str| Vec::from_iter(text.lines().map(|line| line.trim().to_owned()));
+    let own = Vec::from_iter(task.project.repairable_files().flat_map(|file| lines(file.text)));
+    // Such as `result = 0` stands in many programs.
+    let shared = lines(example.code()).into_iter().filter(|line| own.contains(line)).count();
+    !task.project.has_code() || shared > 2 || own.iter().any(|line| line.starts_with("def total("))
 }
 
 #[cfg(test)]

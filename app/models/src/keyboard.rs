@@ -6,6 +6,8 @@ use crate::layout::{self, Side};
 pub enum Command {
     Run,
     Stop,
+    Undo,
+    Redo,
     Go { by: Stride, is_forward: bool },
     First,
     Last,
@@ -40,6 +42,8 @@ pub struct KeyPress<'a> {
     /// What has the keyboard has acted on it already.
     pub is_handled: bool,
     pub is_typing: bool,
+    /// What has the keyboard keeps a history of its own.
+    pub has_own_undo: bool,
     pub is_on_button: bool,
     /// What has the keyboard would scroll by it.
     pub would_scroll: bool,
@@ -63,7 +67,17 @@ fn go(by: Stride, is_forward: bool) -> Command {
 /// None leaves the key to the browser.
 pub fn command(press: KeyPress, situation: Situation) -> Option<Command> {
     if press.control || press.alt {
-        return (press.key == "Enter" && !press.alt).then_some(Command::Run);
+        return match press.key {
+            _ if press.alt => None,
+            "Enter" => Some(Command::Run),
+            _ if press.has_own_undo || press.is_handled => None,
+            "z" | "Z" if !press.shift => Some(Command::Undo),
+            "z" | "Z" | "y" => Some(Command::Redo),
+            _ => None,
+        };
+    }
+    if press.key == "Escape" && situation.is_busy && !situation.is_blank {
+        return Some(Command::Stop);
     }
     if press.is_handled {
         return None;
@@ -90,7 +104,7 @@ fn on_stage(press: KeyPress, situation: Situation) -> Option<Command> {
         "b" | "B" | "." if is_presenting => Command::SetBlank(true),
         "+" | "=" if is_presenting => Command::Resize(1),
         "-" if is_presenting => Command::Resize(-1),
-        "Escape" if is_presenting && !situation.is_busy => Command::StopPresenting,
+        "Escape" if is_presenting => Command::StopPresenting,
         key => {
             // As on a keyboard, 0 comes after 9.
             let place = (key.parse::<usize>().ok()? + 9) % 10;
@@ -179,6 +193,18 @@ mod tests {
             Some(Command::Stop)
         );
         assert_eq!(command(press("Escape"), presenting()), Some(Command::StopPresenting));
+    }
+
+    #[test]
+    fn escape_stops_a_run_from_an_editor_and_undo_is_the_pages_outside_one() {
+        let typed = KeyPress { is_typing: true, is_handled: true, ..press("Escape") };
+        assert_eq!(command(typed, Situation { is_busy: true, ..Situation::default() }), Some(Command::Stop));
+        let undo = KeyPress { control: true, ..press("z") };
+        let presses = [undo, KeyPress { shift: true, ..undo }, KeyPress { has_own_undo: true, ..undo }];
+        assert_eq!(
+            presses.map(|press| command(press, Situation::default())),
+            [Some(Command::Undo), Some(Command::Redo), None]
+        );
     }
 
     #[test]

@@ -128,9 +128,8 @@ impl Layout {
     }
 
     pub fn open_at(&mut self, place: &Bookmark, mode: Mode, is_predicting: bool) {
-        // A link that names no place leaves the reader in the view that they chose.
         let is_placed = place.names_step() || place.view != View::default();
-        (self.view, self.pane) = if is_placed { (place.view, Pane::Trace) } else { (self.view, Pane::Task) };
+        (self.view, self.pane) = (place.view, if is_placed { Pane::Trace } else { Pane::Task });
         if mode != Mode::Page {
             self.is_presenting = !self.is_embedded;
         }
@@ -196,11 +195,11 @@ mod tests {
     }
 
     #[test]
-    fn a_link_moves_the_reader_only_if_it_names_a_place() {
+    fn a_link_opens_the_same_whatever_view_the_tab_had() {
         let mut layout = Layout::new(false);
         layout.bring_up(View::Graph, false);
         layout.open_at(&Bookmark::default(), Mode::Page, false);
-        assert_eq!((layout.view, layout.pane), (View::Graph, Pane::Task));
+        assert_eq!((layout.view, layout.pane), (View::Blocks, Pane::Task));
         layout.open_at(&Bookmark { step: Some(3), ..Bookmark::default() }, Mode::Present, false);
         assert_eq!((layout.view, layout.pane, layout.is_presenting()), (View::Blocks, Pane::Trace, true));
     }

@@ -9,6 +9,8 @@ use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::envelope;
 use blockwise_sharing::label::{Kind, Label, Lineage, Stamp};
 
+use crate::draft::Draft;
+
 /// Conversations cost time or money to have again, so only plain runs are ever dropped.
 pub const MOST_RUNS: usize = 100;
 /// A write is usually over well within this, before anyone could close the tab.
@@ -24,6 +26,15 @@ pub struct DraftWrite {
 }
 
 impl DraftWrite {
+    pub fn of(draft: &Draft, spare_id: String) -> Self {
+        let name = match draft.label.name.trim() {
+            "" => String::new(),
+            name => format!("{name} (copy)"),
+        };
+        let spare = Label { id: spare_id, name, ..draft.label.clone() };
+        Self { label: draft.label.clone(), spare, bundle: draft.bundle(), lineage: draft.lineage.clone() }
+    }
+
     /// Whether that is this version, or a later one from the same tab.
     pub fn is_covered_by(&self, saved: &Label) -> bool {
         saved.stamp.writer == self.label.stamp.writer && saved.stamp.time >= self.label.stamp.time

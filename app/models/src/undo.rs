@@ -31,8 +31,11 @@ impl Undo {
             _ = now.set_main(before.main_path());
         }
         changed.into_iter().filter(|path| before.text(path).is_none()).for_each(|path| now.remove(path));
-        if before.stdin != after.stdin {
-            now.stdin.clone_from(&before.stdin);
+        if (&before.stdin, before.ends_input) != (&after.stdin, after.ends_input) {
+            (now.stdin, now.ends_input) = (before.stdin.clone(), before.ends_input);
+        }
+        if before.seed != after.seed {
+            now.seed = before.seed;
         }
     }
 }

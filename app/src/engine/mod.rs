@@ -2,6 +2,7 @@
 
 mod worker;
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use blockwise_project::limits::Limits;
@@ -18,6 +19,8 @@ use worker::{Message, Readiness, Worker};
 
 /// The worker keeps its own time. After this much more silence, the page concludes that it cannot.
 const GRACE_SECONDS: u32 = 5;
+const KEPT_READINGS: usize = 32;
+const LONGEST_KEPT_READING: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Python {
@@ -27,12 +30,20 @@ pub struct Python {
     /// A request takes the worker out, so one that is abandoned ends the worker with it.
     idle: StoredValue<Rc<Mutex<Option<Worker>>>, LocalStorage>,
     busy: StoredValue<Option<UnboundedSender<Message>>>,
+    /// The latest questions about a text, with their answers.
+    readings: StoredValue<VecDeque<(String, Vec<u8>)>>,
 }
 
 impl Python {
     pub fn new(limits: Signal<Limits>) -> Self {
         let idle = StoredValue::new_local(Rc::new(Mutex::new(None)));
-        Self { loading: RwSignal::new(Some(0.0)), limits, idle, busy: StoredValue::new(None) }
+        Self {
+            loading: RwSignal::new(Some(0.0)),
+            limits,
+            idle,
+            busy: StoredValue::new(None),
+            readings: StoredValue::default(),
+        }
     }
 
     /// Ends the run under way, which then gives its trace so far. Returns whether there was one.
@@ -69,6 +80,21 @@ impl Python {
                 Message::Bytes(_) | Message::Done { .. } | Message::Interrupt(_) => {}
             }
         }
+    }
+
+    /// A repair asks about the same texts again and again, and a trip to the worker costs more than the answer.
+    async fn read(self, request: Request) -> Result<RawAnswer, EngineError> {
+        let asked = serde_json::to_string(&request).expect("a request is plain data");
+        if let Some((_, answer)) = self.readings.read_value().iter().find(|(earlier, _)| *earlier == asked) {
+            return Ok((answer.clone(), None));
+        }
+        let (answer, abort): RawAnswer = self.request(&request, Vec::extend_from_slice).await?;
+        if abort.is_none() && asked.len() + answer.len() <= LONGEST_KEPT_READING {
+            let mut readings = self.readings.write_value();
+            readings.truncate(KEPT_READINGS);
+            readings.push_front((asked, answer.clone()));
+        }
+        Ok((answer, abort))
     }
 
     /// The answer, as `take` gathers it from its bytes, and why they stop short if they do.
@@ -130,13 +156,13 @@ impl Python {
 
 impl Parser for Python {
     async fn send(&self, request: ParseRequest) -> Result<RawAnswer, EngineError> {
-        self.request(&Request::Parse(request), Vec::extend_from_slice).await
+        self.read(Request::Parse(request)).await
     }
 }
 
 impl Runner for Python {
     async fn discover(&self, task: &Task) -> Result<Suite, EngineError> {
-        let (bytes, _) = self.request(&Request::Discover(task.clone()), Vec::extend_from_slice).await?;
+        let (bytes, _) = self.read(Request::Discover(task.clone())).await?;
         // Source that breaks the parser has no tests, and running it says why.
         Ok(serde_json::from_slice(&bytes).unwrap_or_default())
     }

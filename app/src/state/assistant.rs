@@ -46,6 +46,7 @@ impl Assistant {
         if !self.workspace.help.get_untracked().allows(None) {
             return;
         }
+        self.workspace.leave_example();
         let task = self.workspace.task.get_untracked();
         if !self.settings.preferences.read_untracked().can_repair(&task, &settings) {
             return self.layout.open_dialog(Dialog::Model);

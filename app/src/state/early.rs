@@ -32,8 +32,10 @@ impl EarlyWork {
     pub fn apply(self, workspace: Workspace, opener: Opener, runs: Runs) {
         let example = draft::first_example();
         // There may be a draft after all, such as one that another tab has just saved.
-        if *workspace.task.read_untracked() != example {
-            opener.open_draft(Draft::new(saved::new_id(), example.into()));
+        if workspace.label.read_untracked().stamp.time > 0
+            || workspace.task.read_untracked().code() != example.code()
+        {
+            opener.open_draft(Draft::new(saved::new_id(), saved::with_new_seed(example)));
         }
         workspace.edit(|task| task.project.set_code(&self.code));
         if self.wants_run {

@@ -98,7 +98,7 @@ async fn open_others(
     {
         let project = folder.to_project(&runs.python, grouping).await?;
         notices.clear_told();
-        opener.open_bundle(&Task::from(project).into(), &news);
+        opener.open_bundle(&super::saved::with_new_seed(Task::from(project)), &news);
         workspace.rename(folder.name.clone().unwrap_or_default());
     } else if !folder.files.is_empty() {
         join_project(opener, &folder, news, destination);

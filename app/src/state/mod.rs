@@ -14,6 +14,7 @@ pub mod endpoint_form;
 pub mod files;
 pub mod first_draft;
 mod indexing;
+pub mod keeping;
 pub mod lab;
 pub mod layout;
 pub mod notes;
@@ -93,6 +94,10 @@ pub fn provide(draft: Draft, saved: saved::SavedWork, notices: notices::Notices)
             event.prevent_default();
         }
     });
+    // A phone may end a tab that is out of sight, and send it nothing more.
+    for event in ["pagehide", "visibilitychange"] {
+        window_event_listener_untyped(event, move |_| workspace.leave_unsaved());
+    }
 }
 
 fn provided<Part: Copy + Send + Sync + 'static>(part: Part) -> Part {

@@ -36,6 +36,8 @@ pub struct Runs {
     pub is_lasting: RwSignal<bool>,
     pub failure: RwSignal<Option<EngineError>>,
     pub python: Python,
+    /// Of the run that Compare is waiting for.
+    pub comparing: RwSignal<Option<AbortHandle>>,
     job: StoredValue<Option<AbortHandle>>,
     is_running_alone: StoredValue<bool>,
     workspace: Workspace,
@@ -58,6 +60,7 @@ impl Runs {
             is_lasting: RwSignal::new(false),
             failure: RwSignal::new(None),
             python,
+            comparing: RwSignal::new(None),
             job: StoredValue::new(None),
             is_running_alone: StoredValue::new(false),
             workspace,
@@ -78,6 +81,7 @@ impl Runs {
 
     /// As `run`, but it shows this run at this step, if the task has them.
     pub(super) fn run_to(self, place: Bookmark) {
+        self.workspace.leave_example();
         self.workspace.edit(|task| *task = task.tidied());
         let task = self.workspace.task.get_untracked();
         let watched = self.cursor.run.read_untracked().as_ref().map(|run| run.title.clone());
@@ -124,6 +128,10 @@ impl Runs {
             self.end();
             self.python.loading.set(None);
         }
+    }
+
+    pub fn stop_comparing(self) {
+        self.comparing.try_update(Option::take).flatten().inspect(AbortHandle::abort);
     }
 
     fn show(self, run: Arc<Run>, step: Option<usize>) {

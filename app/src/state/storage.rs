@@ -24,6 +24,9 @@ pub const SECOND_ENDPOINT: Slot =
 pub const SIGN_IN: Slot = Slot { key: "blockwise.sign-in", what: "Your sign-in", lasts_beyond_tab: false };
 pub const SETTINGS: Slot =
     Slot { key: "blockwise.settings", what: "Your choice of settings", lasts_beyond_tab: true };
+/// The drafts whose last write a closing tab did not see to its end.
+pub const UNSAVED: Slot = Slot { key: "blockwise.unsaved", what: "Your last edits", lasts_beyond_tab: true };
+pub const WARNED: Slot = Slot { key: "blockwise.warned", what: "A setting", lasts_beyond_tab: true };
 pub const LINK_EDITS: Slot =
     Slot { key: "blockwise.link-edits", what: "Your edit of this link", lasts_beyond_tab: false };
 pub const KEY: Slot = Slot { key: "blockwise.key", what: "Your key", lasts_beyond_tab: false };

@@ -33,6 +33,8 @@ pub struct Workspace {
     /// The path of the file in the editor.
     pub open_file: ReadSignal<String>,
     pub breakpoints: ReadSignal<Breakpoints>,
+    /// Whether there is a change to undo, and one to redo.
+    pub history_reach: ReadSignal<[bool; 2]>,
     saved: SavedWork,
     notices: Notices,
 }
@@ -51,6 +53,7 @@ impl Workspace {
             applied: plain.field(plain::Workspace::applied),
             open_file: plain.part(plain::Workspace::open_file),
             breakpoints: plain.field(|workspace| &workspace.breakpoints),
+            history_reach: plain.part(plain::Workspace::history_reach),
             saved,
             notices,
         };
@@ -72,6 +75,26 @@ impl Workspace {
         self.edit(|task| edit(&mut task.project));
         let undo = Undo { before, after: self.task.get_untracked().project };
         self.notices.offer(news, false, Remedy::Undo(Box::new(undo)));
+    }
+
+    pub fn step_through_history(self, is_forward: bool) {
+        self.notices.withdraw(|remedy| matches!(remedy, Remedy::Undo(_)));
+        self.save_if(|workspace| workspace.step_through_history(is_forward));
+    }
+
+    pub fn leave_example(self) {
+        if self.plain.update(plain::Workspace::leave_example) {
+            self.save();
+        }
+    }
+
+    /// Local storage is written at once, which the saved work is not. The next page to load moves it there.
+    pub fn leave_unsaved(self) {
+        if self.plain.peek(plain::Workspace::is_unsaved) {
+            let mut left: Vec<Draft> = storage::UNSAVED.load(self.notices).unwrap_or_default();
+            left.push(self.draft());
+            storage::UNSAVED.replace(&left);
+        }
     }
 
     pub fn apply(self, proposal: &Proposal) {

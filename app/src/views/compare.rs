@@ -9,6 +9,7 @@ use blockwise_models::run::Run;
 use blockwise_models::run::RunRequest;
 use blockwise_repair::trace;
 use blockwise_running::runner::EngineError;
+use futures::future::{Aborted, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -32,18 +33,30 @@ pub fn CompareView(run: Arc<Run>) -> impl IntoView {
     });
     let rival = Memo::new(move |_| comparison::chosen(&all.read(), choice.read().as_ref()).cloned());
     let recorded = RwSignal::new(None::<Result<Arc<Run>, EngineError>>);
+    let (is_stopped, again) = (RwSignal::new(false), RwSignal::new(()));
     Effect::new(move || {
+        again.with(|()| {});
         recorded.set(None);
+        is_stopped.set(false);
         let Some(wanted) = rival.get() else { return };
         // Whose code it is matters only once it is on show.
         let request = RunRequest { candidate_of_round: None, ..wanted.request(&run.read_value()) };
         if let Some(kept) = runs.results.read_untracked().kept_run(&request) {
             return recorded.set(Some(Ok(kept)));
         }
+        let (job, handle) =
+            abortable(async move { request.record(&runs.python, &runs.results.get_untracked()).await });
+        runs.stop_comparing();
+        runs.comparing.set(Some(handle));
         spawn_local(async move {
-            let other = request.record(&runs.python, &runs.results.get_untracked()).await;
-            if rival.try_get_untracked().flatten() == Some(wanted) {
-                recorded.set(Some(other.map(Arc::new)));
+            let other = job.await;
+            if other.is_ok() {
+                runs.comparing.set(None);
+            }
+            match other {
+                _ if rival.try_get_untracked().flatten() != Some(wanted) => {}
+                Ok(other) => recorded.set(Some(other.map(Arc::new))),
+                Err(Aborted) => is_stopped.set(runs.comparing.read_untracked().is_none()),
             }
         });
     });
@@ -60,12 +73,17 @@ pub fn CompareView(run: Arc<Run>) -> impl IntoView {
         runs.inspect(other.request(&run), None);
     };
     let option = move |(at, other): (usize, Rival)| view! { <option value=at prop:selected={rival.read().as_ref() == Some(&other)}>{other.label.clone()}</option> };
-    let body = move || match recorded.get() {
-        None => {
-            view! { <p class="empty"><span class="aside working">"Running the other"</span></p> }.into_any()
-        }
+    let body = move || {
+        match recorded.get() {
+        None if is_stopped.get() => view! {
+            <div class="empty"><p>"You stopped the other run."</p><button class="small" on:click=move |_| again.set(())>"Run it again"</button></div>
+        }.into_any(),
+        None => view! {
+            <div class="empty"><p><span class="aside working">"Running the other"</span></p><button class="small" on:click=move |_| runs.stop_comparing()>"Stop the other run"</button></div>
+        }.into_any(),
         Some(Err(error)) => view! { <p class="empty" role="alert">{error.0}</p> }.into_any(),
         Some(Ok(other)) => view! { <SideBySide sides=[run.get_value(), other] /> }.into_any(),
+    }
     };
     view! {
         <Show when=move || !all.read().is_empty() fallback=|| view! { <p class="empty">"There is no other run to compare with. Add a second test, or have a model repair the program."</p> }>

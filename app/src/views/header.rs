@@ -1,5 +1,6 @@
 use blockwise_models::files::Destination;
-use blockwise_sharing::bundle::{Bundle, Help};
+use blockwise_project::task::Task;
+use blockwise_sharing::bundle::Help;
 use leptos::prelude::*;
 
 use crate::state::files::open_files;
@@ -8,6 +9,7 @@ use crate::state::layout::Dialog;
 use crate::state::layout::Layout;
 use crate::state::opening::Opener;
 use crate::state::picked;
+use crate::state::saved;
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
 use crate::widgets::{FileButton, FileInput, Glyph, Icon, IconButton};
@@ -32,7 +34,7 @@ pub fn Header() -> impl IntoView {
         <header>
             <h1><img src="icon.svg" alt="" /><span>"Blockwise"</span></h1>
             <button class="quiet" on:click=open(Dialog::Examples)>{word_or_icon(Glyph::Book, "Examples")}</button>
-            <button class="quiet" on:click=move |_| opener.open_bundle(&Bundle::default(), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
+            <button class="quiet" on:click=move |_| opener.open_bundle(&saved::with_new_seed(Task::default()), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
             <FileButton class="quiet" on_files=move |files| open_files(opener, picked::chosen(&files), Destination::ByName)>{word_or_icon(Glyph::File, "Open")}</FileButton>
             <button class="quiet" data-wide-only="" on:click=move |_| folder_input.get_untracked().into_iter().for_each(|input| input.click())>{word_or_icon(Glyph::Folder, "Open folder")}</button>
             <button class="quiet" on:click=open(Dialog::Saved)>{word_or_icon(Glyph::Clock, "Saved")}</button>

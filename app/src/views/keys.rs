@@ -17,8 +17,9 @@ use crate::state::notes::Notes;
 use crate::state::runs::Runs;
 use crate::state::workspace::Workspace;
 
-pub const KEYS: [(&str, &str); 14] = [
+pub const KEYS: [(&str, &str); 15] = [
     ("Ctrl/Cmd + Enter", "Run"),
+    ("Ctrl/Cmd + Z", "Undo; with Shift, redo"),
     ("→  ↓  Page Down", "Next step"),
     ("←  ↑  Page Up", "Previous step"),
     ("Shift + arrow", "Next or previous block"),
@@ -57,14 +58,16 @@ pub fn listen() {
             is_presenting: layout.is_presenting.get(),
             is_predicting: cursor.is_predicting.get(),
             is_blank: layout.is_blank.get(),
-            is_busy: runs.is_running.get() || conversations.is_running(),
+            is_busy: runs.is_running.get() || runs.comparing.read().is_some() || conversations.is_running(),
             can_pin: notes.can_pin(),
         })
     };
     let obey = move |command| match command {
         Command::Run => runs.run(),
         Command::Stop if runs.is_running.get_untracked() => runs.stop(),
+        Command::Stop if runs.comparing.read_untracked().is_some() => runs.stop_comparing(),
         Command::Stop => conversations.stop(),
+        Command::Undo | Command::Redo => workspace.step_through_history(command == Command::Redo),
         Command::Go { by, is_forward } => match by {
             Stride::Step => cursor.take_step(is_forward),
             Stride::Block => cursor.go(&Move::Block, is_forward),
@@ -134,6 +137,7 @@ fn key_press<'a>(event: &KeyboardEvent, key: &'a str) -> KeyPress<'a> {
         alt: event.alt_key(),
         is_handled: event.default_prevented(),
         is_typing: is_on("select, textarea, input:not([type=range]), .cm-content") && !is_idle,
+        has_own_undo: is_on(".cm-content, input:not([type=range], [type=checkbox]), textarea:not(.of-task)"),
         is_on_button: is_on("button, summary"),
         would_scroll: target.as_ref().is_some_and(|target| scrolls_by(target, key)),
     }

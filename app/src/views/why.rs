@@ -38,6 +38,7 @@ pub fn WhyView(run: Arc<Run>) -> impl IntoView {
             let foot = match links.len() {
                 0 => view! { <p class="aside">"No recorded step wrote it."</p> }.into_any(),
                 length if length > wanted.get() => view! { <button class="small" on:click=move |_| *wanted.write() *= 2>"Show earlier steps"</button> }.into_any(),
+                _ if links.iter().any(|link| !link.gaps.is_empty()) => view! { <p class="aside">"Other steps may have played a part through what was not followed."</p> }.into_any(),
                 _ => view! { <p class="aside">"No other step played a part."</p> }.into_any(),
             };
             links.truncate(wanted.get());
@@ -58,7 +59,7 @@ pub fn WhyView(run: Arc<Run>) -> impl IntoView {
     }
 }
 
-fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> impl IntoView + use<> {
+fn link_view(recording: &Recording, Link { step, inputs, condition, gaps }: Link) -> impl IntoView + use<> {
     let cursor = expect_context::<Cursor>();
     let layout = expect_context::<Layout>();
     let (code, is_call) = (steps::code(recording, step), recording.steps()[step].kind == StepKind::Call);
@@ -91,6 +92,7 @@ fn link_view(recording: &Recording, Link { step, inputs, condition }: Link) -> i
             </button>
             {(!inputs.is_empty()).then(|| view! { <p><span class="aside">"from"</span>{inputs.into_iter().map(input).collect_view()}</p> })}
             {because}
+            {(!gaps.is_empty()).then(|| view! { <p class="aside">{format!("Not followed: {}.", gaps.join("; "))}</p> })}
         </li>
     }
 }

@@ -31,6 +31,8 @@ pub enum Glyph {
     Pin,
     Download,
     Away,
+    Undo,
+    Redo,
 }
 
 impl Glyph {
@@ -69,6 +71,8 @@ impl Glyph {
             Self::Pin => "M5.5 2.5h5M6.3 2.5v4L4 9.5h8L9.7 6.5v-4M8 9.5V14",
             Self::Download => "M8 2.5v7.5M4.8 7L8 10.2 11.2 7M3 13.2h10",
             Self::Away => "M5 11l6-6M6 5h5v5",
+            Self::Undo => "M5.5 3L2.5 6l3 3M2.8 6h6.7a3.5 3.5 0 010 7H6",
+            Self::Redo => "M10.5 3l3 3-3 3M13.2 6H6.5a3.5 3.5 0 000 7H10",
             Self::Question => "M5.5 5.7a2.5 2.5 0 114 2c-1 .7-1.5 1.2-1.5 2.3M8 13v.1",
         }
     }

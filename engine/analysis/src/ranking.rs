@@ -32,7 +32,7 @@ pub fn rank(
 ) -> Vec<Suspect> {
     let program = recording.program();
     let mut sliced: BTreeMap<SiteId, Vec<usize>> = BTreeMap::new();
-    let links = from.into_iter().flat_map(|step| Slice::from_step(recording, step).take(MOST_LINKS));
+    let links = from.into_iter().flat_map(|step| Slice::of_values(recording, step).take(MOST_LINKS));
     for step in links.map(|link| link.step).filter(|&step| focus.includes(step)) {
         recording.site_at(step).into_iter().for_each(|site| sliced.entry(site).or_default().push(step));
     }

@@ -24,8 +24,9 @@ pub fn changes_within(recording: &Recording, step: usize, longest: usize) -> Vec
     let frame = recording.steps()[step].frame;
     let mut states = recording.states(frame, during.clone());
     states.extend(module_changes(recording, step, during.clone()));
-    let changed =
-        states.iter().filter(|state| state.changed && !recording.is_definition(state.after, during.end));
+    let changed = states
+        .iter()
+        .filter(|state| state.changed && !recording.names_definition(&state.name, state.after, during.end));
     changed.flat_map(|state| recording.describe(state, &during, longest)).collect()
 }
 
@@ -225,7 +226,7 @@ pub fn block_values(recording: &Recording, step: usize, columns: usize) -> Vec<(
     states.retain(|state| {
         is_named(&state.name)
             && state.after != Value::Unbound
-            && !recording.is_definition(state.after, step + 1)
+            && !recording.names_definition(&state.name, state.after, step + 1)
     });
     let value = |state: VariableState| {
         // A collection's `...` and its last entry come on top of the room that it is given.
@@ -241,4 +242,23 @@ pub fn block_values(recording: &Recording, step: usize, columns: usize) -> Vec<(
         }
     }
     lines
+}
+
+/// As a block starts: its frame's variables, and the globals that it reads.
+pub fn variables_before(recording: &Recording, step: usize) -> Vec<(&str, Value)> {
+    let (program, frame) = (recording.program(), recording.steps()[step].frame);
+    let mut all = Vec::from_iter(recording.variables(frame, step));
+    let sites =
+        recording.site_at(step).map_or(&[][..], |site| &program.block(program.site(site).block).sites);
+    let is_read = |name: &str| sites.iter().any(|&site| program.mentions(site, name));
+    let own = recording.variable_names(frame);
+    if recording.globals_of(frame) != frame {
+        all.extend(
+            recording
+                .variables(recording.globals_of(frame), step)
+                .filter(|(name, _)| is_read(name) && !own.contains(name)),
+        );
+    }
+    all.retain(|&(name, value)| !recording.names_definition(name, value, step));
+    all
 }

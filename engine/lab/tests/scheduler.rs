@@ -139,7 +139,7 @@ impl Runner for World {
         let ending = match job.task.code().contains("fixed") {
             _ if self.is_engine_down => return Err(EngineError("No engine.".into())),
             true => Ending::Finished,
-            false => Ending::Raised(PythonError::stack_overflow()),
+            false => Ending::Raised(PythonError { class: "ValueError".into(), ..PythonError::default() }),
         };
         Ok(Recording::decode(&[], ending))
     }

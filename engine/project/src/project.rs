@@ -22,6 +22,8 @@ pub struct Project {
     /// The script's arguments, without its name.
     pub argv: Vec<String>,
     pub stdin: String,
+    /// Whether a script that has read all of that gets `EOFError`, and does not ask for more.
+    pub ends_input: bool,
     /// Seeds `random` and `os.urandom`.
     pub seed: u32,
     /// Imported files run unseen. A stored reply counts steps, so its task keeps the steps that it was written about.
@@ -52,6 +54,11 @@ impl Default for Project {
 }
 
 impl Project {
+    /// Whether its seed can make a difference.
+    pub fn draws_on_chance(&self) -> bool {
+        self.files().any(|file| ["random", "uuid", "secrets"].iter().any(|module| file.text.contains(module)))
+    }
+
     pub fn new(main: &str, code: &str) -> Self {
         Self {
             files: BTreeMap::from([(main.to_owned(), code.into())]),
@@ -59,6 +66,7 @@ impl Project {
             appended_tests: None,
             argv: Vec::new(),
             stdin: String::new(),
+            ends_input: false,
             seed: 0,
             untraced_imports: false,
         }

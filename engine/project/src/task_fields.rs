@@ -29,6 +29,8 @@ pub struct TaskFields {
     argv: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     untraced_imports: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    ends_input: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -56,6 +58,7 @@ impl From<Task> for TaskFields {
             main: unless_usual(project.main_path(), DEFAULT_MAIN),
             tests_file: unless_usual(project.tests_path().unwrap_or(DEFAULT_TESTS), DEFAULT_TESTS),
             seed: project.seed,
+            ends_input: project.ends_input,
             untraced_imports: project.untraced_imports,
             stdin: project.stdin,
             argv: project.argv,
@@ -87,6 +90,9 @@ impl From<TaskFields> for Task {
             }
         }
         (project.argv, project.stdin, project.seed) = (fields.argv, fields.stdin, fields.seed);
+        // Version 1 marks the end of input in the text, with what Ctrl+D types.
+        let mark = project.stdin.find('\u{4}').inspect(|&at| project.stdin.truncate(at));
+        project.ends_input = fields.ends_input || mark.is_some();
         project.untraced_imports = fields.untraced_imports;
         let TaskFields { kind, description, cpp, cases, skip_doctests, .. } = fields;
         Self { project, kind, description, cpp, cases, skip_doctests }

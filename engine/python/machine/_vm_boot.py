@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import atexit
 import builtins
+import gc
 import sys
 
 import _vm_clock
 import _vm_console
 import _vm_patches
 import _vm_posix
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # Imported ahead of time, so that a run that wants them does not pay for it.
 COMMON = ("typing", "collections", "math", "re", "itertools", "heapq", "functools", "string")
@@ -57,7 +62,8 @@ def start(
     import _vm_project
 
     _vm_posix.reset(files, seed)
-    _vm_clock.reset()
+    if threads := sys.modules.get("_vm_thread"):
+        threads.reset()
     _vm_console.reset(stdin, interactive)
     package = _vm_project.reset(argv[0], [path for path, _ in files])
     _vm_patches.reset(seed)
@@ -67,10 +73,36 @@ def start(
     sys.modules["__main__"] = main
 
 
-def finish(error: BaseException | None) -> dict[str, bytes]:
+def finish(error: BaseException | None, is_script: bool) -> dict[str, bytes]:
     """What the interpreter does on its way out. Returns the files that the run wrote."""
     if isinstance(error, SystemExit) and isinstance(error.code, str):
         print(error.code, file=sys.__stderr__)
+    if is_script and (threading := sys.modules.get("threading")):
+        join_threads(threading, error)
     atexit._run_exitfuncs()
+    if is_script:
+        finalize()
     _vm_patches.flush_open_files()
     return _vm_posix._written_files()
+
+
+def join_threads(threading: Any, error: BaseException | None) -> None:
+    if not isinstance(error, sys.modules["_vm_thread"].Deadlock):
+        for call in reversed(threading._threading_atexits):
+            call()
+        threading._thread_shutdown()
+
+
+def finalize() -> None:
+    """Calls `__del__` of the program's objects that are still alive, the oldest first."""
+    if not any("__del__" in text for _, text in _vm_posix._state.given):
+        return
+    paths = {path for path, _ in _vm_posix._state.given}
+    for item in reversed(gc.get_objects()):
+        method = getattr(type(item), "__del__", None)
+        path = getattr(getattr(method, "__code__", None), "co_filename", None)
+        if method and path in paths and not gc.is_finalized(item):
+            try:
+                method(item)
+            except Exception as error:
+                print(f"Exception ignored in {method.__qualname__}: {error!r}", file=sys.stderr)

@@ -1,51 +1,35 @@
-"""A clock that moves only when it is read or slept on, in UTC."""
+"""Sleep and the calendar, in UTC. The clock itself is src/machine/clock.rs."""
 
 from __future__ import annotations
 
+import sys
 import time
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+import _vm_host
 
-NANOSECONDS = 10**9
 # 2026-01-01 09:00:00 UTC.
-START = 1_767_258_000 * NANOSECONDS
-# Each reading takes this long, so that a measured time is never zero and a busy wait ends.
-READING = 100_000
-
-elapsed = 0
-slept = 0
+START = 1_767_258_000
 
 
-def reset() -> None:
-    global elapsed, slept
-    elapsed = slept = 0
+def now() -> float:
+    """Unlike the program's reading, this takes no time."""
+    return START + _vm_host.elapsed() / 10**9
 
 
-def monotonic_ns() -> int:
-    global elapsed
-    elapsed += READING
-    return elapsed
-
-
-def time_ns() -> int:
-    return START + monotonic_ns()
-
-
-def process_time_ns() -> int:
-    return monotonic_ns() - slept
+def nanoseconds(seconds: float) -> int:
+    return -int(-min(seconds, 10**9) * 10**9 // 1)
 
 
 def sleep(seconds: float, /) -> None:
-    global elapsed, slept
     if not isinstance(seconds, (int, float)):
-        raise TypeError(f"'{type(seconds).__name__}' object cannot be interpreted as an integer")
+        kind = type(seconds).__name__
+        raise TypeError(f"'{kind}' object cannot be interpreted as an integer or float")
     if seconds < 0:
         raise ValueError("sleep length must be non-negative")
-    length = -int(-seconds * NANOSECONDS // 1)
-    elapsed += length
-    slept += length
+    if threads := sys.modules.get("_vm_thread"):
+        threads.sleep(seconds)
+    else:
+        _vm_host.sleep(nanoseconds(seconds))
 
 
 def mktime(moment: time.struct_time, /) -> float:
@@ -60,10 +44,6 @@ def get_clock_info(name: str, /) -> object:
     return SimpleNamespace(
         adjustable=False, implementation="virtual", monotonic=name != "time", resolution=1e-9
     )
-
-
-def in_seconds(clock: Callable[[], int]) -> Callable[[], float]:
-    return lambda: clock() / NANOSECONDS
 
 
 def install() -> None:
@@ -87,20 +67,9 @@ def install() -> None:
     def ctime(seconds: float | None = None, /) -> str:
         return asctime(gmtime(seconds))
 
-    clocks = {
-        "time": time_ns,
-        "monotonic": monotonic_ns,
-        "perf_counter": monotonic_ns,
-        "process_time": process_time_ns,
-        "thread_time": process_time_ns,
-    }
-    functions: dict[str, Callable[..., object]] = {"localtime": gmtime}
-    for name, clock in clocks.items():
-        functions |= {name + "_ns": clock, name: in_seconds(clock)}
     for function in (sleep, mktime, get_clock_info, gmtime, strftime, asctime, ctime):
-        functions[function.__name__] = function
+        setattr(time, function.__name__, _vm_host.as_builtin("time", function.__name__, function))
+    vars(time)["localtime"] = _vm_host.as_builtin("time", "localtime", gmtime)
     for name in [name for name in time.__dict__ if name.startswith(("clock_", "CLOCK_", "tzset"))]:
         delattr(time, name)
-    # Like built-in functions, these must not become methods when a class holds them.
-    time.__dict__.update({name: staticmethod(function) for name, function in functions.items()})
     time.__dict__.update(timezone=0, altzone=0, daylight=0, tzname=("UTC", "UTC"))

@@ -19,10 +19,9 @@ class Keyboard(_io._RawIOBase):
     name = "<stdin>"
 
     def __init__(self, text: str, interactive: bool) -> None:
-        typed, end_of_input, _ = text.partition("\x04")
-        self.lines = _io.StringIO(typed)
+        self.lines = _io.StringIO(text)
         self.unread = b""
-        self.interactive = interactive and not end_of_input
+        self.interactive = interactive
 
     def readable(self) -> bool:
         return True

@@ -8,6 +8,10 @@ from _suggestions import _generate_suggestions  # type: ignore[import-not-found]
 
 from _vm_posix import NotAvailable
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 # Without this list a short package name could pass for a misspelt library module.
 PACKAGES = """
     PIL attr attrs bs4 cv2 django dotenv fastapi flask gym httpx jax keras lxml matplotlib mpmath
@@ -18,6 +22,19 @@ PACKAGES = """
 
 def is_known_package(name: str) -> bool:
     return name in PACKAGES or name in sys.stdlib_module_names
+
+
+def docstring(thing: Any) -> str | None:
+    """Of a built-in function, method or class."""
+    known: dict[str, bytes] = __import__("_docstrings").DOCSTRINGS
+    owner = getattr(thing, "__objclass__", None) or getattr(thing, "__self__", None)
+    if isinstance(thing, type) or owner is None or isinstance(owner, type(sys)):
+        places = [thing.__module__ or "builtins"]
+    else:
+        classes = (owner if isinstance(owner, type) else type(owner)).__mro__
+        places = [f"{each.__module__}.{each.__name__}" for each in classes]
+    names = [f"{prefix}{place}.{thing.__name__}" for place in places for prefix in ("", "_")]
+    return next((known[name].decode() for name in names if name in known), None)
 
 
 def closest(name: str, candidates: list[str]) -> str | None:
@@ -36,8 +53,10 @@ def unavailable(error: BaseException) -> str:
     for candidate in (error, error.__cause__, error.__context__, reason):
         if isinstance(candidate, NotAvailable):
             return str(candidate.args[0])
-    if type(error).__name__ == "ZoneInfoNotFoundError":
-        return "The module tzdata"
+    if type(error) is RecursionError and str(error).endswith("the playground's stack"):
+        return "Recursion this deep"
+    if type(error) is OverflowError and " to Rust i" in str(error):
+        return "A length or count of 2**31 or more"
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return ""
     package, _, submodule = error.name.partition(".")

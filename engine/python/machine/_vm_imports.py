@@ -50,6 +50,8 @@ class Importer:
             module.__file__ = f"/usr/lib/python3.14/site-packages/{name}/__init__.py"
             FrozenImporter.exec_module(module)
         elif name in patches:
+            if name == "threading":
+                sys.modules["_thread"] = __import__("_vm_thread")
             FrozenImporter.exec_module(module)
             patches[name](module)
         elif code := _vm_host.own_code(STAND_INS.get(name, name)):

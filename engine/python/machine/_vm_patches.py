@@ -76,9 +76,30 @@ def patch_collections(collections: Any) -> None:
 
 
 def patch_event_loop(events: Any) -> None:
-    # The loop's socket pair exists to be woken from another thread, and there is none.
-    for name in ("_make_self_pipe", "_close_self_pipe", "_write_to_self"):
+    # The loop's socket pair exists to be woken from another thread.
+    for name in ("_make_self_pipe", "_close_self_pipe"):
         setattr(events.BaseSelectorEventLoop, name, lambda loop: None)
+    events.BaseSelectorEventLoop._write_to_self = lambda loop: __import__("select").wake()
+
+
+def patch_timeit(timeit: Any) -> None:
+    # So that the statement's work moves the clock.
+    def compile_timed(text: str, name: str, mode: str) -> Any:
+        return _vm_host.compile_module(text, name, "__main__")
+
+    timeit.compile = compile_timed
+
+
+def patch_zoneinfo(zoneinfo: Any) -> None:
+    zones = __import__("_time_zones").ZONES
+
+    def load(key: str) -> Any:
+        if key not in zones:
+            raise zoneinfo.ZoneInfoNotFoundError(f"No time zone found with key {key}")
+        return _io.BytesIO(zones[key])
+
+    zoneinfo._common.load_tzdata = load
+    zoneinfo.available_timezones = lambda: set(zones)
 
 
 def patch_subprocess(subprocess: Any) -> None:
@@ -104,7 +125,9 @@ def install() -> None:
         return stock_collect(generation)
 
     gc.__dict__["collect"] = collect
-    unbound = staticmethod(open_file)
+    # CPython's tests turn frozen modules off to import one afresh, and here there are no others.
+    vars(sys.modules["_imp"])["_override_frozen_modules_for_tests"] = lambda override: None
+    unbound = _vm_host.as_builtin("_io", "open", open_file)
     builtins.__dict__["open"] = unbound
     _io.__dict__.update(open=unbound, open_code=lambda path: open_file(path, "rb"))
     _vm_imports.patches |= {
@@ -116,6 +139,9 @@ def install() -> None:
         "asyncio.selector_events": patch_event_loop,
         "subprocess": patch_subprocess,
         "sysconfig": patch_sysconfig,
+        "threading": lambda threading: None,
+        "timeit": patch_timeit,
+        "zoneinfo": patch_zoneinfo,
     }
 
 

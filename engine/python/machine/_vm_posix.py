@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import errno
 import sys
-import time
+
+import _vm_clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class _Node:
     def __init__(self, is_folder: bool) -> None:
         self.children: dict[str, _Node] | None = {} if is_folder else None
         self.data = bytearray()
-        self.modified = time.time()
+        self.modified = _vm_clock.now()
         _state.nodes += 1
         self.number = _state.nodes
 
@@ -180,6 +181,8 @@ def open(path: object, flags: int, mode: int = 0o777, *, dir_fd: None = None) ->
         _fail("EEXIST", path)
     if name not in entries and flags & O_CREAT:
         entries[name] = _Node(False)
+        if name.endswith(".py"):
+            __import__("_vm_project").hide_library(_from_home(path))
     node = _Node(False) if _parts(path) == ["dev", "null"] else _find(path)
     if node.children is not None:
         _fail("EISDIR", path)
@@ -229,7 +232,7 @@ def write(fd: int, buffer: Any, /) -> int:
     start = len(content) if handle.flags & O_APPEND else handle.position
     content += bytes(max(0, start - len(content)))
     content[start : start + len(data)] = data
-    handle.position, handle.node.modified = start + len(data), time.time()
+    handle.position, handle.node.modified = start + len(data), _vm_clock.now()
     return len(data)
 
 
@@ -372,7 +375,7 @@ def chdir(path: object) -> None:
 
 
 def utime(path: object, times: tuple[float, float] | None = None, **options: object) -> None:
-    _find(path).modified = times[1] if times else time.time()
+    _find(path).modified = times[1] if times else _vm_clock.now()
 
 
 def chmod(path: object, mode: int, **options: object) -> None:
@@ -412,8 +415,9 @@ def get_terminal_size(fd: int = 1, /) -> terminal_size:
 
 
 def system(command: str) -> int:
-    # Scripts clear the screen this way, which needs no process.
-    if command.strip() in ("clear", "cls"):
+    # Scripts clear the screen this way, or turn on its colours, which needs no process.
+    words = command.replace("|", " ").replace("&", " ").replace(";", " ").lower().split()
+    if set(words) <= {"clear", "cls"} or words[0] in ("color", "title", "chcp"):
         return 0
     _refuse_process()
 
@@ -429,5 +433,5 @@ def _exit(status: int) -> NoReturn:
     raise SystemExit(status)
 
 
-_OWN = ("annotations", "errno", "sys", "time", "reset", "HOME", "NotAvailable", "TYPE_CHECKING")
+_OWN = ("annotations", "errno", "sys", "reset", "HOME", "NotAvailable", "TYPE_CHECKING")
 __all__ = [name for name in list(globals()) if not name.startswith("_") and name not in _OWN]

@@ -33,6 +33,9 @@ class State:
         self.imported: list[str] = []
         # The library's modules that one of the project's may hide.
         self.hidden: set[str] = set()
+        # Those were imported ahead of time, so the program has yet to say which it means.
+        self.preloaded = set(sys.modules)
+        self.set_aside: dict[str, ModuleType] = {}
         # The entry point's module, once it has run, and the path of its appended tests.
         self.program: ModuleType | None = None
         self.appended_tests = ""
@@ -61,7 +64,18 @@ class FirstFinder:
         if name.partition(".")[0] not in state.hidden:
             return None
         spec = external.PathFinder.find_spec(name, path)
-        return spec if spec and spec.has_location else None
+        if spec and spec.has_location:
+            return spec
+        loader: Any = cls
+        return bootstrap.ModuleSpec(name, loader) if name in state.set_aside else None
+
+    @staticmethod
+    def create_module(spec: object) -> None:
+        return None
+
+    @staticmethod
+    def exec_module(module: ModuleType) -> None:
+        sys.modules[module.__name__] = state.set_aside[module.__name__]
 
 
 class ProgramFinder:
@@ -128,6 +142,7 @@ def reset(main: str, paths: list[str]) -> str | None:
     global state
     for name in state.imported:
         sys.modules.pop(name, None)
+    sys.modules.update(state.set_aside)
     state = State(main, paths)
     sys.path_importer_cache.clear()
     sys.path[:] = [folder_of(main)]
@@ -142,12 +157,11 @@ def reset(main: str, paths: list[str]) -> str | None:
 
 
 def hide_library(path: str) -> None:
-    root, name = locate(path)
-    name = name.partition(".")[0]
+    name = locate(path)[1].partition(".")[0]
     if name in sys.stdlib_module_names and name not in UNHIDEABLE:
         state.hidden.add(name)
-        if root == sys.path[0]:
-            sys.modules.pop(name, None)
+        if name in state.preloaded and name not in state.set_aside:
+            state.set_aside[name] = sys.modules.pop(name)
 
 
 def import_file(path: str) -> ModuleType:

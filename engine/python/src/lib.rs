@@ -19,7 +19,7 @@ use blockwise_running::runner::Job;
 pub use blockwise_running::runner::Tracing;
 use blockwise_running::suite::Suite;
 pub use blockwise_syntax::reading::answer as parse;
-pub use host::{Host, MemoryHost};
+pub use host::{Body, Host, MemoryHost, STACK_BYTES, Stack};
 pub use machine::library::library;
 use rustpython_vm::Interpreter;
 

@@ -7,6 +7,7 @@ use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::Callable;
 use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
+use crate::machine::work::{self, Cost};
 use crate::recorder;
 use crate::recorder::watch::stores;
 use crate::testing::statements::{self, Edge};
@@ -31,6 +32,11 @@ pub enum Probe {
     Leave,
     /// Gives what to delete an item from, in this object's place.
     Delete,
+    /// Keeps the compiler from working out a quotient, which it would round twice.
+    Unfolded,
+    /// Gives a `len` that can measure any range.
+    WideLength,
+    Work(Cost),
     Operand(SiteId, Operand),
     /// The value of this stretch of a statement that the run is being asked about.
     Part(u32, u32),
@@ -76,6 +82,9 @@ impl Probe {
                 }
             }
             Self::Leave => recorder::leave(vm),
+            Self::Unfolded => return Ok(value),
+            Self::WideLength => return Ok(machine::integers::widened(value)),
+            Self::Work(cost) => return work::charge(cost, value, vm),
             Self::Delete => return Ok(stores::for_deleting(value, vm)),
             Self::Operand(_, operand) => _ = recorder::with(|recorder| recorder.operand(operand, &value, vm)),
             Self::Part(start, end) => recorder::question::note_part(start..end, &value, vm),
@@ -99,7 +108,9 @@ impl Probe {
                 vm.current_exception().inspect(|error| tally::raised(error, vm));
                 return self.fire(arguments, vm);
             }
-            Self::Set(_) | Self::Test(..) => return self.fire(arguments, vm),
+            Self::Set(_) | Self::Test(..) | Self::WideLength | Self::Work(_) => {
+                return self.fire(arguments, vm);
+            }
             _ => {}
         }
         Ok(arguments.into_iter().next().unwrap_or_else(|| vm.ctx.none()))

@@ -70,12 +70,16 @@ pub struct ErrorFrame {
 /// CPython shows this many identical frames in a row before it counts the rest.
 const REPEATS_SHOWN: usize = 3;
 
+/// The message of a `RecursionError` that comes before Python's own limit. `_vm_hints.py` knows it too.
+pub const STACK_OVERFLOW: &str = "maximum recursion depth exceeded for the playground's stack";
+
 impl PythonError {
     /// What CPython raises where the browser's own stack ran out first.
     pub fn stack_overflow() -> Self {
         Self {
             class: "RecursionError".to_owned(),
-            message: "maximum recursion depth exceeded".to_owned(),
+            message: STACK_OVERFLOW.to_owned(),
+            unavailable: Some("Recursion this deep".to_owned()),
             ..Self::default()
         }
     }

@@ -29,6 +29,7 @@ struct Edit {
 #[derive(Default)]
 pub struct HeapBuilder {
     objects: Vec<Object>,
+    classes: Vec<ObjectId>,
     edits: Vec<Edit>,
     items: Vec<Value>,
     omitted: HashMap<ObjectId, Vec<(u32, u32)>>,
@@ -36,6 +37,7 @@ pub struct HeapBuilder {
 
 impl HeapBuilder {
     pub fn declare(&mut self, kind: ObjectKind, class: TextId) {
+        self.classes.extend((kind == ObjectKind::Class).then_some(self.objects.len() as ObjectId));
         self.objects.push(Object { kind, class, holds_objects: false });
     }
 
@@ -76,6 +78,20 @@ pub struct Heap {
 impl Heap {
     pub fn object(&self, object: ObjectId) -> &Object {
         &self.log.objects[object as usize]
+    }
+
+    pub fn classes(&self) -> &[ObjectId] {
+        &self.log.classes
+    }
+
+    /// When a sequence last lost or gained an item ahead of this one, or lost one right behind it.
+    pub fn shifted_at(&self, object: ObjectId, at: usize, time: usize) -> Option<usize> {
+        let edits = self.edits_by_object.get(object)[..self.edit_count(object, time)].iter().rev();
+        let shifts = |edit: &&Edit| {
+            let (put, taken) = (edit.items.len(), edit.removed as usize);
+            put != taken && edit.at as usize <= at + usize::from(taken > put)
+        };
+        edits.map(|&edit| &self.log.edits[edit as usize]).find(shifts).map(|edit| edit.time as usize)
     }
 
     pub fn items(&self, object: ObjectId, time: usize) -> VecDeque<Value> {

@@ -9,6 +9,7 @@ use crate::program::{SiteKind, Term};
 
 /// A store of the value that was there already is not in the log, and is looked for this far back.
 const STEPS_SEARCHED: usize = 1000;
+const STEPS_SEARCHED_FOR_USE: usize = 50_000;
 
 impl Recording {
     /// The step that gave a place the value that it has at `time`: a statement, or for a parameter the call.
@@ -27,6 +28,29 @@ impl Recording {
             .filter_map(|inner| self.heap.edits_around(inner, time)[0]);
         let changed = times.max()?;
         Some((self.author(changed)?, changed))
+    }
+
+    /// The statement that last changed which item of a list is at this position, from either end.
+    pub fn last_shift(&self, list: ObjectId, at: usize, time: usize) -> Option<usize> {
+        let is_list = self.heap.object(list).kind == ObjectKind::List;
+        self.author(self.heap.shifted_at(list, at, time).filter(|_| is_list)?)
+    }
+
+    /// An iterator's or a file's state is not recorded, so whichever statement last had it may have moved it on.
+    pub fn last_use(&self, value: Value, during: std::ops::Range<usize>) -> Option<usize> {
+        let Value::Text(text) = value else { return None };
+        if !self.text(text).starts_with('<')
+            || self.text(text).starts_with("<int ")
+            || self.is_definition(value, during.end)
+        {
+            return None;
+        }
+        let uses = |&step: &usize| {
+            let reads = self.site_at(step).into_iter().flat_map(|site| &self.program.site(site).reads);
+            let mut values = reads.filter_map(|read| self.resolve(&read.term, self.steps[step].frame, step));
+            values.any(|resolved| resolved.value == value) && self.completion(step) <= during.end
+        };
+        during.clone().skip(1).rev().take(STEPS_SEARCHED_FOR_USE).find(uses)
     }
 
     /// The nearest step after `step`, or before it, across which a variable is rebound or changed inside.

@@ -258,7 +258,9 @@ impl Recording {
         let is_data = |&variable: &VariableId| {
             let mut history =
                 self.bindings_by_variable.get(variable).iter().map(|&index| self.bindings[index as usize]);
-            history.any(|binding| !self.is_definition(binding.value, self.steps.len()))
+            history.any(|binding| {
+                !self.names_definition(self.variable_name(variable), binding.value, self.steps.len())
+            })
         };
         self.variable_ids(frame).filter(is_data).map(|variable| self.variable_name(variable)).collect()
     }

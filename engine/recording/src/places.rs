@@ -59,8 +59,13 @@ impl Recording {
             let (Value::Object(object), key) = (owner.value, key.filter(|_| owner.is_whole)?) else {
                 return None;
             };
-            let items = self.heap.items(object, time);
-            let at = self.position(object, &key, &items, time)?;
+            let find = |object| {
+                let items = self.heap.items(object, time);
+                Some((object, self.position(object, &key, &items, time)?, items))
+            };
+            let of_class =
+                || self.classes_of(object).filter(|_| matches!(term, Term::Field(..))).find_map(find);
+            let (object, at, items) = find(object).or_else(of_class)?;
             let label = match term {
                 Term::Field(_, name) => format!("{}.{name}", owner.label),
                 _ => format!("{}[{}]", owner.label, self.key_text(&key, time)),
@@ -68,6 +73,19 @@ impl Recording {
             Some(Resolved { label, place: self.entry(object, at, &items), value: items[at], is_whole: true })
         };
         Some(entry().unwrap_or(Resolved { is_whole: false, ..owner }))
+    }
+
+    /// Where else an instance's attribute may be. Bases are not recorded, so it is its own class, then the others.
+    fn classes_of(&self, object: ObjectId) -> impl Iterator<Item = ObjectId> {
+        let (kind, name) = self.class_of(object);
+        let classes = self
+            .heap
+            .classes()
+            .iter()
+            .rev()
+            .copied()
+            .filter(move |_| matches!(kind, ObjectKind::Fields | ObjectKind::Class));
+        classes.clone().filter(move |&class| self.class_of(class).1 == name).chain(classes)
     }
 
     /// The place of the value at `at` among an object's items.
@@ -113,7 +131,7 @@ impl Recording {
         }
     }
 
-    pub(super) fn is_key(&self, key: &Key, value: Value, time: usize) -> bool {
+    pub fn is_key(&self, key: &Key, value: Value, time: usize) -> bool {
         match (key, value) {
             (Key::Text(wanted), Value::Text(text)) => self.text(text) == wanted,
             (Key::Tuple(wanted), Value::Object(tuple)) => {
@@ -131,7 +149,7 @@ impl Recording {
         }
     }
 
-    fn key(&self, term: &Term, frame: FrameId, time: usize) -> Option<Key> {
+    pub fn key(&self, term: &Term, frame: FrameId, time: usize) -> Option<Key> {
         let value = |term| {
             self.resolve(term, frame, time)
                 .filter(|resolved| resolved.is_whole)

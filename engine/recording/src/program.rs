@@ -109,6 +109,8 @@ pub struct Scope {
     /// The `def` or `class` header; empty for a module.
     pub span: Span,
     pub parameters: Vec<String>,
+    /// By `functools`, so that a call may have no steps.
+    pub is_cached: bool,
     pub entry: Target,
     pub blocks: Vec<BlockId>,
 }
@@ -157,6 +159,7 @@ pub struct Site {
     pub loop_end: Option<u32>,
     pub reads: Vec<Read>,
     pub writes: Vec<Term>,
+    pub callees: Vec<Callee>,
     /// Whether the result of one call in it is an argument of another.
     pub nests_calls: bool,
     pub imports: Vec<Import>,
@@ -192,6 +195,14 @@ pub struct Read {
     pub is_passed: bool,
 }
 
+/// A call that is written in a site.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Callee {
+    pub function: Term,
+    /// Those that are given by position.
+    pub arguments: Vec<Term>,
+}
+
 /// An expression simple enough to work out from a recording: a place such as `grid[i - 1][j]`, or an index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Term {
@@ -214,6 +225,13 @@ pub enum Operator {
     Multiply,
     FloorDivide,
     Modulo,
+}
+
+impl Term {
+    /// `f` for both `f` and `x.f`.
+    pub fn last_name(&self) -> Option<&str> {
+        if let Self::Name(name) | Self::Field(_, name) = self { Some(name) } else { None }
+    }
 }
 
 impl Site {

@@ -40,6 +40,16 @@ impl Recording {
             + self.heap.omitted(object, time)
     }
 
+    /// Whether a variable only names a definition, as after `def` or `import`. One that holds a function does not.
+    pub fn names_definition(&self, name: &str, value: Value, time: usize) -> bool {
+        let is_held = |text: &str| {
+            let own_name = text.trim_end_matches(['>', '\'']).rsplit([' ', '\'']).next();
+            ["<function ", "<class ", "<built-in "].iter().any(|kind| text.starts_with(kind))
+                && own_name != Some(name)
+        };
+        self.is_definition(value, time) && !matches!(value, Value::Text(text) if is_held(self.text(text)))
+    }
+
     /// Whether a value is only a definition (function, module, empty class), which views leave out.
     pub fn is_definition(&self, value: Value, time: usize) -> bool {
         match value {

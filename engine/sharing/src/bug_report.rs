@@ -68,8 +68,11 @@ impl BugReport<'_> {
         }
         parts.push(words("Files that there is no room for here", &left_out.join("\n")));
         parts.push(words("Arguments", &arguments::join(&project.argv)));
-        parts.push(words("Input", &project.stdin.replace('\u{4}', "")));
-        parts.extend((project.seed != 0).then(|| format!("The seed for `random` is {}.", project.seed)));
+        parts.push(words("Input", &project.stdin));
+        parts.extend(
+            (project.seed != 0 && project.draws_on_chance())
+                .then(|| format!("The seed for `random` is {}.", project.seed)),
+        );
         parts.extend(self.tested.map(results));
         parts.extend(self.shown.as_ref().map(moment));
         let notes: Vec<String> = self

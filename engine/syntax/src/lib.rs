@@ -10,4 +10,4 @@ pub mod reading;
 mod unit;
 
 pub use identity::{project_hash, tree_hash};
-pub use unit::{Unit, docstring, last_name, preamble_length};
+pub use unit::{Unit, docstring, has_decorator, last_name, preamble_length};

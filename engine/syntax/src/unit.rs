@@ -72,3 +72,10 @@ pub fn last_name(expr: &Expr) -> Option<&str> {
         _ => None,
     }
 }
+
+pub fn has_decorator(function: &ast::StmtFunctionDef, names: &[&str]) -> bool {
+    function.decorator_list.iter().any(|ast::Decorator { expression, .. }| {
+        let name = last_name(expression.as_call_expr().map_or(expression, |call| &call.func));
+        name.is_some_and(|name| names.contains(&name))
+    })
+}

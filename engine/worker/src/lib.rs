@@ -4,11 +4,12 @@
 mod heap;
 mod math;
 mod outbox;
+mod stacks;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use blockwise_project::task::Task;
-use blockwise_python::{Engine, Host};
+use blockwise_python::{Body, Engine, Host, Stack};
 use blockwise_running::runner::{Request, Work};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -36,6 +37,7 @@ extern "C" {
 
 thread_local! {
     static ENGINE: OnceCell<Engine> = const { OnceCell::new() };
+    static REQUEST: RefCell<Option<Request>> = const { RefCell::new(None) };
 }
 
 /// Asking the browser about its stack is slow, so it is done each time ours is this much deeper than before.
@@ -60,6 +62,10 @@ impl Host for Browser {
 
     fn need(&self, code: &'static [u8]) {
         need(code.as_ptr().addr());
+    }
+
+    fn new_stack(&self, body: Body) -> Option<Box<dyn Stack>> {
+        stacks::new_stack(body)
     }
 
     fn restart_clock(&self) {
@@ -117,10 +123,16 @@ pub fn library() -> Vec<usize> {
     blockwise_python::library().into_iter().flat_map(|code| [code.as_ptr().addr(), code.len()]).collect()
 }
 
-/// Takes a JSON [`Request`], and answers through the outbox. False means: put the memory back, and ask again.
+/// Takes a JSON [`Request`] for [`serve`], which the script must call with no wrapper between.
 #[wasm_bindgen]
-pub fn serve(request: &str) -> bool {
-    let request = serde_json::from_str(request).expect("the page sends well-formed requests");
+pub fn accept(request: &str) {
+    REQUEST.set(Some(serde_json::from_str(request).expect("the page sends well-formed requests")));
+}
+
+/// Answers through the outbox. False means: put the memory back, and ask again.
+#[wasm_bindgen]
+pub fn serve() -> bool {
+    let request = REQUEST.take().expect("a request has been accepted");
     let is_answered = ENGINE.with(|engine| answer(&request, engine.get_or_init(Engine::start)));
     tick();
     is_answered

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 use walrus::ir::{self, Visitor, VisitorMut};
-use walrus::{ElementItems, FunctionBuilder, FunctionId, FunctionKind, ImportKind, Module, RefType};
+use walrus::{
+    ElementItems, FunctionBuilder, FunctionId, FunctionKind, GlobalId, ImportKind, Module, RefType, ValType,
+};
 
 /// One of the `host` functions that engine/worker declares.
 pub fn host_function(module: &Module, name: &str) -> Result<FunctionId> {
@@ -14,6 +16,11 @@ pub fn host_function(module: &Module, name: &str) -> Result<FunctionId> {
         _ => None,
     });
     found.with_context(|| format!("the engine does not import `{name}`"))
+}
+
+pub fn stack_pointer(module: &Module) -> Result<GlobalId> {
+    let found = module.globals.iter().find(|global| global.mutable && global.ty == ValType::I32);
+    Ok(found.context("the engine has no stack pointer")?.id())
 }
 
 struct Callees<'a>(&'a mut Vec<FunctionId>);

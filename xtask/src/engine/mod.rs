@@ -7,6 +7,7 @@
 mod code;
 mod memory;
 mod parts;
+mod recursion;
 mod rehearsal;
 mod watchdog;
 
@@ -30,6 +31,7 @@ pub fn split(shell: &Shell, compiled: &Path, folder: &Path) -> Result<()> {
     let constants = Constants::read(&shell.read_binary_file(compiled)?)?;
     let mut module = bindings::generate(shell, compiled, "worker", bindings::Loader::Ours)?;
     watchdog::install(&mut module)?;
+    recursion::install(&mut module)?;
     memory::import(&mut module)?;
     let linked = module.emit_wasm();
     let rehearsed = rehearsal::run(shell, Module::from_buffer(&linked)?)?;

@@ -4,7 +4,7 @@
 //! a page with no special headers cannot interrupt a worker or read its memory. So every loop counts
 //! down, and calls the script's `tick` at zero: the trace so far is saved, and the worker survives.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use walrus::ir::{self, Instr, InstrSeqId, Value, Visitor};
 use walrus::{ConstExpr, Module, ValType};
 
@@ -26,8 +26,8 @@ impl Visitor<'_> for Loops {
 
 pub fn install(module: &mut Module) -> Result<()> {
     // A run that is cut short leaves the stack pointer where it was, so the script must reset it.
-    let stack_pointer = module.globals.iter().find(|global| global.mutable && global.ty == ValType::I32);
-    module.exports.add("stack_pointer", stack_pointer.context("the engine has no stack pointer")?.id());
+    let stack_pointer = code::stack_pointer(module)?;
+    module.exports.add("stack_pointer", stack_pointer);
 
     let tick = code::host_function(module, "tick")?;
     let turns = module.globals.add_local(

@@ -1,8 +1,11 @@
 //! What is being edited: one of the user's drafts or, kept apart from those, a link.
 
 mod applying;
+mod history;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod two_tabs;
 
 pub use applying::{Applied, Fit, Proposal};
 use blockwise_analysis::notes::Note;
@@ -10,7 +13,8 @@ use blockwise_project::paths::PathError;
 use blockwise_project::task::Task;
 use blockwise_project::text::count;
 use blockwise_sharing::bundle::Bundle;
-use blockwise_sharing::label::{Kind, Label, Stamp};
+use blockwise_sharing::label::{Kind, Stamp};
+use history::History;
 
 use crate::draft::{self, Draft, LinkEdits};
 use crate::line_marks::Breakpoints;
@@ -22,6 +26,9 @@ pub struct Workspace {
     opened: u32,
     applied: Option<Applied>,
     chosen_file: String,
+    history: History,
+    /// Once only, so that whoever takes the first example's tests back can keep them.
+    has_left_example: bool,
     pub breakpoints: Breakpoints,
     /// The id to go on under, should another tab have this draft.
     spare_id: String,
@@ -42,6 +49,8 @@ pub enum Written {
 impl Workspace {
     pub fn new(draft: Draft, new_id: fn() -> String) -> Self {
         Self {
+            history: History::starting_at(&draft.task),
+            has_left_example: false,
             draft,
             link: None,
             opened: 1,
@@ -80,9 +89,51 @@ impl Workspace {
     pub fn edit(&mut self, edit: impl FnOnce(&mut Task)) -> bool {
         let mut task = self.draft.task.clone();
         edit(&mut task);
-        draft::drop_what_is_left_of_the_example(&mut task);
+        let example = draft::first_example();
+        let is_back = draft::has_examples_code(&task)
+            && task.project.has_code()
+            && !draft::has_examples_code(&self.draft.task);
+        // As when a paste is undone in the editor.
+        if self.has_left_example && is_back && task.tests().is_empty() {
+            task.project.set_tests(example.tests());
+            task.description =
+                Some(task.description).filter(|own| !own.is_empty()).unwrap_or(example.description);
+            self.has_left_example = false;
+        }
         self.breakpoints.follow_edit(&self.draft.task.project, &task.project);
         std::mem::replace(&mut self.draft.task, task) != self.draft.task
+    }
+
+    /// Someone who puts their own program in the first example's place does not want it judged by that one's
+    /// tests. Returns whether those were taken away.
+    pub fn leave_example(&mut self) -> bool {
+        let (task, example) = (&mut self.draft.task, draft::first_example());
+        if self.has_left_example
+            || task.tests() != example.tests()
+            || task.kind != example.kind
+            || draft::has_examples_code(task)
+        {
+            return false;
+        }
+        task.project.set_tests("");
+        if task.description == example.description {
+            task.description.clear();
+        }
+        self.has_left_example = true;
+        true
+    }
+
+    /// Whether there is a change to undo, and one to redo.
+    pub fn history_reach(&self) -> [bool; 2] {
+        self.history.reach()
+    }
+
+    /// Returns whether anything changed.
+    pub fn step_through_history(&mut self, is_forward: bool) -> bool {
+        let Some(task) = self.history.step(is_forward) else { return false };
+        self.breakpoints.follow_edit(&self.draft.task.project, &task.project);
+        self.draft.task = task;
+        true
     }
 
     pub fn notes_mut(&mut self) -> &mut Vec<Note> {
@@ -162,6 +213,7 @@ impl Workspace {
     }
 
     fn open(&mut self, draft: Draft, link: Option<String>) {
+        (self.history, self.has_left_example) = (History::starting_at(&draft.task), false);
         (self.draft, self.link, self.spare_id) = (draft, link, (self.new_id)());
         self.opened += 1;
     }
@@ -170,6 +222,7 @@ impl Workspace {
     pub fn stamp(&mut self, stamp: Stamp) {
         let Draft { task, label, lineage, is_saved, .. } = &mut self.draft;
         *is_saved = false;
+        self.history.note(task, stamp.time);
         lineage.add(stamp.clone());
         let size = match task.project.other_files().count() {
             0 => count(task.code().lines().count(), "line"),
@@ -184,13 +237,7 @@ impl Workspace {
     }
 
     pub fn to_write(&self) -> DraftWrite {
-        let label = self.draft.label.clone();
-        let name = match label.name.trim() {
-            "" => String::new(),
-            name => format!("{name} (copy)"),
-        };
-        let spare = Label { id: self.spare_id.clone(), name, ..label.clone() };
-        DraftWrite { label, spare, bundle: self.draft.bundle(), lineage: self.draft.lineage.clone() }
+        DraftWrite::of(&self.draft, self.spare_id.clone())
     }
 
     /// `id` is the one that it was saved under.

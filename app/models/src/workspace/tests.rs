@@ -7,7 +7,7 @@ use super::*;
 
 const MAIN: &str = "main.py";
 
-fn new_id() -> String {
+pub(super) fn new_id() -> String {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed).to_string()
 }
@@ -36,16 +36,66 @@ fn an_edit_that_changes_nothing_is_none() {
 }
 
 #[test]
-fn a_program_pasted_over_the_first_example_loses_its_tests_and_description() {
-    let mut workspace = editing(draft::first_example().into());
-    workspace.edit(|task| task.project.set_code("# still about total\n"));
-    assert_eq!(workspace.draft().task.tests(), draft::first_example().tests());
-    workspace.edit(|task| task.project.set_code("print(1)"));
-    assert_eq!(workspace.draft().task, bundle("print(1)").task);
+fn the_first_example_keeps_its_tests_through_any_edit_of_its_own_code() {
+    let example = draft::first_example();
+    for code in [
+        example.code().replace("total", "add_up"),
+        String::new(),
+        "def total(xs):\n    return sum(xs)".into(),
+    ] {
+        let mut workspace = editing(example.clone().into());
+        workspace.edit(|task| task.project.set_code(&code));
+        assert!(!workspace.leave_example());
+        assert_eq!(workspace.draft().task, example.with_code(&code));
+    }
+}
 
-    let mut workspace = editing(draft::first_example().into());
-    workspace.edit(|task| *task = Task { description: "Mine.".into(), ..task.with_code("print(1)") });
-    assert_eq!(workspace.draft().task.description, "Mine.");
+#[test]
+fn another_program_is_not_judged_by_its_tests_and_an_undo_brings_them_back() {
+    let (example, own) = (draft::first_example(), "total = 0\nresult = 0\nprint(total)");
+    let pasted = || {
+        let mut workspace = editing(example.clone().into());
+        workspace.edit(|task| task.project.set_code(own));
+        workspace.stamp(stamp(1));
+        assert!(workspace.leave_example());
+        workspace.stamp(stamp(2));
+        assert_eq!(workspace.draft().task, bundle(own).task);
+        workspace
+    };
+    let mut in_the_editor = pasted();
+    in_the_editor.edit(|task| task.project.set_code(example.code()));
+    assert_eq!(in_the_editor.draft().task, example);
+    let mut by_the_page = pasted();
+    assert!(by_the_page.step_through_history(false) && !by_the_page.leave_example());
+    assert_eq!(by_the_page.draft().task, example.with_code(own));
+}
+
+#[test]
+fn every_change_is_undone_and_redone_and_typing_counts_as_one() {
+    let changes: [fn(&mut Workspace); 6] = [
+        |workspace| _ = workspace.edit(|task| task.project.seed = 5),
+        |workspace| _ = workspace.edit(|task| task.project.set_tests("assert f(1)")),
+        |workspace| _ = workspace.edit(|task| task.cases.push(Default::default())),
+        |workspace| _ = workspace.rename_file("a.py", "z.py"),
+        |workspace| _ = workspace.edit(|task| task.project.remove("b.py")),
+        |workspace| _ = workspace.edit(|task| task.description.push('a')),
+    ];
+    let mut workspace = editing(three_files().into());
+    let mut versions = vec![three_files()];
+    for (time, change) in (1..).zip(changes) {
+        change(&mut workspace);
+        workspace.stamp(stamp(time));
+        versions.push(workspace.draft().task.clone());
+    }
+    workspace.edit(|task| task.description.push('b'));
+    workspace.stamp(stamp(900));
+    versions[6].description.push('b');
+    for (is_forward, at) in (0..6).rev().map(|at| (false, at)).chain((1..7).map(|at| (true, at))) {
+        assert!(workspace.step_through_history(is_forward));
+        workspace.stamp(stamp(1000));
+        assert_eq!(workspace.draft().task, versions[at]);
+    }
+    assert_eq!(workspace.history_reach(), [true, false]);
 }
 
 #[test]

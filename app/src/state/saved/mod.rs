@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use blockwise_models::notices::Remedy;
 use blockwise_models::saving::{self, Backlog, DraftWrite};
+use blockwise_project::task::Task;
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::label::{Label, Stamp};
 use futures::lock::Mutex;
@@ -13,12 +14,14 @@ use leptos::prelude::*;
 
 use super::address;
 use super::database::StoreError;
+use super::keeping::Keeping;
 use super::notices::Notices;
 use super::tab_lock::TabLock;
 
 #[derive(Clone, Copy)]
 pub struct SavedWork {
     pub changed: Trigger,
+    pub keeping: Keeping,
     backlog: StoredValue<Backlog>,
     /// On the draft that is open. Writes queue for the mutex.
     lock: StoredValue<Rc<Mutex<Option<TabLock>>>, LocalStorage>,
@@ -29,6 +32,16 @@ fn now() -> u64 {
     js_sys::Date::now() as u64
 }
 
+pub fn new_seed() -> u32 {
+    1 + (js_sys::Math::random() * 999_999.0) as u32
+}
+
+/// So that a guessing game does not have the same secret for everyone.
+pub fn with_new_seed(mut task: Task) -> Bundle {
+    task.project.seed = new_seed();
+    task.into()
+}
+
 pub fn new_id() -> String {
     format!("{:x}-{:x}", now(), (js_sys::Math::random() * 2f64.powi(48)) as u64)
 }
@@ -37,6 +50,7 @@ impl SavedWork {
     pub fn new(notices: Notices) -> Self {
         Self {
             changed: Trigger::new(),
+            keeping: Keeping::new(notices),
             backlog: StoredValue::new(Backlog::new(new_id())),
             lock: StoredValue::new_local(Rc::default()),
             notices,
@@ -81,19 +95,19 @@ impl SavedWork {
             return None;
         }
         let has_lock = move_lock(&mut lock, &write.label.id).await;
-        let written = stores::write(async |stores| {
-            let label = write.destination(stores.label(&write.label.id).await?.as_ref(), has_lock);
-            if !stores.label(&label.id).await?.is_some_and(|saved| write.is_covered_by(&saved)) {
-                stores.put(label, &write.bundle)?;
-            }
-            Ok(label.id.clone())
-        });
-        let id = written.await.map_err(|error| self.report(error)).ok()?;
+        let id = put(write, has_lock).await.map_err(|error| self.report(error)).ok()?;
         if self.backlog.write_value().finish(write) {
             self.notices.withdraw(|remedy| *remedy == Remedy::Download);
         }
         self.changed.notify();
+        self.keeping.ask();
         Some(id)
+    }
+
+    /// For a draft that another tab has left. Returns whether it is now saved.
+    pub async fn save_left(self, write: &DraftWrite) -> bool {
+        let lock = TabLock::on(&write.label.id).await;
+        put(write, lock.is_some()).await.is_ok()
     }
 
     pub fn is_behind(self) -> bool {
@@ -127,6 +141,18 @@ impl SavedWork {
             self.notices.offer(text, true, Remedy::Download);
         }
     }
+}
+
+/// Gives the id that it was saved under.
+async fn put(write: &DraftWrite, has_lock: bool) -> Result<String, StoreError> {
+    stores::write(async |stores| {
+        let label = write.destination(stores.label(&write.label.id).await?.as_ref(), has_lock);
+        if !stores.label(&label.id).await?.is_some_and(|saved| write.is_covered_by(&saved)) {
+            stores.put(label, &write.bundle)?;
+        }
+        Ok(label.id.clone())
+    })
+    .await
 }
 
 /// Returns whether this tab now has the lock on `id`.

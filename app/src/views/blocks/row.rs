@@ -95,9 +95,7 @@ impl RowView<'_> {
 
     fn values_before(&self) -> impl IntoView + use<> {
         let (recording, cursor, time) = (self.recording, self.cursor, self.row.first_step as usize);
-        let variables = recording
-            .variables(recording.steps()[time].frame, time)
-            .filter(|(_, value)| !recording.is_definition(*value, time));
+        let variables = steps::variables_before(recording, time).into_iter();
         let mut values: Vec<String> = variables
             .map(|(name, value)| format!("{name}={}", recording.repr(value, time, steps::LONGEST_VALUE)))
             .collect();

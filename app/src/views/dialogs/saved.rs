@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::state::database::StoreError;
+use crate::state::keeping;
 use crate::state::layout::Layout;
 use crate::state::notices::Notices;
 use crate::state::offline::Offline;
@@ -14,7 +15,7 @@ use crate::state::opening::Opener;
 use crate::state::saved::SavedWork;
 use crate::state::sharing::Sharing;
 use crate::state::workspace::Workspace;
-use crate::widgets::{DeleteButton, Glyph, IconButton, TabList, TabPanel};
+use crate::widgets::{DeleteButton, Glyph, Icon, IconButton, TabList, TabPanel};
 
 /// By whether it lists past runs.
 const TABS: [(bool, &str); 2] = [(false, "Drafts"), (true, "Past runs")];
@@ -25,6 +26,11 @@ pub fn SavedList() -> impl IntoView {
     let saved_work = expect_context::<SavedWork>();
     let sharing = expect_context::<Sharing>();
     let (selected, labels) = (RwSignal::new(false), RwSignal::new(None::<Result<Vec<Label>, StoreError>>));
+    Effect::new(move || {
+        if labels.read().as_ref().is_some_and(|labels| labels.as_ref().is_ok_and(|all| !all.is_empty())) {
+            saved_work.keeping.ask();
+        }
+    });
     Effect::new(move || {
         saved_work.changed.track();
         spawn_local(async move { _ = labels.try_set(Some(saved_work.list().await)) });
@@ -61,6 +67,7 @@ pub fn SavedList() -> impl IntoView {
         <div class="bar"><TabList label="Saved" tabs=&TABS selected /></div>
         {TABS.map(panel)}
         <p class="aside">{format!("All this is in this browser only, and clearing its site data removes it. It keeps the last {MOST_RUNS} runs, and every conversation.")}</p>
+        <Show when=move || saved_work.keeping.is_promised.get() == Some(false)><p class="at-risk" role="status"><Icon glyph=Glyph::Warning />{keeping::RISK}</p></Show>
         <OfflineNote />
     }
 }

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::TextField;
 use crate::state::runs::Runs;
+use crate::state::saved;
 use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, IconButton};
 
@@ -30,7 +31,7 @@ pub fn Input() -> impl IntoView {
         }
     };
     let draw_seed = move |_| {
-        workspace.edit(|task| task.project.seed = 1 + (js_sys::Math::random() * 999_999.0) as u32);
+        workspace.edit(|task| task.project.seed = saved::new_seed());
         runs.run();
     };
     view! {
@@ -39,6 +40,12 @@ pub fn Input() -> impl IntoView {
                 "Lines for input()"
                 <TextField read=|task| Some(&task.project.stdin) write=|task| Some(&mut task.project.stdin) attr:placeholder="When these run out, the Output tab asks for more." />
             </label>
+            <Show when=move || workspace.task.read().project.ends_input>
+                <p class="inline">
+                    <span>"The input ends after these lines."</span>
+                    <button class="small" on:click=move |_| workspace.edit(|task| task.project.ends_input = false)>"Ask for more"</button>
+                </p>
+            </Show>
             <Arguments />
             <p class="inline">
                 <span>"Seed for random: " <code>{move || workspace.task.read().project.seed}</code></span>

@@ -6,6 +6,7 @@ mod files;
 mod input;
 mod output;
 mod problem;
+mod prompt;
 mod source;
 mod tests;
 mod written;
@@ -75,5 +76,5 @@ fn TextField(
     let edit = move |event| {
         workspace.edit(|task| write(task).into_iter().for_each(|field| *field = event_target_value(&event)));
     };
-    view! { <textarea spellcheck="false" prop:value=text on:input=edit></textarea> }
+    view! { <textarea class="of-task" spellcheck="false" prop:value=text on:input=edit></textarea> }
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use blockwise_models::layout::TaskTab;
 use blockwise_models::run::Run;
-use blockwise_models::run::add_input;
 use blockwise_project::text::{clip_middle, count};
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Stream;
@@ -12,18 +11,17 @@ use blockwise_running::runner::Entry;
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::state::address;
+use super::prompt::Prompt;
 use crate::state::cursor::Cursor;
 use crate::state::layout::Layout;
 use crate::state::runs::Runs;
+use crate::state::saved;
 use crate::state::workspace::Workspace;
 use crate::widgets::scroll_to_end;
 
 /// A flood of output is shown a page at a time, around the cursor.
 const PAGE: usize = 500;
 const LONGEST_PIECE: usize = 20_000;
-/// What Ctrl+D types. In a task's input, it marks the end.
-const END_OF_INPUT: &str = "\u{4}";
 
 #[component]
 pub fn Output() -> impl IntoView {
@@ -39,34 +37,61 @@ pub fn Output() -> impl IntoView {
         }
     });
     let content = move || match cursor.run.get() {
-        Some(run) => view! { <Terminal run /> }.into_any(),
-        None => view! { <p class="empty">"What the program prints shows here."</p> }.into_any(),
+        Some(run) => view! { <Printed run /> }.into_any(),
+        None => view! { <span class="aside">"What the program prints shows here."</span> }.into_any(),
     };
-    view! { <div class="scrolls" tabindex="0" node_ref=scroller>{content}<super::written::WrittenFiles /></div> }
+    view! {
+        <div class="scrolls" tabindex="0" node_ref=scroller>
+            <div class="terminal">{content}<Prompt /></div>
+            <StartOver />
+            <super::written::WrittenFiles />
+        </div>
+    }
 }
 
+/// Typed answers join the task's input, so that a link reproduces them, and the next run would not ask.
 #[component]
-fn Terminal(run: Arc<Run>) -> impl IntoView {
+fn StartOver() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let cursor = expect_context::<Cursor>();
     let runs = expect_context::<Runs>();
-
-    // Typed answers join the task's input, so that a link reproduces them, and the next run would not ask.
-    let was_typed_to = run.entry == Entry::Interactive
-        && run.recording.outputs().iter().any(|output| output.stream == Stream::Stdin);
-    let clear_input = move || {
-        workspace.edit_undoably("Cleared the input.".to_owned(), |project| project.stdin.clear());
+    let start = move |is_new_game: bool| {
+        let news = if is_new_game { "Started a new game." } else { "Cleared the input." };
+        workspace.edit_undoably(news.to_owned(), |project| {
+            (project.stdin, project.ends_input) = Default::default();
+            project.seed = if is_new_game { saved::new_seed() } else { project.seed };
+        });
         runs.inspect_script();
     };
-    let start_over = (was_typed_to && *run.recording.ending() != Ending::NeedsInput).then(|| {
-        view! { <p class="start-over"><button class="link" on:click=move |_| clear_input()>"Clear the input and answer again"</button></p> }
-    });
+    move || {
+        let run = cursor
+            .run
+            .get()
+            .filter(|run| run.entry == Entry::Interactive && *run.recording.ending() != Ending::NeedsInput)?;
+        let was_typed_to = run.task.project.ends_input
+            || run.recording.outputs().iter().any(|output| output.stream == Stream::Stdin);
+        let by_chance = run.task.project.draws_on_chance().then_some(if was_typed_to {
+            "New game"
+        } else {
+            "Run with other random numbers"
+        });
+        (was_typed_to || by_chance.is_some()).then(|| view! {
+            <p class="start-over">
+                {by_chance.map(|label| view! { <button class="link" on:click=move |_| start(true)>{label}</button> })}
+                {was_typed_to.then(|| view! { <button class="link" on:click=move |_| start(false)>"Clear the input and answer again"</button> })}
+            </p>
+        })
+    }
+}
+
+#[component]
+fn Printed(run: Arc<Run>) -> impl IntoView {
+    let cursor = expect_context::<Cursor>();
     let ending = match run.recording.ending() {
         Ending::Finished if run.recording.outputs().is_empty() => {
             view! { <span class="aside">"The run printed nothing."</span> }.into_any()
         }
-        Ending::Finished => ().into_any(),
-        Ending::NeedsInput => view! { <InputLine /> }.into_any(),
+        Ending::Finished | Ending::NeedsInput => ().into_any(),
         Ending::Raised(error) if error.unavailable.is_none() => {
             view! { <span class="ending failed">{clip_middle(&error.traceback(), LONGEST_PIECE)}</span> }
                 .into_any()
@@ -99,31 +124,5 @@ fn Terminal(run: Arc<Run>) -> impl IntoView {
         };
         (elided(start, "before these"), pieces.collect_view(), elided(all - end, "after these"))
     };
-    view! { <div class="terminal">{pieces}{ending}</div>{start_over} }
-}
-
-#[component]
-fn InputLine() -> impl IntoView {
-    let workspace = expect_context::<Workspace>();
-    let runs = expect_context::<Runs>();
-    let (line, field) = (RwSignal::new(String::new()), NodeRef::<html::Input>::new());
-    // In an iframe that the reader has not come to yet, this would scroll the page around it.
-    if !address::is_embedded() || document().has_focus() == Ok(true) {
-        field.on_load(|field| request_animation_frame(move || _ = field.focus()));
-    }
-    // The program is given the line by being run again with it.
-    let answer = move |line: &str| {
-        workspace.edit(|task| add_input(&mut task.project.stdin, line));
-        runs.inspect_script();
-    };
-    let send = move |event: leptos::ev::SubmitEvent| {
-        event.prevent_default();
-        answer(&format!("{}\n", line.get_untracked()));
-    };
-    view! {
-        <form class="prompt" on:submit=send>
-            <input aria-label="The program is waiting for a line" placeholder="Type a line, then Enter" autocomplete="off" node_ref=field bind:value=line />
-            <button type="button" class="small" on:click=move |_| answer(END_OF_INPUT)>"No more input"</button>
-        </form>
-    }
+    (pieces, ending)
 }

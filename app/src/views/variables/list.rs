@@ -50,7 +50,7 @@ impl Table<'_> {
     fn frame(&mut self, frame: FrameId, shows_if_empty: bool) -> impl IntoView + use<> {
         let title = steps::frame_title(self.recording, frame);
         let mut states = self.recording.states(frame, self.during.clone());
-        states.retain(|state| !self.recording.is_definition(state.after, self.during.end));
+        states.retain(|state| !self.recording.names_definition(&state.name, state.after, self.during.end));
         let rows: Vec<_> = states.into_iter().map(|state| self.variable(frame, state)).collect();
         let nothing = rows.is_empty().then(|| view! { <p class="aside">"No variables yet."</p> });
         (shows_if_empty || !rows.is_empty())

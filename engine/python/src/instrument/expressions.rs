@@ -1,4 +1,4 @@
-//! The rewriting inside expressions: sets in CPython's order, and probes for `yield` and `del`.
+//! The rewriting inside expressions: sets in CPython's order, integers that act as CPython's, and probes for `yield` and `del`.
 
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
@@ -25,7 +25,7 @@ impl Rewriter<'_> {
     fn watch(&self, expr: &mut Expr) {
         match expr {
             Expr::Subscript(subscript) if subscript.ctx.is_del() => {
-                self.probes.wrap(Probe::Delete, &mut subscript.value)
+                self.probes.wrap(Probe::Delete, &mut subscript.value);
             }
             Expr::Yield(yielding) if self.has_steps => {
                 let range = yielding.range;
@@ -33,6 +33,24 @@ impl Rewriter<'_> {
                     .value
                     .get_or_insert_with(|| Box::new(nodes::constant(ast::ConstantValue::None, range)));
                 self.probes.wrap(Probe::Yield, value);
+            }
+            _ => {}
+        }
+    }
+
+    fn mend_integers(&self, expr: &mut Expr) {
+        let is_call_of =
+            |call: &ast::ExprCall, name| call.func.as_name_expr().is_some_and(|own| own.id == name);
+        let is_range =
+            |argument: &Expr| argument.as_call_expr().is_some_and(|call| is_call_of(call, "range"));
+        match expr {
+            Expr::BinOp(quotient)
+                if quotient.op.is_div() && is_constant(&quotient.left) && is_constant(&quotient.right) =>
+            {
+                self.probes.wrap(Probe::Unfolded, &mut quotient.left);
+            }
+            Expr::Call(call) if is_call_of(call, "len") && call.arguments.args.iter().any(is_range) => {
+                self.probes.wrap(Probe::WideLength, &mut call.func);
             }
             _ => {}
         }
@@ -90,6 +108,7 @@ impl Transformer for Rewriter<'_> {
             return transformer::walk_expr(self, set);
         }
         self.order_set(expr, false);
+        self.mend_integers(expr);
         transformer::walk_expr(self, expr);
         if self.is_recorded {
             self.watch(expr);

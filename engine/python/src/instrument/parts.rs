@@ -65,7 +65,7 @@ impl Transformer for Watcher<'_> {
             Expr::Call(call) => {
                 match probe {
                     // The list stands for a set.
-                    Some(Probe::Set(_)) => {
+                    Some(Probe::Set(_) | Probe::WideLength) => {
                         call.arguments.args.iter_mut().for_each(|inner| self.visit_callee(inner));
                     }
                     _ => {

@@ -4,8 +4,7 @@ use ruff_python_ast::Mod;
 use ruff_python_ast::visitor::transformer::Transformer;
 use rustpython_vm::builtins::{PyCode, PyStr};
 use rustpython_vm::compiler::Mode;
-use rustpython_vm::function::FuncArgs;
-use rustpython_vm::{PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
+use rustpython_vm::{PyObject, PyRef, PyResult, VirtualMachine};
 
 use crate::instrument::{Rewriter, compile};
 use crate::recorder::watch::stores;
@@ -20,7 +19,7 @@ fn with_probes(text: &str, mode: Mode, vm: &VirtualMachine) -> Option<PyRef<PyCo
     } else {
         ruff_python_parser::Mode::Module
     };
-    let text = Some(text).filter(|text| text.contains('{') || text.contains("del "))?;
+    let text = Some(text).filter(|text| text.contains(['{', '/']) || text.contains("del "))?;
     let mut tree = ruff_python_parser::parse(text, parse_mode.into()).ok()?.into_syntax();
     let probes = compile::Probes::default();
     let rewriter = Rewriter { probes: &probes, is_recorded: recorder::is_on(), has_steps: false };
@@ -53,7 +52,7 @@ fn code_of(source: &PyObject, mode: Mode, compile: &PyObject, vm: &VirtualMachin
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     for (name, mode) in [("eval", Mode::Eval), ("exec", Mode::Exec)] {
         let (stock, compile) = (vm.builtins.get_attr(name, vm)?, vm.builtins.get_attr("compile", vm)?);
-        let twin = vm.new_function(name, move |mut arguments: FuncArgs, vm: &VirtualMachine| {
+        let twin = super::builtin("builtins", name, vm, move |mut arguments, vm| {
             let Some(code) = arguments.args.first().and_then(|source| code_of(source, mode, &compile, vm))
             else {
                 return stock.call(arguments, vm);
@@ -73,9 +72,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
             recorder::with(|recorder| recorder.ran_in(&namespaces, &code, vm));
             result
         });
-        let twin = PyObjectRef::from(twin);
-        twin.set_attr("__module__", vm.ctx.new_str("builtins"), vm)?;
-        vm.builtins.set_attr(name, twin, vm)?;
+        vm.builtins.set_attr(name, twin?, vm)?;
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ fn standard() -> &'static FrozenLib {
 }
 
 pub fn modules() -> impl Iterator<Item = (&'static str, FrozenModule)> {
-    standard().into_iter().chain(blockwise_pytest::modules())
+    standard().into_iter().chain(blockwise_packages::modules())
 }
 
 /// The code of each module, in the order of their names.

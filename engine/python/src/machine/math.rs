@@ -2,7 +2,6 @@
 //! rounded all but always; wasm's are not, and tests that compare floats with `==` see the last digit.
 
 use rustpython_vm::builtins::{PyFloat, PyInt};
-use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{PyObject, PyResult, VirtualMachine};
 
 type Exact = fn(&[f64]) -> Option<f64>;
@@ -41,7 +40,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     let math = vm.import("math", 0)?;
     for (name, exact) in FUNCTIONS {
         let stock = math.get_attr(name, vm)?;
-        let function = vm.new_function(name, move |args: FuncArgs, vm: &VirtualMachine| {
+        let function = super::builtin("math", name, vm, move |args, vm| {
             let numbers: Option<Vec<f64>> = args.args.iter().map(|argument| plain_number(argument)).collect();
             match numbers
                 .and_then(|numbers| exact(&numbers))
@@ -51,9 +50,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
                 None => stock.call(args, vm),
             }
         });
-        let function = rustpython_vm::PyObjectRef::from(function);
-        function.set_attr("__module__", vm.ctx.new_str("math"), vm)?;
-        math.set_attr(name, function, vm)?;
+        math.set_attr(name, function?, vm)?;
     }
     Ok(())
 }

@@ -1,18 +1,24 @@
 //! The small virtual machine that programs run on: files, clock, console and randomness, none of
 //! them the host's. Most of it is Python, in this crate's `machine/` folder.
 
+mod clock;
+mod docstrings;
 mod evaluation;
+pub mod integers;
 pub mod library;
 mod math;
 mod sum;
+mod threads;
 pub mod wording;
+pub mod work;
 
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Stream;
 use rustpython_vm::builtins::{PyBaseException, PyCode, PyStrRef, PyTraceback};
 use rustpython_vm::common::rc::PyRc;
+use rustpython_vm::function::FuncArgs;
 use rustpython_vm::scope::Scope;
-use rustpython_vm::{Interpreter, Py, PyRef, PyResult, Settings, VirtualMachine};
+use rustpython_vm::{Interpreter, Py, PyObjectRef, PyRef, PyResult, Settings, VirtualMachine};
 
 use crate::instrument::compile;
 use crate::recorder;
@@ -33,9 +39,11 @@ const MODULES: &[(&str, &str)] = modules![
     "_vm_pytest",
     "_vm_pytest_doctests",
     "_vm_pytest_verdicts",
+    "_vm_ranges",
     "_vm_select",
     "_vm_signal",
-    "_vm_socket"
+    "_vm_socket",
+    "_vm_thread"
 ];
 
 /// How the file names of those modules start.
@@ -58,12 +66,16 @@ const WITHHELD: [&str; 9] = [
     "_testinternalcapi",
 ];
 
-pub fn interpreter() -> Interpreter {
+fn settings() -> Settings {
     let mut settings = Settings::default();
     settings.hash_seed = Some(0);
     settings.install_signal_handlers = false;
     settings.import_site = false;
-    let builder = Interpreter::builder(settings);
+    settings
+}
+
+pub fn interpreter() -> Interpreter {
+    let builder = Interpreter::builder(settings());
     let native_modules = rustpython_stdlib::stdlib_module_defs(&builder.ctx);
     let withhold = |vm: &mut VirtualMachine| {
         let state = PyRc::get_mut(&mut vm.state).expect("nothing shares the state before start-up");
@@ -86,12 +98,51 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     let imports =
         own_code("_vm_imports", vm)?.ok_or_else(|| vm.new_runtime_error("the machine cannot import"))?;
     vm.run_code_obj(imports, Scope::with_builtins(None, globals, vm))?;
+    clock::install(vm)?;
+    integers::install(vm)?;
     function("_vm_boot", "install", vm)?.call((), vm)?;
     library::install(vm)?;
     math::install(vm)?;
     sum::install(vm)?;
     evaluation::install(vm)?;
+    docstrings::install(vm);
+    take_any_prompt(vm)?;
     wording::install(vm)
+}
+
+/// The interpreter's `input` wants a text.
+fn take_any_prompt(vm: &VirtualMachine) -> PyResult<()> {
+    let stock = vm.builtins.get_attr("input", vm)?;
+    let input = builtin("builtins", "input", vm, move |mut arguments, vm| {
+        if let Some(prompt) = arguments.args.first_mut() {
+            *prompt = prompt.str(vm)?.into();
+        }
+        stock.call(arguments, vm)
+    });
+    vm.builtins.set_attr("input", input?, vm)
+}
+
+pub fn reset() {
+    clock::reset();
+    threads::reset();
+}
+
+/// A function that passes for this module's own.
+pub fn builtin(
+    module: &str,
+    name: &'static str,
+    vm: &VirtualMachine,
+    body: impl Fn(FuncArgs, &VirtualMachine) -> PyResult + 'static,
+) -> PyResult {
+    let function = PyObjectRef::from(vm.new_function(name, body));
+    function.set_attr("__module__", vm.ctx.new_str(module), vm)?;
+    Ok(function)
+}
+
+/// As [`builtin`], for one that is written in Python.
+fn as_builtin(module: PyStrRef, name: PyStrRef, body: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+    let name = vm.ctx.intern_str(&*name.to_string_lossy()).as_str();
+    builtin(&module.to_string_lossy(), name, vm, move |arguments, vm| body.call(arguments, vm))
 }
 
 /// What the Python side of the machine can ask of the engine; `machine/_vm_host.pyi` declares it.
@@ -112,6 +163,12 @@ fn host_module(vm: &VirtualMachine) -> PyResult {
         ("write_stderr", vm.new_function("write", output(Stream::Stderr))),
         ("echo_stdin", vm.new_function("write", output(Stream::Stdin))),
         ("need_input", vm.new_function("need_input", move |vm: &VirtualMachine| end(Ending::NeedsInput, vm))),
+        ("as_builtin", vm.new_function("as_builtin", as_builtin)),
+        ("elapsed", vm.new_function("elapsed", clock::elapsed)),
+        ("sleep", vm.new_function("sleep", clock::sleep)),
+        ("spawn_thread", vm.new_function("spawn_thread", threads::spawn)),
+        ("resume_thread", vm.new_function("resume_thread", threads::resume)),
+        ("pause_thread", vm.new_function("pause_thread", threads::pause)),
         (
             "note_suspensions",
             vm.new_function("note_suspensions", |vm: &VirtualMachine| {

@@ -49,9 +49,13 @@ impl<'a> LiveFrame<'a> {
         self.0.code()
     }
 
+    pub fn instruction(self) -> u32 {
+        self.0.get_lasti()
+    }
+
     /// The one before the instruction that is being carried out.
     pub fn previous_instruction(self) -> Option<Instruction> {
-        Some(self.code().instructions.read_op((self.0.get_lasti() as usize).checked_sub(2)?))
+        Some(self.code().instructions.read_op((self.instruction() as usize).checked_sub(2)?))
     }
 
     pub fn globals(self) -> &'a Py<PyDict> {

@@ -18,6 +18,7 @@ mod writer;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use blockwise_recording::ending::STACK_OVERFLOW;
 use blockwise_recording::program::{ScopeId, SiteId};
 pub use frames::{Recorder, watch_modules};
 use rustc_hash::FxHashSet;
@@ -63,6 +64,12 @@ pub fn is_on() -> bool {
 /// Whether a change to it is of any interest.
 fn follows(object: &PyObject) -> bool {
     with(|recorder| recorder.follows(object)) == Some(true)
+}
+
+/// The code and the instruction that the innermost of the user's frames is at.
+pub fn place_in_program(vm: &VirtualMachine) -> Option<(usize, u32)> {
+    let mut frames = std::iter::successors(live_frame::LiveFrame::current(vm), |frame| frame.caller());
+    frames.find(|frame| is_recorded(frame.code())).map(|frame| (frame.code().get_id(), frame.instruction()))
 }
 
 pub fn current_globals(vm: &VirtualMachine) -> Option<PyObjectRef> {
@@ -124,7 +131,7 @@ pub fn leave(vm: &VirtualMachine) {
 
 pub fn check_stack(vm: &VirtualMachine) -> PyResult<()> {
     if WRITER.with_borrow(|writer| writer.as_ref().is_some_and(|writer| !writer.host.stack_has_room())) {
-        return Err(vm.new_recursion_error("maximum recursion depth exceeded"));
+        return Err(vm.new_recursion_error(STACK_OVERFLOW));
     }
     Ok(())
 }

@@ -111,7 +111,11 @@ impl Shadow {
             self.inspector.shape(object, vm).map(|shape| self.declare(object, shape, KEPT_ENTRIES[thrift]));
         let value = match &copy {
             Some(copy) => Value::Object(copy.id),
-            None => Value::Text(self.writer.text(&label::label(object, KEPT_CHARACTERS[thrift], vm))),
+            None => Value::Text(match label::label(object, KEPT_CHARACTERS[thrift], vm) {
+                // Two iterators read alike, and the text is all the identity that each has.
+                label if label.starts_with('<') => self.writer.unshared_text(&label),
+                label => self.writer.text(&label),
+            }),
         };
         self.tracked.insert(object.get_id(), Tracked { object: object.to_owned(), value, holders: 1, copy });
         value

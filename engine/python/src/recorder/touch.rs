@@ -189,7 +189,7 @@ impl Shadow {
             match (place, entry) {
                 (Some(place), None) => self.remove_entry(copy, &key, place, vm)?,
                 (Some(place), Some(mut entry)) if entry.len() == 2 => {
-                    _ = self.replace(copy, 2 * place + 1, entry.pop()?, vm)
+                    _ = self.replace(copy, 2 * place + 1, entry.pop()?, vm);
                 }
                 (None, Some(entry)) => self.push_entry(copy, entry, vm)?,
                 _ => {}

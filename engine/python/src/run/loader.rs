@@ -25,7 +25,7 @@ use rustpython_vm::{AsObject, Py, PyRef, PyResult, VirtualMachine};
 use crate::Tracing;
 use crate::errors::Describer;
 use crate::instrument::compile::{self, Probes};
-use crate::instrument::{self, Options};
+use crate::instrument::{self, Metering, Options};
 use crate::recorder::{self, Writer};
 use crate::testing::statements::GuardedTests;
 use crate::testing::tally;
@@ -40,6 +40,7 @@ pub struct Loader {
     work: Work,
     question: Option<Question>,
     tracing: Tracing,
+    metering: Metering,
     pub writer: Rc<Writer>,
     pub guarded: GuardedTests,
     graph: RefCell<Graph>,
@@ -55,6 +56,7 @@ impl Loader {
         let Job { task, work, question, .. } = job.clone();
         let (guarded, graph, imported, defined, earlier_tests) = Default::default();
         let loader = Rc::new(Self {
+            metering: Metering::of(&task.project),
             task,
             work,
             question,
@@ -165,6 +167,7 @@ impl Loader {
                 self.writer.write(&Event::Answer(part));
             }
         }
+        self.metering.apply(&mut unit.module, &probes);
         if let Some((parameter, argument)) = &arrangement.candidate {
             for assertion in &mut assertions {
                 assertion.subject =
@@ -248,7 +251,8 @@ impl Loader {
 pub fn compile_module(text: &str, path: &str, name: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
     recorder::tell(|recorder| recorder.note_user_module(name));
     tally::note_user_module(name);
-    if let Some(loader) = LOADER.with_borrow(Clone::clone)
+    let loader = LOADER.with_borrow(Clone::clone);
+    if let Some(loader) = &loader
         && let Some(code) = loader.import(text, path, vm)?
     {
         return Ok(code);
@@ -258,5 +262,6 @@ pub fn compile_module(text: &str, path: &str, name: &str, vm: &VirtualMachine) -
     let Ok(parsed) = ruff_python_parser::parse_module(text) else { return Ok(plain) };
     let mut module = parsed.into_syntax();
     let probes = instrument::order_sets(&mut module);
+    loader.inspect(|loader| loader.metering.apply(&mut module, &probes));
     compile::with_probes(module, &probes, text, path, Mode::Exec, vm)
 }

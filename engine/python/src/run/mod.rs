@@ -47,8 +47,14 @@ fn start_machine(job: &Job, vm: &VirtualMachine) -> PyResult<()> {
     let files = project.files().map(|file| vm.new_tuple((file.path, &**file.text)).into());
     let argv = [project.main_path()].into_iter().chain(project.argv.iter().map(String::as_str));
     let argv = vm.ctx.new_list(argv.map(|text| vm.ctx.new_str(text).into()).collect());
-    let arguments =
-        (vm.ctx.new_list(files.collect()), argv, stdin.as_str(), job.work == Work::Interactive, project.seed);
+    let arguments = (
+        vm.ctx.new_list(files.collect()),
+        argv,
+        stdin.as_str(),
+        job.work == Work::Interactive && !project.ends_input,
+        project.seed,
+    );
+    machine::reset();
     machine::function("_vm_boot", "start", vm)?.call(arguments, vm).map(drop)
 }
 
@@ -95,7 +101,7 @@ pub fn conclude(loader: &Loader, result: PyResult<()>, vm: &VirtualMachine) -> P
     if !loader.writer.is_muted() {
         let finish = machine::function("_vm_boot", "finish", vm)?;
         let finished = finish
-            .call((result.err(),), vm)
+            .call((result.err(), loader.session().is_none()), vm)
             .and_then(|written| log_written_files(written, &loader.writer, vm));
         failure = failure.or(finished.err());
     }

@@ -369,8 +369,13 @@ impl Iterable for OrderedSet {
         if zelf.table.borrow().is_none() {
             return <PySet as Iterable>::iter(members(&zelf).to_owned(), vm);
         }
-        Ok(SetIterator { size: length(zelf.as_object(), vm), set: zelf, next: Cell::new(0) }
-            .into_pyobject(vm))
+        Ok(SetIterator {
+            size: length(zelf.as_object(), vm),
+            set: zelf,
+            next: Cell::new(0),
+            given: Cell::new(0),
+        }
+        .into_pyobject(vm))
     }
 }
 
@@ -380,10 +385,16 @@ pub struct SetIterator {
     set: SetRef,
     size: usize,
     next: Cell<usize>,
+    given: Cell<usize>,
 }
 
 #[pyclass(with(IterNext, Iterable))]
-impl SetIterator {}
+impl SetIterator {
+    #[pymethod]
+    fn __length_hint__(zelf: &Py<Self>) -> usize {
+        zelf.size - zelf.given.get()
+    }
+}
 
 impl SelfIter for SetIterator {}
 
@@ -394,6 +405,7 @@ impl IterNext for SetIterator {
         }
         let found = zelf.set.table.borrow().as_ref().and_then(|table| table.next_from(zelf.next.get()));
         zelf.next.set(found.as_ref().map_or(usize::MAX, |(at, _)| at + 1));
+        zelf.given.set(zelf.size.min(zelf.given.get() + 1));
         Ok(found.map_or(PyIterReturn::StopIteration(None), |(_, item)| PyIterReturn::Return(item)))
     }
 }

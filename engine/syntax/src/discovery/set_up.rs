@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use blockwise_recording::program::Source;
-use ruff_python_ast::{Decorator, Expr, Stmt};
+use ruff_python_ast::{Expr, Stmt};
 
 use super::functions;
 use super::roles::{Role, Roles, called_name, for_each_expression};
 use crate::names::{Names, is_definition};
-use crate::{Unit, last_name};
+use crate::{Unit, has_decorator};
 
 /// In the order of the text.
 pub fn statements<'a>(unit: &'a Unit<'_>, roles: &Roles) -> Vec<&'a Stmt> {
@@ -62,11 +62,7 @@ pub fn touched(stmt: &Stmt, variables: &BTreeSet<String>) -> BTreeSet<String> {
 }
 
 fn is_fixture(stmt: &Stmt) -> bool {
-    let mut decorators =
-        stmt.as_function_def_stmt().into_iter().flat_map(|function| &function.decorator_list);
-    decorators.any(|Decorator { expression, .. }| {
-        last_name(expression.as_call_expr().map_or(expression, |call| &call.func)) == Some("fixture")
-    })
+    stmt.as_function_def_stmt().is_some_and(|function| has_decorator(function, &["fixture"]))
 }
 
 /// It only passes values on, so it has no logic of its own in which the bug could be.

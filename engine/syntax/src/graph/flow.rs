@@ -196,6 +196,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             },
             span: self.unit.span(range),
             parameters,
+            is_cached: stmt
+                .as_function_def_stmt()
+                .is_some_and(|function| crate::has_decorator(function, &["cache", "lru_cache"])),
             entry: Target::Exit,
             blocks: Vec::new(),
         });
@@ -390,6 +393,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             reads: Vec::new(),
             writes: Vec::new(),
             nests_calls: false,
+            callees: Vec::new(),
             wording: Default::default(),
             imports: Vec::new(),
         });

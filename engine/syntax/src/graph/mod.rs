@@ -59,6 +59,7 @@ impl Graph {
             name: unit.path.to_owned(),
             span: unit.span(TextRange::default()),
             parameters: Vec::new(),
+            is_cached: false,
             entry: Target::Exit,
             blocks: Vec::new(),
         });

@@ -1,6 +1,6 @@
 //! What each site reads and writes, and how far each loop reaches: what a slice is worked out from.
 
-use blockwise_recording::program::{Import, Operator, Read, Site, Term};
+use blockwise_recording::program::{Callee, Import, Operator, Read, Site, Term};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
@@ -88,7 +88,12 @@ impl Noter<'_> {
 
     fn visit_call(&mut self, call: &ast::ExprCall) {
         let was_passed = std::mem::replace(&mut self.is_passed, true);
-        self.site_at(call.start()).into_iter().for_each(|site| site.nests_calls |= was_passed);
+        let arguments = call.arguments.args.iter().map(|argument| self.term(argument, 0)).collect();
+        let callee = Callee { function: self.term(&call.func, 0), arguments };
+        if let Some(site) = self.site_at(call.start()) {
+            site.nests_calls |= was_passed;
+            site.callees.push(callee);
+        }
         self.visit_expr(call.func.as_attribute_expr().map_or(&call.func, |method| &method.value));
         self.visit_arguments(&call.arguments);
         self.is_passed = was_passed;

@@ -12,10 +12,10 @@ use blockwise_recording::program::Line;
 
 use crate::support::*;
 
-/// The lines of the slice from the run's result, latest first.
+/// The lines that worked out the run's result, latest first.
 fn sliced(code: &str) -> Vec<u32> {
     let recording = record(code);
-    Slice::from_step(&recording, slice::result_step(&recording).unwrap())
+    Slice::of_values(&recording, slice::result_step(&recording).unwrap())
         .map(|link| recording.span(link.step).line)
         .collect()
 }

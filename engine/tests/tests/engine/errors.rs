@@ -119,8 +119,6 @@ fn a_program_that_prints_an_error_gets_cpythons_words() {
 /// The differences that docs/python.md lists.
 #[test]
 fn known_differences() {
-    // CPython: "list.append() takes exactly one argument (2 given)".
-    assert_eq!(error("[].append(1, 2)").message, "append expected 1 argument, got 2");
     // CPython: "cannot use 'list' as a dict key (unhashable type: 'list')".
     assert_eq!(error("{[]: 1}").message, "unhashable type: 'list'");
 }

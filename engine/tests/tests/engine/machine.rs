@@ -85,7 +85,13 @@ fn input_that_runs_out_is_asked_for() {
     assert_eq!(screen, [(Stream::Stdout, "A? "), (Stream::Stdin, "1\n"), (Stream::Stdout, "B? ")]);
     assert_eq!(waiting.ending(), &Ending::NeedsInput);
     assert_eq!(ask("1\n2").stdout(), "A? B? 1 2\n");
-    assert_eq!(ask("1\n\u{4}").stdout(), "A? B? 1 none\n");
+    // As version 1 stored the end of input.
+    let ended = serde_json::from_str(r#"{"code": "input()\ninput()", "stdin": "1\n\u0004"}"#).unwrap();
+    let ended = Job { work: Work::Interactive, ..job(ended) };
+    assert_eq!((&*ended.task.project.stdin, ended.task.project.ends_input), ("1\n", true));
+    assert!(
+        matches!(run_job(ended, Tracing::On).ending(), Ending::Raised(error) if error.class == "EOFError")
+    );
 }
 
 #[test]
@@ -145,14 +151,7 @@ fn testmod_finds_the_programs_own_doctests() {
 /// The differences that docs/python.md lists.
 #[test]
 fn known_differences() {
-    let threads = "import threading\nthreading.Thread(target=print, args=['thread']).start()\nprint('main')";
-    let introspects = "class A:\n    def f(self): self.a = 1\nprint(len.__doc__, A.__static_attributes__, 'probe' in str(A.f.__code__.co_consts))";
-    assert_eq!(stdout(introspects), "None () True\n");
-    assert_eq!(
-        error("import zoneinfo\nzoneinfo.ZoneInfo('Europe/Paris')").unavailable.as_deref(),
-        Some("The module tzdata")
-    );
-    assert_eq!(stdout(threads), "thread\nmain\n");
+    assert_eq!(stdout("def f(): pass\nprint('probe' in str(f.__code__.co_consts))"), "True\n");
     assert_eq!(
         stdout("import sys, time\nprint(sys.implementation.name, sys.platform, time.tzname)"),
         "rustpython wasi ('UTC', 'UTC')\n"

@@ -1,6 +1,7 @@
 //! The engine, run natively. One binary, since each takes seconds to link.
 
 mod analysis;
+mod answers;
 mod changes;
 mod checking;
 mod discovery;
@@ -29,5 +30,8 @@ mod scripted;
 mod sets;
 mod support;
 mod teaching;
+mod threads;
+mod timing;
 mod tutor;
 mod verdicts;
+mod why;

@@ -33,9 +33,6 @@ RuntimeError Set changed size during iteration
 fn known_differences() {
     // CPython's order for strings changes from run to run; ours is the order of insertion.
     assert_eq!(stdout("print({'b', 'a', 1})"), "{'b', 'a', 1}\n");
-    // CPython gives `[{1, 9, 5}] True` and `object`.
-    assert_eq!(
-        stdout("made = eval('[{9, 5, 1}]')\nprint(made, type(made[0]) is set, set.__base__.__name__)"),
-        "[{9, 5, 1}] False set\n"
-    );
+    // CPython gives `object`.
+    assert_eq!(stdout("print(set.__base__.__name__)"), "set\n");
 }

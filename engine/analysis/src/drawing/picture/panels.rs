@@ -99,7 +99,8 @@ impl<'a> Painter<'a> {
         let (recording, scope) = (self.recording, self.recording.scope_of(frame));
         let mut states = recording.states(frame, self.during.clone());
         states.retain(|state| {
-            state.after != Value::Unbound && !recording.is_definition(state.after, self.during.end)
+            state.after != Value::Unbound
+                && !recording.names_definition(&state.name, state.after, self.during.end)
         });
         let row = |state: blockwise_recording::VariableState| {
             let place = Place::Variable(frame, state.name.clone());

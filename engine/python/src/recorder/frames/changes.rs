@@ -28,9 +28,17 @@ impl Recorder {
 
     pub(in crate::recorder) fn touched(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
         if self.follows(object) {
-            self.align(vm);
+            self.align_for_change(vm);
             self.update_if_globals(object, &touch, vm);
             self.shadow.touch(object, touch, vm);
+        }
+    }
+
+    /// Not from a library's frame: an error may be on its way out of a module, which is for the next probe to log.
+    fn align_for_change(&mut self, vm: &VirtualMachine) {
+        let live = LiveFrame::current(vm);
+        if !self.is_on_top(live) && live.is_some_and(|live| crate::recorder::is_recorded(live.code())) {
+            self.align(vm);
         }
     }
 
@@ -43,7 +51,7 @@ impl Recorder {
     }
 
     pub(in crate::recorder) fn attribute_touched(&mut self, object: &PyObject, vm: &VirtualMachine) {
-        self.align(vm);
+        self.align_for_change(vm);
         self.shadow.touch_fields(object);
     }
 

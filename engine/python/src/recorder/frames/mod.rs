@@ -3,6 +3,7 @@
 mod changes;
 mod gaps;
 mod modules;
+mod threads;
 
 use std::rc::Rc;
 
@@ -77,6 +78,8 @@ pub struct Recorder {
     scopes: Vec<ScopePlan>,
     modules: Vec<Module>,
     stack: Vec<Frame>,
+    /// How many of those are the main thread's, while another thread runs on top of them.
+    floor: usize,
     suspended: FxHashMap<usize, Frame>,
     frames: FrameId,
     variables: VariableId,
@@ -98,6 +101,7 @@ impl Recorder {
             scopes: Vec::new(),
             modules: Vec::new(),
             stack: Vec::new(),
+            floor: 0,
             suspended: FxHashMap::default(),
             frames: 0,
             variables: 0,
@@ -352,7 +356,7 @@ impl Recorder {
         };
         let certain = self.stack.iter().rposition(is_plain).unwrap_or(0);
         let mut resumed = Vec::new();
-        let mut running = 0;
+        let mut running = self.floor;
         for address in std::iter::successors(live, |live| live.caller()).map(LiveFrame::address) {
             if let Some(depth) = self.stack[certain..].iter().rposition(|frame| frame.address == address) {
                 running = certain + depth + 1;

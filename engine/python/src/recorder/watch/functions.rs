@@ -1,11 +1,10 @@
 //! The library's native functions that change an argument without calling its methods.
 
-use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
 
 use super::methods::members;
-use crate::recorder;
 use crate::recorder::touch::Touch;
+use crate::{machine, recorder};
 
 /// Where the first argument has changed, given the second.
 type Effect = fn(Option<&PyObjectRef>, &VirtualMachine) -> Option<Touch>;
@@ -32,7 +31,7 @@ pub(super) fn install(vm: &VirtualMachine) -> PyResult<()> {
     for (module, name, effect) in FUNCTIONS {
         let home = vm.import(module, 0)?;
         let stock = home.get_attr(name, vm)?;
-        let twin = vm.new_function(name, move |arguments: FuncArgs, vm: &VirtualMachine| {
+        let twin = machine::builtin(module, name, vm, move |arguments, vm| {
             let Some(first) = arguments.args.first().filter(|object| recorder::follows(object)).cloned()
             else {
                 return stock.call(arguments, vm);
@@ -46,9 +45,7 @@ pub(super) fn install(vm: &VirtualMachine) -> PyResult<()> {
             recorder::with(|recorder| recorder.called_on(&first, touch.unwrap_or(Touch::Whole), vm));
             result
         });
-        let twin = PyObjectRef::from(twin);
-        twin.set_attr("__module__", vm.ctx.new_str(module), vm)?;
-        home.set_attr(name, twin, vm)?;
+        home.set_attr(name, twin?, vm)?;
     }
     Ok(())
 }

@@ -1,9 +1,13 @@
 //! A dynamic backward slice: the steps whose values, or whose decisions, another step depended on.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+mod caches;
+mod gaps;
+mod routes;
 
-use blockwise_recording::log::{ObjectId, Value};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap, HashMap, HashSet};
+
+use blockwise_recording::log::{FrameId, ObjectId, Value};
 use blockwise_recording::program::{ScopeId, ScopeKind, SiteId, SiteKind, Source};
 use blockwise_recording::{Place, Recording, StepKind};
 
@@ -22,6 +26,8 @@ pub struct Input {
     pub origin: Option<usize>,
     /// If it is an object as a whole: that, and a time just before its last change.
     earlier: Option<(ObjectId, usize)>,
+    /// Where it was read, and when.
+    source: Option<(Place, Value, usize)>,
 }
 
 /// One step of a slice, with what it depended on directly.
@@ -31,6 +37,8 @@ pub struct Link {
     pub inputs: Vec<Input>,
     /// The branch, or the exception, because of which it ran.
     pub condition: Option<usize>,
+    /// What else it depends on, which cannot be followed.
+    pub gaps: Vec<String>,
 }
 
 impl Input {
@@ -45,10 +53,12 @@ impl Input {
         let direct = Self {
             label: label.to_owned(),
             value: recording.repr(value, time, steps::LONGEST_VALUE),
-            origin: written,
+            origin: recording.last_use(value, written.unwrap_or(0)..time).or(written),
             earlier: None,
+            source: None,
         };
-        whole.filter(|whole| whole.origin > written).unwrap_or(direct)
+        let source = Some((place.clone(), value, time));
+        Self { source, ..whole.filter(|whole| whole.origin > written).unwrap_or(direct) }
     }
 
     fn of_object(recording: &Recording, label: &str, object: ObjectId, time: usize) -> Self {
@@ -58,6 +68,7 @@ impl Input {
             value: recording.repr(Value::Object(object), time, steps::LONGEST_VALUE),
             origin: change.map(|(step, _)| step),
             earlier: change.map(|(step, _)| (object, step)),
+            source: None,
         }
     }
 }
@@ -69,8 +80,12 @@ pub struct Slice<'a> {
     waiting: BinaryHeap<(usize, Reverse<usize>)>,
     seen: HashSet<usize>,
     /// For a step that changed part of an object that was read whole: the rest of that object.
-    rests: HashMap<usize, (String, ObjectId, usize)>,
+    rests: HashMap<usize, Vec<(String, ObjectId, usize)>>,
     deciders: HashMap<ScopeId, Vec<Vec<SiteId>>>,
+    /// For a scope's variable, and whether it holds an object: the branches over the statements that may change it.
+    guards: HashMap<(ScopeId, String, bool), BTreeSet<SiteId>>,
+    cached: Vec<(&'a str, ScopeId)>,
+    has_routes: bool,
 }
 
 /// The statement that gave the run's result: the one that failed, else the last that printed, else the last of all.
@@ -97,6 +112,9 @@ impl<'a> Slice<'a> {
             seen: HashSet::new(),
             rests: HashMap::new(),
             deciders: HashMap::new(),
+            guards: HashMap::new(),
+            cached: caches::cached_functions(recording),
+            has_routes: true,
         }
     }
 
@@ -104,6 +122,11 @@ impl<'a> Slice<'a> {
         let mut slice = Self::new(recording);
         slice.add(step);
         slice
+    }
+
+    /// Only the steps that worked out a value, and the branches that they ran under. A bug is likelier there.
+    pub fn of_values(recording: &'a Recording, step: usize) -> Self {
+        Self { has_routes: false, ..Self::from_step(recording, step) }
     }
 
     pub fn from_value(recording: &'a Recording, value: &Input) -> Self {
@@ -120,9 +143,15 @@ impl<'a> Slice<'a> {
     }
 
     fn follow(&mut self, input: &Input) {
+        if let Some((place, value, time)) = input.source.as_ref().filter(|_| self.has_routes) {
+            self.follow_place(place, *value, *time);
+        }
         let Some(origin) = input.origin else { return };
         if let Some((object, time)) = input.earlier {
-            self.rests.entry(origin).or_insert_with(|| (input.label.clone(), object, time));
+            let rests = self.rests.entry(origin).or_default();
+            if rests.iter().all(|(_, other, _)| *other != object) {
+                rests.push((input.label.clone(), object, time));
+            }
         }
         self.add(origin);
     }
@@ -152,24 +181,53 @@ impl<'a> Slice<'a> {
 
     /// What a statement's calls gave it, of those that started before `time`.
     fn results(&self, statement: usize, time: usize) -> Vec<Input> {
+        let calls: Vec<usize> = self.recording.calls_of(statement).take_while(|&call| call < time).collect();
+        calls[calls.len().saturating_sub(MOST_CALLS)..].iter().filter_map(|&call| self.result(call)).collect()
+    }
+
+    fn result(&self, call: usize) -> Option<Input> {
         let recording = self.recording;
-        let calls: Vec<usize> = recording.calls_of(statement).take_while(|&call| call < time).collect();
-        let result = |&call: &usize| {
-            let scope = recording.scope_of(recording.steps()[call].frame);
-            let last = recording.activation(call).last? as usize;
-            let value = match recording.steps()[last].kind {
-                StepKind::Unwind(_) => "an exception".to_owned(),
-                _ => recording.repr(recording.result(last), last, steps::LONGEST_VALUE),
-            };
-            let label = if recording.steps()[call].kind == StepKind::Call {
-                steps::call(recording, call)
-            } else {
-                format!("next({})", scope.name)
-            };
-            let input = Input { label, value, origin: recording.statement_of(last), earlier: None };
-            (scope.kind == ScopeKind::Function).then_some(input)
+        let scope = recording.scope_of(recording.steps()[call].frame);
+        let last = recording.activation(call).last? as usize;
+        let value = match recording.steps()[last].kind {
+            StepKind::Unwind(_) => "an exception".to_owned(),
+            _ => recording.repr(recording.result(last), last, steps::LONGEST_VALUE),
         };
-        calls[calls.len().saturating_sub(MOST_CALLS)..].iter().filter_map(result).collect()
+        let label = if recording.steps()[call].kind == StepKind::Call {
+            steps::call(recording, call)
+        } else {
+            format!("next({})", scope.name)
+        };
+        let input = Input { label, value, origin: recording.statement_of(last), earlier: None, source: None };
+        (scope.kind == ScopeKind::Function).then_some(input)
+    }
+
+    /// Adds what the statement's calls took from a cache.
+    fn add_cached(&self, link: &mut Link) {
+        let Some(site) = self.recording.site_at(link.step) else { return };
+        for callee in &self.recording.program().site(site).callees {
+            let Some(&(name, function)) =
+                self.cached.iter().find(|(name, _)| callee.function.last_name() == Some(name))
+            else {
+                continue;
+            };
+            match caches::first_call(self.recording, link.step, callee, function) {
+                Some(call) if call > link.step => {}
+                Some(call) => link.inputs.extend(
+                    self.result(call).map(|input| Input { label: input.label + ", cached", ..input }),
+                ),
+                None => link.gaps.push(format!("what {name} took from its cache")),
+            }
+        }
+    }
+
+    fn deciders_of(&mut self, site: SiteId, frame: FrameId) -> &[SiteId] {
+        let (program, scope) = (self.recording.program(), self.recording.scope_of(frame));
+        let all = self
+            .deciders
+            .entry(self.recording.scope_id(frame))
+            .or_insert_with(|| control::deciders(program, scope));
+        &all[(program.site(site).block - scope.blocks[0]) as usize]
     }
 
     fn inputs(&self, step: usize) -> Vec<Input> {
@@ -187,19 +245,14 @@ impl<'a> Slice<'a> {
         let (recording, program) = (self.recording, self.recording.program());
         loop {
             let frame = recording.steps()[step].frame;
-            if let Some(site) = recording.site_at(step).map(|site| program.site(site)) {
-                if site.kind == SiteKind::Except {
+            if let Some(id) = recording.site_at(step) {
+                if program.site(id).kind == SiteKind::Except {
                     let raised = recording
                         .frame_steps_before(frame, step)
                         .find(|&at| matches!(recording.steps()[at].kind, StepKind::Raise(_)));
                     return recording.statement_of(raised?);
                 }
-                let scope = recording.scope_of(frame);
-                let deciders = self
-                    .deciders
-                    .entry(recording.scope_id(frame))
-                    .or_insert_with(|| control::deciders(program, scope));
-                let branches = deciders[(site.block - scope.blocks[0]) as usize].iter();
+                let branches = self.deciders_of(id, frame).iter();
                 if let Some(latest) =
                     branches.filter_map(|&branch| recording.runs_before(branch, frame, step).next()).max()
                 {
@@ -217,14 +270,20 @@ impl Iterator for Slice<'_> {
     fn next(&mut self) -> Option<Link> {
         let (_, Reverse(step)) = self.waiting.pop()?;
         let (mut inputs, condition) = (self.inputs(step), self.condition(step));
-        if let Some((label, object, time)) = self.rests.remove(&step) {
+        for (label, object, time) in self.rests.remove(&step).unwrap_or_default() {
             let rest = Input::of_object(self.recording, &label, object, time);
             let is_known =
                 inputs.iter().any(|input| input.origin == rest.origin && input.value == rest.value);
             inputs.extend(Some(rest).filter(|rest| rest.origin.is_some() && !is_known));
         }
-        inputs.iter().for_each(|input| self.follow(input));
+        let mut link = Link { step, inputs, condition, gaps: Vec::new() };
+        if self.has_routes {
+            link.gaps = gaps::of(self.recording, step);
+            self.add_cached(&mut link);
+            self.follow_routes(step);
+        }
+        link.inputs.iter().for_each(|input| self.follow(input));
         condition.into_iter().for_each(|condition| self.add(condition));
-        Some(Link { step, inputs, condition })
+        Some(link)
     }
 }

@@ -1,5 +1,7 @@
 //! Fetches the pinned packages with pip, and leaves them where `py_freeze!` compiles them.
 
+mod generated;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -25,6 +27,9 @@ fn main() -> io::Result<()> {
             }
         }
     }
+    fs::write(packages.join("_time_zones.py"), generated::time_zones(&packages.join("tzdata"))?)?;
+    fs::write(packages.join("_docstrings.py"), generated::docstrings()?)?;
+    fs::remove_dir_all(packages.join("tzdata"))?;
     // The macro takes its folder from beside the file that calls it.
     let call = r#"rustpython_derive::py_freeze!(dir = "packages", crate_name = "rustpython_compiler_core")"#;
     fs::write(out.join("frozen.rs"), call)
@@ -38,7 +43,7 @@ fn fetch(folder: &Path) {
         .status();
     assert!(
         status.is_ok_and(|status| status.success()),
-        "pytest could not be fetched. That needs the network, and Python 3 with pip. Get those with one of:\n  \
+        "pytest and tzdata could not be fetched. That needs the network, and Python 3 with pip. Get those with one of:\n  \
          sudo apt-get install python3-pip\n  brew install python\n  winget install Python.Python.3.14"
     );
 }

@@ -1,0 +1,52 @@
+//! The docstrings of built-ins, which are fetched only when a program or `help` asks for one.
+
+use std::cell::RefCell;
+
+use rustpython_vm::builtins::{PyStr, PyType};
+use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
+
+use crate::recorder::{self, inspect::text_of};
+
+thread_local! {
+    /// The descriptors that these replace.
+    static STOCK: RefCell<Vec<PyObjectRef>> = RefCell::default();
+}
+
+/// Many of the library's modules copy a docstring as they are imported.
+fn is_asked_for(vm: &VirtualMachine) -> bool {
+    let name = recorder::current_globals(vm).and_then(|globals| globals.get_item("__name__", vm).ok());
+    let name = name.map(|name| text_of(&name)).unwrap_or_default();
+    matches!(&*name, "pydoc" | "inspect" | "functools") || !vm.state.frozen.contains_key(name.as_str())
+}
+
+pub fn install(vm: &VirtualMachine) {
+    let (types, name) = (&vm.ctx.types, vm.ctx.names.__doc__);
+    for class in [
+        types.builtin_function_or_method_type,
+        types.method_descriptor_type,
+        types.classmethod_descriptor_type,
+        types.wrapper_descriptor_type,
+        types.method_wrapper_type,
+        types.type_type,
+    ] {
+        let Some(stock) = class.get_direct_attr(name) else { continue };
+        let at = STOCK.with_borrow_mut(|all| {
+            all.push(stock);
+            all.len() - 1
+        });
+        let stock = move || STOCK.with_borrow(|all| all[at].clone());
+        let get = move |object: PyObjectRef, vm: &VirtualMachine| -> PyResult {
+            let own = vm.call_if_get_descriptor(&stock(), object.clone())?;
+            let is_written_in_python =
+                object.downcast_ref::<PyType>().is_some_and(|class| class.heaptype_ext.is_some());
+            if own.downcastable::<PyStr>() || is_written_in_python || !is_asked_for(vm) {
+                return Ok(own);
+            }
+            super::function("_vm_hints", "docstring", vm)?.call((object,), vm)
+        };
+        let set = move |object: PyObjectRef, text: PyObjectRef, vm: &VirtualMachine| {
+            vm.call_method(&stock(), "__set__", (object, text)).map(drop)
+        };
+        class.set_attr(name, vm.ctx.new_static_getset("__doc__", class, get, set).into());
+    }
+}
