@@ -1,7 +1,7 @@
 // CPython's own tests, here and under Pyodide: `CPYTHON_TESTS=FOLDER cargo xtask bench cpython`. See docs/python.md.
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadPyodide } from "pyodide";
 import { expect, test } from "../support/app";
 
 const FOLDER = process.env.CPYTHON_TESTS ?? "";
@@ -41,12 +41,18 @@ async function outcomes(module: string, run: (suite: string) => Promise<string>)
   return found;
 }
 
-async function underPyodide(suite: string): Promise<string> {
-  let printed = "";
-  const pyodide = await loadPyodide({ stdout: (line) => (printed += `${line}\n`) });
-  pyodide.FS.writeFile("suite.json", suite);
-  await pyodide.runPythonAsync(DRIVER).catch(() => undefined);
-  return printed;
+/** In a process of its own, since a test that overflows its stack takes that down. */
+function underPyodide(suite: string): Promise<string> {
+  const script = `
+    const pyodide = await (await import("pyodide")).loadPyodide();
+    pyodide.FS.writeFile("suite.json", await (await import("node:stream/consumers")).text(process.stdin));
+    pyodide.runPython(${JSON.stringify(DRIVER)});`;
+  return new Promise((resolve) => {
+    const flags = ["--input-type=module", "--eval", script];
+    execFile(process.execPath, flags, { maxBuffer: 1 << 26 }, (_, printed) => resolve(printed)).stdin?.end(
+      suite,
+    );
+  });
 }
 
 test("CPython's tests of the core types and of the modules that courses use", async ({ app }) => {
@@ -61,6 +67,7 @@ test("CPython's tests of the core types and of the modules that courses use", as
     const [ours, theirs] = await Promise.all([outcomes(module, here), outcomes(module, underPyodide)]);
     const wanted = [...theirs.keys()].filter((id) => theirs.get(id) === "passed");
     const missed = wanted.filter((id) => ours.get(id) !== "passed");
+    expect(wanted, module).not.toEqual([]);
     for (const id of missed) console.log(id, ours.get(id) ?? "not reached");
     rows[module] = { pyodide: wanted.length, here: wanted.length - missed.length };
     rows.all = { pyodide: rows.all.pyodide + wanted.length, here: rows.all.here + rows[module].here };

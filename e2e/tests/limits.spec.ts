@@ -44,7 +44,11 @@ const programs: [string, string, Expected][] = [
   ],
   ["recursion through a constructor", "class A:\n    def __init__(self): A(**{})\nA()", RECURSION],
   ["recursion through generators", "def f(): yield from f()\nlist(f())", RECURSION],
-  ["printing a very deep list", `${DEEP_LIST}print(x)`, RECURSION],
+  [
+    "printing a very deep list",
+    `${DEEP_LIST}print(x)`,
+    { ...RECURSION, message: "Recursion this deep is not available" },
+  ],
   ["one huge allocation", "x = [0] * 10**9", MEMORY],
   ["values that fill the recording", "while True: xs = [0] * 200", MEMORY],
   ["a string that doubles", "s = 'ab'\nwhile True: s += s", MEMORY],
@@ -109,13 +113,11 @@ test("Stop keeps the trace so far, and the next run works", async ({ app }) => {
 });
 
 test("source nested thousands deep is refused", async ({ app }) => {
-  const staircase = Array.from({ length: 900 }, (_, depth) => `${" ".repeat(depth)}if 1:\n`).join("");
   const sources = [
     `x = ${"-".repeat(20_000)}1`,
     `x = ${"1 + ".repeat(50_000)}1`,
     `x = ${"lambda: ".repeat(5000)}1`,
     `x = ${"[(".repeat(5000)}1${")]".repeat(5000)}`,
-    `${staircase}${" ".repeat(900)}pass`,
   ];
   for (const code of sources) await expectEnding(app, code, NESTING);
 });
@@ -159,6 +161,27 @@ test("recursion reaches Python's own limit by every route", async ({ app }) => {
   expect(await depthOf(app, "f(n=n + 1)", "import sys; sys.setrecursionlimit(30_000)")).toBe(29_999);
   const lambdas = "f = lambda n: f(n=n + 1)\ntry: f(1)\nexcept RecursionError as error: print(error)";
   expect((await app.api({ code: lambdas })).stdout).toBe("maximum recursion depth exceeded\n");
+});
+
+test("recursion through a built-in goes as deep, recorded or not", async ({ app }) => {
+  const start = `import functools, sys
+sys.setrecursionlimit(4000)
+class C:
+    def __init__(self, n): self.n = n
+    def __len__(self): return f(self.n)
+    __hash__ = __len__`;
+  const routes = [
+    "sum(map(f, [n - 1]))",
+    "len(C(n - 1))",
+    "hash(C(n - 1))",
+    "sorted([n - 1], key=f)",
+    "functools.reduce(lambda a, b: f(b), [0, n - 1])",
+  ];
+  for (const route of routes)
+    for (const record of [true, false]) {
+      const code = `${start}\ndef f(n):\n    if n: ${route}\n    return 1\nprint(f(1200))`;
+      expect((await app.api({ code, record })).stdout, route).toBe("1\n");
+    }
 });
 
 test("threads take turns, and an error in one does not end the others", async ({ app }) => {

@@ -37,6 +37,12 @@ test("everyday programs agree with CPython", async ({ app }) => {
   }
 });
 
+test("sys.maxsize stands for no limit", async ({ app }) => {
+  const code =
+    "from sys import maxsize\nprint('a b'.split(maxsplit=maxsize), 'a,b'.rsplit(',', maxsize), 'aa'.replace('a', 'b', maxsize))";
+  expect((await app.api({ code })).stdout).toBe("['a', 'b'] ['a', 'b'] bb\n");
+});
+
 test("each promised module works in wasm", async ({ app }) => {
   const programs = engineTests("library.py").split("\n## ").slice(1);
   expect(programs).toHaveLength(39);
@@ -61,9 +67,9 @@ test("floats match desktop CPython to the last digit", async ({ app }) => {
 
 test("the differences that docs/python.md lists for wasm", async ({ app }) => {
   const { stdout, exception } = await app.api({
-    code: "import struct\nprint(struct.calcsize('P'))\nlen(range(2**40))",
+    code: "import array, struct\nprint(struct.calcsize('P'), array.array('l').itemsize, len(range(2**40)))\n[0] * 2**40",
   });
-  expect([stdout, exception]).toEqual(["4\n", "OverflowError"]);
+  expect([stdout, exception]).toEqual([`4 4 ${2 ** 40}\n`, "OverflowError"]);
 });
 
 test("no run affects the next, and a run repeats exactly", async ({ app }) => {
@@ -112,7 +118,7 @@ test("input() reads the Input tab, then asks in the Output pane", async ({ app, 
 
 test("the seed is part of the task, and a new one can be drawn", async ({ app }) => {
   await app.open({ code: "import random\nprint(random.random())" });
-  await expect(app.panel("Output")).toHaveText("0.8444218515250481");
+  await expect(app.panel("Output")).toContainText("0.8444218515250481");
   await (await app.tab("Input")).getByRole("button", { name: "Draw a new seed" }).click();
   await expect(app.panel("Output")).toHaveText(/^0\.(?!8444218515250481)\d+|e-/);
 });

@@ -1,3 +1,4 @@
+import { inflateSync } from "node:zlib";
 import { App, expect, FIXED, TOTAL, TOTAL_TASK } from "../support/app";
 import { fenced, test, verdict } from "../support/endpoint";
 
@@ -67,8 +68,13 @@ test("paste, run, step, repair, apply, undo, share and reopen", async ({ app, pa
   await app.button("Share").click();
   await app.button("Copy link").click();
   const link = await page.evaluate(() => navigator.clipboard.readText());
+  const { seed } = JSON.parse(inflateSync(Buffer.from(link.split("#v2=")[1], "base64url")).toString());
   expect(link).toBe(
-    await page.evaluate((task) => window.blockwise.link(task), { ...TOTAL_TASK, description: "Sum a list." }),
+    await page.evaluate((task) => window.blockwise.link(task), {
+      ...TOTAL_TASK,
+      description: "Sum a list.",
+      seed,
+    }),
   );
   expect(await page.evaluate(() => JSON.stringify(localStorage) + document.body.innerText)).not.toContain(
     "sk-secret",

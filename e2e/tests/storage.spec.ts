@@ -104,7 +104,10 @@ test("drafts have names, and can be opened, downloaded and deleted", async ({ ap
   const drafts = await app.saved("Drafts");
   await expect(drafts).toHaveText([/second = 2.*open/, /Week 1/]);
   const file = await app.download(drafts.last().getByRole("button", { name: "Download" }));
-  expect([file.name, JSON.parse(file.text).data]).toEqual(["week-1.blockwise.json", { code: "first = 1" }]);
+  expect([file.name, JSON.parse(file.text).data]).toEqual([
+    "week-1.blockwise.json",
+    { code: "first = 1", seed: expect.any(Number) },
+  ]);
   await drafts.getByRole("button", { name: "Week 1" }).click();
   await app.expectCode("first = 1");
   await app.saved("Drafts");

@@ -101,6 +101,7 @@ test("the call tree folds, and marks repeats and exceptions", async ({ app }) =>
   await app.button("Fold repeats").click();
   await expect(rows).toHaveCount(7);
   await app.open(PROGRAMS.finally);
+  await app.tab("Calls");
   await expect(rows).toContainText(["raises ZeroDivisionError"]);
 });
 
@@ -111,12 +112,13 @@ test("Why goes down from the wrong result, and from any value that is clicked", 
   await expect(links.locator(".link-head .code")).toHaveText([
     "assert total([2, 3]) == 5",
     "return t",
+    "for x in xs:",
     "t = x",
     "for x in xs:",
     "for x in xs:",
     "total(xs=[2, 3])",
   ]);
-  await expect(links.nth(2)).toContainText(/t: 2 → 3.*fromx = 3becausefor x in xs: had an item/);
+  await expect(links.nth(3)).toContainText(/t: 2 → 3.*fromx = 3becausefor x in xs: had an item/);
   await app.open(PROGRAMS.grid);
   await app.runTo(6);
   await app.tab("Blocks");

@@ -1,5 +1,5 @@
-// A browser gives wasm one small stack. Where it can also make others, the engine gets a fresh one every hundred
-// nested calls, and one for each thread. Declared in engine/worker/src/stacks.rs and xtask/src/engine/recursion.rs.
+// A browser gives wasm one small stack. Where it can also make others, the engine gets a fresh one as calls
+// nest, and one for each thread. Declared in engine/worker/src/stacks.rs and xtask/src/engine/recursion.rs.
 import * as engine from "../generated/worker_bg.js";
 
 type Call = (...numbers: number[]) => unknown;
@@ -11,8 +11,9 @@ interface Switching {
 
 const switching = "promising" in WebAssembly ? (WebAssembly as unknown as Switching) : undefined;
 
-// Each of the browser's stacks has a twin in the engine's memory, where a call takes about 10 KB. These are bytes of that.
-const BYTES_TO_A_STACK = 1 << 20;
+// Each of the browser's stacks has a twin in the engine's memory, where a call takes 3 to 10 KB. It may take as much
+// of the browser's, which has just under 1 MB, so these bytes of the twin leave a wide margin.
+const BYTES_TO_A_STACK = 3 << 17;
 /** For what the interpreter does between two of Python's calls. */
 const SPARE_BYTES = 1 << 19;
 const BYTES_TAKEN_AT_ONCE = 8 << 20;
@@ -58,7 +59,7 @@ export class Stacks {
     // The caller is back on its own stack afterwards.
     const away = (call: Call): Call => {
       const andBack: Call = async (...numbers) => {
-        const own = [this.pointer.value, this.freshBelow.value, this.base];
+        const own = [this.pointer.value, this.freshBelow.value, this.base] as const;
         await call(...numbers);
         [this.pointer.value, this.freshBelow.value, this.base] = own;
       };

@@ -68,7 +68,9 @@ pub(crate) fn has_examples_code(task: &Task) -> bool {
     let own = Vec::from_iter(task.project.repairable_files().flat_map(|file| lines(file.text)));
     // Such as `result = 0` stands in many programs.
     let shared = lines(example.code()).into_iter().filter(|line| own.contains(line)).count();
-    !task.project.has_code() || shared > 2 || own.iter().any(|line| line.starts_with("def total("))
+    !task.project.has_code()
+        || shared > 2
+        || own.iter().any(|line| line.starts_with("def total(") && !line.contains(','))
 }
 
 #[cfg(test)]

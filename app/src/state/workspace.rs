@@ -5,7 +5,7 @@ use blockwise_models::draft::{Draft, LinkEdits};
 use blockwise_models::line_marks::Breakpoints;
 use blockwise_models::notices::Remedy;
 use blockwise_models::undo::Undo;
-use blockwise_models::workspace::{self as plain, Applied, Proposal, Written};
+use blockwise_models::workspace::{self as plain, Applied, KEY_BYTES, Proposal, Written};
 use blockwise_project::paths::PathError;
 use blockwise_project::project::Project;
 use blockwise_project::task::Task;
@@ -66,7 +66,13 @@ impl Workspace {
     }
 
     pub fn edit(self, edit: impl FnOnce(&mut Task)) {
+        let length = || self.plain.peek(|workspace| workspace.draft().task.code().len());
+        let before = length();
         self.save_if(|workspace| workspace.edit(edit));
+        // A program that is typed key by key is judged only when it is run.
+        if length().min(length().abs_diff(before)) > KEY_BYTES {
+            self.leave_example();
+        }
     }
 
     /// `news` tells of the edit, beside a button that takes it back.

@@ -39,7 +39,7 @@ pub fn WhyView(run: Arc<Run>) -> impl IntoView {
                 0 => view! { <p class="aside">"No recorded step wrote it."</p> }.into_any(),
                 length if length > wanted.get() => view! { <button class="small" on:click=move |_| *wanted.write() *= 2>"Show earlier steps"</button> }.into_any(),
                 _ if links.iter().any(|link| !link.gaps.is_empty()) => view! { <p class="aside">"Other steps may have played a part through what was not followed."</p> }.into_any(),
-                _ => view! { <p class="aside">"No other step played a part."</p> }.into_any(),
+                _ => view! { <p class="aside">"No other step was found to play a part."</p> }.into_any(),
             };
             links.truncate(wanted.get());
             view! { <ol aria-label="Steps that it depended on">{links.into_iter().map(|link| link_view(recording, link)).collect_view()}</ol>{foot} }

@@ -33,7 +33,10 @@ impl Recording {
     /// The statement that last changed which item of a list is at this position, from either end.
     pub fn last_shift(&self, list: ObjectId, at: usize, time: usize) -> Option<usize> {
         let is_list = self.heap.object(list).kind == ObjectKind::List;
-        self.author(self.heap.shifted_at(list, at, time).filter(|_| is_list)?)
+        // Among equal items, the log cannot tell which one came or went.
+        let items = Some(list).filter(|_| is_list).map(|list| self.heap.items(list, time))?;
+        let equal = items.iter().skip(at + 1).take_while(|&item| Some(item) == items.get(at)).count();
+        self.author(self.heap.shifted_at(list, at + equal, time)?)
     }
 
     /// An iterator's or a file's state is not recorded, so whichever statement last had it may have moved it on.

@@ -2,6 +2,8 @@
 
 use blockwise_project::task::Task;
 
+/// The most that one key adds to a text.
+pub const KEY_BYTES: usize = 4;
 const MOST_VERSIONS: usize = 200;
 /// Changes to one text that are no further apart than this are undone together.
 const TYPING_MS: u64 = 1000;
@@ -26,7 +28,9 @@ fn texts(task: &Task) -> Vec<&str> {
 fn typed_in(before: &Task, after: &Task) -> Option<usize> {
     let (old, new) = (texts(before), texts(after));
     let mut changed = (0..old.len()).filter(|&at| old.len() == new.len() && old[at] != new[at]);
-    changed.next().filter(|&at| changed.next().is_none() && old[at].len().abs_diff(new[at].len()) <= 4)
+    changed
+        .next()
+        .filter(|&at| changed.next().is_none() && old[at].len().abs_diff(new[at].len()) <= KEY_BYTES)
 }
 
 impl History {

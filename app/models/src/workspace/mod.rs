@@ -15,6 +15,7 @@ use blockwise_project::text::count;
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::label::{Kind, Stamp};
 use history::History;
+pub use history::KEY_BYTES;
 
 use crate::draft::{self, Draft, LinkEdits};
 use crate::line_marks::Breakpoints;

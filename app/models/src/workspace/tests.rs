@@ -71,6 +71,13 @@ fn another_program_is_not_judged_by_its_tests_and_an_undo_brings_them_back() {
 }
 
 #[test]
+fn a_function_that_its_tests_could_not_call_is_another_program() {
+    let mut workspace = editing(draft::first_example().into());
+    workspace.edit(|task| task.project.set_code("def total(price, count):\n    return price * count"));
+    assert!(workspace.leave_example());
+}
+
+#[test]
 fn every_change_is_undone_and_redone_and_typing_counts_as_one() {
     let changes: [fn(&mut Workspace); 6] = [
         |workspace| _ = workspace.edit(|task| task.project.seed = 5),

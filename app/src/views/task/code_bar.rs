@@ -9,7 +9,7 @@ use crate::state::cursor::Cursor;
 use crate::state::settings::Settings;
 use crate::state::view_options::ViewOptions;
 use crate::state::workspace::Workspace;
-use crate::widgets::{CopyButton, Glyph, IconButton, Select};
+use crate::widgets::{CopyButton, Select};
 
 const KINDS: [(TaskKind, &str); 3] = [
     (TaskKind::Repair, "My own program"),
@@ -35,8 +35,6 @@ pub fn CodeBar() -> impl IntoView {
     view! {
         <div class="code-bar">
             <Select options=&KINDS value=kind on_choose=move |kind| workspace.edit(|task| task.kind = kind) attr:aria-label="Kind of task" />
-            <IconButton glyph=Glyph::Undo label="Undo a change" attr:disabled=move || !workspace.history_reach.get()[0] on:click=move |_| workspace.step_through_history(false) />
-            <IconButton glyph=Glyph::Redo label="Redo a change" attr:disabled=move || !workspace.history_reach.get()[1] on:click=move |_| workspace.step_through_history(true) />
             <span class="spacer"></span>
             <Show when=move || shows_inline_trace.get() && cursor.is_current.get()><CopyButton label="Copy" text=trace small=true /></Show>
             <Show when=move || !options.suspects.read().is_empty()>

@@ -16,11 +16,14 @@ use crate::widgets::{Glyph, Icon, IconButton, Menu, observe_size};
 #[component]
 pub fn FileTabs() -> impl IntoView {
     let layout = expect_context::<Layout>();
+    let workspace = expect_context::<Workspace>();
     view! {
         <div class="file-tabs">
             <Tabs />
             <IconButton glyph=Glyph::Plus label="New file" on:click=move |_| layout.open_dialog(Dialog::NewFile) />
             <span class="spacer"></span>
+            <IconButton glyph=Glyph::Undo label="Undo a change" attr:disabled=move || !workspace.history_reach.get()[0] on:click=move |_| workspace.step_through_history(false) />
+            <IconButton glyph=Glyph::Redo label="Redo a change" attr:disabled=move || !workspace.history_reach.get()[1] on:click=move |_| workspace.step_through_history(true) />
             <Menu id="file-menu" title="File"><FileActions /></Menu>
         </div>
     }

@@ -3,7 +3,9 @@
 mod caches;
 mod gaps;
 mod routes;
+mod skips;
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, HashMap, HashSet};
 
@@ -79,11 +81,14 @@ pub struct Slice<'a> {
     /// By when each step was over, so that a statement comes before the calls that it made.
     waiting: BinaryHeap<(usize, Reverse<usize>)>,
     seen: HashSet<usize>,
+    /// The time that is asked about. A statement that is still running then has no later results.
+    end: usize,
     /// For a step that changed part of an object that was read whole: the rest of that object.
     rests: HashMap<usize, Vec<(String, ObjectId, usize)>>,
     deciders: HashMap<ScopeId, Vec<Vec<SiteId>>>,
     /// For a scope's variable, and whether it holds an object: the branches over the statements that may change it.
     guards: HashMap<(ScopeId, String, bool), BTreeSet<SiteId>>,
+    guarded: OnceCell<Vec<skips::Guarded<'a>>>,
     cached: Vec<(&'a str, ScopeId)>,
     has_routes: bool,
 }
@@ -105,21 +110,23 @@ pub fn result_step(recording: &Recording) -> Option<usize> {
 }
 
 impl<'a> Slice<'a> {
-    fn new(recording: &'a Recording) -> Self {
+    fn new(recording: &'a Recording, end: usize) -> Self {
         Self {
             recording,
             waiting: BinaryHeap::new(),
             seen: HashSet::new(),
+            end,
             rests: HashMap::new(),
             deciders: HashMap::new(),
             guards: HashMap::new(),
+            guarded: OnceCell::new(),
             cached: caches::cached_functions(recording),
             has_routes: true,
         }
     }
 
     pub fn from_step(recording: &'a Recording, step: usize) -> Self {
-        let mut slice = Self::new(recording);
+        let mut slice = Self::new(recording, recording.completion(step).max(step + 1));
         slice.add(step);
         slice
     }
@@ -130,13 +137,15 @@ impl<'a> Slice<'a> {
     }
 
     pub fn from_value(recording: &'a Recording, value: &Input) -> Self {
-        let mut slice = Self::new(recording);
+        let read = value.source.as_ref().map(|&(_, _, time)| time);
+        let end = read.or(value.origin.map(|origin| recording.completion(origin))).unwrap_or_default();
+        let mut slice = Self::new(recording, end.max(value.origin.map_or(0, |origin| origin + 1)));
         slice.follow(value);
         slice
     }
 
     fn add(&mut self, step: usize) {
-        if self.seen.insert(step) {
+        if step < self.end && self.seen.insert(step) {
             let is_call = self.recording.steps()[step].kind == StepKind::Call;
             self.waiting.push((if is_call { step } else { self.recording.completion(step) }, Reverse(step)));
         }
@@ -145,6 +154,9 @@ impl<'a> Slice<'a> {
     fn follow(&mut self, input: &Input) {
         if let Some((place, value, time)) = input.source.as_ref().filter(|_| self.has_routes) {
             self.follow_place(place, *value, *time);
+            if matches!(value, Value::Object(_)) {
+                self.follow_stores(*value, *time);
+            }
         }
         let Some(origin) = input.origin else { return };
         if let Some((object, time)) = input.earlier {
@@ -188,7 +200,7 @@ impl<'a> Slice<'a> {
     fn result(&self, call: usize) -> Option<Input> {
         let recording = self.recording;
         let scope = recording.scope_of(recording.steps()[call].frame);
-        let last = recording.activation(call).last? as usize;
+        let last = Some(recording.activation(call).last? as usize).filter(|&last| last < self.end)?;
         let value = match recording.steps()[last].kind {
             StepKind::Unwind(_) => "an exception".to_owned(),
             _ => recording.repr(recording.result(last), last, steps::LONGEST_VALUE),
@@ -233,7 +245,7 @@ impl<'a> Slice<'a> {
     fn inputs(&self, step: usize) -> Vec<Input> {
         let recording = self.recording;
         if recording.steps()[step].kind != StepKind::Call {
-            return [self.reads(step, false), self.results(step, usize::MAX)].concat();
+            return [self.reads(step, false), self.results(step, self.end)].concat();
         }
         let Some(caller) = recording.calling_statement(step) else { return Vec::new() };
         let nests = recording.site_at(caller).is_some_and(|site| recording.program().site(site).nests_calls);
@@ -279,6 +291,7 @@ impl Iterator for Slice<'_> {
         let mut link = Link { step, inputs, condition, gaps: Vec::new() };
         if self.has_routes {
             link.gaps = gaps::of(self.recording, step);
+            gaps::settings(self.recording, step).into_iter().for_each(|setting| self.add(setting));
             self.add_cached(&mut link);
             self.follow_routes(step);
         }

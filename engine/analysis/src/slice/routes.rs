@@ -12,12 +12,16 @@ use super::{Input, Slice};
 /// A lambda is followed back through this many hands to where it was written.
 const MOST_HANDS: usize = 8;
 
-fn owner_of(term: &Term) -> Option<&Term> {
+pub(super) fn owner_of(term: &Term) -> Option<&Term> {
     if let Term::Field(owner, _) | Term::Item(owner, _) = term { Some(owner) } else { None }
 }
 
 fn root_of(term: &Term) -> Option<&str> {
     if let Term::Name(name) = term { Some(name) } else { root_of(owner_of(term)?) }
+}
+
+fn deletes(recording: &Recording, site: &Site) -> bool {
+    recording.program().text(site.span).starts_with("del ")
 }
 
 /// The site of a function's `def`.
@@ -44,10 +48,20 @@ impl Slice<'_> {
                 let Some(resolved) = recording.resolve(part, frame, step) else { continue };
                 self.follow_place(&resolved.place, resolved.value, step);
                 self.follow_lambda(resolved, step);
+                self.follow_deletion(part, step);
+                self.last_resizing(part, step).into_iter().for_each(|resizing| self.add(resizing));
+            }
+        }
+        // As with `pop`, what a deletion or a slice's assignment leaves depends on all that was there.
+        let moves_items = |term: &&Term| matches!(term, Term::Item(_, key) if **key == Term::Unknown || deletes(recording, site));
+        for owner in site.writes.iter().filter(moves_items).filter_map(owner_of) {
+            if let Some(Resolved { label, place, value, .. }) = recording.resolve(owner, frame, step) {
+                self.follow(&Input::of(recording, &label, &place, value, step));
             }
         }
         // What it reads after one of its calls, that call may have changed.
-        if let Some(last) = recording.calls_of(step).last().and_then(|call| recording.activation(call).last) {
+        let last = recording.calls_of(step).last().and_then(|call| recording.activation(call).last);
+        if let Some(last) = last.filter(|&last| (last as usize) < self.end) {
             let all = read.filter_map(|term| recording.resolve(term, frame, last as usize));
             for resolved in all.filter(|resolved| !recording.is_definition(resolved.value, step)) {
                 self.follow(&Input::of(
@@ -74,6 +88,7 @@ impl Slice<'_> {
             return;
         }
         writer.into_iter().for_each(|writer| self.add(writer));
+        self.follow_skipped_elsewhere(place, value, writer.unwrap_or(0)..time);
         match place {
             &Place::Entry(list, Key::Value(Value::Int(at))) => {
                 recording.last_shift(list, at as usize, time).into_iter().for_each(|shift| self.add(shift));
@@ -110,6 +125,32 @@ impl Slice<'_> {
             .filter_map(|&branch| recording.runs_before(branch, frame, during.end).next());
         for step in Vec::from_iter(latest.filter(|&step| step > during.start)) {
             self.add(step);
+        }
+    }
+
+    /// An index from the end depends on every item that came or went.
+    fn last_resizing(&self, read: &Term, step: usize) -> Option<usize> {
+        let (recording, Term::Item(owner, key)) = (self.recording, read) else { return None };
+        let frame = recording.steps()[step].frame;
+        recording.key(key, frame, step).filter(|key| matches!(key, Key::Value(Value::Int(..0))))?;
+        let Value::Object(list) = recording.resolve(owner, frame, step)?.value else { return None };
+        recording.last_shift(list, recording.length(list, step), step)
+    }
+
+    /// Deleting an object's attribute uncovers its class's.
+    fn follow_deletion(&mut self, read: &Term, step: usize) {
+        let (recording, program) = (self.recording, self.recording.program());
+        let owner_at = |term: &Term, step: usize| {
+            let Term::Field(owner, name) = term else { return None };
+            let owner = (read.last_name() == Some(name)).then_some(owner)?;
+            Some(recording.resolve(owner, recording.steps()[step].frame, step)?.value)
+        };
+        let Some(owner) = owner_at(read, step) else { return };
+        for (id, site) in (0..).zip(&program.sites).filter(|(_, site)| deletes(recording, site)) {
+            let earlier = recording.site_steps(id).iter().map(|&run| run as usize).filter(|&run| run < step);
+            let last =
+                earlier.rev().find(|&run| site.writes.iter().any(|term| owner_at(term, run) == Some(owner)));
+            last.into_iter().for_each(|run| self.add(run));
         }
     }
 

@@ -11,8 +11,17 @@ use super::nodes::{self, Probes};
 use crate::machine::work::Cost;
 use crate::probe::Probe;
 
-const WORDS_OF_TIMING: [&str; 8] =
-    ["perf_counter", "time.time", "time()", "time_ns", "timeit", "monotonic", "process_time", "now("];
+const WORDS_OF_TIMING: [&str; 9] = [
+    "perf_counter",
+    "time.time",
+    "time()",
+    "time_ns",
+    "time as ",
+    "timeit",
+    "monotonic",
+    "process_time",
+    "now(",
+];
 const WORDS_OF_THREADS: [&str; 2] = ["thread", "concurrent"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,6 +61,10 @@ struct Meter<'a> {
 
 const TURN: Probe = Probe::Work(Cost::Turn);
 
+fn may_be_large(left: &Expr, right: &Expr) -> bool {
+    !left.is_literal_expr() && !right.is_literal_expr()
+}
+
 impl Meter<'_> {
     fn charge_for_built_in(&self, expr: &mut Expr) {
         let wrap = |cost, expr: &mut Expr| self.probes.wrap(Probe::Work(cost), expr);
@@ -59,8 +72,24 @@ impl Meter<'_> {
             // A constant is a probe.
             Expr::Call(call) if !call.func.is_constant_expr() => wrap(Cost::Call, &mut call.func),
             Expr::Compare(compare) if matches!(*compare.ops, [CmpOp::In | CmpOp::NotIn]) => {
-                wrap(Cost::Sought, &mut compare.left);
+                wrap(Cost::Left, &mut compare.left);
                 wrap(Cost::Searched, &mut compare.comparators[0]);
+            }
+            Expr::Compare(compare)
+                if matches!(*compare.ops, [op] if !matches!(op, CmpOp::Is | CmpOp::IsNot))
+                    && may_be_large(&compare.left, &compare.comparators[0]) =>
+            {
+                wrap(Cost::Left, &mut compare.left);
+                wrap(Cost::Matched, &mut compare.comparators[0]);
+            }
+            Expr::BinOp(ast::ExprBinOp {
+                left,
+                op: op @ (Operator::BitAnd | Operator::BitOr | Operator::BitXor | Operator::Sub),
+                right,
+                ..
+            }) if may_be_large(left, right) => {
+                wrap(Cost::Left, left);
+                wrap(if op.is_bit_and() { Cost::Matched } else { Cost::Merged }, right);
             }
             Expr::BinOp(sum)
                 if sum.op.is_add() && (sum.left.is_literal_expr() || sum.right.is_literal_expr()) => {}
@@ -82,6 +111,9 @@ impl Transformer for Meter<'_> {
         match (turn(), stmt) {
             (turn, Stmt::For(ast::StmtFor { body, .. }) | Stmt::While(ast::StmtWhile { body, .. })) => {
                 body.insert(0, turn);
+            }
+            (_, Stmt::AugAssign(change)) if self.has_built_ins && !change.value.is_literal_expr() => {
+                self.probes.wrap(Probe::Work(Cost::Result), &mut change.value);
             }
             (turn, Stmt::FunctionDef(function)) => {
                 function.body.insert(preamble_length(&function.body), turn);

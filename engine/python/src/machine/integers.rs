@@ -52,14 +52,17 @@ pub fn widened(function: PyObjectRef) -> PyObjectRef {
         .unwrap_or(function)
 }
 
-/// No run lasts for 2³¹ items.
-fn new_islice(class: PyTypeRef, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+/// For a bound that no run can reach, such as `sys.maxsize`.
+fn narrow<'a>(bounds: impl Iterator<Item = &'a mut PyObjectRef>, vm: &VirtualMachine) {
     let is_too_large = |bound: &PyObjectRef| {
         let bound = bound.downcast_ref::<PyInt>().and_then(|bound| i64::try_from(bound.as_bigint()).ok());
         bound.is_some_and(|bound| bound > isize::MAX as i64)
     };
-    let bounds = arguments.args.iter_mut().skip(1).filter(|bound| is_too_large(bound));
-    bounds.for_each(|bound| *bound = vm.ctx.new_int(isize::MAX).into());
+    bounds.filter(|bound| is_too_large(bound)).for_each(|bound| *bound = vm.ctx.new_int(isize::MAX).into());
+}
+
+fn new_islice(class: PyTypeRef, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+    narrow(arguments.args.iter_mut().skip(1), vm);
     NEW.get()[1].expect("it was taken over")(class, arguments, vm)
 }
 
@@ -72,6 +75,16 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     let islice: PyTypeRef = vm.import("itertools", 0)?.get_attr("islice", vm)?.try_downcast(vm)?;
     types.range_type.slots.vectorcall.store(None);
     NEW.set([types.range_type.slots.new.swap(Some(new_range)), islice.slots.new.swap(Some(new_islice))]);
+
+    for name in ["split", "rsplit", "replace"] {
+        let stock = types.str_type.as_object().get_attr(name, vm)?;
+        let method =
+            vm.new_method(name, types.str_type, move |mut arguments: FuncArgs, vm: &VirtualMachine| {
+                narrow(arguments.args.iter_mut().chain(arguments.kwargs.values_mut()), vm);
+                stock.call(arguments, vm)
+            });
+        types.str_type.set_attr(vm.ctx.intern_str(name), method.into());
+    }
 
     let stock = vm.builtins.get_attr("len", vm)?;
     let wide = for_wide_ranges("builtins", "len", vm)?;

@@ -67,13 +67,20 @@ fn for_call(
     let name = builtin_text(callee, "__name__", vm);
     if let Some((wanted, found)) = wrong_type(message) {
         let mut places = (0..classes.len()).filter(|&at| builtin_text(&classes[at], "__name__", vm) == found);
-        let at = places.next().filter(|_| places.next().is_none() && name != "print");
+        // Of two arguments of that class, either may be the wrong one, unless both must be of the other.
+        let at = places.next().filter(|_| name == "replace" || places.next().is_none() && name != "print");
         return Some(match (&*name, at) {
             ("split" | "rsplit", _) => format!("must be str or None, not {found}"),
             ("strip" | "lstrip" | "rstrip", _) => format!("{name} arg must be None or str"),
             (_, Some(at)) => format!("{name}() argument {} must be {wanted}, not {found}", at + 1),
             (_, None) => return None,
         });
+    }
+    if message == "argument to reversed() must be a sequence" {
+        return Some(format!(
+            "'{}' object is not reversible",
+            builtin_text(classes.first()?, "__name__", vm)
+        ));
     }
     let (expected, given) = message.strip_prefix(&name)?.strip_prefix(" expected ")?.split_once(", got ")?;
     let takes = match expected {

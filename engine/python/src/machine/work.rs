@@ -31,13 +31,18 @@ pub enum Cost {
     Call,
     /// Of making this value.
     Result,
-    /// The two sides of `in`.
-    Sought,
+    /// The left side of one of the operators that follow, each of which is charged for at its right side.
+    Left,
+    /// `in`.
     Searched,
+    /// A comparison or `&`, which ends with the shorter side.
+    Matched,
+    /// `|`, `^` and `-`.
+    Merged,
 }
 
 thread_local! {
-    static SOUGHT: RefCell<Option<PyObjectRef>> = const { RefCell::new(None) };
+    static LEFT: RefCell<Option<PyObjectRef>> = const { RefCell::new(None) };
 }
 
 pub fn charge(cost: Cost, value: PyObjectRef, vm: &VirtualMachine) -> PyResult {
@@ -45,11 +50,13 @@ pub fn charge(cost: Cost, value: PyObjectRef, vm: &VirtualMachine) -> PyResult {
         Cost::Turn => return threads::share_time(clock::work(TURN), vm).map(|()| value),
         Cost::Call => return charging(value, vm),
         Cost::Result => size(&value, vm) * if value.downcastable::<PyStr>() { CHARACTER } else { COPIED },
-        Cost::Sought => {
-            SOUGHT.replace(Some(value.clone()));
+        Cost::Left => {
+            LEFT.replace(Some(value.clone()));
             0.0
         }
-        Cost::Searched => search(&value, SOUGHT.take().as_deref(), vm),
+        Cost::Searched => search(&value, LEFT.take().as_deref(), vm),
+        Cost::Matched => LEFT.take().map_or(0.0, |left| matching(&left, &value, vm)),
+        Cost::Merged => going_through(&value, vm) + LEFT.take().map_or(0.0, |left| going_through(&left, vm)),
     };
     clock::work(time as u64);
     Ok(value)
@@ -74,6 +81,15 @@ fn going_through(object: &PyObject, vm: &VirtualMachine) -> f64 {
     size(object, vm) * if object.downcastable::<PyStr>() { COPIED } else { ITEM }
 }
 
+/// Two lists are gone through up to their first difference.
+fn matching(left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> f64 {
+    let Some((left, right)) = left.downcast_ref::<PyList>().zip(right.downcast_ref::<PyList>()) else {
+        return going_through(left, vm).min(going_through(right, vm));
+    };
+    let (left, right) = (left.borrow_vec(), right.borrow_vec());
+    ITEM * left.iter().zip(right.iter()).take_while(|(a, b)| inspect::is_same(a, b, vm)).count() as f64
+}
+
 /// A list is gone through up to the item. A set, a dict and a range go straight to it.
 fn search(collection: &PyObject, sought: Option<&PyObject>, vm: &VirtualMachine) -> f64 {
     let through = |items: &[PyObjectRef]| {
@@ -85,7 +101,7 @@ fn search(collection: &PyObject, sought: Option<&PyObject>, vm: &VirtualMachine)
         (Some(list), _) => through(&list.borrow_vec()),
         (_, Some(tuple)) => through(tuple.as_slice()),
         _ if collection.downcastable::<PyStr>() => CHARACTER * size(collection, vm),
-        _ if &*collection.class().name() == "deque" => going_through(collection, vm),
+        _ if matches!(&*collection.class().name(), "deque" | "dict_values") => going_through(collection, vm),
         _ => 2.0 * ITEM,
     }
 }
@@ -104,6 +120,10 @@ fn cost_of_call(
     let own = match (name, receiver) {
         ("sorted" | "median", _) => sorting(first),
         ("sort", _) => sorting(receiver.or(first)),
+        ("factorial", _) => {
+            let n = first.and_then(|n| u32::try_from(n.downcast_ref::<PyInt>()?.as_bigint()).ok());
+            n.map_or(0.0, |n| ITEM * f64::from(n) * f64::from(n).sqrt() / 4.0)
+        }
         ("index" | "remove", Some(collection)) => search(collection, first, vm),
         ("pop" | "insert", Some(list)) if list.downcastable::<PyList>() => {
             let index =
@@ -132,7 +152,8 @@ fn charging(callee: PyObjectRef, vm: &VirtualMachine) -> PyResult {
         return Ok(callee);
     }
     let name = builtin_text(&function, "__name__", vm);
-    let is_special = matches!(&*name, "sorted" | "median" | "sort" | "index" | "remove" | "pop" | "insert");
+    let is_special =
+        matches!(&*name, "sorted" | "median" | "sort" | "factorial" | "index" | "remove" | "pop" | "insert");
     if !is_special && !OF_ARGUMENTS.split(' ').chain(OF_RECEIVER.split(' ')).any(|costly| costly == name) {
         return Ok(callee);
     }

@@ -34,6 +34,19 @@ print(bisect.bisect_left(range(10 ** 18), True, key=lambda n: n * n >= 10 ** 30)
 }
 
 #[test]
+fn powers_of_zeros_and_infinities_are_real() {
+    let code = "
+inf, zero = float('inf'), -0.0
+print(zero ** 0.5, zero ** 3, 0 ** zero, (-inf) ** 0.5, 0.0 ** -inf, type((-4.0) ** 0.5), 2 ** -inf)
+try: 2.0 ** 10000
+except OverflowError as error: print(error)";
+    assert_prints(&[(
+        code,
+        "0.0 -0.0 1.0 inf inf <class 'complex'> 0.0\n(34, 'Numerical result out of range')\n",
+    )]);
+}
+
+#[test]
 fn errors_are_in_cpythons_words() {
     let faults = [
         ("[1] + 1", "can only concatenate list (not \"int\") to list"),

@@ -18,6 +18,13 @@ fn more_work_reads_as_more_time() {
         ("[xs.insert(0, xs.pop(0)) for _ in range(99)]", "[xs.append(xs.pop()) for _ in range(99)]", 10),
         ("fib(15)", "fib(10)", 8),
         ("xs[1:]", "xs[:1]", 10),
+        ("-1 in table.values()", "-1 in table", 100),
+        ("members & members", "members & {1}", 100),
+        ("members | members", "{1} | {2}", 100),
+        ("members <= members", "{1} <= members", 100),
+        ("xs == twin", "xs == [5]", 100),
+        ("twin += xs", "twin += [1]", 10),
+        ("math.factorial(3000)", "math.factorial(30)", 100),
         (
             "timeit.timeit('max(xs)', globals=globals(), number=5)",
             "timeit.timeit('len(xs)', globals=globals(), number=5)",
@@ -25,8 +32,8 @@ fn more_work_reads_as_more_time() {
         ),
     ];
     let start = "
-import time, timeit
-xs = list(range(10000)); members = set(xs)
+import math, time, timeit
+xs = list(range(10000)); members = set(xs); twin = xs[:]; table = dict.fromkeys(xs)
 def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
 def bubble(items):
     for _ in items:
@@ -57,4 +64,11 @@ for _ in range(500):
     times.add(time.perf_counter_ns() - start)
 print(len(times), max(times) < 1000)";
     assert_eq!(stdout(code), "1 True\n");
+}
+
+#[test]
+fn a_clock_under_another_name_follows_the_work_too() {
+    let code =
+        "from time import time as tick\nstart = tick()\nsum(range(10 ** 6))\nprint(tick() - start > 0.005)";
+    assert_eq!(stdout(code), "True\n");
 }

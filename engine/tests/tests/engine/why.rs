@@ -40,6 +40,18 @@ fn it_leaves_out_what_played_no_part() {
         ("m, n = iter([1]), 0\nother = iter([2])\nnext(other)\nprint(next(m))", vec![1, 4]),
         ("r = 2\ndef f(x, k=r):\n    return x * k\nprint(f(2, 3))", vec![2, 3, 4]),
         ("rate = 3\nf = lambda x: x * rate\nother = 1\nrate = 4\nprint(f(1))", vec![1, 2, 4, 5]),
+        (
+            "def f(xs):\n    if len(xs) < 2:\n        xs.append(0)\na, b = [1, 2], [3, 4]\nf(a)\nf(b)\nprint(a)",
+            vec![1, 2, 4, 5, 7],
+        ),
+        (
+            "class A:\n    def take(s, n):\n        if n > s.left: return\n        s.left -= n\na, b = A(), A()\na.left = b.left = 9\na.take(50)\nb.take(50)\nprint(a.left)",
+            vec![2, 3, 5, 6, 7, 9],
+        ),
+        ("g = 1\ndef f(c):\n    global g\n    if c: g = 2\nf(0)\nprint(g)", vec![1, 2, 4, 5, 6]),
+        ("class P: x = 1\np, q = P(), P()\np.x = q.x = 2\ndel p.x\ndel q.x\nprint(p.x)", vec![1, 2, 4, 6]),
+        ("from decimal import *\ngetcontext().prec = 3\nx = 1\nprint(Decimal(1) / 3)", vec![2, 4]),
+        ("import random\nrandom.seed(1)\nx = 1\nprint(random.random())", vec![2, 4]),
         ("x, c = 1, 0\nd = 0\nif c:\n    x = 2\nif d:\n    c = 2\nprint(x)", vec![1, 3, 7]),
     ];
     with_engine(|run| {
@@ -88,6 +100,10 @@ f = lambda v: v
 class Box:
     shared = [0]
     n = 0
+    def set(self, v):
+        if v > 0: self.n = v
+def grow(items, by):
+    if by > 0: items.append(by)
 p, q = Box(), Box()
 def bump():
     global g
@@ -99,7 +115,11 @@ def scaled(v, by=1): return v * by
 ";
 
 /// Each `#` is a number.
-const LINES: [&str; 34] = [
+const LINES: [&str; 38] = [
+    "ys[:#] = []",
+    "grow(xs, b - #)",
+    "p.set(a - #)",
+    "del q.n",
     "a = #",
     "b = a + #",
     "g = #",
@@ -153,7 +173,12 @@ fn changing_a_line_that_it_leaves_out_does_not_change_the_value() {
                 return Ok(());
             }
             let (named, first) = (lines(&recording), START.lines().count() as u32 + 1);
-            for at in (0..body.len()).filter(|&at| !named.contains(&(first + at as u32))) {
+            // The limit that docs/views.md gives: a rebinding may have sent a later change to another object.
+            let rebinds = |at: usize| {
+                ["ys = ", "q = ", "grid[# % 2] = "].iter().any(|start| body[at].0.starts_with(start))
+            };
+            let may_divert = |at: usize| rebinds(at) && at + 1 < body.len();
+            for at in (0..body.len()).filter(|&at| !named.contains(&(first + at as u32)) && !may_divert(at)) {
                 let mut without = body.clone();
                 without[at].0 = "pass";
                 let printed = record(&without, Tracing::Off).stdout();

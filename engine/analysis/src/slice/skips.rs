@@ -1,0 +1,99 @@
+//! The steps that decided that an object or a global would stay as it was: branches in any call, and stores of the
+//! value that was there.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use blockwise_recording::Place;
+use blockwise_recording::log::Value;
+use blockwise_recording::program::{Program, Site, SiteId, SiteKind, Term};
+
+use super::routes::owner_of;
+use super::{MOST_CALLS, Slice, control};
+
+/// Of one branch, the latest so many are looked at.
+const MOST_RUNS: usize = 64;
+
+/// What a statement under a branch would change.
+pub(super) struct Guarded<'a> {
+    branch: SiteId,
+    term: &'a Term,
+    /// It changes the object that the term holds, and not the place.
+    is_inside: bool,
+}
+
+fn changed_by(site: &Site) -> impl Iterator<Item = (&Term, bool)> {
+    let written = site.writes.iter().map(|term| match term {
+        Term::Item(owner, _) => (&**owner, true),
+        _ => (term, false),
+    });
+    // A call that is a statement of its own is made for what it changes.
+    let is_call = site.kind == SiteKind::Statement && site.writes.is_empty();
+    let calls = site.callees.iter().filter(move |call| is_call && call.function.last_name() != Some("print"));
+    let given = calls.flat_map(|call| owner_of(&call.function).into_iter().chain(&call.arguments));
+    written.chain(given.map(|term| (term, true)))
+}
+
+pub(super) fn guarded_changes(program: &Program) -> Vec<Guarded<'_>> {
+    let mut all = Vec::new();
+    for scope in &program.scopes {
+        let deciders = control::deciders(program, scope);
+        for id in program.sites_in(scope) {
+            let (mut waiting, mut branches) = (vec![id], BTreeSet::new());
+            while let Some(site) = waiting.pop() {
+                let own = &deciders[(program.site(site).block - scope.blocks[0]) as usize];
+                waiting.extend(own.iter().filter(|&&branch| branches.insert(branch)));
+            }
+            for (term, is_inside) in changed_by(program.site(id)) {
+                all.extend(branches.iter().map(|&branch| Guarded { branch, term, is_inside }));
+            }
+        }
+    }
+    all
+}
+
+impl Slice<'_> {
+    /// For an object that is read whole. Such a store leaves no change in the recording.
+    pub(super) fn follow_stores(&mut self, object: Value, time: usize) {
+        let recording = self.recording;
+        for (id, site) in (0..).zip(&recording.program().sites) {
+            for owner in site.writes.iter().filter_map(owner_of) {
+                let runs = recording.site_steps(id);
+                let earlier =
+                    runs[..runs.partition_point(|&run| (run as usize) < time)].iter().rev().take(MOST_RUNS);
+                let is_into_it = |&run: &usize| {
+                    recording
+                        .resolve(owner, recording.steps()[run].frame, run)
+                        .is_some_and(|met| met.value == object)
+                };
+                earlier.map(|&run| run as usize).filter(is_into_it).for_each(|run| self.add(run));
+            }
+        }
+    }
+
+    pub(super) fn follow_skipped_elsewhere(&mut self, place: &Place, value: Value, during: Range<usize>) {
+        let recording = self.recording;
+        let mut found = Vec::new();
+        for change in self.guarded.get_or_init(|| guarded_changes(recording.program())) {
+            let may_match = match (change.term, place) {
+                _ if change.is_inside => matches!(value, Value::Object(_)),
+                (Term::Name(own), Place::Variable(_, name)) => own == name,
+                (term, _) => matches!(term, Term::Field(..)),
+            };
+            let runs = if may_match { recording.site_steps(change.branch) } else { &[] };
+            let [first, end] =
+                [during.start, during.end].map(|time| runs.partition_point(|&step| (step as usize) < time));
+            let is_match = |&step: &usize| {
+                let frame = recording.steps()[step].frame;
+                let is_own = matches!(place, Place::Variable(own, name) if *own == frame && change.term.last_name() == Some(name));
+                let resolved = recording.resolve(change.term, frame, step).filter(|_| !is_own);
+                resolved.is_some_and(
+                    |met| if change.is_inside { met.value == value } else { met.place == *place },
+                )
+            };
+            let latest = runs[first.min(end)..end].iter().rev().take(MOST_RUNS).map(|&step| step as usize);
+            found.extend(latest.filter(is_match).take(MOST_CALLS));
+        }
+        found.into_iter().for_each(|step| self.add(step));
+    }
+}
