@@ -23,16 +23,17 @@ test("programs at ten times their size", async ({ browser }) => {
     const memory = await watchMemory(app.page);
     const bytes = async () => Object.values(await memory()).reduce((sum, part) => sum + part);
     await app.visit();
-    await app.setLimit("Seconds", 120);
+    await app.setLimit("Seconds", 20);
     // So that the parts of the engine which it needs have come.
     await app.api({ code: scaled(code, 0.01) });
     const idle = await bytes();
     const measure = async (by: number) => {
       const times = [];
-      for (let run = 0; run < 3; run++) {
+      for (let run = 0; run < 3 && !times.includes(Infinity); run++) {
         const start = performance.now();
-        expect(await app.api({ code: scaled(code, by) }), id).toMatchObject({ exception: null, limit: null });
-        times.push(performance.now() - start);
+        const { exception, limit } = await app.api({ code: scaled(code, by) });
+        expect(exception, id).toBeNull();
+        times.push(limit ? Infinity : performance.now() - start);
       }
       return { ms: median(times), bytes: Math.max(LEAST_BYTES, (await bytes()) - idle) };
     };

@@ -16,7 +16,10 @@ thread_local! {
 fn is_asked_for(vm: &VirtualMachine) -> bool {
     let name = recorder::current_globals(vm).and_then(|globals| globals.get_item("__name__", vm).ok());
     let name = name.map(|name| text_of(&name)).unwrap_or_default();
-    matches!(&*name, "pydoc" | "inspect" | "functools") || !vm.state.frozen.contains_key(name.as_str())
+    let is_asker =
+        matches!(&*name, "pydoc" | "inspect" | "functools") || !vm.state.frozen.contains_key(name.as_str());
+    // What is loaded before a run is in every visitor's first download.
+    is_asker && recorder::writer().is_some()
 }
 
 pub fn install(vm: &VirtualMachine) {

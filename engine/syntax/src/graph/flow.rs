@@ -157,11 +157,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             Stmt::Return(_) => Jump::Return,
             Stmt::Raise(_) => Jump::Raise,
             Stmt::Global(global) => return self.globals.extend(global.names.iter().map(ToString::to_string)),
-            _ => {
-                self.graph.site_facts[site as usize].extends =
-                    extended_name(stmt).map(|name| self.mangle(name));
-                return;
-            }
+            _ => return,
         };
         self.node(site).ends_block = true;
         self.jump(jump);
@@ -440,17 +436,4 @@ fn rename(edges: &mut Loose, kind: EdgeKind) {
     for (_, old_kind) in edges.iter_mut().filter(|(_, old_kind)| *old_kind == EdgeKind::Next) {
         *old_kind = kind;
     }
-}
-
-fn extended_name(stmt: &Stmt) -> Option<&str> {
-    let (target, op, more) = match stmt {
-        Stmt::AugAssign(update) => (&*update.target, update.op, &update.value),
-        Stmt::Assign(assign) => {
-            let (sum, target) = (assign.value.as_bin_op_expr()?, assign.targets.first()?);
-            (sum.left.as_name_expr()?.id == target.as_name_expr()?.id)
-                .then_some((target, sum.op, &sum.right))?
-        }
-        _ => return None,
-    };
-    (op.is_add() && !more.is_number_literal_expr()).then_some(&target.as_name_expr()?.id)
 }

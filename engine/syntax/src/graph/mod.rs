@@ -31,8 +31,6 @@ pub struct SiteFacts {
     pub binds: Vec<String>,
     /// Variables declared `global` that it may bind.
     pub binds_globals: Vec<String>,
-    /// The variable of `x += ...` or `x = x + ...`.
-    pub extends: Option<String>,
     pub imports_all: bool,
 }
 

@@ -2,7 +2,6 @@
 
 use blockwise_recording::log::{Event, Operand};
 use blockwise_recording::program::ScopeKind;
-use rustpython_vm::builtins::PyStr;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use super::{Frame, Module, Recorder};
@@ -12,8 +11,6 @@ use crate::recorder::variables::{Ledger, Name};
 
 /// Below this weight, a sweep leaves cycles that no variable reaches.
 const LIGHT_HEAP: usize = 1000;
-/// In bytes. To copy a shorter text costs no more than a step.
-const LONG_TEXT: usize = 2000;
 
 impl Recorder {
     pub fn operand(&mut self, operand: Operand, value: &PyObject, vm: &VirtualMachine) {
@@ -53,21 +50,6 @@ impl Recorder {
     pub(in crate::recorder) fn attribute_touched(&mut self, object: &PyObject, vm: &VirtualMachine) {
         self.align_for_change(vm);
         self.shadow.touch_fields(object);
-    }
-
-    /// The interpreter adds to a local text in place, but only if nothing else holds it.
-    pub(super) fn let_go_of_text(&mut self, name: Name, vm: &VirtualMachine) {
-        let mut locals = self.stack.last_mut().into_iter().flat_map(|frame| &mut frame.locals);
-        let is_long = |held: &&mut PyObjectRef| {
-            held.downcast_ref::<PyStr>().is_some_and(|text| text.byte_len() > LONG_TEXT)
-        };
-        let held = locals
-            .find(|variable| std::ptr::eq(variable.name, name))
-            .and_then(|variable| variable.held.as_mut());
-        if let Some(held) = held.filter(is_long).filter(|_| self.question.is_none()) {
-            self.shadow.release(std::mem::replace(held, vm.ctx.ellipsis.clone().into()), vm);
-            self.shadow.settle(vm);
-        }
     }
 
     pub(super) fn sweep(&mut self, vm: &VirtualMachine) {

@@ -31,7 +31,6 @@ struct SitePlan {
     scope: ScopeId,
     binds: Vec<Name>,
     binds_globals: Vec<Name>,
-    extends: Option<Name>,
     imports_all: bool,
 }
 
@@ -121,7 +120,6 @@ impl Recorder {
             scope: graph.program.block(site.block).scope,
             binds: intern(&facts.binds),
             binds_globals: intern(&facts.binds_globals),
-            extends: facts.extends.as_deref().map(|name| vm.ctx.intern_str(name)),
             imports_all: facts.imports_all,
         });
         self.sites.extend(sites);
@@ -198,9 +196,6 @@ impl Recorder {
         frame.started = self.shadow.writer.time();
         self.last_yield = Value::Unbound;
         self.log_step(&Event::Site(site));
-        if let Some(name) = self.sites[site as usize].extends {
-            self.let_go_of_text(name, vm);
-        }
     }
 
     pub fn defer(&mut self, header: Option<SiteId>) {
