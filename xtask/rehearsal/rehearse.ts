@@ -44,7 +44,7 @@ const job = (task: Task, work: unknown, tracing = "On"): object => ({
 });
 
 function tests(session: unknown, choices: object = {}): object {
-  const usual = { left_out: [], without_hidden: false, stops_at_failure: false };
+  const usual = { left_out: [], without_hidden: false, stops_at_failure: false, goes_past_examples: false };
   return { Tests: { session, uses_pytest: typeof session === "string", ...usual, ...choices } };
 }
 

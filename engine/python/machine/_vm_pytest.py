@@ -30,8 +30,6 @@ OPTIONS = [
     # The engine's probes have both sides of an assertion, and it writes its own tracebacks.
     "--assert=plain",
     "--tb=no",
-    # Each example is shown with a result of its own.
-    "--doctest-continue-on-failure",
 ]
 
 
@@ -47,6 +45,7 @@ class Plan(SimpleNamespace):
     has_doctests: bool
     left_out: list[list[Any]]
     without_hidden: bool
+    goes_past_examples: bool
     only: str | None
     traced: list[Any] | None
     traced_files: list[str]
@@ -55,6 +54,7 @@ class Plan(SimpleNamespace):
 def run(text: str) -> None:
     plan = Plan(**json.loads(text))
     arguments = [*OPTIONS, *(path for path, _, _ in plan.pasted)]
+    arguments += ["--doctest-continue-on-failure"] * plan.goes_past_examples
     if not plan.is_pasted:
         sys.path[:] = [HOME]
         arguments += ["--doctest-modules"] * plan.has_doctests

@@ -10,6 +10,7 @@ from typing import Any
 
 import _vm_tests
 from _pytest.doctest import DoctestItem
+from _pytest.outcomes import OutcomeException
 
 HOOKS = ("report_start", "report_success", "report_failure", "report_unexpected_exception")
 
@@ -86,7 +87,6 @@ class Docstring:
         self.move_past(example)
 
     def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
-        self.stock("report_failure", out, test, example, got)
         self.has_failure = True
         # As in doctest's own comparison, only the end of a traceback counts.
         raised = doctest.DocTestParser._EXCEPTION_RE.search(got)  # type: ignore[attr-defined]
@@ -94,14 +94,17 @@ class Docstring:
         expected = example.exc_msg or example.want
         _vm_tests.end_with_output(self.node, self.current, example.source, actual, expected)
         self.move_past(example)
+        self.stock("report_failure", out, test, example, got)
 
     def report_unexpected_exception(
         self, out: Any, test: Any, example: doctest.Example, info: Any
     ) -> None:
+        # pytest takes a skip for the whole docstring's outcome.
+        if not isinstance(info[1], OutcomeException):
+            self.has_failure = True
+            _vm_tests.end(self.node, self.current, "call", "", info[1])
+            self.move_past(example)
         self.stock("report_unexpected_exception", out, test, example, info)
-        self.has_failure = True
-        _vm_tests.end(self.node, self.current, "call", "", info[1])
-        self.move_past(example)
 
     @property
     def current(self) -> int:

@@ -37,11 +37,11 @@ SETTINGS = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg
 RANKS = {
     "passed": 0,
     "xpassed": 1,
-    "skipped": 1,
-    "xfailed": 1,
-    "call": 2,
-    "setup": 3,
-    "teardown": 3,
+    "skipped": 2,
+    "xfailed": 3,
+    "call": 4,
+    "setup": 5,
+    "teardown": 5,
 }
 
 

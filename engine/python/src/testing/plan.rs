@@ -33,6 +33,7 @@ pub fn plan(task: &Task, run: &SessionRun) -> serde_json::Value {
         "has_doctests": !task.skip_doctests,
         "left_out": Vec::from_iter(run.left_out.iter().map(id)),
         "without_hidden": run.without_hidden,
+        "goes_past_examples": run.goes_past_examples,
         "only": run.only.as_ref().map(|test| &test.node),
         "traced": run.traced.as_ref().map(id),
         "traced_files": traced_files.unwrap_or_default(),

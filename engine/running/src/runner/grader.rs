@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{EngineError, Job, Report, Runner, SessionRun, Tracing, Work};
 use crate::footprint::{Footprint, Trail};
-use crate::suite::{Session, Suite, TestCase, TestId, TestKind, TestResult};
+use crate::suite::{Session, Status, Suite, TestCase, TestId, TestKind, TestResult};
 
 /// A verdict must not depend on how much can be recorded, so a test may take this many times as many steps.
 const STEPS_OVER_RECORDED: u32 = 10;
@@ -46,13 +46,15 @@ pub struct Grading {
     pub without_hidden: bool,
     pub stops_at_failure: bool,
     pub only: Option<TestCase>,
+    pub goes_past_examples: bool,
 }
 
 impl Grading {
     /// `limits` are those of a recording.
     pub fn new(limits: Limits) -> Self {
         let limits = Limits { steps: limits.steps.saturating_mul(STEPS_OVER_RECORDED), ..limits };
-        Self { limits, is_patient: false, without_hidden: false, stops_at_failure: false, only: None }
+        let (is_patient, without_hidden, stops_at_failure, goes_past_examples) = Default::default();
+        Self { limits, is_patient, without_hidden, stops_at_failure, only: None, goes_past_examples }
     }
 }
 
@@ -139,16 +141,45 @@ impl<'a> Grader<'a> {
             self.waiting.clear();
         } else if self.is_done() && self.results.is_empty() && self.suite.tests.is_empty() {
             self.waiting.extend(self.suite.test_file.is_none().then_some(Part::Script));
+        } else if self.is_done() && !self.grading.goes_past_examples {
+            Box::pin(self.run_late_examples(runner)).await?;
         }
         Ok(())
     }
 
+    async fn run_late_examples(&mut self, runner: &impl Runner) -> Result<(), EngineError> {
+        let failed = self.results.iter().filter(|(_, (result, _))| result.status() == Status::Failed);
+        let failed = BTreeSet::from_iter(failed.map(|((_, id), _)| &id.node));
+        let late = self.results.iter().filter(|((_, id), (result, _))| {
+            matches!(result, TestResult::NotRun(_)) && failed.contains(&id.node)
+        });
+        let late = Vec::from_iter(late.map(|(key, _)| key.clone()));
+        if late.is_empty() {
+            return Ok(());
+        }
+        let grading = Grading { goes_past_examples: true, ..self.grading.clone() };
+        let mut again = Self::new(self.task, self.suite.clone(), grading);
+        again
+            .waiting
+            .retain(|part| late.iter().any(|(session, _)| session.map(Part::Session) == Some(*part)));
+        again.finish(runner).await?;
+        for (key, result) in late.into_iter().filter_map(|key| again.results.remove_entry(&key)) {
+            self.suite.stoppers.extend(again.suite.stoppers.take(&key.1));
+            self.suite.late_examples.insert(key.1.clone());
+            self.results.insert(key, result);
+        }
+        self.interruption = again.interruption.or(self.interruption.take());
+        Ok(())
+    }
+
     fn job(&self, part: Part) -> Job {
-        let Grading { limits, is_patient, without_hidden, stops_at_failure, ref only } = self.grading;
+        let Grading { limits, is_patient, without_hidden, stops_at_failure, ref only, goes_past_examples } =
+            self.grading;
         let work = match part {
             Part::Session(session) => Work::Tests(SessionRun {
                 without_hidden,
                 stops_at_failure,
+                goes_past_examples,
                 only: only.as_ref().map(|test| test.id.clone()),
                 ..SessionRun::new(&self.suite, session)
             }),
@@ -303,7 +334,9 @@ impl<'a> Grader<'a> {
         };
         let mut rows = Vec::from_iter(suite.tests.iter().map(of_test));
         // As for pytest, files that skip themselves whole leave nothing collected.
-        if suite.tests.iter().all(|test| matches!(test.kind, TestKind::File(_))) {
+        if suite.tests.iter().all(|test| matches!(test.kind, TestKind::File(_)))
+            && rows.iter().all(|(result, _)| result.is_ok())
+        {
             for (result, _) in &mut rows {
                 if let TestResult::Skipped(reason) = result {
                     *result = TestResult::NotRun(

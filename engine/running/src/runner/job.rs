@@ -66,6 +66,8 @@ pub struct SessionRun {
     /// The run ends with this test, and those before it have no steps.
     pub traced: Option<TestId>,
     pub stops_at_failure: bool,
+    /// A docstring goes on after a failed example, which pytest by itself does not do.
+    pub goes_past_examples: bool,
 }
 
 impl SessionRun {
@@ -78,6 +80,7 @@ impl SessionRun {
             only: None,
             traced: None,
             stops_at_failure: false,
+            goes_past_examples: false,
         }
     }
 }
@@ -95,6 +98,7 @@ impl Job {
             Some((_, Some(session), id)) => {
                 let mut run = SessionRun::new(suite, session);
                 run.left_out.remove(id);
+                run.goes_past_examples = suite.late_examples.contains(id);
                 let without_hidden = matches!(entry, Entry::TestWithoutHidden(_));
                 Work::Tests(SessionRun { traced: Some(id.clone()), without_hidden, ..run })
             }

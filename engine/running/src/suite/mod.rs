@@ -23,6 +23,9 @@ pub struct Suite {
     pub test_file: Option<TestCase>,
     /// The tests that ended their interpreter, as an endless loop does. The others run without them.
     pub stoppers: BTreeSet<TestId>,
+    /// The examples that follow a failed one in their docstring. They have a run of their own, so that no other
+    /// test sees what they leave behind.
+    pub late_examples: BTreeSet<TestId>,
     /// The top-level statements of the entry point that are tests and not program.
     pub test_code: Vec<Span>,
     /// Those of its statements that only make ready for its tests, or help them.

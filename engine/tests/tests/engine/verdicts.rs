@@ -297,3 +297,26 @@ fn a_script_may_start_pytest_itself() {
     let printed = stdout(code);
     assert!(printed.contains("FAILED main.py::test_a") && printed.contains("1 failed"), "{printed}");
 }
+
+#[test]
+fn no_test_sees_what_follows_a_failed_example() {
+    let code = format!(
+        "{COUNTER}def a():\n    '''\n    >>> 1\n    2\n    >>> bump()\n    1\n    '''\ndef b():\n    '''\n    >>> bump()\n    1\n    '''"
+    );
+    let task = task(&code, "");
+    let passes = report(&task).results.into_iter().map(|result| result.is_ok());
+    assert_eq!(Vec::from_iter(passes), [false, true, true]);
+    for test in [1, 2] {
+        assert_eq!(finished(trace(&task, Entry::Test(test))).stdout(), "1\n");
+    }
+}
+
+#[test]
+fn of_several_outcomes_the_weightiest_counts() {
+    let messy = "import pytest\n@pytest.fixture\ndef messy():\n    yield\n    1 / 0\n@pytest.mark.xfail\ndef test_a(messy): pass";
+    let skipped = "import pytest\npytest.skip('all', allow_module_level=True)";
+    let [expected, broken] =
+        rows([task("", messy), project(&[("main.py", ""), ("test_a.py", skipped), ("test_b.py", "1 / 0")])]);
+    assert!(expected[0].contains("| Xfailed |"), "{expected:?}");
+    assert!(broken[0].contains("| Skipped |"), "{broken:?}");
+}
