@@ -1,6 +1,7 @@
 //! A dynamic backward slice: the steps whose values, or whose decisions, another step depended on.
 
 mod caches;
+mod diversions;
 mod gaps;
 mod routes;
 mod skips;
@@ -89,6 +90,9 @@ pub struct Slice<'a> {
     /// For a scope's variable, and whether it holds an object: the branches over the statements that may change it.
     guards: HashMap<(ScopeId, String, bool), BTreeSet<SiteId>>,
     guarded: OnceCell<Vec<skips::Guarded<'a>>>,
+    diversions: OnceCell<diversions::Diversions>,
+    /// The lines of which only the latest runs were looked at, since the last link.
+    sampled: BTreeSet<u32>,
     cached: Vec<(&'a str, ScopeId)>,
     has_routes: bool,
 }
@@ -120,6 +124,8 @@ impl<'a> Slice<'a> {
             deciders: HashMap::new(),
             guards: HashMap::new(),
             guarded: OnceCell::new(),
+            diversions: OnceCell::new(),
+            sampled: BTreeSet::new(),
             cached: caches::cached_functions(recording),
             has_routes: true,
         }
@@ -297,6 +303,8 @@ impl Iterator for Slice<'_> {
         }
         link.inputs.iter().for_each(|input| self.follow(input));
         condition.into_iter().for_each(|condition| self.add(condition));
+        let sampled = std::mem::take(&mut self.sampled).into_iter();
+        link.gaps.extend(sampled.map(|line| format!("the earlier runs of line {line}")));
         Some(link)
     }
 }

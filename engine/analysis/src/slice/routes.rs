@@ -88,6 +88,7 @@ impl Slice<'_> {
             return;
         }
         writer.into_iter().for_each(|writer| self.add(writer));
+        self.follow_diversions(value, time);
         self.follow_skipped_elsewhere(place, value, writer.unwrap_or(0)..time);
         match place {
             &Place::Entry(list, Key::Value(Value::Int(at))) => {

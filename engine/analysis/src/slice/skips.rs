@@ -12,7 +12,7 @@ use super::routes::owner_of;
 use super::{MOST_CALLS, Slice, control};
 
 /// Of one branch, the latest so many are looked at.
-const MOST_RUNS: usize = 64;
+pub(super) const MOST_RUNS: usize = 64;
 
 /// What a statement under a branch would change.
 pub(super) struct Guarded<'a> {
@@ -22,7 +22,7 @@ pub(super) struct Guarded<'a> {
     is_inside: bool,
 }
 
-fn changed_by(site: &Site) -> impl Iterator<Item = (&Term, bool)> {
+pub(super) fn changed_by(site: &Site) -> impl Iterator<Item = (&Term, bool)> {
     let written = site.writes.iter().map(|term| match term {
         Term::Item(owner, _) => (&**owner, true),
         _ => (term, false),
@@ -92,7 +92,11 @@ impl Slice<'_> {
                 )
             };
             let latest = runs[first.min(end)..end].iter().rev().take(MOST_RUNS).map(|&step| step as usize);
-            found.extend(latest.filter(is_match).take(MOST_CALLS));
+            let matches = Vec::from_iter(latest.filter(is_match));
+            if matches.len() > MOST_CALLS || (!matches.is_empty() && end - first > MOST_RUNS) {
+                self.sampled.insert(recording.program().site(change.branch).span.line);
+            }
+            found.extend(matches.into_iter().take(MOST_CALLS));
         }
         found.into_iter().for_each(|step| self.add(step));
     }

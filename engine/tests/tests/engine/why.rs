@@ -74,6 +74,8 @@ fn it_says_what_it_cannot_follow() {
         "what f took from its cache",
     ];
     assert_eq!(links(&finished(record(code)))[0].gaps, gaps);
+    let often = "def f(xs, n):\n    if n < 0: xs.append(n)\na = []\nfor n in range(99): f(a, n)\nprint(a)";
+    assert_eq!(links(&finished(record(often)))[0].gaps, ["the earlier runs of line 2"]);
 }
 
 #[test]
@@ -173,12 +175,7 @@ fn changing_a_line_that_it_leaves_out_does_not_change_the_value() {
                 return Ok(());
             }
             let (named, first) = (lines(&recording), START.lines().count() as u32 + 1);
-            // The limit that docs/views.md gives: a rebinding may have sent a later change to another object.
-            let rebinds = |at: usize| {
-                ["ys = ", "q = ", "grid[# % 2] = "].iter().any(|start| body[at].0.starts_with(start))
-            };
-            let may_divert = |at: usize| rebinds(at) && at + 1 < body.len();
-            for at in (0..body.len()).filter(|&at| !named.contains(&(first + at as u32)) && !may_divert(at)) {
+            for at in (0..body.len()).filter(|&at| !named.contains(&(first + at as u32))) {
                 let mut without = body.clone();
                 without[at].0 = "pass";
                 let printed = record(&without, Tracing::Off).stdout();
