@@ -37,6 +37,10 @@ pub enum Probe {
     /// Gives a `len` that can measure any range.
     WideLength,
     Work(Cost),
+    /// Gives the sum of a text variable and a piece.
+    Append {
+        is_augmented: bool,
+    },
     Operand(SiteId, Operand),
     /// The value of this stretch of a statement that the run is being asked about.
     Part(u32, u32),
@@ -62,6 +66,9 @@ impl Probe {
     }
 
     fn fire(self, arguments: Vec<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
+        if let Self::Append { is_augmented } = self {
+            return machine::appending::append(&arguments, is_augmented, vm);
+        }
         let value = arguments.into_iter().next().unwrap_or_else(|| vm.ctx.none());
         match self {
             Self::Step(site) => recorder::step(site, vm)?,
@@ -82,7 +89,7 @@ impl Probe {
                 }
             }
             Self::Leave => recorder::leave(vm),
-            Self::Unfolded => return Ok(value),
+            Self::Unfolded | Self::Append { .. } => return Ok(value),
             Self::WideLength => return Ok(machine::integers::widened(value)),
             Self::Work(cost) => return work::charge(cost, value, vm),
             Self::Delete => return Ok(stores::for_deleting(value, vm)),
@@ -108,7 +115,7 @@ impl Probe {
                 vm.current_exception().inspect(|error| tally::raised(error, vm));
                 return self.fire(arguments, vm);
             }
-            Self::Set(_) | Self::Test(..) | Self::WideLength | Self::Work(_) => {
+            Self::Set(_) | Self::Test(..) | Self::WideLength | Self::Work(_) | Self::Append { .. } => {
                 return self.fire(arguments, vm);
             }
             _ => {}

@@ -52,6 +52,12 @@ impl Metering {
             Meter { probes, has_built_ins: self == Self::All }.visit_body(&mut module.body);
         }
     }
+
+    pub fn apply_to_expression(self, expr: &mut Expr, probes: &Probes) {
+        if self != Self::None {
+            Meter { probes, has_built_ins: self == Self::All }.visit_expr(expr);
+        }
+    }
 }
 
 struct Meter<'a> {

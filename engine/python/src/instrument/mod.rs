@@ -1,5 +1,6 @@
 //! From a syntax tree to code that records itself: insert probes, and compile.
 
+mod appending;
 mod assertion;
 pub mod compile;
 mod expressions;
@@ -8,6 +9,7 @@ mod nodes;
 mod parts;
 mod statements;
 
+pub use appending::append_in_place;
 pub use expressions::Rewriter;
 pub use expressions::order_sets;
 pub use meter::Metering;

@@ -86,6 +86,18 @@ pub fn list(elts: Vec<Expr>, range: TextRange) -> Expr {
     })
 }
 
+pub fn assignment(target: Expr, value: Expr, range: TextRange) -> Stmt {
+    Stmt::Assign(ast::StmtAssign {
+        node_index: NO_INDEX(),
+        range,
+        targets: vec![target],
+        value: Box::new(value),
+        runtime_targets: None,
+        runtime_type_comment: None,
+        runtime_type_comment_bytes: None,
+    })
+}
+
 pub fn pass(range: TextRange) -> Stmt {
     Stmt::Pass(ast::StmtPass { node_index: NO_INDEX(), range })
 }

@@ -6,9 +6,10 @@ use rustpython_vm::builtins::{PyCode, PyStr};
 use rustpython_vm::compiler::Mode;
 use rustpython_vm::{PyObject, PyRef, PyResult, VirtualMachine};
 
-use crate::instrument::{Rewriter, compile};
+use crate::instrument::{Metering, Rewriter, compile};
 use crate::recorder::watch::stores;
 use crate::recorder::{self};
+use crate::run::Loader;
 
 const FILE: &str = "<string>";
 
@@ -19,13 +20,21 @@ fn with_probes(text: &str, mode: Mode, vm: &VirtualMachine) -> Option<PyRef<PyCo
     } else {
         ruff_python_parser::Mode::Module
     };
-    let text = Some(text).filter(|text| text.contains(['{', '/']) || text.contains("del "))?;
+    let metering = Loader::current(vm).map_or(Metering::None, |loader| loader.metering);
+    let text = Some(text)
+        .filter(|text| metering != Metering::None || text.contains(['{', '/']) || text.contains("del "))?;
     let mut tree = ruff_python_parser::parse(text, parse_mode.into()).ok()?.into_syntax();
     let probes = compile::Probes::default();
     let rewriter = Rewriter { probes: &probes, is_recorded: recorder::is_on(), has_steps: false };
     match &mut tree {
-        Mod::Module(module) => rewriter.visit_body(&mut module.body),
-        Mod::Expression(expression) => rewriter.visit_expr(&mut expression.body),
+        Mod::Module(module) => {
+            rewriter.visit_body(&mut module.body);
+            metering.apply(module, &probes);
+        }
+        Mod::Expression(expression) => {
+            rewriter.visit_expr(&mut expression.body);
+            metering.apply_to_expression(&mut expression.body, &probes);
+        }
     }
     (!probes.is_empty()).then(|| compile::tree_with_probes(tree, &probes, text, FILE, mode, vm).ok())?
 }

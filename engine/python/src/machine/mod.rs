@@ -1,6 +1,7 @@
 //! The small virtual machine that programs run on: files, clock, console and randomness, none of
 //! them the host's. Most of it is Python, in this crate's `machine/` folder.
 
+pub mod appending;
 mod clock;
 mod docstrings;
 mod evaluation;

@@ -4,6 +4,7 @@ use blockwise_project::text::clip_middle;
 use rustpython_vm::builtins::{
     PyBaseException, PyBoundMethod, PyFloat, PyFunction, PyInt, PyModule, PyStr, PyType,
 };
+use rustpython_vm::common::wtf8::CodePoint;
 use rustpython_vm::literal::escape::UnicodeEscape;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
@@ -23,8 +24,10 @@ pub fn string_repr(text: &Py<PyStr>, longest: usize) -> String {
     if length <= longest {
         return quoted(whole);
     }
-    let [head_end, tail_start] =
-        [longest / 2, length - longest / 2].map(|index| text.char_index_to_byte(index));
+    // From the ends, since indexing a text goes through all of it.
+    let width = |point: CodePoint| point.len_wtf8();
+    let head_end: usize = whole.code_points().take(longest / 2).map(width).sum();
+    let tail_start = whole.len() - whole.code_points().rev().take(longest / 2).map(width).sum::<usize>();
     format!("{}...{}", quoted(&whole[..head_end]), quoted(&whole[tail_start..]))
 }
 

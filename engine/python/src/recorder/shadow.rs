@@ -203,6 +203,11 @@ impl Shadow {
         self.garbage.push(object);
     }
 
+    /// How many of the object's references are the recorder's.
+    pub fn references_to(&self, object: &PyObject) -> usize {
+        self.tracked.get(&object.get_id()).map_or(0, |tracked| 1 + tracked.holders as usize)
+    }
+
     pub fn follows(&self, object: &PyObject) -> bool {
         self.tracked.contains_key(&object.get_id()) || self.dependents.contains_key(&object.get_id())
     }

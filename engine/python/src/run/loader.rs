@@ -40,7 +40,7 @@ pub struct Loader {
     work: Work,
     question: Option<Question>,
     tracing: Tracing,
-    metering: Metering,
+    pub metering: Metering,
     pub writer: Rc<Writer>,
     pub guarded: GuardedTests,
     graph: RefCell<Graph>,
@@ -168,6 +168,7 @@ impl Loader {
             }
         }
         self.metering.apply(&mut unit.module, &probes);
+        instrument::append_in_place(&mut unit.module.body, &probes);
         if let Some((parameter, argument)) = &arrangement.candidate {
             for assertion in &mut assertions {
                 assertion.subject =

@@ -105,3 +105,39 @@ fn a_file_on_the_path_hides_the_librarys_module() {
         "1 1 False\n",
     )]);
 }
+
+#[test]
+fn adding_to_a_long_text_changes_no_other_holder_of_it() {
+    assert_prints(&[(
+        "
+def build(piece):
+    s, kept = '', []
+    for i in range(700):
+        s += piece
+        s = s + piece
+        if i % 300 == 0: kept.append(s)
+        if i == 650: alias = s
+    return len(s), [len(text) for text in kept], len(alias), s[-1], s == piece * 1400, hash(s) == hash(piece * 1400)
+print(build('a'), build('é'))
+def swap():
+    global s, t
+    t, s = s, ''
+    return '!'
+s = ''
+s += 'x' * 600
+s += swap()
+s += s
+class C:
+    s += '?'
+print(len(s), len(t), len(C.s))
+s = [1]; u = s; s += [2]; s = s + [3]
+try: s = 'a'; s += 1
+except TypeError as error: print(u, error)",
+        "(1400, [2, 602, 1202], 1302, 'a', True, True) (1400, [2, 602, 1202], 1302, 'é', True, True)\n1202 600 1203\n[1, 2] can only concatenate str (not \"int\") to str\n",
+    )]);
+    let recording = finished(record("s = ''\nfor c in 'abc':\n    s += c * 600\npass"));
+    let steps = recording.statements().filter(|&(_, line)| line == 3);
+    let lengths =
+        steps.map(|(step, _)| recording.repr(recording.value_of(0, "s", step + 1), step, 5000).len());
+    assert_eq!(Vec::from_iter(lengths), [602, 1202, 1802]);
+}

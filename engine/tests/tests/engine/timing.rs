@@ -16,6 +16,7 @@ fn more_work_reads_as_more_time() {
         ("bubble(xs[:150])", "sorted(xs[:150])", 20),
         ("[how(xs) for how in [sorted]]", "[how(xs) for how in [max]]", 5),
         ("[xs.insert(0, xs.pop(0)) for _ in range(99)]", "[xs.append(xs.pop()) for _ in range(99)]", 10),
+        ("eval('[x for x in xs]')", "eval('[x for x in xs[:9]]')", 100),
         ("fib(15)", "fib(10)", 8),
         ("xs[1:]", "xs[:1]", 10),
         ("-1 in table.values()", "-1 in table", 100),

@@ -19,6 +19,10 @@ impl Recorder {
         self.shadow.writer.write(&Event::Operand(operand, value));
     }
 
+    pub fn references_to(&self, object: &PyObject) -> usize {
+        self.shadow.references_to(object)
+    }
+
     pub(in crate::recorder) fn follows(&self, object: &PyObject) -> bool {
         self.shadow.follows(object) || self.modules.iter().any(|module| module.globals.dict.is(object))
     }
