@@ -1,4 +1,4 @@
-// What the page draws in CodeMirror: the current step, comments, breakpoints, scores, and values on hover.
+// What the page draws in CodeMirror: the current step, findings, comments, breakpoints, scores, and values on hover.
 import {
   type EditorState,
   type Extension,
@@ -26,6 +26,7 @@ export interface Marks {
   current?: Span;
   note: string;
   error?: Span;
+  findings: [place: Span, sentence: string][];
   comments: [line: number, text: string][];
   breakpoints: number[];
   heat: [line: number, score: number][];
@@ -53,7 +54,10 @@ class Comment extends WidgetType {
   }
 }
 
-function decorations({ doc }: EditorState, { current, note, error, comments }: Marks): DecorationSet {
+function decorations(
+  { doc }: EditorState,
+  { current, note, error, findings, comments }: Marks,
+): DecorationSet {
   const ranges: Range<Decoration>[] = [];
   const inside = (offset: number): number => Math.min(offset, doc.length);
   if (current) {
@@ -67,6 +71,9 @@ function decorations({ doc }: EditorState, { current, note, error, comments }: M
     // Something missing is marked on the character before the gap.
     const to = inside(Math.max(error[1], 1));
     ranges.push(Decoration.mark({ class: "error-mark" }).range(Math.min(error[0], to - 1), to));
+  }
+  for (const [[from, to], title] of findings.filter(([[from, to]]) => from < inside(to))) {
+    ranges.push(Decoration.mark({ class: "finding-mark", attributes: { title } }).range(from, inside(to)));
   }
   for (const [line, text] of comments.filter(([line]) => line <= doc.lines)) {
     ranges.push(Decoration.widget({ widget: new Comment(text), side: 1 }).range(doc.line(line).to));

@@ -87,6 +87,15 @@ export class App {
     await this.settled();
   }
 
+  /** Visits, and waits until the page can work offline. */
+  async install(url: string) {
+    await this.visit(url);
+    await this.button("Saved").click();
+    await expect(this.dialog()).toContainText("Ready to work offline");
+    await this.page.keyboard.press("Escape");
+    await this.page.waitForFunction(() => navigator.serviceWorker.controller);
+  }
+
   async settled() {
     await expect(this.timeline()).toBeVisible();
     // Longer than any time limit that a test sets.

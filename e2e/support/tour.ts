@@ -61,6 +61,22 @@ const views: Tour = async (app, look) => {
   await look("bad link");
 };
 
+const keyless: Tour = async (app, look) => {
+  await app.open(TOTAL_TASK);
+  await pane(app, "Program");
+  await expect(app.page.getByRole("group", { name: "Findings" })).toBeVisible();
+  await look("finding");
+  await pane(app, "Model");
+  for (const name of ["Hint", "Hint 2: why", "Hint 3: what"]) await app.button(name).click();
+  await expect(app.button("No more hints")).toBeVisible();
+  await look("hints");
+  await app.open({ code: `${FIXED}print(total([2, 3]))\n` });
+  await pane(app, "Model");
+  await app.button("Hint").click();
+  await expect(app.button("Make this output a test")).toBeVisible();
+  await look("expectation");
+};
+
 const projects: Tour = async (app, look, endpoint) => {
   const rates = "RATE = 2\n\n\ndef tax(n):\n    return n + RATE\n";
   await app.open({
@@ -204,4 +220,4 @@ const lab: Tour = async (app, look, endpoint) => {
   }
 };
 
-export const TOURS = { views, projects, dialogs, model, stage, lab };
+export const TOURS = { views, keyless, projects, dialogs, model, stage, lab };

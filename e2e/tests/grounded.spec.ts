@@ -15,7 +15,7 @@ test.describe("with no model", () => {
   });
 
   test("a bug beyond the search leads to the choice of a model", async ({ app, page, endpoint }) => {
-    await app.open({ ...TOTAL_TASK, code: "def total(xs):\n    return len(xs) * None\n" });
+    await app.open({ ...TOTAL_TASK, code: "def total(xs):\n    pass\n" });
     await app.button("Repair").click();
     await expect(app.modelPane()).toContainText("No small edit repairs this.");
     await app.button("Choose a model").click();

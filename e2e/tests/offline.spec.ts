@@ -7,14 +7,6 @@ import { DIST, test } from "../support/host";
 
 test.use({ serviceWorkers: "allow" });
 
-async function install(app: App, url: string) {
-  await app.visit(url);
-  await app.button("Saved").click();
-  await expect(app.dialog()).toContainText("Ready to work offline");
-  await app.page.keyboard.press("Escape");
-  await app.page.waitForFunction(() => navigator.serviceWorker.controller);
-}
-
 /** Another build of the site, whose page, script and worker each say which it is. */
 function build(folder: string, name: string): string {
   cpSync(DIST, folder, { recursive: true });
@@ -49,7 +41,7 @@ test("after one visit it all works offline, and the page can be installed", asyn
   context,
   host,
 }) => {
-  await install(app, host.url);
+  await app.install(host.url);
   const { installabilityErrors } = await (
     await context.newCDPSession(page)
   ).send("Page.getInstallabilityErrors");
@@ -74,7 +66,7 @@ test("after one visit it all works offline, and the page can be installed", asyn
 test("a new build replaces the old one whole, after asking", async ({ app, page, context, host }, info) => {
   test.slow();
   host.site = build(info.outputPath("first"), "first");
-  await install(app, host.url);
+  await app.install(host.url);
 
   // Half uploaded: its list of files is there, and one of them is still the old one.
   const second = build(info.outputPath("second"), "second");
@@ -123,7 +115,7 @@ test("nothing is fetched from another origin but the endpoint, and the policy ho
       .violations;
     addEventListener("securitypolicyviolation", (event) => violations.push(event.effectiveDirective));
   });
-  await install(app, host.url);
+  await app.install(host.url);
   await app.chooseModel(endpoint.url);
   endpoint.answers = [`Look at line 5. ![a picture](http://localhost:${new URL(host.url).port}/x.png)`];
   await app.button("Hint").click();

@@ -96,7 +96,15 @@ for (const file of readdirSync("engine/sharing/gallery")) {
 for (const code of text("xtask/rehearsal/first.txt").split(/^# %%.*\n/m)) await run({ code, stdin: "1 2\n" });
 // What a repair asks for besides runs, and what the page asks about code that does not parse.
 const broken = "@cache\ndef f(x: int):\n\tprint “x”, f'{x}' == [-1.5, {2: None}\n    return (1\n";
-for (const kind of ["LogicalLine", "Statement", "CallSite", "LiteralSite", "Slip", "PlainCell"]) {
+for (const kind of [
+  "LogicalLine",
+  "Statement",
+  "CallSite",
+  "LiteralSite",
+  "Slip",
+  "PlainCell",
+  "SyntaxNode",
+]) {
   await ask({ Parse: { kind, texts: [text("xtask/rehearsal/first.txt"), broken] } });
 }
 const items = [{ Int: 1 }, { Text: "a" }, { Float: [0, null] }];
@@ -108,6 +116,18 @@ for (const errand of [
   const task = { code: "def f(*values):\n    return values\n" };
   await ask(job(task, { Errand: errand }));
 }
+const check = (kind: object): object => ({ home: null, set_up: "n = 2\n", kind, turns: 9 });
+const rig = {
+  pieces: [{ path: "main.py", text: "def f(n):\n    for i in range(n):\n        n = n**i\n    return n\n" }],
+  checks: [
+    { Equal: ["f(n)", "3"] },
+    { Statement: "assert f(99)" },
+    { Value: "f([])" },
+    { Output: ["", "1"] },
+  ].map(check),
+  to_beat: [],
+};
+await ask(job({ code: "" }, { Screening: [rig, [[], [[0, "def ("]], [[0, "while 1: n = [1]"]]]] }, "Off"));
 await run({ code: "f = abs", tests: "def check(candidate):\n    assert candidate(1) == 1\ncheck(f)\n" });
 await run({
   code: "import sys\nfrom shop import rates\nrates.RATE += 1\nopen('out.txt', 'w').write(sys.argv[1])\n",

@@ -7,6 +7,7 @@ pub mod conversation;
 pub mod cursor;
 pub mod draft;
 pub mod endpoint_form;
+pub mod expectation;
 pub mod files;
 pub mod keyboard;
 pub mod layout;

@@ -67,7 +67,7 @@ impl Assistant {
         let is_allowed = self.workspace.help.get_untracked().allows(Some(topic));
         let Some(run) = self.cursor.run.get_untracked().filter(|_| is_allowed) else { return false };
         let preferences = self.settings.preferences.get_untracked();
-        if !preferences.has_model() {
+        if !preferences.has_model() && topic.needs_model() {
             self.layout.open_dialog(Dialog::Model);
             return false;
         }

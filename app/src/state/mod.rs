@@ -12,6 +12,7 @@ pub mod database;
 pub mod early;
 pub mod endpoint_form;
 pub mod files;
+pub mod findings;
 pub mod first_draft;
 mod indexing;
 pub mod keeping;
@@ -67,6 +68,7 @@ pub fn provide(draft: Draft, saved: saved::SavedWork, notices: notices::Notices)
     });
     provide_context(offline::Offline::new(runs.is_running.into(), notices));
     provide_context(notes::Notes::new(workspace, cursor));
+    provide_context(findings::Findings::new(workspace, cursor, runs));
     provide_context(values::Values { python, cursor });
     provide_context(assistant::Assistant { settings, workspace, cursor, layout, runs, conversations });
     provide_context(sharing::Sharing {

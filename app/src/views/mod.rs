@@ -5,6 +5,8 @@ mod calls;
 mod commentary;
 mod compare;
 mod dialogs;
+mod expectation;
+mod findings;
 mod graph;
 mod header;
 mod keys;

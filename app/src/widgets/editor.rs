@@ -56,6 +56,7 @@ pub struct Marks {
     /// Shown at the end of the current statement.
     pub note: String,
     pub error: Option<(usize, usize)>,
+    pub findings: Vec<((usize, usize), String)>,
     /// Text to show after the end of a line, from 1.
     pub comments: Vec<(u32, String)>,
     pub breakpoints: Vec<u32>,

@@ -28,7 +28,9 @@ impl<'a> Focus<'a> {
         if first_step == steps {
             return Self { recording, first_step: 0, has_top_level: true };
         }
-        Self { has_top_level: !(first_step..steps).any(|step| tested.includes(step)), ..tested }
+        // An assertion that calls nothing checks what its set-up did.
+        let is_idle = !(first_step..steps).any(|step| tested.includes(step));
+        if is_idle { Self { recording, first_step: 0, has_top_level: true } } else { tested }
     }
 
     pub fn steps(self) -> impl DoubleEndedIterator<Item = usize> {

@@ -12,8 +12,9 @@ use blockwise_recording::program::Span;
 use blockwise_repair::distrust;
 use blockwise_repair::methods::attempt::{Attempt, Failure};
 use blockwise_repair::methods::study::{self, EvidenceBudget, Study};
-use blockwise_repair::methods::{Method, Settings, grounded};
+use blockwise_repair::methods::{Method, Settings};
 use blockwise_repair::model::estimate_tokens;
+use blockwise_repair::search::{self, Choice};
 use blockwise_repair::trace::{BlockTrace, Granularity};
 use blockwise_running::runner::{EngineError, Runner};
 
@@ -68,8 +69,10 @@ impl<'a> Bug<'a> {
 
     /// What the search offers, and whether the user is then asked about it.
     pub async fn search(&self, runner: &impl Runner) -> Result<Option<(Project, bool)>, EngineError> {
-        let searched = grounded::search(runner, &Study::of_failure(runner, &self.attempt).await?).await?;
-        Ok(searched.found.map(|(fix, doubts)| (fix.task.project, !doubts.is_empty())))
+        let searched =
+            search::search(runner, &Study::of_failure(runner, &self.attempt).await?, None, |_| ()).await?;
+        let Choice::Fix(fix) = searched.choice else { return Ok(None) };
+        Ok(Some((fix.attempt.task.project, !fix.doubts.is_empty())))
     }
 
     pub async fn evidence(&self, runner: &impl Runner) -> Result<Measured, EngineError> {

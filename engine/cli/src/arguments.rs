@@ -53,6 +53,9 @@ pub enum Command {
     /// Grade a program, or each program of a data set, by all its tests
     #[command(after_help = TEST_EXAMPLES)]
     Test(Batch),
+    /// Name the mistakes in a program, or in each of a data set, with no model
+    #[command(after_help = "Example:\n  blockwise explain total.py --tests tests.py")]
+    Explain(Batch),
     /// Have a model repair, write or translate a program, or each of a data set
     #[command(after_help = REPAIR_EXAMPLES)]
     Repair(Repair),
@@ -69,7 +72,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Program {
-    /// A Python file, a project's folder or zip, or a notebook. `test` and `repair` also take a data set, and
+    /// A Python file, a project's folder or zip, or a notebook. `test`, `explain` and `repair` also take a data set, and
     /// `repair` takes C++
     #[arg(value_name = "PATH")]
     pub file: PathBuf,
@@ -144,7 +147,7 @@ pub struct Batch {
     /// Only the task with this id. May be repeated
     #[arg(long, value_name = "ID")]
     pub only: Vec<String>,
-    /// Tasks at a time [default: one for each core to test, and 1 to repair]
+    /// Tasks at a time [default: one for each core, or 1 with a model]
     #[arg(long, value_name = "N", value_parser = up_to(256))]
     pub jobs: Option<u32>,
     #[command(flatten)]
@@ -177,6 +180,9 @@ pub struct Repair {
     /// What the program should do. With an empty file, the model writes it
     #[arg(long, value_name = "TEXT")]
     pub description: Option<String>,
+    /// A right program, such as the teacher's. The search runs it on further inputs, and no model sees it
+    #[arg(long, value_name = "FILE")]
+    pub solution: Option<PathBuf>,
     /// Print every request and reply
     #[arg(long, short)]
     pub verbose: bool,
@@ -240,6 +246,13 @@ where
 
 pub fn temperature(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number| (0.0..=2.0).contains(number)).ok_or("it must be a number from 0 to 2")
+}
+
+impl Batch {
+    pub fn jobs_or_cores(&self) -> usize {
+        self.jobs
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, Into::into), |jobs| jobs as usize)
+    }
 }
 
 impl LimitArguments {

@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod endpoint;
 mod engine;
+mod explain;
 mod folder;
 mod input;
 mod json_trace;
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Trace(arguments) => block_on(trace::run(&arguments)),
         Command::Test(arguments) => block_on(test::run(&arguments)),
+        Command::Explain(arguments) => block_on(explain::run(&arguments)),
         Command::Repair(arguments) => block_on(repair::run(&arguments)),
         Command::Measure(arguments) => block_on(measure::run(&arguments)),
         Command::Lab(command) => block_on(lab::run(&command)),

@@ -12,7 +12,7 @@ use blockwise_project::text::count;
 use blockwise_repair::distrust::Doubt;
 use blockwise_repair::methods;
 use blockwise_repair::model::Model;
-use blockwise_repair::transcript::{Journal, Outcome, Stage, Transcript};
+use blockwise_repair::transcript::{Journal, Outcome, Round, Stage, Transcript};
 use blockwise_running::runner::Report;
 use indicatif::ProgressBar;
 use serde_json::json;
@@ -43,7 +43,7 @@ pub async fn run(arguments: &Repair) -> Result<Status> {
             arguments.method.settings().resolved().searches,
             "--endpoint none needs the search of --method grounded"
         );
-        let jobs = arguments.batch.jobs.unwrap_or(1) as usize;
+        let jobs = arguments.batch.jobs_or_cores();
         return repair_all(arguments, &input, &NoModel, jobs, &batch::progress_bar(&input.0)).await;
     }
     let endpoint =
@@ -60,6 +60,7 @@ async fn repair_all(
     bar: &ProgressBar,
 ) -> Result<Status> {
     let (python, settings) = (Python::new(arguments.batch.program.limits.get()), arguments.method.settings());
+    let solution = arguments.solution.as_deref().map(input::text).transpose()?;
     let repair = async |problem: &Problem| {
         let journal = Narrator {
             name: problem.name(),
@@ -69,7 +70,8 @@ async fn repair_all(
             told: RefCell::default(),
         };
         if problem.is_repairable() {
-            methods::repair(&python, model, &journal, &problem.task, &settings).await;
+            methods::repair_beside(&python, model, &journal, &problem.task, &settings, solution.as_deref())
+                .await;
         }
         let transcript = journal.transcript.take();
         let no_test = || Outcome::NothingToRepair("It has no visible test.".to_owned());
@@ -81,6 +83,9 @@ async fn repair_all(
         let spent = match transcript.rounds.last() {
             Some(last) if last.stage == Stage::Search && last.candidate.is_some() => {
                 "Found by search.".to_owned()
+            }
+            _ if outcome == Outcome::Undecided => {
+                "Some edits pass, which the tests are too few to judge.".to_owned()
             }
             _ => format!("{}, {}.", count(transcript.calls(), "call"), transcript.tokens()),
         };
@@ -131,12 +136,7 @@ async fn repair_all(
 }
 
 fn doubts(transcript: &Transcript) -> impl Iterator<Item = &Doubt> {
-    transcript
-        .rounds
-        .last()
-        .into_iter()
-        .flat_map(|round| &round.candidate)
-        .flat_map(|candidate| &candidate.doubts)
+    transcript.rounds.last().into_iter().flat_map(Round::doubts)
 }
 
 /// A data set's files are on no disk, so each is named after its task.

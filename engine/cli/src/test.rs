@@ -25,7 +25,6 @@ pub async fn run(arguments: &Batch) -> Result<Status> {
         );
     }
     let python = Python::new(arguments.program.limits.get());
-    let cores = std::thread::available_parallelism().map_or(1, Into::into);
     let grade = async |problem: &Problem| {
         let program = problem.given_program();
         let task = problem.graded_task(&program);
@@ -41,8 +40,7 @@ pub async fn run(arguments: &Batch) -> Result<Status> {
             fatal: None,
         })
     };
-    let jobs = arguments.jobs.map_or(cores, |jobs| jobs as usize);
-    batch::run(arguments, &dataset, jobs, &batch::progress_bar(&dataset), grade).await
+    batch::run(arguments, &dataset, arguments.jobs_or_cores(), &batch::progress_bar(&dataset), grade).await
 }
 
 /// A line for each test that did not pass.

@@ -51,7 +51,7 @@ def show_help(thing: object) -> None:
 
 
 def warm_up() -> None:
-    for name in (*COMMON, "_vm_hints"):
+    for name in (*COMMON, "_vm_hints", "_vm_screening"):
         __import__(name)
 
 

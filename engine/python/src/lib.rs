@@ -8,6 +8,7 @@ mod machine;
 mod probe;
 mod recorder;
 mod run;
+mod screening;
 mod sets;
 mod testing;
 

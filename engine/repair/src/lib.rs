@@ -2,6 +2,7 @@
 
 pub mod checking;
 pub mod distrust;
+pub mod findings;
 pub mod methods;
 pub mod model;
 pub mod reply;

@@ -131,6 +131,11 @@ pub trait Model {
         true
     }
 
+    /// Whether its next reply is one that was stored.
+    fn has_recorded_replies(&self) -> bool {
+        false
+    }
+
     /// Dropping the future abandons the call.
     async fn complete(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError>;
 }

@@ -71,6 +71,10 @@ pub enum Evidence {
     Excerpt(String),
     /// A search shows a model nothing. It tried this many.
     EditsTried(usize),
+    /// The search is under way, and has tried this many.
+    Searching(usize),
+    /// Some of this many edits pass, and the tests cannot show that one is right. An answer to the doubt may.
+    Undecided(usize, Option<Doubt>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,8 +88,19 @@ pub struct Round {
     pub question: String,
     pub blocks: Vec<ShownBlock>,
     pub evidence: Option<Evidence>,
+    /// What is said with no model.
+    pub remarks: Vec<Remark>,
+    /// The hints that come after this one. They are worked out together, so that they are about one thing.
+    pub later_hints: Vec<Vec<Remark>>,
     pub exchanges: Vec<Exchange>,
     pub candidate: Option<Candidate>,
+}
+
+/// A sentence of our own, with code between backticks, and the step that it is about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub text: String,
+    pub step: Option<usize>,
 }
 
 /// A block that the model was shown, numbered by its place in [`Round::blocks`].
@@ -231,6 +246,15 @@ pub enum Outcome {
     SpecialCased,
     #[error("No small edit repairs this. A model can try larger changes.")]
     NoModel,
+    #[error("No small edit is sure to repair this. Add a test, or ask a model.")]
+    #[strum(serialize = "no_model")]
+    Undecided,
+    /// The page asks for it, and makes a test of the answer.
+    #[error(
+        "The program runs without an error. Say what it should have printed or returned, and that becomes a test."
+    )]
+    #[strum(serialize = "nothing_to_repair")]
+    NeedsExpectation,
     #[error("Answered.")]
     Answered,
     #[error("Stopped before the next call, which would pass the budget of {} tokens.", thousands(*.0))]
@@ -284,8 +308,18 @@ impl Round {
             question: String::new(),
             blocks: Vec::new(),
             evidence: None,
+            remarks: Vec::new(),
+            later_hints: Vec::new(),
             exchanges: Vec::new(),
             candidate: None,
+        }
+    }
+
+    pub fn doubts(&self) -> &[Doubt] {
+        match (&self.candidate, &self.evidence) {
+            (Some(candidate), _) => &candidate.doubts,
+            (_, Some(Evidence::Undecided(_, doubt))) => doubt.as_slice(),
+            _ => &[],
         }
     }
 

@@ -4,5 +4,6 @@ pub mod errand;
 pub mod footprint;
 pub mod parser;
 pub mod runner;
+pub mod screening;
 pub mod suite;
 pub mod variants;

@@ -9,7 +9,7 @@ use blockwise_recording::ending::Ending;
 
 use crate::errand::{Call, Evaluation};
 use crate::runner::{EngineError, Grader, Grading, Report, Runner};
-use crate::suite::{Suite, TestKind, TestResult};
+use crate::suite::{Suite, TestCase, TestKind, TestResult};
 
 /// A variant may take this many times the steps of the longest test that came to an end.
 const SLACK: usize = 20;
@@ -41,8 +41,8 @@ impl<'a, R: Runner> Variants<'a, R> {
         Self { runner, task, report, limits, work: Cell::new(0) }
     }
 
-    pub fn original(&self) -> &Project {
-        &self.task.project
+    pub fn limits(&self) -> Limits {
+        self.limits
     }
 
     /// What all runs so far have cost.
@@ -52,23 +52,38 @@ impl<'a, R: Runner> Variants<'a, R> {
 
     /// Whether the variant passes every visible test.
     pub async fn passes(&self, variant: &Project) -> Result<bool, EngineError> {
-        let (task, known) = (self.task.with_project(variant.clone()), &self.report.suite);
-        let mut suite = Suite { stoppers: Default::default(), ..Suite::clone(known) };
-        for (_, test) in suite.tests.iter_mut().enumerate().filter(|(index, _)| self.report.is_hidden(*index))
-        {
+        Ok(self.grade(variant, Suite::clone(&self.report.suite), true).await?.visible_failures().is_empty())
+    }
+
+    /// With a result for every visible test.
+    pub async fn report_of(&self, variant: &Project) -> Result<Report, EngineError> {
+        let suite = self.runner.discover(&self.task.with_project(variant.clone())).await?;
+        Ok(self.grade(variant, suite, false).await?.without_hidden())
+    }
+
+    async fn grade(
+        &self,
+        variant: &Project,
+        known: Suite,
+        stops_at_failure: bool,
+    ) -> Result<Report, EngineError> {
+        let task = self.task.with_project(variant.clone());
+        let mut suite = Suite { stoppers: Default::default(), ..known };
+        let is_hidden =
+            |test: &TestCase| self.report.index_of(test).is_some_and(|index| self.report.is_hidden(index));
+        for test in suite.tests.iter_mut().filter(|test| is_hidden(test)) {
             test.hidden = true;
             suite.stoppers.insert(test.id.clone());
         }
         // The original's faults brought these about.
         suite.tests.retain(|test| !matches!(test.kind, TestKind::File(_)));
         let limits = self.limits;
-        let grading =
-            Grading { limits, without_hidden: true, stops_at_failure: true, ..Grading::new(limits) };
+        let grading = Grading { limits, without_hidden: true, stops_at_failure, ..Grading::new(limits) };
         let mut grader = Grader::new(&task, suite, grading);
         let report = grader.finish(self.runner).await?;
         let longest = report.footprints.iter().map(|footprint| footprint.steps).max();
         self.count_work(longest.unwrap_or(0), grader.interruption.as_ref());
-        Ok(report.visible_failures().is_empty())
+        Ok(report)
     }
 
     pub async fn evaluate(&self, variant: &Project, call: &Call) -> Result<Evaluation, EngineError> {

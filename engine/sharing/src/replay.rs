@@ -70,6 +70,11 @@ impl Turn {
         self.replies.is_empty() && self.talk.is_none() && self.settings.resolved().searches
     }
 
+    /// Whether it is an explanation or a hint that took no model.
+    pub fn is_keyless_talk(&self) -> bool {
+        self.replies.is_empty() && self.topic().is_some_and(|topic| !topic.needs_model())
+    }
+
     /// Has the turn with `model`, whatever replies it holds.
     pub async fn take(&self, runner: &impl Runner, model: &impl Model, journal: &impl Journal) {
         let task = &self.task.clone().unwrap_or_default();
@@ -156,6 +161,10 @@ impl Model for Playback<'_> {
     /// A method asks this before each call, and ends if there is no model.
     fn is_chosen(&self) -> bool {
         self.used.get() < self.replies.len()
+    }
+
+    fn has_recorded_replies(&self) -> bool {
+        self.is_chosen()
     }
 
     async fn complete(&self, _: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError> {

@@ -136,7 +136,11 @@ impl Conversation {
 
     /// Those that a replay would show something of.
     pub fn turns_to_share(&self) -> Vec<Turn> {
-        self.turns.iter().filter(|turn| !turn.replies.is_empty() || turn.is_search()).cloned().collect()
+        self.turns
+            .iter()
+            .filter(|turn| !turn.replies.is_empty() || turn.is_search() || turn.is_keyless_talk())
+            .cloned()
+            .collect()
     }
 
     /// For the list of past runs.

@@ -81,8 +81,11 @@ fn a_live_turn_after_a_replay_is_not_marked_as_one() {
 }
 
 #[test]
-fn a_turn_with_no_reply_is_shared_only_if_it_searched() {
-    assert_eq!(begun(tutor_turn("a"), Replies::Live).turns_to_share(), []);
+fn a_turn_with_no_reply_is_shared_only_if_it_takes_no_model() {
+    let mut question = tutor_turn("a");
+    question.talk.iter_mut().for_each(|talk| talk.topic = Topic::Question(0));
+    assert_eq!(begun(question, Replies::Live).turns_to_share(), []);
+    assert_eq!(begun(tutor_turn("a"), Replies::Live).turns_to_share(), [tutor_turn("a")]);
     assert_eq!(begun(repair_turn("a"), Replies::Live).turns_to_share(), [repair_turn("a")]);
 }
 

@@ -6,8 +6,9 @@ use leptos::prelude::*;
 
 use crate::state::assistant::Assistant;
 
+/// Without `is_offered`, the change that it is about is not on show.
 #[component]
-pub fn DoubtView(doubt: Doubt) -> impl IntoView {
+pub fn DoubtView(doubt: Doubt, #[prop(default = true)] is_offered: bool) -> impl IntoView {
     let assistant = expect_context::<Assistant>();
     let (typed, is_unreadable, is_skipped) =
         (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(false));
@@ -45,12 +46,13 @@ pub fn DoubtView(doubt: Doubt) -> impl IntoView {
     let others: Vec<String> = doubt.others.iter().map(ToString::to_string).collect();
     let rivals = (!others.is_empty())
         .then(|| format!(" Another change that passes your tests {}.", others.join(", and another ")));
-    let finding = format!("With this change it {}.{}", doubt.fix, rivals.unwrap_or_default());
+    let subject = if is_offered { "this change" } else { "one change" };
+    let finding = format!("With {subject} it {}.{}", doubt.fix, rivals.unwrap_or_default());
     let progress = move || {
         match answered.get().filter(|(test, _)| assistant.has_test(test)) {
-        Some((_, true)) => view! { <p class="aside">"Your answer is now a test, which this change passes."</p> }.into_any(),
-        Some((_, false)) => view! {
-            <p class="aside">"Your answer is now a test, which this change fails."</p>
+        Some((_, true)) if is_offered => view! { <p class="aside">"Your answer is now a test, which this change passes."</p> }.into_any(),
+        Some(_) => view! {
+            <p class="aside">{if is_offered { "Your answer is now a test, which this change fails." } else { "Your answer is now a test." }}</p>
             <p><button type="button" class="small" on:click=move |_| assistant.start_repair()>"Try again with it"</button></p>
         }.into_any(),
         None => view! {

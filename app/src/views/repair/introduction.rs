@@ -26,7 +26,7 @@ pub fn Introduction() -> impl IntoView {
                 "Whoever shared this task allows hints only. Hint gives three in turn: where, why and what to change."
             }
             Help::None => {
-                "Whoever shared this task wants it worked out with no model. Step through the run, and see where a value first goes wrong."
+                "Whoever shared this task wants it worked out with no help. Step through the run, and see where a value first goes wrong."
             }
         };
         view! { <p>{rule}</p><p class="aside">"This is a convenience, not a lock."</p> }.into_any()
@@ -66,6 +66,9 @@ fn HowItWorks() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let job = Memo::new(move |_| workspace.task.read().kind);
     let lead = move || match job.get() {
+        TaskKind::Repair if !settings.has_model() => {
+            "Explain, Hint and Repair work with no model. With one, they can do more."
+        }
         TaskKind::Repair => "A model of your choice can find the bug from this recording.",
         TaskKind::Write => "A model of your choice writes the program. If a test then fails:",
         TaskKind::Translate => "A model of your choice translates the C++. If a test then fails:",

@@ -52,7 +52,7 @@ pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
                 <label class="choice">
                     <input type="checkbox" prop:checked=move || !chosen.get().skips_search on:change=move |event| settings.preferences.write().repair.skips_search = !event_target_checked(&event) />
                     "Try small edits first"
-                    <span class="aside">"About a second, with no model."</span>
+                    <span class="aside">"A few seconds, with no model."</span>
                 </label>
             </Show>
             <Show when=move || chosen.get().method == Method::Ldb>

@@ -24,6 +24,7 @@ use crate::state::conversation::Conversation;
 use crate::state::conversations::Conversations;
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
+use crate::views::expectation::Expectation;
 use crate::widgets::{Glyph, Icon, scroll_to_end};
 
 /// A reader this close to the end is following it, and is kept there.
@@ -116,11 +117,14 @@ fn replay_label(source: String) -> impl IntoView {
     }
 }
 
-fn outcome_view(outcome: &Outcome, total: Option<String>) -> Option<impl IntoView + use<>> {
+fn outcome_view(outcome: &Outcome, total: Option<String>) -> Option<AnyView> {
     let settings = expect_context::<Settings>();
     let assistant = expect_context::<Assistant>();
     let (tone, glyph) = match outcome {
         Outcome::Answered => return None,
+        Outcome::NeedsExpectation => {
+            return Some(view! { <p role="status">{outcome.to_string()}</p><Expectation /> }.into_any());
+        }
         Outcome::Repaired => ("passed", Glyph::Tick),
         Outcome::ModelFailed(_) | Outcome::EngineFailed(_) | Outcome::OutOfRounds | Outcome::NoDraft => {
             ("failed", Glyph::Cross)
@@ -128,11 +132,12 @@ fn outcome_view(outcome: &Outcome, total: Option<String>) -> Option<impl IntoVie
         Outcome::Unchecked
         | Outcome::SpecialCased
         | Outcome::NoModel
+        | Outcome::Undecided
         | Outcome::OutOfTokens(_)
         | Outcome::NothingToRepair(_) => ("warning", Glyph::Warning),
         Outcome::Stopped | Outcome::EndOfReplay => ("muted", Glyph::Square),
     };
-    let next_step = (*outcome == Outcome::NoModel).then(|| {
+    let next_step = matches!(outcome, Outcome::NoModel | Outcome::Undecided).then(|| {
         view! {
             <p><button class="small" on:click=move |_| assistant.start_repair_without_search()>
                 {move || if settings.has_model() { "Ask the model" } else { "Choose a model" }}
@@ -144,5 +149,5 @@ fn outcome_view(outcome: &Outcome, total: Option<String>) -> Option<impl IntoVie
             <Icon glyph />
             <div><p>{outcome.to_string()}</p>{total.map(|total| view! { <p class="aside">{total}</p> })}{next_step}</div>
         </div>
-    })
+    }.into_any())
 }

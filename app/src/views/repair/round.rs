@@ -1,16 +1,18 @@
 //! One round: what it is about, what the model was shown, and what came of it.
 
-use blockwise_project::text::count;
+use blockwise_project::text::{count, thousands};
 use blockwise_repair::methods::Method;
 use blockwise_repair::transcript::{Evidence, Round, ShownBlock, Stage};
 use leptos::prelude::*;
 
 use super::candidate::CandidateView;
+use super::doubts::DoubtView;
 use super::exchange::ExchangeView;
 use super::remark::{GoTo, caveat_view, citations_view, steps_view};
 use crate::state::conversation::Conversation;
 use crate::state::conversations::Conversations;
 use crate::state::layout::Layout;
+use crate::views::findings::sentence_view;
 use crate::views::marks;
 use crate::widgets::CopyButton;
 
@@ -53,8 +55,8 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
     });
     let evidence = part(conversation, index, |round| round.evidence.clone());
     let question = part(conversation, index, |round| round.question.clone());
-    let is_searching =
-        move || stage.get() == Some(Stage::Search) && evidence.read().is_none() && conversation.is_running();
+    let remarks = part(conversation, index, |round| round.remarks.clone());
+    let is_running = Signal::derive(move || conversation.is_running());
     let go_to: GoTo = Callback::new(move |(entry, step)| {
         conversations.inspect_round(conversation, index, entry, step);
         layout.bring_up(layout.view.get_untracked());
@@ -100,8 +102,8 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
             <Show when=move || has_new_failure.get()>
                 <p class="round-failure">{failure}" "<button class="link" on:click=move |_| show(None)>"Show its blocks"</button></p>
             </Show>
-            <Show when=is_searching><p class="aside working">"Trying small edits"</p></Show>
-            {move || evidence.get().map(|evidence| evidence_view(evidence, go_to))}
+            {move || remarks.get().into_iter().map(|remark| sentence_view(&remark.text, remark.step, move |step| show(Some(step)))).collect_view()}
+            {move || evidence.get().map(|evidence| evidence_view(evidence, go_to, is_running))}
             <ul class="verdicts">{move || judged(|correct| correct == Some(false))}</ul>
             <Show when=move || { others.get() > 0 }>
                 <details>
@@ -117,8 +119,13 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
     }
 }
 
-fn evidence_view(evidence: Evidence, go_to: GoTo) -> AnyView {
+fn evidence_view(evidence: Evidence, go_to: GoTo, is_running: Signal<bool>) -> AnyView {
     match evidence {
+        Evidence::Searching(tried) => view! { <p class="aside" class:working=is_running>{format!("Trying small edits: {} so far", thousands(tried))}</p> }.into_any(),
+        Evidence::Undecided(tried, doubt) => view! {
+            <p class="aside">{format!("Tried {}. Some pass your tests, which are too few to show that one is right.", count(tried, "small edit"))}</p>
+            {doubt.map(|doubt| view! { <DoubtView doubt is_offered=false /> })}
+        }.into_any(),
         Evidence::EditsTried(tried) => view! { <p class="aside">{format!("Tried {} at the most suspect lines.", count(tried, "small edit"))}</p> }.into_any(),
         Evidence::Excerpt(text) => view! { <details><summary>"The evidence that the model reads"</summary>{steps_view(&text, go_to)}</details> }.into_any(),
         Evidence::Feedback(text) => {

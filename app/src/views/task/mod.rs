@@ -20,6 +20,8 @@ pub use problem::Problem;
 pub use source::CodeEditor;
 pub use tests::Tests;
 
+use super::findings::FindingList;
+use crate::state::cursor::Cursor;
 use crate::state::layout::Layout;
 use crate::state::workspace::Workspace;
 use crate::widgets::{Edge, Splitter, TabList, TabPanel};
@@ -37,6 +39,9 @@ pub fn TaskPane() -> impl IntoView {
     let layout = expect_context::<Layout>();
     let (selected, task, lower) = (layout.task_tab, workspace.task, RwSignal::new(42.0));
     let has_cpp = move || task.with(|task| task.kind == TaskKind::Translate || !task.cpp.is_empty());
+    let cursor = expect_context::<Cursor>();
+    // A test's findings stand beside the test.
+    let is_script_shown = move || cursor.run.read().as_ref().is_some_and(|run| run.test().is_none());
     view! {
         <label class="description">
             <span>"What should it do?"</span>
@@ -53,6 +58,7 @@ pub fn TaskPane() -> impl IntoView {
             <file_tabs::FileTabs />
             <CodeEditor />
             <Problem />
+            <Show when=is_script_shown><FindingList /></Show>
         </div>
         <Splitter label="Height of the tabs" edge=Edge::Bottom share=lower />
         <div class="task-tabs" style:flex-basis=move || format!("{}%", lower.get())>

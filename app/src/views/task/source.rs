@@ -5,12 +5,15 @@ use std::sync::Arc;
 use blockwise_models::cursor::StepMarks;
 use blockwise_models::run::Run;
 use blockwise_project::project::{DEFAULT_TESTS, Project};
+use blockwise_project::text::utf16_offset;
 use blockwise_project::{paste, paths};
 use blockwise_recording::program::Line;
+use blockwise_repair::findings::Finding;
 use blockwise_repair::trace::InlineTrace;
 use leptos::prelude::*;
 
 use crate::state::cursor::Cursor;
+use crate::state::findings::Findings;
 use crate::state::values::Values;
 use crate::state::view_options::ViewOptions;
 use crate::state::workspace::Workspace;
@@ -65,6 +68,7 @@ fn SourceEditor(
     let workspace = expect_context::<Workspace>();
     let cursor = expect_context::<Cursor>();
     let options = expect_context::<ViewOptions>();
+    let findings = expect_context::<Findings>();
 
     let file = Memo::new(move |_| {
         let (path, task) = (path.get(), workspace.task.read());
@@ -86,7 +90,17 @@ fn SourceEditor(
         let comments = comments.iter().filter(|(line, _)| *line.path == path);
         let comments = Vec::from_iter(comments.map(|(line, comment)| (line.number, comment.clone())));
         let StepMarks { current, note, error } = cursor.marks_in(&path, comments.is_empty());
-        Marks { current, note, error, comments, breakpoints, heat: options.heat().lines_in(&path) }
+        let text = &file.read().1;
+        let marked = findings
+            .shown
+            .get()
+            .into_iter()
+            .filter(|finding| *finding.line.path == path && text.get(finding.span.range()).is_some());
+        let offsets = |finding: &Finding| {
+            [finding.span.start, finding.span.end].map(|at| utf16_offset(text, at as usize)).into()
+        };
+        let findings = marked.map(|finding| (offsets(&finding), finding.text.replace('`', ""))).collect();
+        Marks { current, note, error, findings, comments, breakpoints, heat: options.heat().lines_in(&path) }
     });
     let line = move |number| Line::new(&path.get_untracked(), number);
     view! {

@@ -11,6 +11,7 @@ use super::source::TestsEditor;
 use crate::state::cursor::Cursor;
 use crate::state::runs::Runs;
 use crate::state::workspace::Workspace;
+use crate::views::findings::FindingList;
 use crate::views::marks;
 use crate::widgets::{Glyph, IconButton};
 
@@ -130,6 +131,7 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
                 {is_hidden.then(|| view! { <span class="tag">"hidden"</span> })}
             </button>
             <IconButton glyph label attr:disabled=move || !(can_be_hidden && is_current.get()) on:click=toggle />
+            <Show when=is_shown><FindingList /></Show>
         </li>
     }
 }

@@ -1,5 +1,6 @@
 //! The built command, run as a user would run it. Every reply in these tests is model-written.
 
+mod explain;
 mod folder;
 mod lab;
 mod measure;

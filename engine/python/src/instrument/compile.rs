@@ -66,7 +66,8 @@ pub fn tree_with_probes(
     let source_file = SourceFileBuilder::new(file, text).finish();
     let code = rustpython_codegen::compile::compile_top(tree, source_file, mode, vm.compile_opts())
         .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
-    let code = link(PyCode::new_ref_from_bytecode(vm, code).into(), probes, vm)?.try_downcast(vm)?;
+    let code = PyCode::new_ref_from_bytecode(vm, code);
+    let code = if probes.is_empty() { code } else { link(code.into(), probes, vm)?.try_downcast(vm)? };
     if recorder::is_on() { stores::watch(code, vm) } else { Ok(code) }
 }
 

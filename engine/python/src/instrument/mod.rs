@@ -5,7 +5,7 @@ mod assertion;
 pub mod compile;
 mod expressions;
 mod meter;
-mod nodes;
+pub mod nodes;
 mod parts;
 mod statements;
 

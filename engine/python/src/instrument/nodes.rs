@@ -20,24 +20,11 @@ impl Probes {
         let mut probes = self.0.borrow_mut();
         let value = ast::ConstantValue::Str(format!("{MARK}{}", probes.len()).into());
         probes.push(probe);
-        Expr::Call(ast::ExprCall {
-            node_index: NO_INDEX(),
-            range_start: range.start(),
-            func: Box::new(constant(value, range)),
-            arguments: ast::Arguments {
-                range,
-                node_index: NO_INDEX(),
-                args: arguments.into(),
-                keywords: Default::default(),
-                runtime_args: None,
-                runtime_bases: None,
-            },
-        })
+        call(constant(value, range), arguments)
     }
 
     pub fn statement(&self, probe: Probe, range: TextRange) -> Stmt {
-        let value = Box::new(self.call(probe, Vec::new(), range));
-        Stmt::Expr(ast::StmtExpr { node_index: NO_INDEX(), range, value })
+        statement(self.call(probe, Vec::new(), range))
     }
 
     /// `expr` becomes `probe(expr)`.
@@ -70,6 +57,32 @@ impl Probes {
 
 pub fn constant(value: ast::ConstantValue, range: TextRange) -> Expr {
     Expr::Constant(ast::ExprConstant { node_index: NO_INDEX(), range, value, kind: None, invalid_type: None })
+}
+
+pub fn name(id: &'static str, range: TextRange) -> Expr {
+    let id = ast::name::Name::new_static(id);
+    Expr::Name(ast::ExprName { node_index: NO_INDEX(), range, id, ctx: ast::ExprContext::Load })
+}
+
+pub fn call(function: Expr, arguments: Vec<Expr>) -> Expr {
+    let range = function.range();
+    Expr::Call(ast::ExprCall {
+        node_index: NO_INDEX(),
+        range_start: range.start(),
+        func: Box::new(function),
+        arguments: ast::Arguments {
+            range,
+            node_index: NO_INDEX(),
+            args: arguments.into(),
+            keywords: Default::default(),
+            runtime_args: None,
+            runtime_bases: None,
+        },
+    })
+}
+
+pub fn statement(value: Expr) -> Stmt {
+    Stmt::Expr(ast::StmtExpr { node_index: NO_INDEX(), range: value.range(), value: Box::new(value) })
 }
 
 pub fn take(expr: &mut Expr) -> Expr {

@@ -41,6 +41,7 @@ const MODULES: &[(&str, &str)] = modules![
     "_vm_pytest_doctests",
     "_vm_pytest_verdicts",
     "_vm_ranges",
+    "_vm_screening",
     "_vm_select",
     "_vm_signal",
     "_vm_socket",

@@ -7,7 +7,7 @@ mod frames;
 pub mod inspect;
 mod keys;
 mod label;
-mod live_frame;
+pub mod live_frame;
 pub mod question;
 mod shadow;
 mod touch;

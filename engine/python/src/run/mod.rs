@@ -19,7 +19,7 @@ use rustpython_vm::{AsObject, Py, PyObjectRef, PyResult, TryFromObject, VirtualM
 
 use crate::recorder::{self, Recorder, Writer};
 use crate::testing::{pytest, tally};
-use crate::{Tracing, errand, machine};
+use crate::{Tracing, errand, machine, screening};
 
 pub fn run(job: &Job, tracing: Tracing, writer: &Rc<Writer>, vm: &VirtualMachine) {
     if crate::is_too_long(&job.task) {
@@ -87,6 +87,7 @@ fn work(job: &Job, loader: &Loader, vm: &VirtualMachine) -> PyResult<()> {
             .map(drop)
         }
         Work::Tests(run) => pytest::run(loader, run, vm),
+        Work::Screening(rig, variants) => screening::run(loader, rig, variants, vm),
     }
 }
 

@@ -12,6 +12,7 @@ use blockwise_running::errand::{Call, Evaluation};
 use blockwise_running::parser::{LogicalLine, Parser, Statement, spellings};
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::variants::Variants;
+pub(crate) use inputs::calls_in;
 pub use special_cases::special_cases;
 
 use crate::methods::attempt::Attempt;
@@ -77,6 +78,10 @@ impl Behaviour {
 }
 
 impl Doubt {
+    pub(crate) fn new(call: &Call, project: &Project, fix: Behaviour, others: Vec<Behaviour>) -> Self {
+        Self { call: call.to_string(), import: import_for(call, project), fix, others }
+    }
+
     /// The test that holds a program to this answer. None if the answer cannot be written as one.
     pub fn test_for(&self, answer: &Behaviour) -> Option<String> {
         let test = self.check_of(answer)?;
@@ -131,12 +136,7 @@ pub(crate) async fn doubts(
         };
         let is_new_crash = !matches!(behaviour, Behaviour::Gives(_)) && !doubts.iter().any(is_same_crash);
         if is_new_crash || !others.is_empty() {
-            doubts.push(Doubt {
-                call: call.to_string(),
-                import: import_for(&call, &fix.task.project),
-                fix: behaviour,
-                others,
-            });
+            doubts.push(Doubt::new(&call, &fix.task.project, behaviour, others));
         }
     }
     Ok(doubts)

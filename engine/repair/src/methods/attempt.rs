@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use blockwise_analysis::focus::Focus;
+use blockwise_project::limits::Limits;
 use blockwise_project::project::{File, Project};
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_project::text::clip_middle;
@@ -65,7 +66,16 @@ impl Attempt {
     }
 
     pub async fn record_entry(&self, runner: &impl Runner, entry: Entry) -> Result<Failure, EngineError> {
-        let job = Job::of_entry(&self.task, &self.report.suite, entry, runner.limits());
+        self.record_within(runner, entry, runner.limits()).await
+    }
+
+    pub async fn record_within(
+        &self,
+        runner: &impl Runner,
+        entry: Entry,
+        limits: Limits,
+    ) -> Result<Failure, EngineError> {
+        let job = Job::of_entry(&self.task, &self.report.suite, entry, limits);
         let recording = runner.execute(job.clone(), Tracing::On).await?;
         let (test, result) = match entry.test().filter(|&test| test < self.report.suite.tests.len()) {
             Some(test) => (Some(self.report.suite.tests[test].clone()), self.report.results[test].clone()),
@@ -109,6 +119,11 @@ impl Attempt {
         let mut random = fastrand::Rng::with_seed(u64::from(self.task.project.seed) << 32 | u64::from(round));
         // With none failing, it is a script that the user says is wrong.
         failing.get(random.u32(..failing.len().max(1) as u32) as usize).copied().unwrap_or(0)
+    }
+
+    pub fn shortest_failure(&self) -> usize {
+        let failures = self.report.visible_failures().into_iter();
+        failures.min_by_key(|&test| self.report.footprints[test].steps).unwrap_or(0)
     }
 
     pub fn first_failure(&self) -> usize {
@@ -251,9 +266,6 @@ impl Attempt {
             _ if job != TaskKind::Repair => return None,
             [TestResult::Raised(PythonError { class, .. })] if is_script && class == "EOFError" => {
                 "The program ran out of input. Give it what it asks for in the Input tab, then repair it."
-            }
-            [] if is_script && self.task.description.trim().is_empty() && self.task.cpp.trim().is_empty() => {
-                "The program runs without an error. Add a test that fails, or say above the code what is wrong."
             }
             [] if !is_script && self.report.results.iter().all(|result| *result == TestResult::Passed) => {
                 "Every test passes. Add one that shows the bug."

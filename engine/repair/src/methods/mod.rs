@@ -6,6 +6,7 @@ mod conversation;
 mod draft;
 pub mod grounded;
 mod inquiry;
+mod keyless;
 mod ldb;
 mod listing;
 mod next;
@@ -35,8 +36,21 @@ pub async fn repair(
     task: &Task,
     settings: &Settings,
 ) {
+    repair_beside(runner, model, journal, task, settings, None).await;
+}
+
+/// As [`repair`], with a right program that the search may hold its fixes against.
+pub async fn repair_beside(
+    runner: &impl Runner,
+    model: &impl Model,
+    journal: &impl Journal,
+    task: &Task,
+    settings: &Settings,
+    solution: Option<&str>,
+) {
     journal.edit(|transcript| transcript.method = settings.method);
-    let session = Session::new(runner, model, journal, settings.resolved());
+    let mut session = Session::new(runner, model, journal, settings.resolved());
+    session.solution = solution;
     let (Ok(outcome) | Err(outcome)) = solve(&session, task).await;
     journal.edit(|transcript| transcript.outcome = Some(outcome));
 }

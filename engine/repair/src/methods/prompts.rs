@@ -50,6 +50,7 @@ templates! {
     GROUNDED_BLANKED = "grounded/blanked";
     GROUNDED_CORRECTIONS = "grounded/corrections";
     GROUNDED_GO_ON = "grounded/go-on";
+    GROUNDED_FINDINGS = "grounded/findings";
     GROUNDED_HELPERS = "grounded/helpers";
     GROUNDED_PARTING = "grounded/parting";
     GROUNDED_PROGRAM = "grounded/program";

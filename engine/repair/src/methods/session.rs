@@ -3,16 +3,17 @@
 use std::cell::{Cell, RefCell};
 
 use blockwise_project::project::Project;
-use blockwise_project::task::Task;
+use blockwise_project::task::{Task, TaskKind};
 use blockwise_project::text::clip_middle;
 use blockwise_running::runner::{Report, Runner};
 
 use super::attempt::{Attempt, Failure};
 use super::prompts::{self, fill};
 use super::settings::ResolvedSettings;
-use super::study::EvidenceBudget;
+use super::study::{EvidenceBudget, Study};
 use crate::model::{Message, Model, ModelError, ModelErrorKind, Progress, Prompt, Reply, Role, tokens_in};
 use crate::reply::{program, without_reasoning};
+use crate::search::{self, Searched};
 use crate::transcript::{Candidate, Evidence, Exchange, Journal, Outcome, Purpose, Round, Stage, Tokens};
 
 /// How often the model is asked for code before the round is given up.
@@ -27,6 +28,8 @@ pub struct Session<'a, R, M, J> {
     pub runner: &'a R,
     pub journal: &'a J,
     pub settings: ResolvedSettings,
+    /// A right program, for the search to run. It is in no request.
+    pub solution: Option<&'a str>,
     model: &'a M,
     spent: Cell<usize>,
     /// The temperature and the seed.
@@ -44,6 +47,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
             runner,
             journal,
             settings,
+            solution: None,
             model,
             spent: Cell::new(0),
             sampling,
@@ -54,11 +58,29 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
 
     pub async fn begin(&self, task: &Task) -> Result<Attempt, Outcome> {
         let attempt = Attempt::of(self.runner, task.clone()).await?;
+        let is_unjudged =
+            attempt.success() == Some(Outcome::Unchecked) && task.first_job() == TaskKind::Repair;
+        let is_described = !(task.description.trim().is_empty() && task.cpp.trim().is_empty());
+        if is_unjudged && !(is_described && self.model.is_chosen()) {
+            return Err(Outcome::NeedsExpectation);
+        }
         attempt.nothing_to_repair().map_or(Ok(attempt), |reason| Err(Outcome::NothingToRepair(reason)))
     }
 
     pub async fn record(&self, attempt: &Attempt, test: usize) -> Result<Failure, Outcome> {
         Ok(attempt.record(self.runner, test).await?)
+    }
+
+    /// The current round shows how far it has come.
+    pub async fn search(&self, study: &Study) -> Result<Searched, Outcome> {
+        let tell = |tried| self.journal.edit_round(|round| round.evidence = Some(Evidence::Searching(tried)));
+        tell(0);
+        Ok(search::search(self.runner, study, self.solution, tell).await?)
+    }
+
+    /// A model was asked only because the search of that time found nothing.
+    pub fn is_replaying(&self) -> bool {
+        self.model.has_recorded_replies()
     }
 
     pub fn require_model(&self) -> Result<(), Outcome> {

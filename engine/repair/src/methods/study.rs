@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use blockwise_analysis::alignment::{Alignment, Parting, Track};
+use blockwise_analysis::findings::Needs;
 use blockwise_analysis::ranking::{self, Suspect};
 use blockwise_analysis::steps;
 use blockwise_analysis::{slice, suspects};
+use blockwise_project::limits::Limits;
 use blockwise_project::text::{clip_middle, one_line};
 use blockwise_recording::log::Value;
 use blockwise_recording::program::{Line, ScopeKind, Source, Span};
@@ -15,9 +17,11 @@ use blockwise_running::suite::{Suite, TestResult};
 
 use super::attempt::{Attempt, Failure};
 use super::prompts::{self, fill, paragraphs};
+use crate::findings::{Case, Finding};
 use crate::model::estimate_tokens;
 use crate::trace::excerpt::{self, Excerpt};
 
+const MOST_FINDINGS: usize = 2;
 const CALLS_OF_A_HELPER: usize = 4;
 const MOST_HELPER_CALLS: usize = 12;
 /// Helpers' calls are looked for among so many, after the slice's own.
@@ -28,6 +32,7 @@ pub struct Study {
     pub attempt: Attempt,
     pub failure: Failure,
     pub suspects: Vec<Suspect>,
+    pub findings: Vec<Finding>,
     /// The step that the suspects lead to.
     target: Option<usize>,
     /// The last step that this run shares with a passing test's, and how they part, in words.
@@ -57,9 +62,18 @@ impl EvidenceBudget {
 impl Study {
     /// Of the failing visible test with the shortest run.
     pub async fn of_failure(runner: &impl Runner, attempt: &Attempt) -> Result<Self, EngineError> {
-        let report = &attempt.report;
-        let test = report.visible_failures().into_iter().min_by_key(|&test| report.footprints[test].steps);
-        Self::of(runner, attempt, attempt.record(runner, test.unwrap_or(0)).await?, None).await
+        Self::of(runner, attempt, attempt.record(runner, attempt.shortest_failure()).await?, None).await
+    }
+
+    /// As `of_failure`, without what only a model is shown.
+    pub async fn for_search(
+        runner: &impl Runner,
+        attempt: &Attempt,
+        limits: Limits,
+    ) -> Result<Self, EngineError> {
+        let failure =
+            attempt.record_within(runner, attempt.report.entry(attempt.shortest_failure()), limits).await?;
+        Ok(Self::ranked(attempt, failure, None))
     }
 
     /// Of what led to the step `target`, or else to the run's result.
@@ -69,14 +83,30 @@ impl Study {
         failure: Failure,
         target: Option<usize>,
     ) -> Result<Self, EngineError> {
+        let parting = parting(runner, attempt, &failure).await?;
+        let study = Self::ranked(attempt, failure, target);
+        let findings = study.case().findings(runner, false).await?;
+        Ok(Self { parting, findings, ..study })
+    }
+
+    pub fn case(&self) -> Case<'_> {
+        let (Attempt { task, report, .. }, failure) = (&self.attempt, &self.failure);
+        Case {
+            task,
+            report,
+            test: failure.test.as_ref().and(failure.entry.test()),
+            recording: &failure.recording,
+        }
+    }
+
+    pub(super) fn ranked(attempt: &Attempt, failure: Failure, target: Option<usize>) -> Self {
         let (recording, focus) = (&failure.recording, failure.focus());
         let is_cut_short = matches!(recording.ending(), blockwise_recording::ending::Ending::Limit(_));
         let last = (0..recording.steps().len()).rfind(|&step| recording.site_at(step).is_some());
         let target = target.or(if is_cut_short { last } else { slice::result_step(recording) });
         let mut suspects = ranking::rank(recording, focus, target, &ochiai(attempt));
         drop_test_code(&mut suspects, recording, &attempt.report.suite);
-        let parting = parting(runner, attempt, &failure).await?;
-        Ok(Self { attempt: attempt.clone(), failure, suspects, target, parting })
+        Self { attempt: attempt.clone(), failure, suspects, findings: Vec::new(), target, parting: None }
     }
 
     /// The task, the program and how its run ended.
@@ -107,12 +137,21 @@ impl Study {
         excerpt
     }
 
-    /// The excerpt, with the steps of `first` before all others, the parting and the helpers' calls. Empty if nothing ran.
+    /// The excerpt, with the steps of `first` before all others, the findings, the parting and the helpers' calls. Empty if nothing ran.
     pub fn evidence(&self, first: &[usize], budget: EvidenceBudget) -> String {
         let helpers = Some(self.helper_calls(budget.value_length)).filter(|calls| !calls.is_empty());
         let helpers = helpers.map(|calls| fill(prompts::GROUNDED_HELPERS, &[("calls", &calls.join("\n"))]));
-        let mut extras: Vec<String> =
-            self.parting.iter().map(|(_, words)| words.clone()).chain(helpers).collect();
+        let found = self
+            .findings
+            .iter()
+            .filter(|found| found.mends || found.needs < Needs::Proof)
+            .take(MOST_FINDINGS)
+            .map(|found| format!("[step {}] {}", found.step + 1, found.text));
+        let found = Some(Vec::from_iter(found).join("\n")).filter(|found| !found.is_empty());
+        let found = found.map(|found| fill(prompts::GROUNDED_FINDINGS, &[("findings", &found)]));
+        let mut extras = Vec::from_iter(
+            found.into_iter().chain(self.parting.iter().map(|(_, words)| words.clone())).chain(helpers),
+        );
         let size = |extras: &[String]| extras.iter().map(|extra| estimate_tokens(extra)).sum::<usize>();
         while size(&extras) > budget.tokens / 2 {
             extras.pop();

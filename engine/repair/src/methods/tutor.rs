@@ -11,7 +11,7 @@ use super::inquiry::{self, MOST_FOLLOW_UPS};
 use super::prompts::{self, fill, paragraphs};
 use super::session::{Session, quote};
 use super::study::Study;
-use super::{Method, Settings};
+use super::{Method, Settings, keyless};
 use crate::model::{Message, Model, Reply, Role, tokens_in};
 use crate::trace::line_in_words;
 use crate::transcript::{Journal, Outcome, Purpose, Round, Stage};
@@ -78,13 +78,20 @@ impl std::fmt::Display for Topic {
     }
 }
 
+impl Topic {
+    pub fn needs_model(self) -> bool {
+        matches!(self, Self::Question(_) | Self::Tests)
+    }
+}
+
 impl Rung {
     /// The rung after those that the rounds have answered.
     pub fn after(rounds: &[Round]) -> Option<Self> {
         let is_given = |rung| {
-            rounds
-                .iter()
-                .any(|round| round.stage == Stage::Talk(Topic::Hint(rung)) && turns_of(round).is_some())
+            rounds.iter().any(|round| {
+                round.stage == Stage::Talk(Topic::Hint(rung))
+                    && (turns_of(round).is_some() || !round.remarks.is_empty())
+            })
         };
         [Self::Where, Self::Why, Self::What].into_iter().find(|&rung| !is_given(rung))
     }
@@ -125,6 +132,9 @@ async fn answer(
     lesson: &Lesson<'_>,
     earlier: Vec<(Entry, [Message; 2])>,
 ) -> Result<Outcome, Outcome> {
+    if session.require_model().is_err() && !lesson.topic.needs_model() {
+        return keyless::answer(session, lesson).await;
+    }
     let study = study(session.runner, lesson).await?;
     // The steps of another test's run have other values.
     let earlier = Vec::from_iter(

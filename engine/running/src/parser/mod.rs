@@ -1,6 +1,7 @@
 //! The seam to the parser. It takes one file's text, which may be broken, and gives plain data.
 
 mod parts;
+mod tree;
 
 pub use parts::{
     Argument, CallSite, Facts, LiteralRole, LiteralSite, LogicalLine, Slip, Statement, StatementKind, Token,
@@ -8,6 +9,7 @@ pub use parts::{
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+pub use tree::{Kind, SyntaxNode};
 
 use crate::runner::{Abort, EngineError};
 
@@ -20,6 +22,7 @@ pub enum PartKind {
     LiteralSite,
     Slip,
     PlainCell,
+    SyntaxNode,
 }
 
 /// Something of which the parser lists all that a text has, in the text's order.

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Abort;
 use crate::errand::Errand;
+use crate::screening::{Rig, Variant};
 use crate::suite::{Session, Suite, TestId, TestKind};
 
 /// Which run of a task is meant. Links hold it, so a variant is never renamed.
@@ -53,6 +54,7 @@ pub enum Work {
     Case(usize),
     Tests(SessionRun),
     Errand(Errand),
+    Screening(Rig, Vec<Variant>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,7 +112,11 @@ impl Job {
 
     /// Such a job starts from an interpreter that has pytest loaded.
     pub fn uses_pytest(&self) -> bool {
-        matches!(&self.work, Work::Tests(run) if run.uses_pytest)
+        match &self.work {
+            Work::Tests(run) => run.uses_pytest,
+            Work::Screening(rig, _) => rig.uses_pytest(),
+            _ => false,
+        }
     }
 
     /// The run must get as far as the one that is asked about did, whatever the limits are now.

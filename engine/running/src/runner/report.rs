@@ -93,6 +93,11 @@ impl Report {
         !self.suite.hidden_set_up.is_empty() || (!come_last && hidden.any(|hidden| hidden))
     }
 
+    /// For one that was graded so.
+    pub(crate) fn without_hidden(self) -> Self {
+        Self { leaves_out_hidden: true, ..self }
+    }
+
     fn take_visible(&mut self, visible: &Self) {
         self.leaves_out_hidden = true;
         for (index, test) in self.suite.tests.iter().enumerate().filter(|(_, test)| !test.hidden) {

@@ -6,6 +6,7 @@ mod literals;
 mod quotes;
 mod slips;
 mod statements;
+mod tree;
 mod usage;
 
 use blockwise_running::parser::{ParseRequest, Parser, PartKind, RawAnswer};
@@ -19,6 +20,7 @@ pub fn answer(request: &ParseRequest) -> Vec<u8> {
         PartKind::CallSite => request.answer(calls::find),
         PartKind::LiteralSite => request.answer(literals::find),
         PartKind::Slip => request.answer(slips::find),
+        PartKind::SyntaxNode => request.answer(tree::find),
         PartKind::PlainCell => request.answer(|cell| vec![crate::magics::without_magics(cell)]),
     }
 }

@@ -16,10 +16,6 @@ fn repair(code: &str, tests: &str, rounds: u32, replies: &[&str]) -> Transcript 
     repair_quickly(without_search(rounds), &task(code, tests), replies)
 }
 
-fn search(code: &str, tests: &str) -> Transcript {
-    repair_quickly(Settings::default(), &task(code, tests), &[])
-}
-
 fn candidate(transcript: &Transcript, round: usize) -> &Candidate {
     transcript.rounds[round].candidate.as_ref().unwrap()
 }
@@ -198,34 +194,6 @@ fn suggested_tests_are_listed_and_do_not_count() {
 }
 
 #[test]
-fn the_search_undoes_each_kind_of_slip() {
-    let factorial = "def f(n):\n    p = 1\n    for i in range(1, n + 1):\n        p *= i\n    return p\n";
-    let largest = "def f(xs):\n    best = xs[0]\n    for x in xs:\n        if x > best:\n            best = x\n    return best\n";
-    let products = "assert f(0) == 1\nassert f(3) == 6\nassert f(5) == 120";
-    let maxima = "assert f([1, 9, 2]) == 9\nassert f([-4, -7]) == -4\nassert f([1, 2]) == 2";
-    for (right, tests, (from, to)) in [
-        (factorial, products, ("n + 1", "n")),
-        (factorial, products, ("p = 1", "p = 0")),
-        (factorial, products, ("*=", "+=")),
-        (factorial, products, ("*= i", "*= n")),
-        (largest, maxima, ("x > best", "x < best")),
-        (largest, maxima, ("return best", "return x")),
-    ] {
-        let transcript = search(&right.replace(from, to), tests);
-        assert_eq!((program_of(&transcript), transcript.calls()), (Some(right), 0), "{to}");
-    }
-}
-
-#[test]
-fn the_search_mends_an_endless_loop_and_leaves_assertions_alone() {
-    let right = "def f(n):\n    assert n >= 0\n    k = 0\n    while n > 0:\n        n //= 10\n        k += 1\n    return k\n";
-    let transcript = search(&right.replace("n > 0", "n >= 0"), "assert f(0) == 0\nassert f(123) == 3");
-    assert_eq!(program_of(&transcript), Some(right));
-    let guarded = task("def f(n):\n    assert n > 0\n    return n\n", "assert f(0) == 0");
-    assert_eq!(repair_quickly(by(Method::Grounded, 1), &guarded, &["?"]).program, None);
-}
-
-#[test]
 fn no_rounds_means_no_search() {
     let transcript = repair_quickly(by(Method::Grounded, 0), &task(TOTAL, TESTS), &[]);
     assert_eq!((transcript.program, transcript.outcome), (None, Some(Outcome::OutOfRounds)));
@@ -250,12 +218,6 @@ fn verdicts_and_rationales_are_checked_and_the_model_is_not_told() {
     assert_eq!(found(&ldb), [("x = 3".to_owned(), true), ("t = 6".to_owned(), false)]);
     assert_eq!(found(&next), [("t = 7".to_owned(), true), ("t = 6".to_owned(), false)]);
     assert!(!last_said(&ldb, 1).contains("recording"));
-}
-
-#[test]
-fn the_search_does_not_edit_a_test_that_stands_in_the_code() {
-    let code = "def f(n):\n    return str(n)\n\ndef test_f():\n    got = f(2)\n    assert got == '3'\n";
-    assert_eq!(repair_quickly(by(Method::Grounded, 1), &task(code, ""), &["?"]).program, None);
 }
 
 #[test]
@@ -292,26 +254,6 @@ fn a_reply_that_does_not_parse_shows_no_hidden_test() {
     let transcript = repair(&code, "", 3, &[&broken[0], &broken[1], &fenced(FIXED)]);
     assert_eq!(transcript.rounds[2].stage, Stage::Restart(3));
     assert!(requests(&transcript).iter().all(|messages| !as_text(messages).contains("777")));
-}
-
-#[test]
-fn the_search_leaves_a_tests_data_alone() {
-    let code = "def f(xs):\n    return str(xs[0])\n\ndef sample():\n    return [2]\n\ndef test_f():\n    assert f(sample()) == '3'\n";
-    assert_eq!(repair_quickly(by(Method::Grounded, 1), &task(code, ""), &["?"]).program, None);
-}
-
-#[test]
-fn the_search_mends_a_function_with_no_parameters() {
-    let right = "seen = []\ndef add(x):\n    seen.append(x)\n\ndef top():\n    return max(seen)\n";
-    let found = search(&right.replace("max", "min"), "add(1)\nadd(5)\nassert top() == 5");
-    assert_eq!(program_of(&found), Some(right));
-}
-
-#[test]
-fn the_search_lets_a_run_that_crashed_go_on_longer() {
-    let right = "def f(n):\n    t = 0\n    for i in range(1, n):\n        t += n // i\n    return t > 0\n";
-    let found = search(&right.replace("range(1", "range(0"), "assert f(2)\nassert f(6000)");
-    assert_eq!(program_of(&found), Some(right));
 }
 
 #[test]

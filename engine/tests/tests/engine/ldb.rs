@@ -177,8 +177,8 @@ fn what_is_no_bug_is_never_sent() {
         (task(TOTAL, "assert total([2, 3] == 5"), "The tests have a syntax error"),
         (task("def f(:\nassert f() == 7  # hidden", ""), "cannot be kept from the model"),
         (task("print(input())", ""), "ran out of input"),
-        (task("print(1)", ""), "runs without an error"),
     ];
+    assert_eq!(repair(&task("print(1)", ""), 1, &[]).outcome, Some(Outcome::NeedsExpectation));
     for (task, reason) in cases {
         assert!(
             matches!(repair(&task, 1, &[]).outcome, Some(Outcome::NothingToRepair(why)) if why.contains(reason)),

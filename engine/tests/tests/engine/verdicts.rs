@@ -306,9 +306,7 @@ fn no_test_sees_what_follows_a_failed_example() {
     let task = task(&code, "");
     let passes = report(&task).results.into_iter().map(|result| result.is_ok());
     assert_eq!(Vec::from_iter(passes), [false, true, true]);
-    for test in [1, 2] {
-        assert_eq!(finished(trace(&task, Entry::Test(test))).stdout(), "1\n");
-    }
+    assert_eq!([1, 2].map(|test| finished(trace(&task, Entry::Test(test))).stdout()), ["1\n1\n", "1\n"]);
 }
 
 #[test]

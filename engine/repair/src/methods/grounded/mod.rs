@@ -8,7 +8,7 @@ mod requests;
 use blockwise_project::project::Project;
 use blockwise_running::runner::Runner;
 use ledger::Ledger;
-pub use offer::{distrust_draft, search};
+pub use offer::distrust_draft;
 
 use super::attempt::Attempt;
 use super::inquiry::{self, MOST_FOLLOW_UPS};

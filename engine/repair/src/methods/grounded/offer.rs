@@ -8,64 +8,43 @@ use blockwise_running::suite::Suite;
 use blockwise_running::variants::Variants;
 
 use super::ledger::Ledger;
-use crate::distrust::{self, Behaviour, Doubt};
+use crate::distrust::{self};
 use crate::methods::attempt::Attempt;
 use crate::methods::session::Session;
 use crate::methods::study::Study;
 use crate::model::Model;
 use crate::reply::layout::keep_layout;
+use crate::search::{Choice, Searched};
 use crate::transcript::{Candidate, Evidence, Journal, Outcome, Stage, Standing};
 
 /// A change with more hunks is a rewrite, and is left whole.
 const MOST_HUNKS: usize = 16;
 
-pub struct Searched {
-    pub tried: usize,
-    pub found: Option<(Attempt, Vec<Doubt>)>,
-}
-
-/// Of the edits that pass, it takes the likeliest that crashes on no varied input, or else the likeliest.
-pub async fn search(runner: &impl Runner, study: &Study) -> Result<Searched, EngineError> {
-    let Attempt { task, report, .. } = &study.attempt;
-    let variants = Variants::new(runner, task, report);
-    let search = crate::search::run(&variants, &study.failure.recording, &study.suspects).await?;
-    let programs: Vec<Project> = search.finds.iter().map(|edit| edit.apply(&task.project)).collect();
-    let mut found = None;
-    for program in &programs {
-        let next = Attempt::of(runner, task.with_project(program.clone())).await?;
-        if next.success().is_none() || !study.attempt.keeps_tests_in(&next) {
-            continue;
-        }
-        let rivals: Vec<Project> = programs.iter().filter(|other| *other != program).cloned().collect();
-        let doubts = distrust::doubts(&variants, &next, &rivals).await?;
-        let is_outdone =
-            doubts.iter().any(|doubt| !matches!(doubt.fix, Behaviour::Gives(_)) && !doubt.others.is_empty());
-        if found.is_none() || !is_outdone {
-            found = Some((next, doubts));
-        }
-        if !is_outdone {
-            break;
-        }
-    }
-    Ok(Searched { tried: search.tried, found })
-}
-
-/// Some outcome if the search repairs the program. With no test, any edit that hides the error would do.
+/// Some outcome if the repair ends with the search. With no test, any edit that hides the error would do.
 pub async fn by_search(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     study: &Study,
 ) -> Result<Option<Outcome>, Outcome> {
-    if study.failure.test.is_none() || study.suspects.is_empty() {
+    if study.failure.test.is_none() || session.is_replaying() {
         return Ok(None);
     }
     session.open_round(Stage::Search, &study.attempt, &study.failure);
-    let Searched { tried, found } = search(session.runner, study).await?;
+    let Searched { tried, choice } = session.search(study).await?;
     session.journal.edit_round(|round| {
         round.evidence = Some(Evidence::EditsTried(tried));
-        round.candidate =
-            found.as_ref().map(|(next, doubts)| Candidate { doubts: doubts.clone(), ..shown(next) });
+        match &choice {
+            Choice::Fix(fix) => {
+                round.candidate = Some(Candidate { doubts: fix.doubts.clone(), ..shown(&fix.attempt) });
+            }
+            Choice::Undecided(doubt) => round.evidence = Some(Evidence::Undecided(tried, doubt.clone())),
+            Choice::Nothing => {}
+        }
     });
-    Ok(found.and_then(|(next, _)| session.adopt(&next)))
+    Ok(match choice {
+        Choice::Fix(fix) => session.adopt(&fix.attempt),
+        Choice::Undecided(_) => session.require_model().err().map(|_| Outcome::Undecided),
+        Choice::Nothing => None,
+    })
 }
 
 /// Tests a model's program, unless it has been tried. Gives the program as the user is shown it.

@@ -1,0 +1,51 @@
+//! A class's own collection that its instances each take for theirs.
+
+use blockwise_recording::log::Value;
+
+use crate::findings::{Finding, Needs, On, Rule, Seen};
+use crate::tree::Kind;
+
+pub const RULE: Rule = Rule {
+    on: On::Each(&[Kind::Attribute]),
+    needs: Needs::NoPass,
+    weight: 90,
+    advice: "Give each instance a collection of its own, when it is made.",
+    find,
+};
+
+fn find(seen: Seen<'_>) -> Option<Finding> {
+    let (owner, recording, class) =
+        (seen.node.child(0)?, seen.recording(), seen.node.scope().scope().of(Kind::Class)?);
+    let made = class
+        .body()
+        .children()
+        .find(|made| made.assignment().is_some_and(|(name, _)| name.name() == Some(seen.node.label())))?;
+    let (fresh, instance) = (made.child(1)?, seen.object(owner).filter(|_| owner.name() == Some("self"))?);
+    let shared = seen.object(seen.node).filter(|&shared| seen.edits(shared) && seen.resolved(seen.node).is_some_and(|met| !matches!(met.place, blockwise_recording::Place::Entry(holder, _) if holder == instance)))?;
+    let is_another = |frame| matches!(recording.value_of(frame, "self", recording.steps().len()), Value::Object(other) if other != instance && recording.class_of(other).1 == recording.class_of(instance).1);
+    let is_held = |(_, value)| matches!(value, Value::Object(other) if other != instance && recording.class_of(other) == recording.class_of(instance));
+    let has_others = (0..recording.frame_count().min(1000) as u32).any(is_another)
+        || recording.globals().any(|frame| recording.variables(frame, recording.steps().len()).any(is_held));
+    let was_used =
+        seen.value(seen.node) != fresh.literal() && seen.run.runs_of(seen.node).next()?.step == seen.step;
+    let now = seen.read(Value::Object(shared), seen.during().end).filter(|_| has_others || was_used)?;
+    let text = format!(
+        "Line {} changes {} to {} for every `{}`, since line {} made it once, for the whole class.",
+        seen.line(),
+        seen.code(seen.node),
+        seen.show(&now),
+        class.label(),
+        made.line()
+    );
+    let own = format!("{} = {}", seen.node.text(), fresh.text());
+    let fix = match class.body().children().find(|method| method.label() == "__init__") {
+        Some(start) => start.insert_first(&own).and_then(|own| own.and(&made.delete()?)),
+        None => made
+            .insert_before(&format!("def __init__(self):\n\t{own}"))
+            .and_then(|own| own.and(&made.delete()?)),
+    };
+    Some(seen.at(made).finding(text).fix(fix))
+}
+
+pub const EXAMPLE: &str = "class Dog:\n    tricks = []\n    def learn(self, trick):\n        self.tricks.append(trick)\na, b = Dog(), Dog()\na.learn('sit')\nprint(b.tricks)";
+pub const NEAR_MISS: &str = "class Dog:\n    tricks = []\n    def __init__(self):\n        self.tricks = []\n    def learn(self, trick):\n        self.tricks.append(trick)\na, b = Dog(), Dog()\na.learn('sit')";
