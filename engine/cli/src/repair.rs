@@ -87,10 +87,13 @@ async fn repair_all(
             _ if outcome == Outcome::Undecided => {
                 "Some edits pass, which the tests are too few to judge.".to_owned()
             }
+            _ if outcome == Outcome::NoModel => "The search found no fix.".to_owned(),
             _ => format!("{}, {}.", count(transcript.calls(), "call"), transcript.tokens()),
         };
-        let spent = doubts(&transcript)
-            .fold(spent, |text, doubt| format!("{text} Check {}: it {}.", doubt.call, doubt.fix));
+        let spent = doubts(&transcript).fold(spent, |text, doubt| match outcome {
+            Outcome::Undecided => format!("{text} A test of {} would help.", doubt.call),
+            _ => format!("{text} Check {}: it {}.", doubt.call, doubt.fix),
+        });
         let (error, fatal) = match &outcome {
             Outcome::ModelFailed(error) => (Some(error.to_string()), error.is_lasting()),
             Outcome::EngineFailed(error) => (Some(error.to_string()), true),
@@ -113,7 +116,7 @@ async fn repair_all(
                 Outcome::Repaired if failure.is_some() => {
                     format!("{spent} It passes the visible tests only.")
                 }
-                Outcome::Repaired => spent,
+                Outcome::Repaired | Outcome::Undecided => spent,
                 _ if fatal => spent,
                 Outcome::NothingToRepair(_)
                     if input::is_dataset(&arguments.batch.program.file) && failure.is_none() =>

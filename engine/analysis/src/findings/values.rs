@@ -122,6 +122,12 @@ fn calculate(left: &Literal, operator: &str, right: &Literal) -> Option<Literal>
     }
 }
 
+/// Python compensates for rounding in longer sums of floats, so those are not worked out.
+fn total(items: &[Literal]) -> Option<Literal> {
+    let sum = items.iter().try_fold(Literal::Int(0), |sum, item| calculate(&sum, "+", item))?;
+    (items.len() <= 2 || matches!(sum, Literal::Int(_))).then_some(sum)
+}
+
 impl<'a> Seen<'a> {
     fn term(self, node: Node<'a>) -> Option<Term> {
         let owner = || self.term(node.child(0)?).map(Box::new);
@@ -231,12 +237,17 @@ impl<'a> Seen<'a> {
         }
         let bound = |letter, otherwise| match index.label().find(letter) {
             Some(at) => Some(position(index.child(at)?)?.clamp(0, all.len() as i128) as usize),
-            None => (!index.label().contains('s')).then_some(otherwise),
+            None => Some(otherwise),
         };
         let (start, end) = (bound('l', 0)?, bound('u', all.len())?);
-        let kept = all.get(start..end.max(start)).filter(|_| !index.label().contains('s'))?.to_vec();
+        let kept = match index.label() {
+            "s" if self.value(index.child(0)?)? == Literal::Int(-1) => all.into_iter().rev().collect(),
+            label if label.contains('s') => return None,
+            _ => all.get(start..end.max(start))?.to_vec(),
+        };
+        let character = |item| if let Literal::Text(text) = item { Some(text) } else { None };
         Some(match owner {
-            Literal::Text(text) => Literal::Text(text.chars().skip(start).take(kept.len()).collect()),
+            Literal::Text(_) => Literal::Text(kept.into_iter().filter_map(character).collect()),
             Literal::Tuple(_) => Literal::Tuple(kept),
             _ => Literal::List(kept),
         })
@@ -261,6 +272,7 @@ impl<'a> Seen<'a> {
             "tuple" => items(&argument).map(Literal::Tuple),
             "max" => items(&argument)?.into_iter().max_by(by_order),
             "min" => items(&argument)?.into_iter().min_by(by_order),
+            "sum" => total(&items(&argument)?),
             "int" => matches!(argument, Literal::Int(_)).then_some(argument),
             _ => None,
         }

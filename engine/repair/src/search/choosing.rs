@@ -40,7 +40,8 @@ pub struct Fix {
 
 struct Contender<'a> {
     project: &'a Project,
-    advice: &'static str,
+    /// For each of its edits.
+    advice: &'a [&'static str],
     /// To the probes.
     answers: Vec<Outcome>,
     weight: f64,
@@ -94,7 +95,7 @@ impl<R: Runner> Search<'_, R> {
             let belief =
                 support(&contenders[best]) / (untried + contenders.iter().map(|one| one.weight).sum::<f64>());
             let chosen = contenders.remove(best);
-            let Some(attempt) = self.verified(&self.cut_down(chosen.project).await?).await? else { continue };
+            let Some(attempt) = self.verified(&self.cut_down(&chosen).await?).await? else { continue };
             let rivals = contenders.iter().filter(|rival| chosen.disputes(rival).next().is_some());
             let rival = rivals.rev().max_by(|one, other| one.weight.total_cmp(&other.weight));
             let rival = rival
@@ -102,7 +103,7 @@ impl<R: Runner> Search<'_, R> {
             let others = Vec::from_iter(rival.map(|rival| rival.project.clone()));
             let doubts = distrust::doubts(&self.variants, &attempt, &others).await?;
             if belief >= LEAST_BELIEF {
-                return Ok(Choice::Fix(Box::new(Fix { attempt, doubts, advice: chosen.advice })));
+                return Ok(Choice::Fix(Box::new(Fix { attempt, doubts, advice: chosen.advice[0] })));
             }
             let answered = (0..chosen.answers.len()).find(|&at| chosen.answers[at].mark == Mark::Passed);
             let probe = rival.and_then(|rival| chosen.disputes(rival).next()).or(answered).map(|at| {
@@ -139,10 +140,11 @@ impl<R: Runner> Search<'_, R> {
     }
 
     /// Without the changes that a later edit has made needless.
-    async fn cut_down(&self, project: &Project) -> Result<Project, EngineError> {
+    async fn cut_down(&self, chosen: &Contender<'_>) -> Result<Project, EngineError> {
+        let project = chosen.project;
         let patch = Patch::between(&self.start.task.project, project);
         let mut kept = Vec::from_iter(0..patch.hunk_count());
-        for hunk in kept.clone().into_iter().filter(|_| self.further.is_empty()) {
+        for hunk in kept.clone().into_iter().filter(|_| self.further.is_empty() && chosen.advice.len() > 1) {
             let rest = Vec::from_iter(kept.iter().copied().filter(|&other| other != hunk));
             if !rest.is_empty() && self.variants.passes(&patch.with_hunks(project, &rest)).await? {
                 kept = rest;
@@ -186,7 +188,7 @@ impl<R: Runner> Search<'_, R> {
         let faults = Vec::from_iter(faults);
         let weighed = self.finds.iter().zip(answers).zip(faults).map(|((find, answers), fault)| Contender {
             project: &find.edited.project,
-            advice: find.edited.advice[0],
+            advice: &find.edited.advice,
             answers,
             weight: (-find.edited.cost - fault).exp(),
         });

@@ -27,12 +27,12 @@ fn each_example_has_its_kind_first_and_no_near_miss_has_it() {
             let [fired, missed] = [example, near_miss].map(|code| found(&Shared(run), task(code, "")));
             match fired.first().filter(|finding| finding.kind == *kind) {
                 Some(finding) => {
-                    sentences += &format!(;
+                    sentences += &format!(
                         "{kind}, line {}, step {}: {}\n",
                         finding.line.number,
                         finding.step + 1,
                         finding.text
-                    )
+                    );
                 }
                 None => faults.push(format!(
                     "{kind} is not first in {:?}",

@@ -268,3 +268,24 @@ fn a_program_with_no_test_and_no_error_is_asked_what_it_should_do() {
         [talk(&given, &HINTS[..1]), search_beside(&given, None)].map(|transcript| transcript.outcome);
     assert_eq!(outcomes, [Some(Outcome::NeedsExpectation), Some(Outcome::NeedsExpectation)]);
 }
+
+#[test]
+fn a_described_answer_lends_no_words_to_a_string() {
+    let body = "def has(word):\n    for c in word:\n        if c in 'aeiou':\n            return True\n";
+    let tests = "assert has('apple')\nassert has('sky') == False\nassert has('tree')";
+    let found = search(&format!("{body}        else:\n            return False\n"), tests);
+    assert_eq!(program_of(&found), Some(&*format!("{body}    return False\n")));
+}
+
+#[test]
+fn a_line_that_is_moved_does_not_also_stay() {
+    let (head, tail) = (
+        "def sums(rows):\n    out = []\n",
+        "        for x in row:\n            t += x\n        out.append(t)\n    return out\n",
+    );
+    let found = search(
+        &format!("{head}    t = 0\n    for row in rows:\n{tail}"),
+        "assert sums([[1, 2], [3, 4]]) == [3, 7]",
+    );
+    assert_eq!(program_of(&found), Some(&*format!("{head}    for row in rows:\n        t = 0\n{tail}")));
+}

@@ -37,10 +37,10 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
             }
             _ => {
                 let skipped = before.get(at + 1).filter(|next| after.get(at) == Some(next))?;
-                (
-                    "removes from",
-                    format!("so {} was never looked at", seen.show(&seen.read(*skipped, seen.step)?)),
-                )
+                let shown = seen.show(&seen.read(*skipped, seen.step)?);
+                let has_twin = before.iter().filter(|item| *item == skipped).count() > 1;
+                let which = if has_twin { format!("the {shown} at position {}", at + 1) } else { shown };
+                ("removes from", format!("so {which} was never looked at"))
             }
         };
         let text = format!(

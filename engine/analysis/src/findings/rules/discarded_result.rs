@@ -32,9 +32,10 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         seen.line(),
         seen.code(source)
     );
-    let fixes = [format!("{} = ", source.text()), "return ".to_owned()]
-        .map(|start| seen.node.replace(start + value.text()));
-    Some(seen.finding(text).fix(fixes))
+    let kept = seen.node.replace(format!("{} = {}", source.text(), value.text()));
+    let is_last = seen.node.next().is_none() && seen.node.loops().next().is_none();
+    let returned = is_last.then(|| seen.node.replace(format!("return {}", value.text())));
+    Some(seen.finding(text).fix([kept]).fix(returned))
 }
 
 const PURE_METHODS: &str = "upper lower strip lstrip rstrip replace title capitalize swapcase split join format center zfill copy union intersection difference";

@@ -27,7 +27,9 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         seen.call_text()
     );
     let fix = seen.node.replace(format!("return {}", call.text()));
-    Some(seen.finding(text).fix([fix]).needs_if(seen.returned() != Value::None, Needs::Proof))
+    let gathered = function.last_statement().of(Kind::Return).and_then(|last| last.child(0)?.name());
+    let added = gathered.map(|name| seen.node.replace(format!("{name} += {}", call.text())));
+    Some(seen.finding(text).fix([fix]).fix(added).needs_if(seen.returned() != Value::None, Needs::Proof))
 }
 
 pub const EXAMPLE: &str =

@@ -35,7 +35,11 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         seen.line(),
         looping.line()
     );
-    Some(seen.finding(text).fix(seen.node.move_after(looping)).fix(seen.node.delete()))
+    // This is how one takes any item of a set.
+    let takes_first = body.child(0) == Some(seen.node)
+        && seen.node.child(0).zip(looping.child(0)).is_some_and(|(given, item)| given.is_like(item));
+    let fixes = [seen.node.move_after(looping), seen.node.delete()];
+    Some(seen.finding(text).fix(fixes.into_iter().flatten()).needs_if(takes_first, Needs::Failure))
 }
 
 pub const EXAMPLE: &str = "def has(xs, wanted):\n    for x in xs:\n        if x == wanted:\n            return True\n        else:\n            return False\nassert has([1, 2], 2)";

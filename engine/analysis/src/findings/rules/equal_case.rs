@@ -1,5 +1,7 @@
 //! A comparison that sends two equal values the wrong way.
 
+use blockwise_project::literal::Literal;
+
 use crate::findings::{Finding, Needs, On, Rule, Seen};
 use crate::tree::Kind;
 
@@ -19,8 +21,11 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
             .filter(|value| operator.starts_with(['<', '>']) && Some(value) == seen.value(right).as_ref())?;
         let (verdict, other) =
             if is_strict { ("False", format!("{operator}=")) } else { ("True", operator[..1].to_owned()) };
+        let gives_none =
+            seen.run.actual() == Some(Literal::None) && seen.node.statement().condition().is_some();
+        let end = if gives_none { ", so no branch returns an answer" } else { "" };
         let text = format!(
-            "On line {}, {} is exactly {}, and `{operator}` is {verdict} for equal values.",
+            "On line {}, {} is exactly {}, and `{operator}` is {verdict} for equal values{end}.",
             seen.line(),
             seen.code(left),
             seen.with_value(right)?

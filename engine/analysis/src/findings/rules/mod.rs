@@ -11,6 +11,7 @@ macro_rules! rules {
 }
 
 mod alias_for_copy;
+mod always_unequal;
 mod answer_off_by_one;
 mod backwards_comparison;
 mod changed_argument;
@@ -32,14 +33,19 @@ mod index_past_end;
 mod is_for_equals;
 mod item_as_position;
 mod item_for_list;
+mod last_group;
 mod late_check;
 mod late_closure;
 mod loop_hides_parameter;
 mod loop_over_number;
 mod loop_ran_out;
+mod loop_variable_assigned;
 mod lost_swap;
 mod missing_break;
+mod missing_f;
 mod missing_key;
+mod missing_parentheses;
+mod missing_self;
 mod mutable_default;
 mod never_filled;
 mod never_true;
@@ -68,6 +74,7 @@ mod stored_none;
 mod text_for_number;
 mod text_joined_with_number;
 mod total_not_reset;
+mod trailing_newline;
 mod true_division;
 mod unbeaten_start;
 mod uncalled_method;
@@ -85,6 +92,7 @@ mod zero_product;
 
 rules! {
     alias_for_copy,
+    always_unequal,
     answer_off_by_one,
     backwards_comparison,
     changed_argument,
@@ -106,14 +114,19 @@ rules! {
     is_for_equals,
     item_as_position,
     item_for_list,
+    last_group,
     late_check,
     late_closure,
     loop_hides_parameter,
     loop_over_number,
     loop_ran_out,
+    loop_variable_assigned,
     lost_swap,
     missing_break,
+    missing_f,
     missing_key,
+    missing_parentheses,
+    missing_self,
     mutable_default,
     never_filled,
     never_true,
@@ -142,6 +155,7 @@ rules! {
     text_for_number,
     text_joined_with_number,
     total_not_reset,
+    trailing_newline,
     true_division,
     unbeaten_start,
     uncalled_method,

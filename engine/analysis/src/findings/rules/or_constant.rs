@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     on: On::Each(&[Kind::Logic]),
     needs: Needs::Nothing,
     weight: 92,
-    advice: "Each side of `or` and `and` has to be a whole comparison of its own.",
+    advice: "Each part of the condition has to be a whole comparison of its own.",
     find,
 };
 

@@ -22,8 +22,9 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
     let can_grow = !matches!(start, Literal::None | Literal::Bool(_) | Literal::Int(-1));
     (can_grow && before != start && seen.origin(target)?.node == seen.node).then_some(())?;
     let (before, after) = (seen.show(&before), seen.show(&after));
+    let slip = if value.text().starts_with('+') { ": `=+` only assigns" } else { "" };
     let text = format!(
-        "Line {} replaces `{name}` on each pass, here {before} with {after}, so only the last pass counts.",
+        "Line {} replaces `{name}` on each pass, here {before} with {after}, so only the last pass counts{slip}.",
         seen.line()
     );
     let added = value.text().trim_start_matches(['+', ' ']);

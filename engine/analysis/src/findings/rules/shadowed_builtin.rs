@@ -15,14 +15,14 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
     let callee =
         seen.node.of(Kind::Call)?.child(0).filter(|_| seen.run.raised("TypeError", "not callable"))?;
     let name = callee.name().filter(|name| BUILT_INS.split(' ').any(|built_in| built_in == *name))?;
-    let place =
-        seen.origin(callee).map_or("A parameter".to_owned(), |origin| format!("Line {}", origin.line()));
+    let scope = seen.origin(callee).map_or(seen.node, |origin| origin.node).scope();
+    let mut takers = scope.parameters().filter(|given| given.label() == name).chain(scope.bindings(name));
     let text = format!(
-        "{place} gave the name `{name}` to {}, so line {} can no longer call the built-in function.",
+        "Line {} made `{name}` a variable, which is now {}, so line {} can no longer call the built-in function.",
+        takers.next()?.line(),
         seen.show(&seen.value(callee)?),
         seen.line()
     );
-    let scope = seen.origin(callee).map_or(seen.node, |origin| origin.node).scope();
     let uses = scope.all().filter(|node| {
         node.label() == name && node.parent().callee() != Some(name)
             || (node.name() == Some(name) && node.previous().is_some())

@@ -44,7 +44,11 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
             .insert_before(&format!("def __init__(self):\n\t{own}"))
             .and_then(|own| own.and(&made.delete()?)),
     };
-    Some(seen.at(made).finding(text).fix(fix))
+    // What is also reached through the class's name is meant to be the class's.
+    let mut uses =
+        seen.node.tree.root().all_of(Kind::Attribute).filter(|other| other.label() == seen.node.label());
+    let is_meant = uses.any(|other| other.base().is_some_and(|base| [class.label(), "cls"].contains(&base)));
+    Some(seen.at(made).finding(text).fix(fix).needs_if(is_meant, Needs::Proof))
 }
 
 pub const EXAMPLE: &str = "class Dog:\n    tricks = []\n    def learn(self, trick):\n        self.tricks.append(trick)\na, b = Dog(), Dog()\na.learn('sit')\nprint(b.tricks)";

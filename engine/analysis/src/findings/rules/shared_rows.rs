@@ -1,5 +1,6 @@
 //! A grid whose rows are all one list.
 
+use blockwise_project::literal::Literal;
 use blockwise_recording::log::Value;
 
 use crate::findings::{Finding, Needs, On, Rule, Seen};
@@ -25,8 +26,9 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
     let changed =
         seen.show(&seen.after(grid).filter(|_| rows > 1 && seen.recording().class_of(row).1 == "list")?);
     let maker = seen.origin(seen.node).or(seen.origin(grid)).unwrap_or(seen);
+    let part = if matches!(seen.value(grid), Some(Literal::Dict(_))) { "value" } else { "row" };
     let text = format!(
-        "Line {} changes one row of {} and {rows} rows change, to {changed}, since line {} made them all the same list.",
+        "Line {} changes one {part} of {} and {rows} {part}s change, to {changed}, since line {} made them all the same list.",
         seen.line(),
         seen.code(grid),
         maker.line()

@@ -32,12 +32,17 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         is_start && is_whole && is_before && earlier.held(earlier.node) == Some(held)
     })?;
     let is_rewound = seen.node.scope().all_of(Kind::Attribute).any(|method| method.label() == "seek");
-    let text = format!(
-        "Line {} finds nothing left in {}, since line {} has already used up that iterator.",
-        seen.line(),
-        seen.code(seen.node),
-        earlier.line()
-    );
+    let (line, name) = (seen.line(), seen.code(seen.node));
+    let text = match earlier.line() {
+        first if first == line => format!(
+            "On line {line}, {} finds nothing left in {name}, since {} has already used up that iterator.",
+            seen.code(seen.node.parent()),
+            seen.code(earlier.node.parent())
+        ),
+        first => format!(
+            "Line {line} finds nothing left in {name}, since line {first} has already used up that iterator."
+        ),
+    };
     let made = seen
         .origin(seen.node)
         .and_then(|origin| origin.node.assignment())

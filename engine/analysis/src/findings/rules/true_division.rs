@@ -25,9 +25,9 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         seen.run.raised("TypeError", "float")
             && (crash.node.contains(seen.node) || target.is_some_and(|name| crash.node.reads(name)))
     });
-    let need = crash.map_or("a whole number is needed".to_owned(), |crash| {
-        format!("line {} needs a whole number", crash.line())
-    });
+    let elsewhere = crash.map(Seen::line).filter(|line| *line != seen.line());
+    let need = elsewhere
+        .map_or("a whole number is needed".to_owned(), |line| format!("line {line} needs a whole number"));
     let text = format!(
         "{} on line {} gives the float `{:?}`, where {need}.",
         seen.code(seen.node),

@@ -27,13 +27,16 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         seen.value(over).and_then(|all| items(&all)).is_some_and(|all| !all.contains(value))
     })?;
     let text = format!(
-        "Line {} starts {} at {}, and no item of {} beats that, so the answer is none of them.",
+        "Line {} starts {} at {}, and no item of {} beats that, so it keeps a value that is not among them.",
         start.line(),
         seen.code(best),
         seen.show(&value),
         seen.with_value(over)?
     );
-    Some(start.finding(text).fix([constant.replace(format!("{}[0]", over.atom()))]))
+    let first = over.base().map(|_| format!("{}[0]", over.atom()));
+    let extremes =
+        ["float('inf')", "float('-inf')"].map(String::from).into_iter().filter(|_| over.base().is_none());
+    Some(start.finding(text).fix(first.into_iter().chain(extremes).map(|new| constant.replace(new))))
 }
 
 pub const EXAMPLE: &str = "best = 0\nfor x in [-2, -3]:\n    if x > best:\n        best = x\nprint(best)";

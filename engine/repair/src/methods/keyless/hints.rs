@@ -12,7 +12,7 @@ use super::remark;
 use crate::findings::Finding;
 use crate::methods::Rung;
 use crate::methods::study::Study;
-use crate::search::Fix;
+use crate::search::{Choice, Fix};
 use crate::transcript::Remark;
 
 const MOST_VALUES: usize = 4;
@@ -67,7 +67,8 @@ fn lead<'a>(study: &'a Study, fix: Option<&Fix>) -> Option<Lead<'a>> {
     study.findings.first().map(of_finding).or_else(suspected)
 }
 
-pub fn hint(rung: Rung, study: &Study, fix: Option<&Fix>) -> Vec<Remark> {
+pub fn hint(rung: Rung, study: &Study, choice: &Choice) -> Vec<Remark> {
+    let fix = if let Choice::Fix(fix) = choice { Some(&**fix) } else { None };
     let (recording, result) = (&study.failure.recording, study.case().result());
     let Some(Lead { line, step, finding, advice }) = lead(study, fix) else { return ending(study, &result) };
     let file = if recording.program().has_modules() { format!(" of {}", line.path) } else { String::new() };
@@ -92,8 +93,14 @@ pub fn hint(rung: Rung, study: &Study, fix: Option<&Fix>) -> Vec<Remark> {
         }
         (Rung::What, _, Some(advice)) => vec![remark(advice, step)],
         (Rung::What, _, None) => {
-            let unknown =
-                "No small change was found that mends this, so it may need a step more, or another plan.";
+            let unknown = match choice {
+                Choice::Undecided(_) => {
+                    "A small change may be enough, but the tests are too few to say which."
+                }
+                _ => {
+                    "No small change was found that mends this, so it may need a step more, or another plan."
+                }
+            };
             vec![remark(
                 format!(
                     "{unknown} Work this test out on paper, then step through the run and find the first value that differs from yours."
@@ -118,9 +125,11 @@ fn values_at(recording: &Recording, step: usize) -> String {
     let given = if values.is_empty() { String::new() } else { format!(", where {}", values.join(" and ")) };
     let came = Some(steps::summary(recording, step))
         .filter(|summary| !summary.is_empty())
-        .map(|summary| format!(" It comes to `{summary}`."));
+        .map(|summary| format!(" The result is `{summary}`."));
+    let is_repeated = recording.site_at(step).is_some_and(|site| recording.site_steps(site).len() > 1);
+    let when = if is_repeated { "for the last time here" } else { "here" };
     format!(
-        "Line {} runs for the last time here{}.{} Is that what you meant?",
+        "Line {} runs {when}{}.{} Is that what you meant?",
         recording.span(step).line,
         given,
         came.unwrap_or_default()

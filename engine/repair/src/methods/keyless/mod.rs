@@ -69,11 +69,10 @@ pub async fn answer(
             } else {
                 Choice::Nothing
             };
-            let fix = if let Choice::Fix(fix) = &choice { Some(&**fix) } else { None };
             let later =
                 [Rung::Where, Rung::Why, Rung::What].into_iter().skip_while(|other| *other != rung).skip(1);
-            later_hints.extend(later.map(|rung| hints::hint(rung, &study, fix)));
-            hints::hint(rung, &study, fix)
+            later_hints.extend(later.map(|rung| hints::hint(rung, &study, &choice)));
+            hints::hint(rung, &study, &choice)
         }
         Topic::Block(step) => block(&study.failure.recording, step),
         Topic::Error => [ending(&study, &result), findings(&study)].concat(),

@@ -72,6 +72,7 @@ pub struct Vocabulary<'a> {
     pub expressions: Vec<Node<'a>>,
     /// The sort of value that the failing test wants.
     pub wanted: Sort,
+    /// Unless what is expected is only described, as `a true value` is.
     pub mismatch: Option<&'a Mismatch>,
     /// A value that each variable had.
     samples: BTreeMap<&'a str, Literal>,
@@ -139,7 +140,10 @@ impl<'a> Vocabulary<'a> {
             reads: named.map(|binding| (binding.label(), reads_of(binding.label()))).collect(),
             expressions,
             wanted: Sort::of(runs.first().and_then(Run::expected).as_ref()),
-            mismatch: runs.first().and_then(Run::mismatch),
+            mismatch: runs
+                .first()
+                .and_then(Run::mismatch)
+                .filter(|sides| sides.subject == "the program" || Literal::parse(&sides.expected).is_some()),
             samples,
             bindings,
         }
