@@ -43,6 +43,6 @@ fn a_solution_decides_between_edits_that_pass() {
     ]);
     let [alone, guided] =
         ["", " --solution mine.py"].map(|more| folder.run(&format!("repair a.py --endpoint none{more}")));
-    assert!(alone.status == 1 && alone.stdout.contains("No small edit is sure"), "{alone:?}");
+    assert!(alone.status == 1 && alone.stdout.contains("too few to judge"), "{alone:?}");
     assert!(guided.stdout.contains("+    return b"), "{guided:?}");
 }
