@@ -41,6 +41,7 @@ test("programs at ten times their size", async ({ browser }) => {
     const [time, space] = [large.ms / small.ms, large.bytes / small.bytes];
     rows[id] = {
       ms: Math.round(small.ms),
+      MB: +(small.bytes / 1e6).toFixed(1),
       "time, times": +time.toFixed(1),
       "memory, times": +space.toFixed(1),
     };

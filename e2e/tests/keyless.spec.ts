@@ -17,12 +17,13 @@ test.describe("offline", () => {
     host.isDown = true;
     await context.setOffline(true);
     await page.reload();
+    await app.settled();
     await app.open({
       code: "def evens(items):\n    for item in items:\n        if item % 2:\n            items.remove(item)\n    return items\n",
       tests: "assert evens([2, 4]) == [2, 4]\nassert evens([1, 7, 8]) == [8]\n",
     });
     const sentence = "Line 4 removes from items while line 2 loops over it, so 7 was never looked at.";
-    await expect(page.getByRole("listitem").filter({ hasText: "evens([1, 7, 8])" })).toContainText(sentence);
+    await expect(page.locator("li.test").filter({ hasText: "evens([1, 7, 8])" })).toContainText(sentence);
     await expect(app.editor().getByTitle(sentence).first()).toBeVisible();
     await findings(app).getByRole("button").click();
     await expect(app.currentLine()).toHaveText("items.remove(item)");

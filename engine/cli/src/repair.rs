@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use blockwise_lab::dataset::{Dataset, Problem};
 use blockwise_llm::Client;
 use blockwise_project::diff;
@@ -52,6 +52,17 @@ pub async fn run(arguments: &Repair) -> Result<Status> {
     repair_all(arguments, &input, &client, jobs as usize, &batch::progress_bar(&input.0)).await
 }
 
+/// A wrong one would steer the search wrongly, and one that does not run would do nothing in silence.
+async fn check_solution(python: &Python, problem: &Problem, solution: &str) -> Result<()> {
+    ensure!(!solution.trim().is_empty(), "the solution is empty");
+    match Report::verdict(python, &problem.task.with_code(solution), false).await?.failure() {
+        Some(failure) => {
+            bail!("the solution fails on {}: {}", problem.name(), terminal::plain(&failure.summary()))
+        }
+        None => Ok(()),
+    }
+}
+
 async fn repair_all(
     arguments: &Repair,
     (dataset, origins): &(Dataset, Origins),
@@ -69,6 +80,9 @@ async fn repair_all(
             transcript: RefCell::default(),
             told: RefCell::default(),
         };
+        if let Some(solution) = &solution {
+            check_solution(&python, problem, solution).await?;
+        }
         if problem.is_repairable() {
             methods::repair_beside(&python, model, &journal, &problem.task, &settings, solution.as_deref())
                 .await;

@@ -46,3 +46,18 @@ fn a_solution_decides_between_edits_that_pass() {
     assert!(alone.status == 1 && alone.stdout.contains("too few to judge"), "{alone:?}");
     assert!(guided.stdout.contains("+    return b"), "{guided:?}");
 }
+
+#[test]
+fn a_solution_that_is_no_right_program_is_refused() {
+    for (solution, cause) in
+        [("\n", "is empty"), ("def f(:\n", "SyntaxError"), ("def f(): return 3\n", "gave 3")]
+    {
+        let folder = Folder::with(&[
+            ("a.py", "def f(): return 1\n"),
+            ("t.py", "assert f() == 2\n"),
+            ("mine.py", solution),
+        ]);
+        let ran = folder.run("repair a.py --tests t.py --endpoint none --solution mine.py");
+        assert!(ran.status == 2 && ran.stderr.contains(cause), "{ran:?}");
+    }
+}

@@ -158,6 +158,23 @@ pub fn rig_for(pieces: &[Piece], task: &Task, calls: &[Call]) -> Rig {
     Rig { pieces: pieces.to_vec(), checks: checks.collect(), to_beat: Vec::new() }
 }
 
+/// Each function's first call, with one argument empty. Only a solution can tell whether that is a valid input.
+fn emptied(calls: &[Call]) -> Vec<Call> {
+    let is_first =
+        |(at, call): &(usize, &Call)| calls[..*at].iter().all(|other| other.function != call.function);
+    let without = |call: &Call, at: usize| {
+        let mut call = call.clone();
+        match &mut call.arguments[at] {
+            Literal::List(items) => items.clear(),
+            Literal::Text(text) => text.clear(),
+            _ => return None,
+        }
+        Some(call).filter(|call| !calls.contains(call))
+    };
+    let firsts = calls.iter().enumerate().filter(is_first);
+    firsts.flat_map(|(_, call)| (0..call.arguments.len()).filter_map(|at| without(call, at))).collect()
+}
+
 /// Checks that a program gives what the solution does, for each call that it answers.
 pub async fn answered_by(
     runner: &impl Runner,
@@ -166,7 +183,8 @@ pub async fn answered_by(
     calls: &[Call],
 ) -> Result<Vec<Check>, EngineError> {
     let piece = Piece { path: task.project.main_path().to_owned(), text: solution.to_owned() };
-    let calls = Vec::from_iter(calls.iter().filter(|call| call.path == piece.path).cloned());
+    let mut calls = Vec::from_iter(calls.iter().filter(|call| call.path == piece.path).cloned());
+    calls.splice(..0, emptied(&calls));
     let answers =
         rig_for(&[piece], task, &calls).screen(runner, task, &[Variant::new()]).await?.0.remove(0).outcomes;
     // A right program may round a float otherwise.

@@ -218,6 +218,20 @@ fn what_the_tests_cannot_decide_is_asked_and_a_solution_decides_it() {
 }
 
 #[test]
+fn a_solution_is_asked_about_an_empty_input_that_no_test_has() {
+    let code = "def once(xs):\n    kept = xs[0]\n    for x in xs:\n        if x not in kept:\n            kept.append(x)\n    return kept\n";
+    let given = task(
+        code,
+        "assert once([1, 5, 1]) == [1, 5]\nassert once([3, 3, 2, 4]) == [3, 2, 4]\nassert once([]) == []  # hidden",
+    );
+    let passes = |solution| {
+        let found = search_beside(&given, solution);
+        found.rounds[0].candidate.as_ref().unwrap().report.as_ref().unwrap().failure().is_none()
+    };
+    assert!(passes(Some("def once(xs): return list(dict.fromkeys(xs))")) && !passes(None));
+}
+
+#[test]
 fn a_hidden_test_does_not_guide_it() {
     let tests = "assert double(2) == 4\nassert double(5) == 10  # hidden\nassert double(9) == 18  # hidden";
     let code = "def double(n):\n    return n - 2\n";

@@ -30,19 +30,23 @@ mod first_of_equals;
 mod floor_division;
 mod hidden_global;
 mod index_past_end;
+mod indexed_number;
 mod is_for_equals;
 mod item_as_position;
 mod item_for_list;
 mod last_group;
 mod late_check;
 mod late_closure;
+mod leftover_loop_variable;
 mod loop_hides_parameter;
 mod loop_over_number;
 mod loop_ran_out;
 mod loop_variable_assigned;
 mod lost_swap;
+mod mismatched_kinds;
 mod missing_break;
 mod missing_f;
+mod missing_item;
 mod missing_key;
 mod missing_parentheses;
 mod missing_self;
@@ -79,6 +83,7 @@ mod true_division;
 mod unbeaten_start;
 mod uncalled_method;
 mod unchangeable;
+mod unknown_method;
 mod unknown_name;
 mod unreachable_branch;
 mod unreachable_else;
@@ -111,19 +116,23 @@ rules! {
     floor_division,
     hidden_global,
     index_past_end,
+    indexed_number,
     is_for_equals,
     item_as_position,
     item_for_list,
     last_group,
     late_check,
     late_closure,
+    leftover_loop_variable,
     loop_hides_parameter,
     loop_over_number,
     loop_ran_out,
     loop_variable_assigned,
     lost_swap,
+    mismatched_kinds,
     missing_break,
     missing_f,
+    missing_item,
     missing_key,
     missing_parentheses,
     missing_self,
@@ -160,6 +169,7 @@ rules! {
     unbeaten_start,
     uncalled_method,
     unchangeable,
+    unknown_method,
     unknown_name,
     unreachable_branch,
     unreachable_else,
