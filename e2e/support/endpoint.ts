@@ -40,7 +40,20 @@ function finishMessages(response: ServerResponse, text: string) {
   response.end();
 }
 
-/** A server of both dialects on an origin of its own, which gives its answers in turn. */
+function finishOllama(response: ServerResponse, content: string) {
+  const lines = [
+    { message: { content } },
+    { done: true, done_reason: "stop", prompt_eval_count: 300, eval_count: 100 },
+  ];
+  response.end(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+}
+
+const FINISHERS: Record<string, typeof finish> = {
+  "/v1/messages": finishMessages,
+  "/api/chat": finishOllama,
+};
+
+/** A server of every dialect on an origin of its own, which gives its answers in turn. */
 export class Endpoint extends Server {
   answers: Answer[] = [];
   received: Received[] = [];
@@ -72,8 +85,7 @@ export class Endpoint extends Server {
     this.received.push({ url: request.url ?? "", headers: request.headers, body });
     const answer = this.answers.shift() ?? this.otherwise(body);
     response.setHeader("content-type", "text/event-stream");
-    if (typeof answer === "string")
-      (request.url?.endsWith("/messages") ? finishMessages : finish)(response, answer);
+    if (typeof answer === "string") (FINISHERS[request.url ?? ""] ?? finish)(response, answer);
     else await answer(response);
   }
 

@@ -157,6 +157,13 @@ const model: Tour = async (app, look, endpoint) => {
   await expect(app.button("Try again")).toBeVisible();
   await app.modelPane().getByText("Fix: request and reply").first().click();
   await look("a hint and a failed call");
+  await app.modelPane().getByRole("button", { name: "Stop" }).click();
+  endpoint.answers = [fenced(FIXED.replace("t = 0", "t = 0.0"))];
+  await app.button("Repair").click();
+  await app.page.getByText("Choose among its 2 changes").click();
+  await app.page.getByLabel("Change 1").uncheck();
+  await app.button("Apply these").scrollIntoViewIfNeeded();
+  await look("a choice of changes");
   await app.visit(fragmentOf({ ...TOTAL_TASK, help: "hints" }));
   await pane(app, "Model");
   await look("hints only");

@@ -116,7 +116,7 @@ test("the Messages dialect has its own path, headers and count of tokens", async
     "sk-secret",
     undefined,
   ]);
-  expect(JSON.parse(body)).toMatchObject({ max_tokens: 4096, system: expect.stringContaining("Python") });
+  expect(JSON.parse(body)).toMatchObject({ max_tokens: 32000, system: expect.stringContaining("Python") });
 });
 
 test("a busy endpoint is tried again without the user", async ({ app, endpoint }) => {

@@ -15,13 +15,13 @@ test.describe("with no model", () => {
   });
 
   test("a bug beyond the search leads to the choice of a model", async ({ app, page, endpoint }) => {
-    await app.open({ ...TOTAL_TASK, code: "def total(xs):\n    pass\n" });
+    await app.open({ code: "def listed(xs):\n    pass\n", tests: "assert listed([2, 3]) == '2 and 3'\n" });
     await app.button("Repair").click();
     await expect(app.modelPane()).toContainText("No small edit repairs this.");
     await app.button("Choose a model").click();
     await page.getByLabel("URL").fill(endpoint.url);
     await app.button("Save").click();
-    endpoint.answers = [fenced(FIXED)];
+    endpoint.answers = [fenced("def listed(xs):\n    return ' and '.join(map(str, xs))\n")];
     await app.button("Ask the model").click();
     await expect(app.modelPane()).toContainText("Grounded: 1 call");
   });
@@ -132,14 +132,31 @@ test.describe("with a model", () => {
     await expect(app.button("Added")).toBeDisabled();
   });
 
-  test("LDB's verdicts are checked too", async ({ app, endpoint }) => {
-    await app.chooseMethod(["LDB"]);
-    endpoint.answers = [
-      '{"block": "BLOCK-4", "correct": "False", "explanation": "t becomes 6."}',
-      fenced(FIXED),
-    ];
+  test("a fix of two places arrives whole, and either can be left out", async ({ app, page, endpoint }) => {
+    const twice = (first: string, second: string) => `${first}\n\n${second.replace("total", "other")}`;
+    await app.open({ ...TOTAL_TASK, code: twice(TOTAL, TOTAL) });
+    endpoint.answers = [fenced(twice(FIXED, FIXED))];
     await app.button("Repair").click();
-    await expect(app.modelPane().getByRole("listitem")).toContainText("t = 6 Contradicted");
-    await expect(app.button("Apply")).toBeVisible();
+    await expect(page.getByRole("group", { name: "Proposed change" }).getByRole("insertion")).toHaveCount(2);
+    await page.getByText("Choose among its 2 changes").click();
+    const verdict = round(app, "Round 1").getByRole("status");
+    await page.getByLabel("Change 1").uncheck();
+    await expect(verdict).toContainText("1 of 2 tests pass");
+    await page.getByLabel("Change 1").check();
+    await page.getByLabel("Change 2").uncheck();
+    await expect(verdict).toContainText("2 of 2 tests pass");
+    await app.button("Apply these").click();
+    await app.expectCode(twice(FIXED, TOTAL));
+  });
+
+  test("a model that only asks makes as many calls as the menu says", async ({ app, page, endpoint }) => {
+    await app.chooseMethod([], { "Most rounds": 2 });
+    await app.button("Method: Grounded").click();
+    await expect(page.getByText("up to 6 calls")).toBeVisible();
+    await page.keyboard.press("Escape");
+    endpoint.otherwise = () => "ASK history t";
+    await app.button("Repair").click();
+    await expect(app.modelPane()).toContainText("The rounds are used up");
+    expect(endpoint.received).toHaveLength(6);
   });
 });

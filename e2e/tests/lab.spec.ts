@@ -137,7 +137,7 @@ test("results keep each kind of failure apart, export safely, import, and replay
     "1,600",
     /\d/,
     "1",
-    "2 of 2 (100.0%)",
+    "–",
     "1",
   ]);
   await expect(lab.row("By bug type", "even").locator("td")).toHaveText(["1 of 2 (50.0%)", "1 of 2 (50.0%)"]);

@@ -50,6 +50,9 @@ test("a folder is stepped through, repaired in the file at fault, and reopened f
     .replace("- percent", "* (100 - percent) / 100");
   endpoint.answers = [`pricing.py\n${fenced(mended)}`];
   await app.chooseModel(endpoint.url);
+  await page.getByRole("button", { name: /^Method/ }).click();
+  await page.getByLabel("Try small edits first").uncheck();
+  await page.keyboard.press("Escape");
   await app.button("Repair").click();
   await expect(page.getByRole("group", { name: "Proposed change" })).toContainText(/pricing.py.*CODES.get/);
   await app.button("Apply").click();

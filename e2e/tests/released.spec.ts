@@ -72,6 +72,27 @@ test("a conversation's claims are checked against the steps that they were made 
   await expect(app.cell("x")).toHaveText("3");
 });
 
+test("with copy and paste chosen, Resume sends nothing to the endpoint before", async ({
+  app,
+  page,
+  endpoint,
+}) => {
+  await visitWithOldStores(app);
+  await app.chooseModel(endpoint.url);
+  await app.openModelDialog();
+  await page.getByLabel("Provider").selectOption("paste");
+  await app.button("Save").click();
+  const lab = new Lab(app);
+  await lab.open();
+  await lab
+    .setup()
+    .getByRole("button", { name: /scores.jsonl/ })
+    .click();
+  await app.button("Resume").click();
+  await expect(page.getByRole("alert")).toContainText("nothing is sent");
+  expect(endpoint.received).toHaveLength(0);
+});
+
 test("a half-finished batch goes on, and no call is paid twice", async ({ app, endpoint }) => {
   await visitWithOldStores(app);
   await app.chooseModel(endpoint.url);

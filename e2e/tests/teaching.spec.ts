@@ -160,7 +160,7 @@ test("a link can allow hints only, or no model, and says that it is no lock", as
   await app.button("Hint").click();
   await expect(app.modelPane()).toContainText("Look inside the loop.");
   await page.goto(none);
-  await expect(app.modelPane()).toContainText("with no model");
+  await expect(app.modelPane()).toContainText("with no help");
   await app.button("Make this my draft").click();
   await expect(app.modelPane().getByRole("button")).toHaveCount(0);
   await app.button("New").click();
@@ -184,6 +184,7 @@ test("the embed works inside a page of another origin, with storage blocked", as
 
   await blockStorage(page);
   await page.goto(`http://localhost:${new URL(host.url).port}/course`);
+  await expect(page.locator("iframe")).toHaveAttribute("allow", /loopback-network; local-network/);
   const frame = page.frameLocator("iframe");
   await expect(frame.getByRole("region", { name: "Variables" })).toContainText("xs");
   for (let step = 0; step < 2; step += 1) await frame.getByRole("button", { name: "Next step" }).click();

@@ -6,6 +6,7 @@ mod checks;
 mod cli;
 mod constants;
 mod engine;
+mod fuzz;
 mod legacy_tables;
 mod notices;
 mod package;
@@ -50,6 +51,14 @@ enum Command {
         #[arg(value_parser = ["engine", "views", "lab", "projects", "tests"])]
         only: Vec<String>,
     },
+    /// Give the parsers of replies, claims, patches and links text that they may not expect
+    Fuzz {
+        #[arg(long, default_value_t = 60)]
+        minutes: u32,
+        /// For libFuzzer, such as a file that it has found
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
     /// Make the README's picture, and one of every view in e2e/screenshots/
     Screenshots,
     /// Run every check and test, or only those named
@@ -75,6 +84,7 @@ fn main() -> Result<()> {
             "bench",
             &only.iter().map(|name| format!("{name}.spec")).collect::<Vec<_>>(),
         ),
+        Command::Fuzz { minutes, arguments } => fuzz::run(&shell, minutes, &arguments),
         Command::Screenshots => browser::build_and_run(&shell, "pictures", &[]),
         Command::Test { only } => checks::run(&shell, &only),
     }

@@ -155,7 +155,7 @@ fn tries_of(run: &BatchRun) -> impl DoubleEndedIterator<Item = &ModelCall> {
 
 /// With no code in it.
 fn rationale(call: &ModelCall) -> Option<String> {
-    Some(reply::prose(&reply::diagnosis(&call.reply.text))).filter(|why| !why.trim().is_empty())
+    Some(reply::diagnosis(&call.reply.text)).filter(|why| !why.trim().is_empty())
 }
 
 /// Without the worked examples, which a tuned model is not given, and without any asking again for code.

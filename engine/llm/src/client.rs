@@ -3,9 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::pin::pin;
 
-use blockwise_repair::model::{
-    Model, ModelError, ModelErrorKind as Kind, Progress, Prompt, Reply, tokens_in,
-};
+use blockwise_repair::model::{Model, ModelError, ModelErrorKind as Kind, Progress, Prompt, Reply};
 use bytes::Bytes;
 use futures::future::{Either, select};
 use futures::{Stream, StreamExt};
@@ -13,16 +11,17 @@ use serde_json::Value;
 use url::Url;
 
 use crate::endpoint::{self, Endpoint};
-use crate::request::{self, Refused};
+use crate::refusals::{self, Refusals};
 use crate::transport::{Request, Response, Transport, Web};
-use crate::{errors, stream};
+use crate::{Dialect, errors, request, stream};
 
 /// A local model on a CPU may read a long prompt for minutes before it sends a byte.
 pub const DEFAULT_STALL_SECONDS: u32 = 300;
-/// The waits before each further try, since browsers hide most servers' `Retry-After`.
-const BACK_OFF_SECONDS: [u32; 4] = [1, 2, 4, 8];
-const LONGEST_WAIT_SECONDS: u32 = 60;
-const OLLAMA_CONTEXT: usize = 4096;
+/// The waits before each further try, if the server names none. They outlast a limit that counts by the minute.
+const BACK_OFF_SECONDS: [u32; 6] = [1, 2, 4, 8, 16, 32];
+/// A fault of the server's own does not pass with the minute.
+const TRIES_AFTER_A_FAULT: usize = 4;
+const LONGEST_WAIT_SECONDS: u32 = 120;
 
 /// It remembers what the endpoint has refused, so keep one for many calls.
 pub struct Client<T = Web> {
@@ -30,7 +29,7 @@ pub struct Client<T = Web> {
     /// How long the endpoint may send nothing.
     pub stall_seconds: u32,
     transport: T,
-    refused: RefCell<Refused>,
+    refusals: RefCell<Refusals>,
     /// Which of the endpoint's possible bases has answered.
     base: Cell<Option<usize>>,
 }
@@ -56,7 +55,7 @@ impl Client {
 
 impl<T: Transport> Client<T> {
     pub fn over(transport: T, endpoint: Endpoint, stall_seconds: u32) -> Self {
-        Self { endpoint, stall_seconds, transport, refused: RefCell::default(), base: Cell::new(None) }
+        Self { endpoint, stall_seconds, transport, refusals: RefCell::default(), base: Cell::new(None) }
     }
 
     /// As `complete`, with these waits before each further try.
@@ -66,80 +65,116 @@ impl<T: Transport> Client<T> {
         waits: &[u32],
         progress: &dyn Fn(Progress),
     ) -> Result<Reply, ModelError> {
-        let mut waits = waits.iter();
+        let mut tries = 0;
         loop {
-            let body = request::body(&self.endpoint, prompt, &self.refused.borrow());
+            let body = self.body(prompt);
             let Failed { error, body: said, retry_after } = match self.stream(&body, progress).await {
                 Ok(reply) => return Ok(reply),
                 Err(failed) => failed,
             };
-            match error.kind {
-                Kind::Other => {
-                    let note = self.refused.borrow_mut().learn(&body, &said);
-                    // Another call of this client may have learnt it meanwhile.
-                    if note.is_none() && body == request::body(&self.endpoint, prompt, &self.refused.borrow())
-                    {
-                        return Err(error);
-                    }
-                    note.into_iter().for_each(|note| progress(Progress::Note(note)));
-                }
-                Kind::RateLimited | Kind::Server => {
-                    let seconds = waits.next().map(|&usual| retry_after.unwrap_or(usual));
-                    let Some(seconds) = seconds.filter(|&seconds| seconds <= LONGEST_WAIT_SECONDS) else {
-                        let asked = retry_after.map(|seconds| format!(" It asks for a wait of {seconds} s."));
-                        return Err(ModelError::new(error.kind, error.message + &asked.unwrap_or_default()));
-                    };
-                    progress(Progress::Retrying(error.message, seconds));
-                    self.transport.sleep(seconds).await;
-                }
-                _ => return Err(error),
+            if let Some(note) = self.learn(prompt, &body, error.kind, &said) {
+                progress(Progress::Note(note));
+                continue;
             }
+            let waits = match error.kind {
+                // Another call of this client may have learnt what was wrong meanwhile.
+                _ if body != self.body(prompt) => continue,
+                Kind::RateLimited => waits,
+                Kind::Server => &waits[..waits.len().min(TRIES_AFTER_A_FAULT)],
+                _ => return Err(error),
+            };
+            let asked = retry_after.or_else(|| refusals::stated_wait(&said));
+            let seconds = waits.get(tries).map(|&usual| asked.unwrap_or(usual));
+            let Some(seconds) = seconds.filter(|&seconds| seconds <= LONGEST_WAIT_SECONDS) else {
+                let asked = asked.map(|seconds| format!(" It asks for a wait of {seconds} s."));
+                return Err(ModelError::new(error.kind, error.message + &asked.unwrap_or_default()));
+            };
+            progress(Progress::Retrying(error.message, seconds));
+            self.transport.sleep(seconds).await;
+            tries += 1;
+        }
+    }
+
+    fn body(&self, prompt: &Prompt) -> Value {
+        match self.endpoint.is_ollama() {
+            true => request::ollama_body(&self.endpoint, prompt),
+            false => request::body(&self.endpoint, prompt, &self.refusals.borrow()),
+        }
+    }
+
+    /// What to tell the user, if the call is worth making again with other parameters.
+    fn learn(&self, prompt: &Prompt, body: &Value, kind: Kind, said: &str) -> Option<String> {
+        let mut refusals = self.refusals.borrow_mut();
+        // Some servers count the cap as part of the request, and this one was not the user's.
+        let has_own_cap = self.endpoint.dialect() == Dialect::Messages && prompt.reply_tokens.is_none();
+        match kind {
+            _ if self.endpoint.is_ollama() => None,
+            Kind::Other => refusals.learn(body, said),
+            Kind::PromptTooLong if has_own_cap => refusals.learn(body, said),
+            Kind::NoCredit => refusals.learn_cap(body, said),
+            _ => None,
         }
     }
 
     async fn stream(&self, body: &Value, progress: &dyn Fn(Progress)) -> Result<Reply, Failed> {
         let announce =
             |url: &Url| progress(Progress::Sent(format!("POST {}\n\n{body:#}", endpoint::shown(url))));
-        let response = self.open(self.endpoint.dialect().path(), Some(body), announce).await?;
-        let has_stalled = Cell::new(false);
-        match stream::read(self.watched(response, &has_stalled), &self.endpoint, progress).await {
+        let (endpoint, has_stalled) = (&self.endpoint, Cell::new(false));
+        let reply = if endpoint.is_ollama() {
+            let url = endpoint.ollama_url()?;
+            announce(&url);
+            let response = self.send(url, Dialect::Chat, Some(body)).await?;
+            stream::read_lines(self.watched(response, &has_stalled), endpoint, progress).await
+        } else {
+            let url_under = |base: &Url| {
+                let url = endpoint::join(base, endpoint.dialect().path());
+                announce(&url);
+                url
+            };
+            let response = self.open(url_under, Some(body)).await?;
+            stream::read(self.watched(response, &has_stalled), endpoint, progress).await
+        };
+        match reply {
             Err(_) if has_stalled.get() => Err(errors::stalled(self.stall_seconds).into()),
             result => Ok(result?),
         }
     }
 
-    /// A successful response from `path`, under the first of the endpoint's bases that has it.
+    /// A successful response, under the first of the endpoint's bases that has the path.
     pub(crate) async fn open(
         &self,
-        path: &str,
+        url_under: impl Fn(&Url) -> Url,
         body: Option<&Value>,
-        announce: impl Fn(&Url),
     ) -> Result<Response, Failed> {
-        let (bases, headers) = (self.endpoint.bases()?, request::headers(&self.endpoint)?);
-        let mut index = self.base.get().unwrap_or(0);
+        let (bases, mut index) = (self.endpoint.bases()?, self.base.get().unwrap_or(0));
         loop {
-            let url = endpoint::join(&bases[index], path);
-            announce(&url);
-            let sending = self.transport.send(Request {
-                url,
-                headers: headers.clone(),
-                body: body.map(Value::to_string),
-            });
-            let sent =
-                self.unless_stalled(sending).await.ok_or_else(|| errors::stalled(self.stall_seconds))?;
-            let response = sent.map_err(|fault| errors::of_fault(&fault, &self.endpoint))?;
-            if (200..300).contains(&response.status) {
-                self.base.set(Some(index));
-                return Ok(response);
-            }
-            let (status, retry_after, body) =
-                (response.status, response.retry_after, self.text(response).await);
-            let error = errors::of_response(status, &body, &self.endpoint);
-            index += 1;
-            if error.kind != Kind::NotFound || self.base.get().is_some() || index == bases.len() {
-                return Err(Failed { error, body, retry_after });
+            match self.send(url_under(&bases[index]), self.endpoint.dialect(), body).await {
+                Ok(response) => {
+                    self.base.set(Some(index));
+                    return Ok(response);
+                }
+                Err(failed)
+                    if failed.error.kind == Kind::NotFound
+                        && self.base.get().is_none()
+                        && index + 1 < bases.len() =>
+                {
+                    index += 1;
+                }
+                Err(failed) => return Err(failed),
             }
         }
+    }
+
+    async fn send(&self, url: Url, dialect: Dialect, body: Option<&Value>) -> Result<Response, Failed> {
+        let headers = request::headers(&self.endpoint, dialect)?;
+        let sending = self.transport.send(Request { url, headers, body: body.map(Value::to_string) });
+        let sent = self.unless_stalled(sending).await.ok_or_else(|| errors::stalled(self.stall_seconds))?;
+        let response = sent.map_err(|fault| errors::of_fault(&fault, &self.endpoint))?;
+        if (200..300).contains(&response.status) {
+            return Ok(response);
+        }
+        let (status, retry_after, body) = (response.status, response.retry_after, self.text(response).await);
+        Err(Failed { error: errors::of_response(status, &body, &self.endpoint), body, retry_after })
     }
 
     pub(crate) async fn text(&self, response: Response) -> String {
@@ -166,13 +201,6 @@ impl<T: Transport> Client<T> {
 
 impl<T: Transport> Model for Client<T> {
     async fn complete(&self, prompt: &Prompt, progress: &dyn Fn(Progress)) -> Result<Reply, ModelError> {
-        let provider = self.endpoint.provider();
-        if provider.id == "ollama" && tokens_in(&prompt.messages) > OLLAMA_CONTEXT {
-            progress(Progress::Note(format!(
-                "This request may not fit Ollama's default context. {}",
-                provider.advice
-            )));
-        }
         self.call(prompt, &BACK_OFF_SECONDS, progress).await
     }
 }

@@ -6,11 +6,14 @@ use blockwise_project::text::thousands;
 use blockwise_repair::model::{Message, ModelError, ModelErrorKind as Kind, Progress, Prompt, Role};
 use serde_json::Value;
 
-use crate::Client;
+use url::Url;
+
 use crate::transport::Transport;
+use crate::{Client, endpoint};
 
 /// The least that some providers allow.
 const TEST_REPLY_TOKENS: usize = 16;
+const MOST_PAGES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ListedModel {
@@ -20,13 +23,16 @@ pub struct ListedModel {
 
 impl<T: Transport> Client<T> {
     pub async fn models(&self) -> Result<Vec<ListedModel>, ModelError> {
-        let response = self.open("/models", None, |_| {}).await.map_err(|failed| failed.error)?;
-        let json: Value = serde_json::from_str(&self.text(response).await).unwrap_or_default();
-        let listed = json["data"].as_array().or(json.as_array());
-        let listed = listed.ok_or_else(|| {
-            ModelError::new(Kind::NotFound, "The endpoint gave no list of models. Type the name.")
-        })?;
-        let sizes = ["/meta/n_ctx", "/context_length", "/max_model_len", "/context_window"];
+        let mut listed = Vec::new();
+        for _ in 0..MOST_PAGES {
+            let (page, has_more) = self.page_of_models(listed.last()).await?;
+            listed.extend(page);
+            if !has_more {
+                break;
+            }
+        }
+        let sizes =
+            ["/meta/n_ctx", "/context_length", "/max_model_len", "/context_window", "/max_input_tokens"];
         let model = |entry: &Value| {
             let id = entry["id"].as_str()?;
             Some(ListedModel {
@@ -41,7 +47,25 @@ impl<T: Transport> Client<T> {
         };
         let mut models: Vec<ListedModel> = listed.iter().filter_map(model).collect();
         models.sort();
+        models.dedup();
         Ok(models)
+    }
+
+    /// The entries that follow this one, and whether there are more. Only Messages has pages.
+    async fn page_of_models(&self, after: Option<&Value>) -> Result<(Vec<Value>, bool), ModelError> {
+        let url_under = |base: &Url| {
+            let mut url = endpoint::join(base, "/models");
+            if let Some(id) = after.and_then(|entry| entry["id"].as_str()) {
+                url.query_pairs_mut().append_pair("after_id", id);
+            }
+            url
+        };
+        let response = self.open(url_under, None).await.map_err(|failed| failed.error)?;
+        let json: Value = serde_json::from_str(&self.text(response).await).unwrap_or_default();
+        let listed = json["data"].as_array().or(json.as_array()).ok_or_else(|| {
+            ModelError::new(Kind::NotFound, "The endpoint gave no list of models. Type the name.")
+        })?;
+        Ok((listed.clone(), json["has_more"] == true))
     }
 
     /// Makes one tiny call, since a list of models often needs no key. Says what worked, or what to put right.

@@ -37,6 +37,9 @@ pub struct Endpoint {
     pub dialect: Option<Dialect>,
 }
 
+const OLLAMA_CHAT: &str = "/api/chat";
+const OLLAMA_PORT: u16 = 11434;
+
 fn bad_address(message: &str) -> ModelError {
     ModelError::new(ModelErrorKind::BadAddress, message)
 }
@@ -92,7 +95,7 @@ impl Endpoint {
     pub(crate) fn bases(&self) -> Result<Vec<Url>, ModelError> {
         let url = self.address()?;
         let whole = url.path().trim_end_matches('/');
-        let ends = [Dialect::Chat.path(), Dialect::Messages.path(), "/models"];
+        let ends = [Dialect::Chat.path(), Dialect::Messages.path(), "/models", OLLAMA_CHAT];
         let path = ends.iter().find_map(|end| whole.strip_suffix(end)).unwrap_or(whole);
         let preset = Provider::at(&url)
             .filter(|provider| !provider.is_local)
@@ -119,6 +122,23 @@ impl Endpoint {
         let chosen = Provider::named(&self.provider)
             .filter(|provider| provider.is_local && by_url.is_none_or(|other| other.is_local));
         chosen.or(by_url).unwrap_or(&CUSTOM)
+    }
+
+    /// Also on another computer, by its port.
+    pub(crate) fn is_ollama(&self) -> bool {
+        let is_its_own =
+            |url: Url| url.port() == Some(OLLAMA_PORT) || url.path().trim_end_matches('/') == OLLAMA_CHAT;
+        match self.provider().id {
+            "custom" => self.address().is_ok_and(is_its_own),
+            id => id == "ollama",
+        }
+    }
+
+    pub(crate) fn ollama_url(&self) -> Result<Url, ModelError> {
+        let mut url = self.bases()?.swap_remove(0);
+        let root = url.path().trim_end_matches('/').trim_end_matches("/v1").trim_end_matches("/api");
+        url.set_path(&format!("{root}{OLLAMA_CHAT}"));
+        Ok(url)
     }
 
     pub fn dialect(&self) -> Dialect {

@@ -8,7 +8,7 @@ use crate::Endpoint;
 use crate::transport::Fault;
 
 // Each provider has its own words for the same fault. All are in lower case.
-const TOO_LONG: [&str; 7] = [
+const TOO_LONG: [&str; 10] = [
     "exceed_context_size",
     "context_length_exceeded",
     "prompt is too long",
@@ -16,8 +16,14 @@ const TOO_LONG: [&str; 7] = [
     "input token count",
     "reduce the length",
     "context length of only",
+    "greater than the context length",
+    "exceeds the context length",
+    "exceed context limit",
 ];
-const NO_CREDIT: [&str; 3] = ["insufficient_quota", "enforced_spend_limit_reached", "credit balance"];
+const NO_CREDIT: [&str; 2] = ["insufficient_quota", "credit balance"];
+const SPEND_LIMIT: [&str; 3] =
+    ["enforced_spend_limit_reached", "specified api usage limits", "key limit exceeded"];
+const MODERATION: [&str; 3] = ["requires moderation", "flagged_input", "was flagged"];
 const BAD_KEY: [&str; 4] = ["api key not valid", "valid api key", "invalid_api_key", "authentication_error"];
 const NO_MODEL: [&str; 7] = [
     "model_not_found",
@@ -44,9 +50,25 @@ pub fn of_fault(fault: &Fault, endpoint: &Endpoint) -> ModelError {
             Kind::MixedContent,
             format!(
                 "This page is on https, and the browser would not call {origin} on plain http (mixed content). Give \
-                 the server an https address, reach it through a tunnel to localhost, or open Blockwise over http."
+                 the server an https address. If it is on your own network, enter its IP address or its .local name."
             ),
         ),
+        Fault::LocalNetwork { is_page_secure } => {
+            let (what, cure) = if *is_page_secure {
+                (
+                    "Either it is not running, or the browser keeps this page from your own network.",
+                    "Chrome asks first: allow local network access in this site's settings. Safari never allows plain http.",
+                )
+            } else {
+                (
+                    "Either it is not running, or the browser keeps a public page on plain http from your own network.",
+                    "Open Blockwise over https, or from localhost.",
+                )
+            };
+            let message =
+                format!("Could not connect to {origin}. {what} {} {cure}", provider.connection_cure);
+            ModelError::new(Kind::Unreachable, message)
+        }
         Fault::Unreachable(cause) => ModelError::new(
             Kind::Unreachable,
             format!("Could not connect to {origin}: {cause}. {}", provider.connection_cure),
@@ -70,6 +92,19 @@ pub fn of_response(status: u16, body: &str, endpoint: &Endpoint) -> ModelError {
             Kind::BadAddress,
             "The URL redirects to another, where the key is not sent.",
             "Enter the final URL.",
+        ),
+        _ if mentions(&["in_flight_budget_exhausted"]) => {
+            (Kind::RateLimited, "The calls that are under way have taken up the account's credit.", "")
+        }
+        _ if mentions(&SPEND_LIMIT) => (
+            Kind::NoCredit,
+            "The account has reached its spending limit.",
+            "Raise it, or wait until it is renewed.",
+        ),
+        403 if mentions(&MODERATION) => (
+            Kind::Other,
+            "The endpoint's moderation refused this request.",
+            "The key is in order. Try another model.",
         ),
         _ if status == 402 || mentions(&NO_CREDIT) => (Kind::NoCredit, "The account has no credit left.", ""),
         429 if mentions(&["perday", "per day"]) => {

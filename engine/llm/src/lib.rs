@@ -1,4 +1,4 @@
-//! A streaming client for the Chat Completions and Anthropic Messages dialects. Only `transport`
+//! A streaming client for the Chat Completions and Anthropic Messages dialects, and for Ollama's own API. Only `transport`
 //! differs between the browser and a native program.
 
 mod client;
@@ -6,6 +6,7 @@ mod connection;
 mod endpoint;
 mod errors;
 mod provider;
+mod refusals;
 mod request;
 pub mod sign_in;
 mod stream;

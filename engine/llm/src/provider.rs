@@ -106,7 +106,6 @@ pub static PROVIDERS: [Provider; 12] = [
         id: "ollama",
         name: "Ollama",
         url: "http://localhost:11434/v1",
-        advice: "Ollama drops the start of a long prompt without saying so. Start it with OLLAMA_CONTEXT_LENGTH=16384.",
         cors_cure: "Add this page's origin to OLLAMA_ORIGINS, and restart Ollama.",
         model_cure: "Fetch it with `ollama pull`, or choose one from `ollama list`.",
         connection_cure: "Start it with `ollama serve`.",

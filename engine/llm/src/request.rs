@@ -1,57 +1,32 @@
-//! The body and headers of a call, in either dialect, less what the model has refused.
+//! The body and headers of a call, less what the endpoint has refused.
 
-use blockwise_repair::model::{ModelError, Prompt, Role};
+use blockwise_repair::model::{ModelError, Prompt, Role, tokens_in};
 use serde_json::{Value, json};
 
+use crate::refusals::{CAPS, Refusals};
 use crate::{Dialect, Endpoint};
 
-/// Messages requires a cap on the reply, and every Claude model allows this one.
-const MESSAGES_CAP: usize = 4096;
-const CAPS: [&str; 2] = ["max_tokens", "max_completion_tokens"];
+/// Messages requires a cap on the reply, and counts the model's thinking towards it.
+const MESSAGES_CAP: usize = 32_000;
+/// Every Claude model allows this one.
+const LOWEST_MESSAGES_CAP: usize = 4096;
+/// Of Ollama's context, for a reply that has no cap.
+const ROOM_FOR_A_REPLY: usize = 4096;
 
-/// The parameters that a model has refused so far.
-#[derive(Clone, Default)]
-pub struct Refused(Vec<&'static str>);
-
-impl Refused {
-    fn has(&self, name: &str) -> bool {
-        self.0.contains(&name)
-    }
-
-    /// Finds the parameter of `body` that an error is about. Returns what to tell the user, or None if
-    /// no change to the parameters would help.
-    pub fn learn(&mut self, body: &Value, error: &str) -> Option<String> {
-        let is_blamed = |name: &&str| {
-            let is_named =
-                error.contains(name) || (*name == "stream_options" && error.contains("include_usage"));
-            is_named && !body[name].is_null() && !self.has(name)
-        };
-        let name = ["temperature", "seed", "stream_options", CAPS[0], CAPS[1]].into_iter().find(is_blamed)?;
-        self.0.push(name);
-        let effect = match name {
-            "temperature" => "dropped, and the model uses its own",
-            "stream_options" => "dropped, and tokens may be estimates",
-            "seed" => "dropped",
-            _ if CAPS.iter().all(|cap| self.has(cap)) => "dropped, and replies have no cap",
-            _ => "replaced",
-        };
-        Some(format!("The model refused `{name}`, so that is {effect}."))
-    }
-}
-
-pub fn body(endpoint: &Endpoint, prompt: &Prompt, refused: &Refused) -> Value {
+pub fn body(endpoint: &Endpoint, prompt: &Prompt, refusals: &Refusals) -> Value {
     let mut body =
         json!({ "model": endpoint.model.trim(), "stream": true, "temperature": prompt.temperature });
+    let cap = |wanted: Option<usize>| wanted.into_iter().chain(refusals.cap).min();
     match endpoint.dialect() {
         Dialect::Chat => {
             body["messages"] = json!(prompt.messages);
             body["stream_options"] = json!({ "include_usage": true });
             body["seed"] = json!(prompt.seed);
-            // Ollama reads only the old name, and OpenAI's reasoning models only the new.
+            // OpenAI's reasoning models read only the new name, and some local servers only the old.
             let prefers_new = ["openai", "azure"].contains(&endpoint.provider().id);
             let names = if prefers_new { [CAPS[1], CAPS[0]] } else { CAPS };
-            if let Some(name) = names.into_iter().find(|name| !refused.has(name)) {
-                body[name] = json!(prompt.reply_tokens);
+            if let Some(name) = names.into_iter().find(|name| !refusals.has(name)) {
+                body[name] = json!(cap(prompt.reply_tokens));
             }
         }
         Dialect::Messages => {
@@ -62,19 +37,41 @@ pub fn body(endpoint: &Endpoint, prompt: &Prompt, refused: &Refused) -> Value {
         }
     }
     if let Value::Object(fields) = &mut body {
-        fields.retain(|name, value| !value.is_null() && !refused.has(name));
+        fields.retain(|name, value| !value.is_null() && !refusals.has(name));
     }
     if endpoint.dialect() == Dialect::Messages {
-        body["max_tokens"] =
-            json!(prompt.reply_tokens.filter(|_| !refused.has(CAPS[0])).unwrap_or(MESSAGES_CAP));
+        let most = if refusals.has(CAPS[0]) { LOWEST_MESSAGES_CAP } else { usize::MAX };
+        body["max_tokens"] = json!(cap(Some(prompt.reply_tokens.unwrap_or(MESSAGES_CAP).min(most))));
     }
     body
 }
 
+/// For Ollama's own API, which alone can be told to refuse a long prompt and not to drop its start.
+pub fn ollama_body(endpoint: &Endpoint, prompt: &Prompt) -> Value {
+    // Each new size loads the model again, so there are few sizes, and the least suits most prompts.
+    let needed =
+        tokens_in(&prompt.messages).saturating_add(prompt.reply_tokens.unwrap_or(0).max(ROOM_FOR_A_REPLY));
+    let mut options = json!({
+        "temperature": prompt.temperature,
+        "seed": prompt.seed,
+        "num_predict": prompt.reply_tokens,
+        "num_ctx": needed.checked_next_power_of_two().unwrap_or(needed),
+    });
+    options.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    json!({
+        "model": endpoint.model.trim(),
+        "messages": prompt.messages,
+        "stream": true,
+        "truncate": false,
+        "shift": false,
+        "options": options,
+    })
+}
+
 /// No more than the dialect needs: any other header fails some server's CORS preflight.
-pub fn headers(endpoint: &Endpoint) -> Result<Vec<(&'static str, String)>, ModelError> {
+pub fn headers(endpoint: &Endpoint, dialect: Dialect) -> Result<Vec<(&'static str, String)>, ModelError> {
     let key = endpoint.key()?;
-    Ok(match endpoint.dialect() {
+    Ok(match dialect {
         Dialect::Chat => key.map(|key| ("authorization", format!("Bearer {key}"))).into_iter().collect(),
         Dialect::Messages => {
             let fixed =

@@ -28,13 +28,14 @@ pub async fn redeem(transport: impl Transport, code: &str, verifier: &str) -> Re
     let endpoint = Endpoint { url, provider: PROVIDER.to_owned(), ..Endpoint::default() };
     let client = Client::over(transport, endpoint.clone(), SILENT_SECONDS);
     let body = json!({ "code": code, "code_verifier": verifier, "code_challenge_method": METHOD });
-    let response =
-        client.open("/auth/keys", Some(&body), |_| {}).await.map_err(|failed| match failed.error.kind {
+    let response = client.open(|base| crate::endpoint::join(base, "/auth/keys"), Some(&body)).await.map_err(
+        |failed| match failed.error.kind {
             Kind::Unauthorised | Kind::Other => {
                 ModelError::new(Kind::Unauthorised, "OpenRouter refused the code, which may be old or used.")
             }
             _ => failed.error,
-        })?;
+        },
+    )?;
     let answer: Value = serde_json::from_str(&client.text(response).await).unwrap_or_default();
     match answer["key"].as_str() {
         Some(key) if !key.is_empty() => Ok(Endpoint { key: key.to_owned(), ..endpoint }),

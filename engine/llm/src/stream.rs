@@ -1,11 +1,11 @@
-//! Reads a reply from server-sent events, or from one JSON body if the server did not stream. No
-//! event of one dialect looks like one of the other, so one reader serves both.
+//! Reads a reply from server-sent events, from lines of JSON, or from one JSON body if the server did not stream. No
+//! event of one API looks like one of another, so one reader serves them all.
 
 use std::cell::RefCell;
 
 use blockwise_repair::model::{ModelError, ModelErrorKind, Progress, Reply};
 use bytes::Bytes;
-use futures::{Stream, StreamExt};
+use futures::{AsyncBufReadExt, Stream, StreamExt, TryStreamExt};
 use serde_json::Value;
 use sse_stream::SseStream;
 
@@ -27,8 +27,7 @@ pub async fn read(
 ) -> Result<Reply, ModelError> {
     let raw = RefCell::new(Vec::new());
     let mut body = std::pin::pin!(body.inspect(|chunk| raw.borrow_mut().extend_from_slice(chunk)).fuse());
-    let mut reader =
-        Reader { endpoint, progress, reply: Reply::default(), has_finished: false, input_tokens: 0 };
+    let mut reader = Reader::new(endpoint, progress);
     let mut has_events = false;
     // The closing blank line delivers a last event that the server left open.
     let closed = body.as_mut().chain(futures::stream::iter([Bytes::from("\n\n")]));
@@ -48,24 +47,53 @@ pub async fn read(
     }
     if !has_events {
         while body.next().await.is_some() {}
-        let raw = raw.take();
-        if raw.trim_ascii_start().starts_with(b"<") {
+        reader.take_body(&raw.take())?;
+    }
+    reader.finish()
+}
+
+/// As Ollama's own API streams.
+pub async fn read_lines(
+    body: impl Stream<Item = Bytes>,
+    endpoint: &Endpoint,
+    progress: &dyn Fn(Progress),
+) -> Result<Reply, ModelError> {
+    let mut lines = Box::pin(body.map(Ok::<_, std::io::Error>)).into_async_read().lines();
+    let mut reader = Reader::new(endpoint, progress);
+    while !reader.has_finished
+        && let Some(Ok(line)) = lines.next().await
+    {
+        reader.take_body(line.as_bytes())?;
+    }
+    reader.finish()
+}
+
+impl<'a> Reader<'a> {
+    fn new(endpoint: &'a Endpoint, progress: &'a dyn Fn(Progress)) -> Self {
+        Self { endpoint, progress, reply: Reply::default(), has_finished: false, input_tokens: 0 }
+    }
+
+    fn finish(self) -> Result<Reply, ModelError> {
+        let message = "The reply was cut off: the connection closed before the model had finished.";
+        if self.has_finished { Ok(self.reply) } else { Err(ModelError::new(ModelErrorKind::CutOff, message)) }
+    }
+
+    fn take_body(&mut self, body: &[u8]) -> Result<(), ModelError> {
+        if body.trim_ascii_start().starts_with(b"<") {
             let message = "The URL gave a web page, not a model's reply. Check the URL.";
             return Err(ModelError::new(ModelErrorKind::NotFound, message));
         }
-        reader.take(&serde_json::from_slice(&raw).unwrap_or_default())?;
+        self.take(&serde_json::from_slice(body).unwrap_or_default())
     }
-    if reader.has_finished {
-        return Ok(reader.reply);
-    }
-    let message = "The reply was cut off: the connection closed before the model had finished.";
-    Err(ModelError::new(ModelErrorKind::CutOff, message))
-}
 
-impl Reader<'_> {
     fn take(&mut self, json: &Value) -> Result<(), ModelError> {
         let choice = &json["choices"][0];
-        let reasons = [&choice["finish_reason"], &json["delta"]["stop_reason"], &json["stop_reason"]];
+        let reasons = [
+            &choice["finish_reason"],
+            &json["delta"]["stop_reason"],
+            &json["stop_reason"],
+            &json["done_reason"],
+        ];
         let finish = reasons.into_iter().find_map(Value::as_str).filter(|reason| !reason.is_empty());
         let errors = [&json["error"], &json[0]["error"], &json["x_groq"]["error"]];
         if errors.iter().any(|error| !error.is_null())
@@ -74,10 +102,20 @@ impl Reader<'_> {
         {
             return Err(errors::of_response(200, &json.to_string(), self.endpoint));
         }
-        for part in [&choice["delta"], &choice["message"], &json["delta"], &json["content_block"], json] {
+        for part in [
+            &choice["delta"],
+            &choice["message"],
+            &json["delta"],
+            &json["content_block"],
+            &json["message"],
+            json,
+        ] {
             self.take_text(part);
         }
-        self.has_finished |= finish.is_some() || choice["message"].is_object() || json["type"] == "message";
+        self.has_finished |= finish.is_some()
+            || choice["message"].is_object()
+            || json["type"] == "message"
+            || json["done"] == true;
         let cut = match finish {
             Some("length" | "max_tokens" | "model_context_window_exceeded") => {
                 Some("The reply reached the model's length limit.")
@@ -89,7 +127,7 @@ impl Reader<'_> {
             self.reply.is_truncated = true;
             (self.progress)(Progress::Note(note.to_owned()));
         }
-        for usage in [&json["usage"], &json["message"]["usage"], &json["x_groq"]["usage"]] {
+        for usage in [&json["usage"], &json["message"]["usage"], &json["x_groq"]["usage"], json] {
             self.take_usage(usage);
         }
         Ok(())
@@ -113,13 +151,18 @@ impl Reader<'_> {
         let sum = |names: &[&str]| {
             names.iter().filter_map(|name| usage[name].as_u64()).fold(0, u64::saturating_add)
         };
-        let input =
-            sum(&["prompt_tokens", "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"]);
+        let input = sum(&[
+            "prompt_tokens",
+            "input_tokens",
+            "cache_read_input_tokens",
+            "cache_creation_input_tokens",
+            "prompt_eval_count",
+        ]);
         self.input_tokens = self.input_tokens.max(input);
-        let total = sum(&["completion_tokens", "output_tokens"])
-            .saturating_add(self.input_tokens)
-            .max(sum(&["total_tokens"]));
-        if usage.is_object() && total > 0 {
+        let (output, stated) =
+            (sum(&["completion_tokens", "output_tokens", "eval_count"]), sum(&["total_tokens"]));
+        let total = output.saturating_add(self.input_tokens).max(stated);
+        if input > 0 || output > 0 || stated > 0 {
             self.reply.tokens = usize::try_from(total.min(u32::MAX.into())).ok();
         }
     }

@@ -67,6 +67,29 @@ pub fn find(text: &str) -> Vec<Fence> {
     fences
 }
 
+/// The blocks of a text that sets its code off by indenting it. There are none if any code starts at the edge.
+pub fn indented(text: &str) -> Vec<Fence> {
+    let (mut blocks, mut words_above) = (Vec::<Fence>::new(), None);
+    for line in text.lines() {
+        let is_blank = line.trim().is_empty();
+        if !is_blank && !line.starts_with([' ', '\t']) {
+            if crate::prose::looks_like_code(line) {
+                return Vec::new();
+            }
+            blocks.last_mut().into_iter().for_each(|block| block.is_closed = true);
+            words_above = Some(line);
+            continue;
+        }
+        if let Some(words) = words_above.take_if(|_| !is_blank) {
+            blocks.push(Fence { heading: [words, "    "].map(str::to_owned), ..Fence::default() });
+        }
+        if let Some(block) = blocks.last_mut().filter(|_| words_above.is_none()) {
+            block.code += &format!("{line}\n");
+        }
+    }
+    blocks
+}
+
 fn opening(line: &str) -> Option<(&str, &str)> {
     let start = line.find("```").or_else(|| line.find("~~~").filter(|&at| line[..at].trim().is_empty()))?;
     let info = line[start..].trim_start_matches(['`', '~']);

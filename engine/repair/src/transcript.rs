@@ -114,7 +114,6 @@ pub struct ShownBlock {
     pub place: String,
     pub code: String,
     pub verdict: Option<Verdict>,
-    pub citations: Vec<Citation>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,8 +186,6 @@ pub struct Candidate {
     /// None while its tests run, and for a repeat.
     pub report: Option<Report>,
     pub standing: Standing,
-    /// The model's whole change, if `project` has only the part of it that the tests need.
-    pub uncut: Option<Project>,
     pub doubts: Vec<Doubt>,
 }
 
@@ -220,13 +217,7 @@ impl Standing {
 
 impl Candidate {
     pub fn new(project: &Project, report: Option<Report>) -> Self {
-        Self {
-            project: project.clone(),
-            report,
-            standing: Standing::Offered,
-            uncut: None,
-            doubts: Vec::new(),
-        }
+        Self { project: project.clone(), report, standing: Standing::Offered, doubts: Vec::new() }
     }
 }
 
@@ -280,8 +271,7 @@ impl Transcript {
     }
 
     pub fn citations(&self) -> impl Iterator<Item = &Citation> {
-        let of_blocks = self.rounds.iter().flat_map(|round| &round.blocks).flat_map(|block| &block.citations);
-        of_blocks.chain(self.exchanges().flat_map(|exchange| &exchange.citations))
+        self.exchanges().flat_map(|exchange| &exchange.citations)
     }
 
     pub fn claims(&self) -> Claims {

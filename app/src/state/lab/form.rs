@@ -63,7 +63,7 @@ impl Lab {
         let (form, saved, second) = (self.form, self.settings.preferences.get(), self.settings.second.get());
         let defaults = Defaults {
             first_model: (!saved.is_paste() && !saved.url.is_empty()).then(|| saved.model.clone()),
-            second_model: (!second.url.is_empty()).then_some(second.model),
+            second_model: (!saved.is_paste() && !second.url.is_empty()).then_some(second.model),
             replies_are_pasted: saved.is_paste(),
             settings: saved.repair,
             limits: saved.limits,

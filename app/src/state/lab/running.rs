@@ -8,6 +8,7 @@ use blockwise_lab::batch_run::Score;
 use blockwise_lab::progress::{BatchProgress, Phase};
 use blockwise_lab::scheduler::{self, Frontend, Halt, Scheduler, Stop};
 use blockwise_llm::Client;
+use blockwise_repair::model::{ModelError, ModelErrorKind};
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -18,18 +19,19 @@ use crate::state::tab_lock::TabLock;
 
 const RETRY_MS: u32 = 5000;
 
-struct Page {
+struct Page<'a> {
     lab: Lab,
+    batch: &'a Batch,
     drawn_at: Cell<f64>,
 }
 
-impl Frontend for Page {
+impl Frontend for Page<'_> {
     fn now(&self) -> f64 {
         js_sys::Date::now() / 1000.0
     }
 
     fn is_paused(&self) -> bool {
-        *self.lab.phase.read_untracked() == Phase::Pausing
+        *self.lab.phase.read_untracked() == Phase::Pausing || self.lab.may_not_send(self.batch)
     }
 
     fn show_progress(&self, progress: BatchProgress) {
@@ -92,12 +94,22 @@ impl Lab {
             runner: &self.python,
             models: &clients,
             store: &BatchStore { id, settings: self.settings },
-            frontend: &Page { lab: self, drawn_at: Cell::new(0.0) },
+            frontend: &Page { lab: self, batch, drawn_at: Cell::new(0.0) },
         };
         Ok(scheduler.run(&queue, earlier).await)
     }
 
+    fn may_not_send(self, batch: &Batch) -> bool {
+        self.settings.preferences.read_untracked().is_paste()
+            && batch.arms.iter().any(|arm| arm.model.is_some())
+    }
+
     fn clients(self, batch: &Batch) -> Result<[Client; 2], Halt> {
+        // The endpoint that was set before copy and paste was chosen is still stored.
+        if self.may_not_send(batch) {
+            let message = "The model is set to copy and paste, so nothing is sent. Choose this batch's endpoint under Model, and resume.";
+            return Err(Halt::Endpoint(ModelError::new(ModelErrorKind::UnknownModel, message)));
+        }
         let endpoints = [self.settings.endpoint(), self.settings.second.get_untracked()];
         let models =
             endpoints.each_ref().map(|endpoint| (!endpoint.url.is_empty()).then_some(&*endpoint.model));

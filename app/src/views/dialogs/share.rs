@@ -160,7 +160,7 @@ fn Embed(bundle: Memo<Bundle>, panel: RwSignal<Option<Panel>>) -> impl IntoView 
         shared.place.panel = panel.get();
         match sharing.link_to(&shared, true) {
             Ok(link) => format!(
-                r#"<iframe src="{}" title="Blockwise: {}" width="100%" height="520" style="border: 1px solid #8886; border-radius: 8px" loading="lazy"></iframe>"#,
+                r#"<iframe src="{}" title="Blockwise: {}" width="100%" height="520" style="border: 1px solid #8886; border-radius: 8px" loading="lazy" allow="loopback-network; local-network; local-network-access"></iframe>"#,
                 escape_markup(&link),
                 escape_markup(&shared.task.title())
             ),

@@ -1,25 +1,26 @@
 //! A proposed program: its diff, its test results, what speaks against it, and Apply.
 
 use blockwise_models::comparison;
-use blockwise_models::workspace::{Fit, Proposal};
+use blockwise_models::workspace::Proposal;
 use blockwise_project::diff;
 use blockwise_repair::methods::Method;
 use blockwise_repair::transcript::{Candidate, Stage, Standing};
-use blockwise_running::runner::Report;
 use blockwise_sharing::bundle::View;
 use leptos::prelude::*;
 
+use super::apply::Apply;
 use super::diff::diff_view;
 use super::doubts::DoubtView;
+use super::hunks::HunkChoice;
 use super::round::part;
+use super::score::score;
 use crate::state::assistant::Assistant;
 use crate::state::conversation::Conversation;
 use crate::state::conversations::Conversations;
 use crate::state::layout::Layout;
 use crate::state::runs::Runs;
 use crate::state::view_options::ViewOptions;
-use crate::state::workspace::Workspace;
-use crate::views::marks::{self, Status};
+use crate::views::marks::Status;
 use crate::widgets::Glyph;
 
 #[component]
@@ -28,8 +29,9 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
     let candidate = part(conversation, round, |round| round.candidate.clone());
     let is_searched = part(conversation, round, |round| round.stage == Stage::Search);
     move || {
-        let Candidate { project, report, standing, uncut, doubts } = candidate.get()?;
-        let original = conversation.task.read().as_ref()?.project.clone();
+        let Candidate { project, report, standing, doubts } = candidate.get()?;
+        let task = conversation.task.get()?;
+        let original = task.project.clone();
         let proposal = Proposal { original: original.clone(), candidate: project.clone() };
         let is_unchanged =
             proposal.patch().files().iter().all(|change| diff::hunks(&change.old, &change.new).is_empty());
@@ -69,13 +71,8 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
                     && transcript.program.as_ref() == Some(&proposed)
             })
         };
-        let uncut = uncut.map(|candidate| Proposal { original: original.clone(), candidate }).map(|whole| view! {
-            <details>
-                <summary>"Cut to what the tests need. See all that the model changed"</summary>
-                {diff_view(&original, &whole.candidate, "All that the model changed")}
-                <p><button class="small" on:click=move |_| assistant.apply(&whole)>"Use all of it"</button></p>
-            </details>
-        });
+        let choice = (is_offered && report.is_some() && original.has_code())
+            .then(|| view! { <HunkChoice task candidate=project.clone() /> });
         let searched = is_searched.get().then(|| view! {
             <p class="aside">
                 "Found by search, with no model. It fits your tests, which does not make it right. "
@@ -90,7 +87,7 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
                 <Show when=is_best><p class="aside">"This is the best so far."</p></Show>
                 {warning}
                 {is_offered.then(|| view! { <Actions round proposal passes /> })}
-                {uncut}
+                {choice}
                 {doubts.into_iter().map(|doubt| view! { <DoubtView doubt /> }).collect_view()}
             }
             .into_any(),
@@ -100,27 +97,10 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
 
 #[component]
 fn Actions(round: usize, proposal: Proposal, passes: bool) -> impl IntoView {
-    let assistant = expect_context::<Assistant>();
-    let workspace = expect_context::<Workspace>();
     let layout = expect_context::<Layout>();
     let runs = expect_context::<Runs>();
     let options = expect_context::<ViewOptions>();
     let conversations = expect_context::<Conversations>();
-    let has_runs = proposal.original.has_code();
-    let proposal = StoredValue::new(proposal);
-    let fit = Memo::new(move |_| {
-        proposal.read_value().fit(&workspace.task.read(), workspace.applied.read().as_ref())
-    });
-    let caveat = move || match fit.get() {
-        Fit::WouldReplaceEdits => Some(
-            "You have edited the code since. This would replace your edits, and Undo brings them back."
-                .to_owned(),
-        ),
-        Fit::LacksFile(path) => {
-            Some(format!("This changes {path}, which you have since renamed or deleted. Press Repair again."))
-        }
-        Fit::IsApplied | Fit::Applies => None,
-    };
     // Puts the user's failing run beside the same run of the candidate.
     let compare = move || {
         if let Some((request, rival)) =
@@ -131,45 +111,10 @@ fn Actions(round: usize, proposal: Proposal, passes: bool) -> impl IntoView {
             layout.bring_up(View::Compare);
         }
     };
-    let action = move || {
-        match fit.get() == Fit::IsApplied {
-        true => view! {
-            <span class="aside">"This is now your code."</span>
-            <Show when=move || workspace.applied.read().is_some()><button on:click=move |_| assistant.undo_apply()>"Undo"</button></Show>
-        }.into_any(),
-        false => view! { <button class:primary=passes disabled=move || matches!(fit.get(), Fit::LacksFile(_)) on:click=move |_| assistant.apply(&proposal.get_value())>"Apply"</button> }.into_any(),
-    }
-    };
+    let has_runs = proposal.original.has_code();
     view! {
-        <p class="inline">{action}{has_runs.then(|| view! { <button on:click=move |_| compare()>"Compare runs"</button> })}</p>
-        {move || caveat().map(|text| view! { <p class="aside">{text}</p> })}
+        <Apply label="Apply" proposal passes>
+            {has_runs.then(|| view! { <button on:click=move |_| compare()>"Compare runs"</button> })}
+        </Apply>
     }
-}
-
-fn score(report: &Report) -> impl IntoView + use<> {
-    let line = |hidden: bool| {
-        let (passed, all) = report.score(hidden);
-        let mut results = report
-            .results
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| report.is_hidden(*index) == hidden)
-            .map(|(_, result)| result);
-        let telling = results
-            .clone()
-            .find(|result| !result.is_ok())
-            .or(results.clone().find(|result| result.is_evidence()))
-            .or(results.next())?;
-        let mut text = match (report.suite.tests.is_empty(), hidden) {
-            (true, _) if telling.is_ok() => "It runs to its end".to_owned(),
-            (true, _) => "It still fails".to_owned(),
-            (false, true) => format!("{passed} of {all} hidden tests pass"),
-            (false, false) => format!("{passed} of {all} tests pass"),
-        };
-        if !telling.is_ok() {
-            text += &format!(": {}", telling.summary());
-        }
-        Some(view! { <p class="score">{marks::result_status(Some(telling))}<span>{text}</span></p> })
-    };
-    (line(false), line(true))
 }

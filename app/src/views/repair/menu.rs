@@ -1,5 +1,6 @@
 //! The menu beside Repair: which method it uses.
 
+use blockwise_project::task::TaskKind;
 use blockwise_project::text::count;
 use blockwise_repair::methods::Method;
 use blockwise_repair::trace::Granularity;
@@ -8,6 +9,7 @@ use leptos::prelude::*;
 use crate::state::layout::Dialog;
 use crate::state::layout::Layout;
 use crate::state::settings::Settings;
+use crate::state::workspace::Workspace;
 use crate::widgets::Menu;
 
 const METHODS: [(Method, &str); 5] = [
@@ -43,7 +45,10 @@ pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
             </label>
         }
     };
-    let calls = move || format!("up to {}", count(chosen.get().resolved().most_calls() as usize, "call"));
+    let workspace = expect_context::<Workspace>();
+    let needs_draft = Memo::new(move |_| workspace.task.read().first_job() != TaskKind::Repair);
+    let ceiling = move || chosen.get().resolved().call_ceiling(needs_draft.get());
+    let calls = move || format!("up to {}", count(ceiling().try_into().unwrap_or(usize::MAX), "call"));
     view! {
         <Menu id="methods" title=Signal::derive(move || method.get().title().to_owned()) label="Method">
             <fieldset aria-label="Method">{METHODS.map(method_choice)}</fieldset>
@@ -52,7 +57,7 @@ pub fn MethodMenu(method: Signal<Method>) -> impl IntoView {
                 <label class="choice">
                     <input type="checkbox" prop:checked=move || !chosen.get().skips_search on:change=move |event| settings.preferences.write().repair.skips_search = !event_target_checked(&event) />
                     "Try small edits first"
-                    <span class="aside">"A few seconds, with no model."</span>
+                    <span class="aside">"With no model. It takes seconds, or longer for a project."</span>
                 </label>
             </Show>
             <Show when=move || chosen.get().method == Method::Ldb>

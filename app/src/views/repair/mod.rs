@@ -1,14 +1,17 @@
 //! The right pane: a repair round by round, and what the tutor says of a run, as they happen.
 
+mod apply;
 mod ask;
 mod candidate;
 mod diff;
 mod doubts;
 mod exchange;
+mod hunks;
 mod introduction;
 mod menu;
 mod remark;
 mod round;
+mod score;
 mod waiting;
 
 use blockwise_models::conversation::{self as plain, Partner};

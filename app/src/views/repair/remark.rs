@@ -1,8 +1,8 @@
 //! What a model said, and what the recording says to that.
 
 use blockwise_repair::checking::{Answered, Citation, Finding};
-use blockwise_repair::reply::claims::mentions;
 use blockwise_repair::reply::markdown::{self, Node, Style};
+use blockwise_repair::reply::mentions;
 use blockwise_running::runner::Entry;
 use leptos::prelude::*;
 
@@ -42,7 +42,7 @@ fn nodes_view(nodes: Vec<Node>, go_to: Option<GoTo>) -> Vec<AnyView> {
 fn text_view(text: &str, go_to: Option<GoTo>) -> AnyView {
     let Some(go_to) = go_to else { return text.to_owned().into_any() };
     let (mut parts, mut done) = (Vec::new(), 0);
-    for (range, number) in mentions(text, "step") {
+    for (range, number) in mentions::steps(text) {
         // A line may break before a button, which would strand a citation's bracket.
         let start = range.start - usize::from(text[..range.start].ends_with('['));
         let link = view! {

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::candidate::CandidateView;
 use super::doubts::DoubtView;
 use super::exchange::ExchangeView;
-use super::remark::{GoTo, caveat_view, citations_view, steps_view};
+use super::remark::{GoTo, steps_view};
 use crate::state::conversation::Conversation;
 use crate::state::conversations::Conversations;
 use crate::state::layout::Layout;
@@ -72,7 +72,6 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
                         <span class="judged-code"><span class="number">{block.place.trim_start_matches("Line ").to_owned()}</span><code>{block.code}</code></span>
                     </button>
                     {block.verdict.as_ref().map(marks::verdict_view)}
-                    {citations_view(block.citations, go_to)}
                 </li>
             }
         };
@@ -111,7 +110,6 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
                     <ul class="verdicts">{move || judged(is_other)}</ul>
                 </details>
             </Show>
-            {move || caveat_view(blocks.read().iter().flat_map(|block| &block.citations))}
             <Show when=move || is_unread.get()><p class="aside">"The model's reply has no verdict that could be read."</p></Show>
             <For each=move || 0..exchanges.get() key=|exchange| *exchange children=move |exchange| view! { <ExchangeView conversation round=index exchange go_to /> } />
             <CandidateView conversation round=index />

@@ -132,5 +132,6 @@ fn a_granularity_alone_still_means_ldb() {
         endpoint.url
     ));
     assert_eq!(folder.results()[0]["method"], "ldb");
-    assert_eq!(folder.results()[0]["claims"], json!({"confirmed": 0, "contradicted": 1, "unchecked": 0}));
+    // It was shown no step numbers, so it cites none.
+    assert_eq!(folder.results()[0]["claims"], json!({"confirmed": 0, "contradicted": 0, "unchecked": 0}));
 }

@@ -56,13 +56,6 @@ async fn diagnose(url: &Url) -> Fault {
     if probe.send().await.is_ok() {
         return Fault::Cors;
     }
-    let is_secure =
-        web_sys::window().is_some_and(|window| window.location().protocol().as_deref() == Ok("https:"));
-    match (is_secure && url.scheme() == "http", crate::endpoint::is_loopback(url)) {
-        (true, false) => Fault::MixedContent,
-        (true, true) => Fault::Unreachable(
-            "it is not running, or the browser keeps this page from it. Safari always does, and Chrome asks first".to_owned(),
-        ),
-        (false, _) => Fault::Unreachable("the connection was refused or blocked".to_owned()),
-    }
+    let page = web_sys::window().and_then(|window| Url::parse(&window.location().href().ok()?).ok());
+    Fault::between(page.as_ref().unwrap_or(url), url)
 }

@@ -6,7 +6,7 @@ use crate::support::*;
 
 fn url_called(entered: &str) -> String {
     let script = Script::of([answer(200, OK)]);
-    script.call(entered).unwrap();
+    _ = script.call(entered);
     script.urls().remove(0)
 }
 
@@ -69,7 +69,11 @@ fn each_preset_is_known_by_its_url() {
     for preset in PROVIDERS.iter().filter(|preset| !preset.url.is_empty()) {
         let url = preset.url.replace("NAME", "us");
         assert_eq!(endpoint(&url).provider(), preset);
-        assert!(url_called(&url).starts_with(&url));
+        assert!(url_called(&url).starts_with(if preset.id == "ollama" {
+            "http://localhost:11434/api/"
+        } else {
+            &url
+        }));
     }
     assert_eq!(endpoint("https://api.openai.com.example/v1").provider().id, "custom");
 }
@@ -87,7 +91,7 @@ fn a_missing_v1_is_found_once() {
 #[test]
 fn each_dialect_has_its_own_body_and_headers() {
     let script = Script::of(vec![answer(200, OK); 3]);
-    for url in ["localhost:11434?key=in-query", "api.anthropic.com", "api.openai.com"] {
+    for url in ["localhost:1234?key=in-query", "api.anthropic.com", "api.openai.com"] {
         script.call(url).unwrap();
     }
     let [system, user] =

@@ -1,24 +1,24 @@
 //! Checks a model's claims against a recording.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
 use blockwise_project::literal::Literal;
 use blockwise_project::prose;
 use blockwise_project::text::{clip_middle, leading_name};
 use blockwise_recording::StepKind;
-use blockwise_recording::program::{ScopeKind, SiteKind, Source, Term};
+use blockwise_recording::program::{ScopeKind, SiteKind, Term};
 use blockwise_running::runner::{Entry, Runner};
 
 use super::Witness;
-use crate::reply::claims::{self, Claim, Subject, Whereabouts};
+use crate::reply::claims::{self, Claim, Subject, Wording};
 
-const MOST_CLAIMS: usize = 12;
-/// A claim that names no step is looked for in this many. In a longer run it cannot be called false.
-const MOST_STEPS: usize = 5000;
+/// Each expression takes a run of its own, so a reply's further ones are marked as unchecked.
+const MOST_EXPRESSIONS: usize = 60;
+const MOST_CALLS: usize = 5000;
 const LONGEST_COMPARED: usize = 1000;
 const LONGEST_SHOWN: usize = 80;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Finding {
     Confirmed,
     /// With what is true.
@@ -66,174 +66,165 @@ impl Citation {
         let place = self.step.map(|step| format!(" at step {}", step + 1)).unwrap_or_default();
         Some(format!("- You wrote `{}`{place}, but {truth}.", self.claim))
     }
+}
 
-    /// Takes from the same claims, as checked against another run, each that fares better there.
-    pub fn merge(citations: &mut Vec<Self>, others: Vec<Self>) {
-        let rank = |citation: &Self| match citation.finding {
-            Finding::Confirmed => 2,
-            Finding::Unchecked(_) => 1,
-            Finding::Contradicted(_) => 0,
-        };
-        for other in others {
-            match citations.iter_mut().find(|citation| citation.claim == other.claim) {
-                Some(citation) if rank(&other) > rank(citation) => *citation = other,
-                Some(_) => {}
-                None => citations.push(other),
-            }
-        }
+/// A value that a claim's subject had at its step.
+struct Sighting {
+    value: String,
+    /// It is left over from an earlier step, and this one replaces it unread.
+    is_stale: bool,
+}
+
+impl Sighting {
+    fn of(value: String) -> Self {
+        Self { value, is_stale: false }
     }
 }
 
-/// A step, and a value that the claim's subject had there.
-type Sighting = (usize, String);
-
 impl Witness<'_> {
-    /// For a model that was shown our step numbers.
-    pub async fn check(&self, runner: &impl Runner, prose: &str) -> Vec<Citation> {
-        let mut citations = Vec::new();
-        for claim in claims::find(prose).into_iter().take(MOST_CLAIMS) {
-            let citation = match claim.anchor {
-                Whereabouts::Step(step) => self.check_at(runner, &claim, step).await,
-                _ => self.check_among(&claim, 0..self.recording.steps().len()),
-            };
-            citations.extend(citation.filter(|citation| !citations.contains(citation)));
+    pub async fn check(&self, runner: &impl Runner, text: &str) -> Vec<Citation> {
+        let (mut citations, mut seen, mut runs_left) = (Vec::new(), HashSet::new(), MOST_EXPRESSIONS);
+        for claim in claims::find(text) {
+            let citation = self.check_one(runner, &claim, &mut runs_left).await;
+            citations.extend(
+                citation.filter(|new| seen.insert((new.claim.clone(), claim.step, new.finding.clone()))),
+            );
         }
         citations
     }
 
-    /// For a model that saw no step or line numbers, and speaks of these steps.
-    pub fn check_within(&self, prose: &str, steps: Range<usize>) -> Vec<Citation> {
-        let mut citations = Vec::new();
-        for claim in claims::find(prose).into_iter().take(MOST_CLAIMS) {
-            let claim = Claim { anchor: Whereabouts::Nowhere, ..claim };
-            // A verdict on a block often says what came of it later.
-            let is_true = |citation: &Citation| citation.finding == Finding::Confirmed;
-            let near = self.check_among(&claim, steps.clone());
-            let far = || self.check_among(&claim, 0..self.recording.steps().len());
-            let citation =
-                near.clone().filter(is_true).or_else(|| far().filter(is_true)).or(near).or_else(far);
-            citations.extend(citation.filter(|citation| !citations.contains(citation)));
-        }
-        citations
+    /// For a model that was shown no step, and so cites none of ours.
+    pub fn uncheckable(&self, text: &str) -> Vec<Citation> {
+        let finding = Finding::Unchecked("the model was not shown this run".to_owned());
+        let cited = claims::find(text).into_iter().filter(|claim| claim.wording.is_bracketed());
+        cited.map(|claim| self.citation(&claim, finding.clone(), None)).collect()
     }
 
-    async fn check_at(&self, runner: &impl Runner, claim: &Claim, step: usize) -> Option<Citation> {
+    /// None for words that turn out not to be about a value of this run.
+    async fn check_one(
+        &self,
+        runner: &impl Runner,
+        claim: &Claim,
+        runs_left: &mut usize,
+    ) -> Option<Citation> {
+        let (step, is_cited) = (claim.step, claim.wording.is_bracketed());
         if let Some(reason) = self.refusal(step) {
-            let is_invented = step >= self.recording.steps().len();
+            let is_invented = claim.wording == Wording::Cited && step >= self.recording.steps().len();
             let finding =
                 if is_invented { Finding::Contradicted(reason) } else { Finding::Unchecked(reason) };
-            let is_about_run =
-                claim.is_cited || self.check_among(claim, 0..self.recording.steps().len()).is_some();
-            return is_about_run.then(|| self.citation(claim, finding, None));
+            return is_cited.then(|| self.citation(claim, finding, None));
         }
-        if matches!(claim.subject, Subject::Unreadable(_)) {
-            return Some(self.citation(
-                claim,
-                Finding::Unchecked("it gives no plain value".to_owned()),
-                Some(step),
-            ));
-        }
-        let mut seen = self.sightings(claim, step, true);
-        let mut reason = "the recording has no such value at that step".to_owned();
-        match &claim.subject {
-            Subject::Expression(expression) if seen.is_empty() && term_of(expression).is_none() => {
-                for time in self.times(step) {
-                    match self.evaluate(runner, expression, step, time).await {
-                        Ok(value) => seen.push((step, value)),
-                        Err(error) => reason = error,
-                    }
-                }
-            }
-            _ => {}
-        }
-        match self.judge(claim, &seen, true) {
-            None if claim.is_cited => Some(self.citation(claim, Finding::Unchecked(reason), Some(step))),
-            citation => citation,
-        }
-    }
-
-    /// None if the subject is nothing that the run has, as in "the answer is 5".
-    fn check_among(&self, claim: &Claim, steps: Range<usize>) -> Option<Citation> {
-        let is_in_place = |&step: &usize| match claim.anchor {
-            Whereabouts::Line(line) => self.recording.span(step).line == line,
-            _ => true,
+        let finding = match self.sightings(runner, claim, runs_left).await {
+            Ok(seen) => self.judge(claim, &seen),
+            Err(reason) => is_cited.then_some(Finding::Unchecked(reason))?,
         };
-        let mut steps = steps.filter(|&step| self.focus.includes(step)).filter(is_in_place);
-        let mut seen: Vec<Sighting> = Vec::new();
-        for step in steps.by_ref().take(MOST_STEPS) {
-            seen.extend(self.sightings(claim, step, false).into_iter().rev());
-            seen.dedup_by(|later, earlier| later.1 == earlier.1);
-            if seen.last().is_some_and(|(_, truth)| truth.len() >= LONGEST_COMPARED) {
-                break;
-            }
-        }
-        self.judge(claim, &seen, steps.next().is_none())
+        let is_worth_showing = claim.wording != Wording::Loose || finding == Finding::Confirmed;
+        is_worth_showing.then(|| self.citation(claim, finding, Some(step)))
     }
 
-    fn judge(&self, claim: &Claim, seen: &[Sighting], is_complete: bool) -> Option<Citation> {
-        let is_it =
-            |(_, truth): &&Sighting| Literal::parse(truth).is_some_and(|truth| claim.value.describes(&truth));
-        if let Some((step, _)) = seen.iter().find(is_it) {
-            return Some(self.citation(claim, Finding::Confirmed, Some(*step)));
-        }
-        let is_at_step = matches!(claim.anchor, Whereabouts::Step(_));
-        let (step, truth) = if is_at_step { seen.first() } else { seen.last() }?;
-        if !claim.is_cited && self.is_quoted_code(claim) {
-            return None;
-        }
-        let mut values: Vec<String> = Vec::new();
-        for (_, value) in seen.iter().rev() {
-            let value = clip_middle(value, LONGEST_SHOWN);
-            values.extend(Some(value).filter(|value| values.len() < 5 && !values.contains(value)));
-        }
-        values.reverse();
-        let is_comparable = |(_, truth): &Sighting| Literal::parse(truth).is_some() && !truth.contains("...");
-        let shown = clip_middle(truth, LONGEST_SHOWN);
-        let finding = match seen.iter().all(is_comparable) {
-            false => Finding::Unchecked(format!("{shown} cannot be compared with it")),
-            _ if !is_complete => Finding::Unchecked("it names no step, and the run is long".to_owned()),
-            _ if is_at_step || values.len() == 1 => {
-                Finding::Contradicted(format!("the recording has {shown}"))
-            }
-            _ => {
-                Finding::Contradicted(format!("the recording has {}, and never that", values.join(", then ")))
-            }
+    /// `seen` has at least one, and the value after the step comes first.
+    fn judge(&self, claim: &Claim, seen: &[Sighting]) -> Finding {
+        let readings = claims::readings(&claim.value);
+        let is_it = |Sighting { value, .. }: &&Sighting| match Literal::parse(value) {
+            Some(truth) if !readings.is_empty() => readings.iter().any(|reading| reading.describes(&truth)),
+            _ => prose::spellings(value) == prose::spellings(&claim.value) && !value.contains('#'),
         };
-        Some(self.citation(claim, finding, Some(*step)))
-    }
-
-    /// "`t = 0` starts the sum" names a statement, and claims nothing. Nor does quoting the test.
-    fn is_quoted_code(&self, claim: &Claim) -> bool {
-        let Subject::Expression(expression) = &claim.subject else { return false };
-        ["=", "=="].iter().any(|link| {
-            let quoted = prose::spellings(&format!("{expression} {link} {}", claim.value));
-            prose::holds(&self.code, &quoted) || prose::holds(&self.test, &quoted)
+        let shown = clip_middle(&seen[0].value, LONGEST_SHOWN);
+        let is_comparable = |sighting: &Sighting| {
+            Literal::parse(&sighting.value).is_some()
+                && sighting.value.len() < LONGEST_COMPARED
+                && !sighting.value.contains("...")
+        };
+        let lacks_quotes =
+            |sighting: &Sighting| Literal::parse(&sighting.value) == Some(Literal::Text(claim.value.clone()));
+        Finding::Unchecked(match seen.iter().find(is_it) {
+            Some(Sighting { is_stale: false, .. }) => return Finding::Confirmed,
+            Some(_) => format!("that is its value from before this step, which makes it {shown}"),
+            None if readings.is_empty() => format!("it gives no plain value, and the recording has {shown}"),
+            None if !seen.iter().all(is_comparable) => format!("{shown} cannot be compared with it"),
+            None if seen.iter().any(lacks_quotes) => format!("the recording has the string {shown}"),
+            None if self.quotes_condition(claim) => {
+                format!("it may only quote the line, and the recording has {shown}")
+            }
+            None if claim.wording == Wording::Cited => {
+                return Finding::Contradicted(format!("the recording has {shown}"));
+            }
+            None => format!("it may be about another run, and this one has {shown}"),
         })
     }
 
-    /// The subject's values at a step. "At" may mean before or after, so both count.
-    fn sightings(&self, claim: &Claim, step: usize, is_named: bool) -> Vec<Sighting> {
-        let (recording, frame) = (self.recording, self.recording.steps()[step].frame);
+    /// As `[step 4: n == 0]` does, at `if n == 0:`. It was read as `n = 0`.
+    fn quotes_condition(&self, claim: &Claim) -> bool {
+        let Subject::Expression(expression) = &claim.subject else { return false };
+        let code = prose::spellings(self.recording.program().text(self.recording.span(claim.step)));
+        claim.link != "="
+            && prose::holds(&code, &prose::spellings(&format!("{expression} {} {}", claim.link, claim.value)))
+    }
+
+    /// The subject's values just after the claim's step and just before it, or why there are none.
+    async fn sightings(
+        &self,
+        runner: &impl Runner,
+        claim: &Claim,
+        runs_left: &mut usize,
+    ) -> Result<Vec<Sighting>, String> {
+        let (recording, step) = (self.recording, claim.step);
+        let some =
+            |seen: Vec<Sighting>, lack: &str| if seen.is_empty() { Err(lack.to_owned()) } else { Ok(seen) };
         let expression = match &claim.subject {
-            Subject::Result(call) => return self.results(call.as_deref(), step, is_named),
+            Subject::Result(call) => {
+                return some(self.results(call.as_deref(), step), "no such call returns at that step");
+            }
             Subject::Expression(expression) => expression,
-            Subject::Unreadable(_) => return Vec::new(),
+            Subject::Unreadable => return Err("it gives no plain value".to_owned()),
         };
-        if let Some(outcome) =
-            self.outcome_of(expression, step).filter(|_| matches!(claim.value, Literal::Bool(_)))
-        {
-            return vec![(step, Literal::Bool(outcome).to_string())];
+        let is_truth = matches!(claims::readings(&claim.value)[..], [Literal::Bool(_)]);
+        if let Some(outcome) = self.outcome_of(expression, step).filter(|_| is_truth) {
+            return Ok(vec![Sighting::of(Literal::Bool(outcome).to_string())]);
         }
-        let Some(term) = term_of(expression) else {
-            let is_call = expression.ends_with(')');
-            return if is_call { self.results(Some(expression), step, is_named) } else { Vec::new() };
+        let [after, before] = self.times(step);
+        let sighting = |value, time| Sighting {
+            value,
+            is_stale: time != after && self.replaces_unread(step, expression),
         };
-        let value = |time| {
-            let place = recording.resolve(&term, frame, time)?;
-            (place.is_whole && !recording.is_definition(place.value, time))
-                .then(|| (step, recording.repr(place.value, time, LONGEST_COMPARED)))
+        if let Some(term) = term_of(expression) {
+            let value = |time| {
+                let place = recording.resolve(&term, recording.steps()[step].frame, time)?;
+                (place.is_whole && !recording.is_definition(place.value, time))
+                    .then(|| sighting(recording.repr(place.value, time, LONGEST_COMPARED), time))
+            };
+            let seen = Vec::from_iter([after, before].into_iter().filter_map(value));
+            // A property or a slice is in no recording.
+            if !seen.is_empty() || matches!(term, Term::Name(_)) || !claim.wording.is_bracketed() {
+                return some(seen, "the recording has no such value at that step");
+            }
+        }
+        let mut seen =
+            if expression.ends_with(')') { self.results(Some(expression), step) } else { Vec::new() };
+        let mut reason = "the reply has too many expressions to work out".to_owned();
+        if seen.is_empty() && *runs_left > 0 {
+            *runs_left -= 1;
+            for time in [after, before] {
+                match self.evaluate(runner, expression, step, time).await {
+                    Ok(value) => seen.push(sighting(value, time)),
+                    Err(error) => reason = error,
+                }
+            }
+        }
+        some(seen, &reason)
+    }
+
+    /// Whether a step assigns this very place, and does not read it first.
+    fn replaces_unread(&self, step: usize, expression: &str) -> bool {
+        let (program, frame) = (self.recording.program(), self.recording.steps()[step].frame);
+        let place = |term: &Term| self.recording.resolve(term, frame, step).map(|resolved| resolved.place);
+        let Some((site, own)) =
+            self.recording.site_at(step).zip(term_of(expression).as_ref().and_then(place))
+        else {
+            return false;
         };
-        self.times(step).into_iter().filter_map(value).collect()
+        let (site, is_it) = (program.site(site), |term: &Term| place(term).as_ref() == Some(&own));
+        site.writes.iter().any(is_it) && !site.reads.iter().any(|read| is_it(&read.term))
     }
 
     /// Which way a step went, if `expression` is its condition.
@@ -245,12 +236,17 @@ impl Witness<'_> {
         (is_it && matches!(site.kind, SiteKind::If | SiteKind::While)).then_some(outcome)
     }
 
-    /// What was returned at a step, or for a step that is named, by its own call and those that it made.
-    fn results(&self, call: Option<&str>, step: usize, is_named: bool) -> Vec<Sighting> {
-        let recording = self.recording;
-        let related = recording.calls_of(step).filter(|_| is_named && recording.site_at(step).is_some());
-        let ends =
-            related.take(MOST_STEPS).chain([step]).filter_map(|related| recording.activation(related).last);
+    /// What the calls that a step makes gave back, and its own call if the step starts or ends that.
+    fn results(&self, call: Option<&str>, step: usize) -> Vec<Sighting> {
+        let (recording, own) = (self.recording, self.recording.activation(step));
+        let is_edge =
+            recording.site_at(step).is_none() || own.last == Some(recording.completion(step) as u32);
+        let made = recording.calls_of(step).filter(|_| recording.site_at(step).is_some()).take(MOST_CALLS);
+        let ends = is_edge
+            .then_some(step)
+            .into_iter()
+            .chain(made)
+            .filter_map(|related| recording.activation(related).last);
         let is_return = |&last: &usize| {
             let end = recording.steps()[last];
             let (program, scope) = (recording.program(), recording.scope_of(end.frame));
@@ -261,28 +257,21 @@ impl Witness<'_> {
                 && !program.sites_in(scope).any(yields)
         };
         ends.map(|last| last as usize)
-            .filter(|&last| (is_named || last == step) && is_return(&last))
+            .filter(is_return)
             .filter(|&last| {
                 call.is_none_or(|call| self.is_call(call, recording.activation(last).first as usize))
             })
-            .map(|last| {
-                (
-                    if is_named { step } else { last },
-                    recording.repr(recording.result(last), last, LONGEST_COMPARED),
-                )
-            })
+            .map(|last| Sighting::of(recording.repr(recording.result(last), last, LONGEST_COMPARED)))
             .collect()
     }
 
-    /// Whether words such as `total([2, 3])`, `total` or "it" may mean the call at a step.
+    /// Whether words such as `total([2, 3])` or `total` may mean the call at a step.
     fn is_call(&self, words: &str, step: usize) -> bool {
         let (recording, frame) = (self.recording, self.recording.steps()[step].frame);
         let (scope, name) = (recording.scope_of(frame), leading_name(words));
         let is_own_name = scope.name.rsplit('.').next() == Some(name);
         let Some((written, "")) = prose::bracketed(&words[name.len()..]) else {
-            let is_pronoun =
-                ["it", "function", "code", "program", "and", "but"].contains(&name.to_lowercase().as_str());
-            return name == words && (is_own_name || is_pronoun);
+            return name == words && is_own_name;
         };
         let is_given = |(written, parameter): (&&str, &String)| {
             let truth = recording.repr(recording.value_of(frame, parameter, step), step, LONGEST_COMPARED);
@@ -296,25 +285,17 @@ impl Witness<'_> {
             && written.iter().zip(&scope.parameters).all(is_given)
     }
 
-    fn defines_function(&self, name: &str) -> bool {
-        self.recording.program().scopes.iter().any(|scope| {
-            (scope.kind, scope.span.source) == (ScopeKind::Function, Source::Code)
-                && scope.name.rsplit('.').next() == Some(name)
-        })
-    }
-
     fn citation(&self, claim: &Claim, finding: Finding, step: Option<usize>) -> Citation {
-        let value = clip_middle(&claim.value.to_string(), LONGEST_SHOWN);
+        let plain = claims::readings(&claim.value).first().map(Literal::to_string);
+        let value = clip_middle(plain.as_ref().unwrap_or(&claim.value), LONGEST_SHOWN);
         let claim = match &claim.subject {
             Subject::Expression(expression) if term_of(expression).is_some() => {
                 format!("{expression} = {value}")
             }
             Subject::Expression(expression) => format!("{expression} is {value}"),
-            Subject::Result(Some(call)) if self.defines_function(leading_name(call)) => {
-                format!("{call} returns {value}")
-            }
-            Subject::Result(_) => format!("returns {value}"),
-            Subject::Unreadable(words) => clip_middle(words, LONGEST_SHOWN),
+            Subject::Result(Some(call)) => format!("{call} returns {value}"),
+            Subject::Result(None) => format!("returns {value}"),
+            Subject::Unreadable => value,
         };
         Citation { claim, finding, entry: self.entry, step }
     }

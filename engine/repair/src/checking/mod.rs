@@ -21,9 +21,8 @@ const PRYING: [&str; 8] = ["open", "eval", "exec", "globals", "vars", "getattr",
 pub struct Witness<'a> {
     job: &'a Job,
     entry: Entry,
-    /// The spellings of the code's tokens, and of the test's.
+    /// The spellings of the code's tokens.
     code: Vec<String>,
-    test: Vec<String>,
     recording: &'a Recording,
     focus: Focus<'a>,
 }
@@ -37,18 +36,8 @@ impl<'a> Witness<'a> {
         recording: &'a Recording,
     ) -> Result<Self, EngineError> {
         let code = recording.program().code_files().map(|file| &*file.text);
-        let lines = parser
-            .parse_each(&Vec::from_iter([test.map_or("", |test| &test.text)].into_iter().chain(code)))
-            .await?;
-        let focus = Focus::new(recording, test);
-        Ok(Self {
-            job,
-            entry,
-            code: spellings(&lines[1..].concat()),
-            test: spellings(&lines[0]),
-            recording,
-            focus,
-        })
+        let code = spellings(&parser.parse_each(&Vec::from_iter(code)).await?.concat());
+        Ok(Self { job, entry, code, recording, focus: Focus::new(recording, test) })
     }
 
     /// Why nothing can be said of a step.

@@ -77,13 +77,6 @@ async fn judge_blocks(
     talk.say(Role::User, request.content);
     session.journal.edit_round(|round| round.blocks = blocks);
     let reply = session.ask(Purpose::Diagnosis, talk.within(budget), show_verdicts).await?;
-    let witness = failure.witness(session.runner).await?;
-    session.journal.edit_round(|round| {
-        for block in &mut round.blocks {
-            let said = block.verdict.as_ref().map_or("", |verdict| &verdict.explanation);
-            block.citations = witness.check_within(said, block.steps.clone());
-        }
-    });
     // A model that rambled to its length limit must not crowd out the request that follows.
     talk.say(Role::Assistant, quote(&reply, budget));
     Ok(())

@@ -51,6 +51,7 @@ pub async fn repair_beside(
     journal.edit(|transcript| transcript.method = settings.method);
     let mut session = Session::new(runner, model, journal, settings.resolved());
     session.solution = solution;
+    session.calls_left.set(session.settings.call_ceiling(task.first_job() != TaskKind::Repair));
     let (Ok(outcome) | Err(outcome)) = solve(&session, task).await;
     journal.edit(|transcript| transcript.outcome = Some(outcome));
 }

@@ -9,9 +9,7 @@ use super::attempt::{Attempt, Failure};
 use super::listing;
 use super::prompts::{self, fenced, fill, must_pass, paragraphs};
 use super::session::Session;
-use crate::checking::Citation;
 use crate::model::{Message, Model, Role, tokens_in};
-use crate::reply::claims;
 use crate::trace::InlineTrace;
 use crate::transcript::{Evidence, Journal, Outcome, Purpose, Stage};
 
@@ -43,9 +41,7 @@ pub async fn repair(
             let is_better = |next: &Attempt| {
                 next.success().is_some() || next.report.score(false).0 > best.report.score(false).0
             };
-            let next = session.fitting(sample).await?;
-            check_rationale(session, &attempt, &traces).await?;
-            let Some(next) = next.filter(is_better) else { continue };
+            let Some(next) = session.fitting(sample).await?.filter(is_better) else { continue };
             if let Some(outcome) = session.adopt(&next) {
                 return Ok(outcome);
             }
@@ -54,23 +50,6 @@ pub async fn repair(
         attempt = best;
     }
     Ok(Outcome::OutOfRounds)
-}
-
-/// For display only. The model saw several runs, so a value is false only if none of them has it.
-async fn check_rationale(
-    session: &Session<'_, impl Runner, impl Model, impl Journal>,
-    attempt: &Attempt,
-    traces: &[Traced],
-) -> Result<(), Outcome> {
-    let (mut rationale, mut citations) = (String::new(), Vec::<Citation>::new());
-    session.journal.edit_exchange(|exchange| rationale = crate::reply::diagnosis(&exchange.reply));
-    for trace in traces.iter().filter(|_| !claims::find(&rationale).is_empty()) {
-        let run = session.record(attempt, trace.test).await?;
-        let witness = run.witness(session.runner).await?;
-        Citation::merge(&mut citations, witness.check_within(&rationale, 0..run.recording.steps().len()));
-    }
-    session.journal.edit_exchange(|exchange| exchange.citations = citations);
-    Ok(())
 }
 
 /// One test's annotated copy of the program, with its values at three lengths, longest first.

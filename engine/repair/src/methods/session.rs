@@ -31,6 +31,8 @@ pub struct Session<'a, R, M, J> {
     /// A right program, for the search to run. It is in no request.
     pub solution: Option<&'a str>,
     model: &'a M,
+    /// Of those that the model answers.
+    pub calls_left: Cell<u64>,
     spent: Cell<usize>,
     /// The temperature and the seed.
     sampling: Cell<(f64, Option<u32>)>,
@@ -49,6 +51,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
             settings,
             solution: None,
             model,
+            calls_left: Cell::new(u64::MAX),
             spent: Cell::new(0),
             sampling,
             prompt_tokens,
@@ -149,6 +152,10 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
         on_text: impl Fn(&mut Round),
     ) -> Result<Reply, Outcome> {
         self.require_model()?;
+        // A round that starts again with a shorter request would otherwise pass the ceiling.
+        if self.calls_left.get() == 0 && !self.is_replaying() {
+            return Err(Outcome::OutOfRounds);
+        }
         let (size, prompt) = (tokens_in(&messages), self.prompt(messages)?);
         let blank = Exchange::new(purpose, prompt.messages.clone());
         self.journal.edit_round(|round| round.exchanges.push(blank.clone()));
@@ -165,6 +172,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
                 let tokens =
                     Tokens { count: reply.tokens.unwrap_or(estimate), is_estimate: reply.tokens.is_none() };
                 self.spent.set(self.spent.get().saturating_add(tokens.count));
+                self.calls_left.set(self.calls_left.get().saturating_sub(1));
                 exchange.tokens = Some(tokens);
                 exchange.reply.clone_from(&reply.text);
             }

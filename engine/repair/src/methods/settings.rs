@@ -160,13 +160,4 @@ impl ResolvedSettings {
             0
         })
     }
-
-    /// For a repair, not counting a first draft, asking again for code, or answering the model's questions.
-    pub fn most_calls(&self) -> u32 {
-        self.rounds.saturating_mul(self.samples).saturating_mul(if self.method == Method::Ldb {
-            2
-        } else {
-            1
-        })
-    }
 }

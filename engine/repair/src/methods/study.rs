@@ -22,6 +22,8 @@ use crate::model::estimate_tokens;
 use crate::trace::excerpt::{self, Excerpt};
 
 const MOST_FINDINGS: usize = 2;
+/// Steps of this size, with their heading, show the faulty line nearly as often as any number do: see docs/methods.md.
+const LEAN_TOKENS: usize = 220;
 const CALLS_OF_A_HELPER: usize = 4;
 const MOST_HELPER_CALLS: usize = 12;
 /// Helpers' calls are looked for among so many, after the slice's own.
@@ -137,32 +139,53 @@ impl Study {
         excerpt
     }
 
+    /// The least that is likely to decide a bug: the findings, and a few steps of the slice.
+    pub fn lean_evidence(&self, budget: EvidenceBudget) -> String {
+        let found = Vec::from_iter(self.found());
+        let most = LEAN_TOKENS + found.iter().map(|found| estimate_tokens(found)).sum::<usize>();
+        self.steps_with(&[], found, budget, most)
+    }
+
     /// The excerpt, with the steps of `first` before all others, the findings, the parting and the helpers' calls. Empty if nothing ran.
     pub fn evidence(&self, first: &[usize], budget: EvidenceBudget) -> String {
         let helpers = Some(self.helper_calls(budget.value_length)).filter(|calls| !calls.is_empty());
         let helpers = helpers.map(|calls| fill(prompts::GROUNDED_HELPERS, &[("calls", &calls.join("\n"))]));
-        let found = self
-            .findings
-            .iter()
-            .filter(|found| found.mends || found.needs < Needs::Proof)
-            .take(MOST_FINDINGS)
-            .map(|found| format!("[step {}] {}", found.step + 1, found.text));
-        let found = Some(Vec::from_iter(found).join("\n")).filter(|found| !found.is_empty());
-        let found = found.map(|found| fill(prompts::GROUNDED_FINDINGS, &[("findings", &found)]));
-        let mut extras = Vec::from_iter(
-            found.into_iter().chain(self.parting.iter().map(|(_, words)| words.clone())).chain(helpers),
-        );
+        let parting = self.parting.iter().map(|(_, words)| words.clone());
+        self.steps_with(
+            first,
+            self.found().into_iter().chain(parting).chain(helpers).collect(),
+            budget,
+            usize::MAX,
+        )
+    }
+
+    /// The steps, and below them the `extras` that fit in half the budget. Together they take `most` tokens at most.
+    fn steps_with(
+        &self,
+        first: &[usize],
+        mut extras: Vec<String>,
+        budget: EvidenceBudget,
+        most: usize,
+    ) -> String {
         let size = |extras: &[String]| extras.iter().map(|extra| estimate_tokens(extra)).sum::<usize>();
         while size(&extras) > budget.tokens / 2 {
             extras.pop();
         }
-        let budget = EvidenceBudget {
-            tokens: (budget.tokens - size(&extras)).saturating_sub(estimate_tokens(prompts::GROUNDED_STEPS)),
-            ..budget
-        };
-        let steps = self.excerpt(first.iter().copied().chain(self.wanted()), budget).text();
+        let tokens =
+            budget.tokens.min(most).saturating_sub(size(&extras) + estimate_tokens(prompts::GROUNDED_STEPS));
+        let steps = self
+            .excerpt(first.iter().copied().chain(self.wanted()), EvidenceBudget { tokens, ..budget })
+            .text();
         let steps = (!steps.is_empty()).then(|| fill(prompts::GROUNDED_STEPS, &[("steps", &steps)]));
         paragraphs(steps.into_iter().chain(extras))
+    }
+
+    /// The findings that are sure enough to tell a model.
+    fn found(&self) -> Option<String> {
+        let sure = self.findings.iter().filter(|found| found.mends || found.needs < Needs::Proof);
+        let lines = sure.take(MOST_FINDINGS).map(|found| format!("[step {}] {}", found.step + 1, found.text));
+        let lines = Some(Vec::from_iter(lines).join("\n")).filter(|lines| !lines.is_empty())?;
+        Some(fill(prompts::GROUNDED_FINDINGS, &[("findings", &lines)]))
     }
 
     /// A few different calls of each function that the program itself calls, innermost function first.

@@ -152,7 +152,9 @@ async fn answer(
         for _ in 0..=MOST_FOLLOW_UPS {
             let examined = inquiry::ask(session, &study, purpose, talk.clone(), true).await?;
             let is_wrong = !examined.corrections.is_empty() && !is_corrected;
-            if !is_wrong && examined.answers.is_empty() {
+            // A replay has as many calls as it had when it was stored, whatever is made of each reply now.
+            let goes_on = session.is_replaying() || is_wrong || !examined.answers.is_empty();
+            if !goes_on || session.require_model().is_err() {
                 break;
             }
             is_corrected |= is_wrong;

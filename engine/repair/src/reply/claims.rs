@@ -1,269 +1,276 @@
-//! What a model says of a run's values: `[step 7: t = 2]` as we ask, or the same in a plain sentence.
+//! What a model says of the values at a step: `[step 7: t = 2]` as we ask, or the same in a sentence.
 //!
-//! To call a true remark false is worse than to miss a false one. So what a sentence says after
-//! "should", "if" and their like is no claim, and neither is a value that is only part of a sum.
+//! A sentence may be about the run that should have been, in any language. So only a citation can be called false.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use blockwise_project::literal::Literal;
 use blockwise_project::prose::{self, Word, WordKind};
 use blockwise_project::text::{is_name_character, leading_name};
 
-const LINKS: [&str; 16] = [
-    "==",
-    "=",
-    "is now",
-    "is still",
-    "is set to",
-    "is equal to",
-    "is",
-    "was",
-    "equals",
-    "becomes",
-    "became",
-    "holds",
-    "stays",
-    "remains",
-    "ends up as",
-    "evaluates to",
-];
-const RETURNS: [&str; 5] = ["returns", "returned", "returning", "gives", "gave"];
-const HEDGES: &str = "should would could must if unless whether when whenever once until while expected expects \
-    expect instead rather not never need needs change changing replace replacing fix fixed fixes correct corrected \
-    suppose assume assuming ensure ensures will want wants check checks checking initialize initialise use using try make";
-/// After one of these, a sentence states facts again.
-const TURNS: [&str; 6] = ["but", "however", "because", "whereas", "actually", "yet"];
-/// What may follow a value that is the whole of what is claimed, beside punctuation.
-const AFTER_VALUE: &str = "and at in on after before but instead rather so which because when while here now \
-    again for since as not the then";
-const LONGEST_CLAIM: usize = 2000;
+use super::mentions;
 
-#[derive(Clone, Debug, PartialEq)]
+/// In the order in which they are tried, since `x == 0 is False` has two.
+const LINKS: [&str; 6] = ["returns", "is", "=", "==", "→", "->"];
+const RESULTS: [&str; 5] = ["return", "return value", "returned", "__return__", "_ret"];
+const BRACKETS: [(char, char); 5] = [('[', ']'), ('［', '］'), ('(', ')'), ('【', '】'), ('（', '）')];
+const MARKUP: [char; 6] = [' ', '\u{a0}', '\u{202f}', '`', '*', '\\'];
+const LONGEST_CITATION: usize = 4000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Expression(String),
     /// What a function gave back: that of this call or name, if one is given.
     Result(Option<String>),
-    /// The words of a citation in which no value can be made out.
-    Unreadable(String),
+    /// No subject can be made out, and the value has all the words.
+    Unreadable,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Whereabouts {
-    /// From 0, though it is written from 1.
-    Step(usize),
-    Line(u32),
-    Nowhere,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wording {
+    /// In the form that we ask for.
+    Cited,
+    /// In a citation's brackets, with a word that we do not know in place of `=` or of "step".
+    Glossed,
+    /// `t = 2` or `t is 2`, in a sentence that names a step.
+    Stated,
+    /// With some other word between the two, which may mean anything.
+    Loose,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Wording {
+    pub fn is_bracketed(self) -> bool {
+        matches!(self, Self::Cited | Self::Glossed)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Claim {
+    /// From 0, though it is written from 1.
+    pub step: usize,
     pub subject: Subject,
-    pub value: Literal,
-    pub anchor: Whereabouts,
-    /// It is in the form that we ask for, so it is surely meant as a claim.
-    pub is_cited: bool,
+    /// These two are as they are written.
+    pub link: String,
+    pub value: String,
+    pub wording: Wording,
 }
 
-/// Each `step 7` or `line 3`, as the word says, with its number.
-pub fn mentions(text: &str, word: &str) -> Vec<(Range<usize>, usize)> {
-    let lower = text.to_ascii_lowercase();
-    let mention = |(start, _): (usize, &str)| {
-        let rest = text[start + word.len()..].trim_start_matches([' ', '#']);
-        let digits = leading_name(rest);
-        let number = digits.parse().ok().filter(|&number| number > 0)?;
-        let range = start..text.len() - rest.len() + digits.len();
-        (!text[..start].ends_with(is_name_character)).then_some((range, number))
-    };
-    lower.match_indices(word).filter_map(mention).collect()
-}
-
-/// `prose` has no code blocks in it.
-pub fn find(prose: &str) -> Vec<Claim> {
-    let mut claims: Vec<Claim> = Vec::new();
-    let (cited, rest) = split_citations(prose);
-    cited.into_iter().for_each(|claim| claims.extend(Some(claim).filter(|claim| !claims.contains(claim))));
-    for sentence in rest.lines().flat_map(sentences).filter(|sentence| sentence.len() <= LONGEST_CLAIM) {
-        let mut at = 0;
-        while let Some(character) = sentence[at..].chars().next() {
-            let Some((claim, end)) = claim_linked_at(sentence, at) else {
-                at += character.len_utf8();
-                continue;
-            };
-            claims.extend(Some(claim).filter(|claim| !claims.contains(claim)));
-            at = end;
+/// In the text's order, each once.
+pub fn find(text: &str) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for line in text.lines() {
+        let mut done = 0;
+        for (range, cited) in citations(line) {
+            claims.extend(in_sentences(&line[done..range.start]).chain(cited));
+            done = range.end;
         }
+        claims.extend(in_sentences(&line[done..]));
+    }
+    let mut seen = HashSet::new();
+    claims.retain(|claim| seen.insert(claim.clone()));
+    claims
+}
+
+/// Each `[step 7: ...]` of a line, with what it claims.
+pub fn citations(line: &str) -> Vec<(Range<usize>, Vec<Claim>)> {
+    let mut end = 0;
+    let citation = |((mention, number), is_step): ((Range<usize>, usize), bool)| {
+        let lead = line[..mention.start].trim_end_matches(MARKUP);
+        let (open, close) = BRACKETS.into_iter().find(|(open, _)| lead.ends_with(*open))?;
+        let start = Some(lead.len() - open.len_utf8()).filter(|&start| start >= end)?;
+        let rest = &line[mention.end..line.floor_char_boundary(mention.end + LONGEST_CITATION)];
+        let length = closing(rest, open, close)?;
+        let (inside, after) =
+            (rest[..length].trim_matches(MARKUP), &line[mention.end + length + close.len_utf8()..]);
+        let (mut claims, after) = match inside {
+            // As our own answers have it.
+            "" => (vec![whole_line(after, number - 1).filter(|_| open == '[')?], ""),
+            _ if open != '[' && !inside.starts_with([':', '：']) => return None,
+            _ => (cited(inside, number - 1), after),
+        };
+        if !is_step {
+            claims.retain(|claim| claim.subject != Subject::Unreadable);
+            claims.iter_mut().for_each(|claim| claim.wording = Wording::Glossed);
+            claims.first()?;
+        }
+        end = line.len() - after.len();
+        Some((start..end, claims))
+    };
+    let mut all = Vec::from_iter(mentions::steps(line).into_iter().map(|step| (step, true)));
+    all.extend(mentions::labels(line).into_iter().map(|label| (label, false)));
+    all.sort_by_key(|((range, _), _)| range.start);
+    all.into_iter().filter_map(citation).collect()
+}
+
+/// A bracket in a string does not count, unless the string is only an apostrophe.
+fn closing(text: &str, open: char, close: char) -> Option<usize> {
+    let first = |characters: &mut dyn Iterator<Item = (usize, char)>| {
+        let mut depth = 0;
+        let mut closes = characters.filter(|&(_, next)| {
+            depth += i32::from(next == open) - i32::from(next == close);
+            depth < 0
+        });
+        closes.next().map(|(at, _)| at)
+    };
+    let mut signs = prose::words(text).filter_map(|word| Some((word.start, word.text.chars().next()?)));
+    first(&mut signs).or_else(|| first(&mut text.char_indices()))
+}
+
+fn whole_line(words: &str, step: usize) -> Option<Claim> {
+    let (name, value) = words.trim_matches(MARKUP).split_once(" = ")?;
+    (leading_name(name) == name && Literal::parse(value).is_some()).then(|| claim(words, step))
+}
+
+/// `words` follow the number: `: t = 2, i = 0`, or `: t = 2; step 9: t = 3`.
+fn cited(words: &str, mut step: usize) -> Vec<Claim> {
+    let words = words.replace('`', "");
+    if words.starts_with(|first: char| "-–—/&".contains(first)) && words.contains([':', '：']) {
+        let value = words.split_once([':', '：']).unwrap_or_default().1.trim().to_owned();
+        return vec![unreadable(&value, step)];
+    }
+    let mut claims = Vec::new();
+    for mut part in parts(&words) {
+        if let Some((mention, number)) =
+            mentions::steps(part).into_iter().next().filter(|(range, _)| range.start == 0)
+        {
+            (step, part) = (number - 1, without_lead(&part[mention.end..]));
+        }
+        if let Some((mention, _)) = mentions::lines(part).first().filter(|(range, _)| range.start <= 1) {
+            let rest = part[mention.end..].trim_start_matches(')');
+            part = without_lead(rest);
+        }
+        claims.extend((!part.is_empty()).then(|| claim(part, step)));
     }
     claims
 }
 
-/// Each `[step 7: ...]`, with its step from 0 and its words.
-pub fn citations(text: &str) -> Vec<(Range<usize>, usize, &str)> {
-    let mut end = 0;
-    let citation = |(mention, step): (Range<usize>, usize)| {
-        let start = text[..mention.start].strip_suffix('[').map(str::len).filter(|&start| start >= end)?;
-        let line = text[mention.end..].strip_prefix([':', ','])?.lines().next()?;
-        let mut depth = 0;
-        let closes = |word: &Word<'_>| {
-            depth += i32::from(word.text == "[") - i32::from(word.text == "]");
-            depth < 0
+fn without_lead(words: &str) -> &str {
+    words.trim_start_matches(|first: char| first.is_whitespace() || ":：,*".contains(first)).trim_end()
+}
+
+/// Cut at commas, except those of `a, b = 4, 9`.
+fn parts(words: &str) -> Vec<&str> {
+    let (words, mut depth) = (without_lead(words), 0);
+    let is_cut = |word: &Word<'_>| {
+        depth +=
+            i32::from(["(", "[", "{"].contains(&word.text)) - i32::from([")", "]", "}"].contains(&word.text));
+        depth == 0 && [",", ";", "，", "；", "、"].contains(&word.text)
+    };
+    let cuts = prose::words(words)
+        .filter(is_cut)
+        .map(|word| word.range())
+        .chain(std::iter::once(words.len()..words.len()));
+    let (mut all, mut start) = (Vec::<Range<usize>>::new(), 0);
+    for cut in cuts {
+        let is_target = |range: &Range<usize>| {
+            words[range.clone()].split(',').all(|name| leading_name(name.trim()) == name.trim())
         };
-        let length = prose::words(line).find(closes)?.start;
-        end = mention.end + length + 2;
-        Some((start..end, step - 1, line[..length].trim()))
-    };
-    mentions(text, "step").into_iter().filter_map(citation).collect()
-}
-
-/// The claims in the form that we ask for, and the text without them.
-fn split_citations(prose: &str) -> (Vec<Claim>, String) {
-    let (mut claims, mut rest, mut done) = (Vec::new(), String::new(), 0);
-    for (range, step, words) in citations(prose) {
-        let claim =
-            |(subject, value)| Claim { subject, value, anchor: Whereabouts::Step(step), is_cited: true };
-        let unreadable = || vec![(Subject::Unreadable(words.to_owned()), Literal::None)];
-        claims.extend(cited_values(words).unwrap_or_else(unreadable).into_iter().map(claim));
-        rest += &prose[done..range.start];
-        done = range.end;
-    }
-    (claims, rest + &prose[done..])
-}
-
-/// `t = 2, i = 0`, or one claim such as `a, b = 4, 9`, `x == 0 is False` or `returns 3`.
-pub fn cited_values(words: &str) -> Option<Vec<(Subject, Literal)>> {
-    let one = |words: &str| {
-        let all = Vec::from_iter(prose::words(words));
-        let mut links = ["returns", "is", "=", "=="]
-            .into_iter()
-            .flat_map(|link| all.iter().filter(move |word| word.text == link));
-        links.find_map(|link| {
-            let (subject, value) = (words[..link.start].trim(), &words[link.range().end..]);
-            let value = Literal::parse(&format!("({value})")).filter(|_| !value.trim().is_empty())?;
-            let named = (!subject.is_empty()).then(|| subject.to_owned());
-            Some((
-                if link.text == "returns" { Subject::Result(named) } else { Subject::Expression(named?) },
-                value,
-            ))
-        })
-    };
-    let (words, listed) = (words.replace('`', ""), format!("({})", words.replace('`', "")));
-    let items = prose::bracketed(&listed)
-        .and_then(|(items, _)| items.into_iter().map(one).collect::<Option<Vec<_>>>());
-    items.filter(|items| !items.is_empty()).or_else(|| Some(vec![one(&words)?]))
-}
-
-fn sentences(line: &str) -> Vec<&str> {
-    let (mut all, mut start, mut is_code) = (Vec::new(), 0, false);
-    for (at, character) in line.char_indices() {
-        is_code ^= character == '`';
-        if !is_code
-            && ".!?;".contains(character)
-            && line[at + 1..].starts_with(' ')
-            && !line[..at].ends_with('.')
-        {
-            all.push(&line[start..=at]);
-            start = at + 1;
+        match all.last_mut() {
+            Some(last) if is_target(last) || Literal::parse(&words[start..cut.start]).is_some() => {
+                last.end = cut.start;
+            }
+            _ => all.push(start..cut.start),
         }
+        start = cut.end;
     }
-    all.extend([&line[start..]]);
-    all
+    all.into_iter().map(|range| words[range].trim()).collect()
 }
 
-/// The claim whose verb or `=` starts at this byte, and the byte at which it ends.
-fn claim_linked_at(sentence: &str, at: usize) -> Option<(Claim, usize)> {
-    let (before, rest) = sentence.split_at(at);
-    let opens = |link: &&str| match rest.strip_prefix(link) {
-        Some(_) if link.starts_with('=') => !before.ends_with(['=', '!', '<', '>', '+', '-', '*', '/', '%']),
-        Some(after) => !before.ends_with(is_name_character) && after.starts_with(' '),
-        None => false,
+/// `t = 2`, `a, b = 4, 9`, `x == 0 is False` or `returns 3`.
+fn claim(words: &str, step: usize) -> Claim {
+    let words = words.trim_matches(MARKUP);
+    let (all, mut depth) = (prose::words(words), 0);
+    let outermost = Vec::from_iter(all.filter(|word| {
+        depth +=
+            i32::from(["(", "[", "{"].contains(&word.text)) - i32::from([")", "]", "}"].contains(&word.text));
+        depth == 0
+    }));
+    let sides = |link: &Word<'_>| {
+        let value = words[link.range().end..].trim_matches(MARKUP);
+        // A remark in parentheses may follow.
+        let remark = Literal::leading(value)
+            .map(|(_, rest)| rest)
+            .filter(|rest| rest.starts_with(" (") || rest.trim_start().starts_with('（'));
+        (words[..link.start].trim_matches(MARKUP), &value[..value.len() - remark.map_or(0, str::len)])
     };
-    let link = LINKS.into_iter().chain(RETURNS).find(opens)?;
-    let (value, after) = Literal::leading(rest[link.len()..].trim_start_matches([' ', '`', '*']))?;
-    if !is_whole(after) || is_hedged(before) {
-        return None;
-    }
-    let named = subject_ending(before);
-    // In `a, b = 4, 9`, the 4 is not `b`'s.
-    let has_more = after.strip_prefix(',').and_then(Literal::leading).is_some();
-    if has_more && link == "=" {
-        return None;
-    }
-    let subject = match named {
-        _ if RETURNS.contains(&link) => Subject::Result(named.map(str::to_owned)),
-        named => Subject::Expression(named?.to_owned()),
+    let has_value = |link: &&Word<'_>| !readings(sides(link).1).is_empty();
+    let known =
+        LINKS.iter().flat_map(|link| outermost.iter().filter(move |word| word.text == *link)).find(has_value);
+    let other = || {
+        outermost.iter().filter(|word| word.kind == WordKind::Name || word.text == "return").find(has_value)
     };
-    let end = sentence.len() - after.len();
-    let (step, line) = (nearest(sentence, "step", at..end), nearest(sentence, "line", at..end));
-    let anchor = match (step, line.and_then(|line| u32::try_from(line).ok())) {
-        (Some(step), _) => Whereabouts::Step(step - 1),
-        (_, Some(line)) => Whereabouts::Line(line),
-        _ => Whereabouts::Nowhere,
+    let Some(link) = known.or_else(|| outermost.iter().find(|word| word.text == "=")).or_else(other) else {
+        return unreadable(words, step);
     };
-    Some((Claim { subject, value, anchor, is_cited: false }, end))
+    let (subject, value) = sides(link);
+    let is_known = LINKS.contains(&link.text) || link.text == "return";
+    let subject = match subject {
+        "" => Subject::Result(None),
+        _ if RESULTS.contains(&subject) => Subject::Result(None),
+        _ if link.text == "returns" => Subject::Result(Some(subject.to_owned())),
+        _ => Subject::Expression(subject.to_owned()),
+    };
+    let wording = if is_known { Wording::Cited } else { Wording::Glossed };
+    Claim { step, subject, link: link.text.to_owned(), value: value.to_owned(), wording }
 }
 
-fn is_whole(after: &str) -> bool {
-    let next = after.trim_start_matches(['`', '*']).trim_start();
-    let word = leading_name(next).to_lowercase();
-    // In "`x == 0` is False", the claim is the one that follows.
-    let is_condition = ["is", "was", "evaluates", "returns"].contains(&word.as_str());
-    let is_closed = after.starts_with('`') && !next.starts_with(['+', '-', '/']);
-    let is_arithmetic = after.trim_start().starts_with(['+', '-', '/', '%', '<', '>', '=', '[', '^'])
-        || after.starts_with(" *")
-        || after.strip_prefix(['*', '.']).is_some_and(|rest| rest.starts_with(is_name_character));
-    !is_condition
-        && (is_closed
-            || (!is_arithmetic && (word.is_empty() || AFTER_VALUE.split(' ').any(|allowed| allowed == word))))
-}
-
-fn is_hedged(before: &str) -> bool {
-    // The `if` of quoted code is not the sentence's own.
-    let prose = before.split('`').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
-    // What the C++ of a translation does is what the program should do.
-    let prose = prose.replace("c++", "should");
-    let words = prose.rsplit(|c: char| !c.is_alphabetic() && c != '\'');
-    let is_an_order = prose.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with("set ");
-    let mut clause = words.take_while(|word| !TURNS.contains(word));
-    is_an_order || clause.any(|word| word.ends_with("n't") || HEDGES.split(' ').any(|hedge| hedge == word))
-}
-
-/// The expression that ends `before`: a span of code, or a name with its indexes, calls and fields.
-fn subject_ending(before: &str) -> Option<&str> {
-    let text = before.trim_end_matches([' ', '*']);
-    if let Some(code) = text.strip_suffix('`').filter(|code| code.matches('`').count() % 2 == 1) {
-        let code = code.rsplit('`').next()?;
-        let condition = ["if ", "elif ", "while "].iter().find_map(|word| code.strip_prefix(word));
-        return Some(condition.unwrap_or(code).trim_end_matches(':')).filter(|code| !code.is_empty());
+fn unreadable(words: &str, step: usize) -> Claim {
+    Claim {
+        step,
+        subject: Subject::Unreadable,
+        link: String::new(),
+        value: words.to_owned(),
+        wording: Wording::Cited,
     }
-    let mut depth = 0;
-    let is_outside = |&(_, character): &(usize, char)| {
-        depth += i32::from(")]}".contains(character)) - i32::from("([{".contains(character));
-        depth < 0 || (depth == 0 && !is_name_character(character) && !".([".contains(character))
-    };
-    let start =
-        text.char_indices().rev().find(is_outside).map_or(0, |(at, character)| at + character.len_utf8());
-    let lead = text[..start].trim_end();
-    if lead.ends_with(['+', '-', '/', '%', '<', '>', '=']) || text[..start].ends_with("* ") {
-        return None;
-    }
-    // "The length of xs is 3" is not about `xs`, and in `f(n=3)` nothing is claimed of `n`.
-    let is_of_another = lead.ends_with(" of") && !lead.ends_with("value of");
-    let is_argument =
-        depth < 0 && lead.strip_suffix('(').is_some_and(|callee| callee.ends_with(is_name_character));
-    let starts_with_name =
-        prose::words(&text[start..]).next().is_some_and(|first| first.kind == WordKind::Name);
-    (starts_with_name && !is_of_another && !is_argument).then(|| &text[start..])
 }
 
-/// The number of the mention that a claim is about: one straight after it, else the last before it, else the next.
-fn nearest(sentence: &str, word: &str, claim: Range<usize>) -> Option<usize> {
-    let all = mentions(sentence, word);
-    let next = all.iter().find(|(range, _)| range.start >= claim.end);
-    let is_attached = |(range, _): &&(Range<usize>, usize)| {
-        let between = sentence[claim.end..range.start].trim_matches([' ', '`', '*', '(', '[']);
-        ["", "at", "in", "on", "after", "before"].contains(&between)
-    };
-    next.filter(is_attached)
-        .or(all.iter().rfind(|(range, _)| range.end <= claim.start))
-        .or(next)
-        .map(|(_, number)| *number)
+/// What a written value may mean. In much of the world `1,5` is one number, and elsewhere `1,500` is.
+pub fn readings(value: &str) -> Vec<Literal> {
+    let is_number =
+        value.contains(',') && value.chars().all(|next| next.is_ascii_digit() || ",.-".contains(next));
+    let numbers = [value.replace(',', "."), value.replace(',', "")].into_iter().filter(|_| is_number);
+    let all = numbers.chain((!value.trim().is_empty()).then(|| format!("({value})")));
+    all.filter_map(|text| Literal::parse(&text)).collect()
+}
+
+/// Of each sentence that names one step.
+fn in_sentences(text: &str) -> impl Iterator<Item = Claim> {
+    let sentences = text
+        .split(['。', '；', '！', '？'])
+        .flat_map(|part| part.split(". "))
+        .flat_map(|part| part.split("; "));
+    sentences.filter(|sentence| sentence.len() <= LONGEST_CITATION).flat_map(|sentence| {
+        let [(_, number)] = mentions::steps(sentence)[..] else { return Vec::new() };
+        let plain = sentence.replace('`', " ").replace("**", " ");
+        let links = prose::words(&plain)
+            .filter(|word| word.kind == WordKind::Name || ["=", "==", "is"].contains(&word.text));
+        let stated = |link: Word<'_>| {
+            let written = plain[link.range().end..].trim_start();
+            let (_, rest) = Literal::leading(written)?;
+            let goes_on = rest.trim_start().starts_with(['+', '-', '*', '/', '%', '<', '>', '=', '['])
+                || rest.strip_prefix(',').and_then(Literal::leading).is_some();
+            let subject =
+                Subject::Expression(place_ending(&plain[..link.start]).filter(|_| !goes_on)?.to_owned());
+            let wording = if link.kind == WordKind::Name { Wording::Loose } else { Wording::Stated };
+            Some(Claim {
+                step: number - 1,
+                subject,
+                link: link.text.to_owned(),
+                value: written[..written.len() - rest.len()].to_owned(),
+                wording,
+            })
+        };
+        links.filter_map(stated).collect()
+    })
+}
+
+/// The name, with any fields and indexes, that ends a text and is no operand or argument.
+fn place_ending(text: &str) -> Option<&str> {
+    let text = text.trim_end();
+    let before = text.trim_end_matches(|last: char| is_name_character(last) || ".[]'\"".contains(last));
+    let is_argument = before.strip_suffix('(').is_some_and(|callee| callee.ends_with(is_name_character));
+    let is_operand =
+        before.trim_end().ends_with(['+', '-', '*', '/', '%', '<', '>', '=']) && before.trim().len() > 1;
+    Some(&text[before.len()..]).filter(|place| !place.is_empty() && !is_argument && !is_operand)
 }

@@ -3,7 +3,7 @@
 use blockwise_project::literal::Literal;
 use blockwise_project::prose::{self, Word, WordKind};
 
-use super::claims;
+use super::claims::{self, Claim};
 
 const GAP: &str = "…";
 /// `-` and `/` are punctuation too, and count only between two operands.
@@ -12,7 +12,7 @@ const OPERATORS: &str = "= += -= *= /= //= %= == != < <= > >= + * // % **";
 /// The tokens that a hint may quote.
 struct Known<'a>(&'a [String]);
 
-/// `known` is the spellings of the program and its visible tests.
+/// `known` is the spellings of the program and its visible tests, and of values that the recording has confirmed.
 pub fn without_new_code(reply: &str, known: &[String]) -> String {
     let known = Known(known);
     super::prose(reply).lines().map(|line| known.line(line)).collect::<Vec<_>>().join("\n")
@@ -21,13 +21,28 @@ pub fn without_new_code(reply: &str, known: &[String]) -> String {
 impl Known<'_> {
     fn is_harmless(&self, code: &str) -> bool {
         let words = prose::spellings(code);
-        words.len() <= 1
-            || Literal::parse(code).is_some()
-            || prose::holds(self.0, &words)
-            || is_citation(code)
+        words.len() <= 1 || Literal::parse(code).is_some() || prose::holds(self.0, &words)
     }
 
+    /// A citation of values stays whole, wherever it stands.
     fn line(&self, line: &str) -> String {
+        let (mut kept, mut done) = (String::new(), 0);
+        for (mut range, cited) in claims::citations(line) {
+            if line[done..range.start].ends_with('`') && line[range.end..].starts_with('`') {
+                range = range.start - 1..range.end + 1;
+            }
+            let is_value = |claim: &Claim| {
+                !claims::readings(&claim.value).is_empty()
+                    || prose::holds(self.0, &prose::spellings(&claim.value))
+            };
+            kept += &self.sentences(&line[done..range.start]);
+            kept += if cited.iter().all(is_value) { &line[range.clone()] } else { GAP };
+            done = range.end;
+        }
+        kept + &self.sentences(&line[done..])
+    }
+
+    fn sentences(&self, line: &str) -> String {
         let part = |(at, part): (usize, &str)| match at % 2 {
             0 => self.without_formulas(part),
             _ if self.is_harmless(part) => format!("`{part}`"),
@@ -81,11 +96,7 @@ impl Known<'_> {
     }
 }
 
-fn is_citation(text: &str) -> bool {
-    matches!(&claims::citations(text)[..], [(range, _, words)] if range.len() == text.len() && claims::cited_values(words).is_some())
-}
-
-/// Split at spaces, but not inside a call, an index or a citation.
+/// Split at spaces, but not inside a call or an index.
 fn words_of(text: &str) -> Vec<&str> {
     let (mut words, mut start, mut depth) = (Vec::new(), 0, 0);
     for (at, character) in text.char_indices() {

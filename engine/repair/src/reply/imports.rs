@@ -60,10 +60,23 @@ pub(super) fn preamble_length(program: &[Chunk]) -> usize {
 }
 
 pub(super) fn add(program: &mut Vec<Chunk>, mut import: Chunk) {
-    let at = preamble_length(program);
-    if let Some(next) = program.get_mut(at).filter(|next| !next.above.starts_with('\n')) {
+    // Imports run code, so one that takes more names from a module keeps the old one's turn.
+    let source =
+        |chunk: &Chunk| Some(chunk.text.strip_prefix("from ")?.split_whitespace().next()?.to_owned());
+    let (end, own) = (preamble_length(program), source(&import));
+    if let Some(at) = program[..end].iter().position(|old| own.is_some() && source(old) == own) {
+        import.above.clear();
+        if program[at].facts.writes.iter().all(|name| import.facts.writes.contains(name)) {
+            (import.above, import.range) = (program[at].above.clone(), program[at].range.clone());
+            program[at] = import;
+        } else {
+            program.insert(at + 1, import);
+        }
+        return;
+    }
+    if let Some(next) = program.get_mut(end).filter(|next| !next.above.starts_with('\n')) {
         next.above.insert(0, '\n');
     }
     import.above.clear();
-    program.insert(at, import);
+    program.insert(end, import);
 }

@@ -6,7 +6,7 @@ use blockwise_running::runner::EngineError;
 use super::chunks::Chunk;
 use super::program::OldFile;
 
-/// Takes out of `merged` the imports that the reply made needless, and the top-level statement at
+/// Takes out of `merged` the imports and constants that the reply made needless, and the top-level statement at
 /// which the program broke, if the reply has done without it.
 pub async fn remove(
     parser: &impl Parser,
@@ -18,8 +18,8 @@ pub async fn remove(
     let may_go = |before: &&Chunk| {
         let broke =
             context.broke_at.is_some_and(|span| old_file.holds(before, span)) && !old_file.is_test(before);
-        let was_used =
-            before.kind == Kind::Import && bound_by(before).iter().any(|name| is_read(name, old, before));
+        let was_used = (before.kind == Kind::Import || is_dropped_constant(before, old_file, reply))
+            && bound_by(before).iter().any(|name| is_read(name, old, before));
         (broke || was_used) && reply.iter().all(|chunk| chunk.text.trim() != before.text.trim())
     };
     let left_out: Vec<&Chunk> = old.iter().filter(may_go).collect();
@@ -43,6 +43,17 @@ pub async fn remove(
         }
     }
     Ok(())
+}
+
+/// Whether the reply has all the file's definitions and not this value, which no other file names.
+fn is_dropped_constant(before: &Chunk, old_file: &OldFile<'_>, reply: &[Chunk]) -> bool {
+    let Kind::Assignment(name) = &before.kind else { return false };
+    let is_given = |old: &Chunk| reply.iter().any(|chunk| chunk.kind == old.kind);
+    let mut others = old_file.context.project.files().filter(|file| file.id != old_file.file.id);
+    !name.contains(char::is_lowercase)
+        && !is_given(before)
+        && old_file.chunks.all.iter().filter(|old| old.is_definition()).all(is_given)
+        && !others.any(|file| file.text.contains(name))
 }
 
 fn is_read(name: &str, program: &[Chunk], except: &Chunk) -> bool {

@@ -2,12 +2,14 @@
 
 mod chunks;
 pub mod claims;
+mod edits;
 mod example_calls;
 pub mod hint;
 pub mod imports;
 pub mod layout;
 mod leftovers;
 pub mod markdown;
+pub mod mentions;
 mod merge;
 pub mod program;
 pub mod queries;
@@ -61,14 +63,11 @@ pub fn prose(reply: &str) -> String {
     lines.join("\n").trim().to_owned()
 }
 
-/// The words before a reply's last code block. Those after it are about the new program, unless they name a step.
+/// The words before a reply's last code block. Those after it are about the new program.
 pub fn diagnosis(reply: &str) -> String {
     let answer = without_reasoning(reply);
-    let marks: Vec<usize> = answer.match_indices("```").map(|(at, _)| at).step_by(2).collect();
-    let (before, after) = answer.split_at(marks.last().copied().unwrap_or(answer.len()));
-    let after = prose(after);
-    let cited = after.lines().filter(|line| !claims::mentions(line, "step").is_empty());
-    [&*prose(before)].into_iter().chain(cited).collect::<Vec<_>>().join("\n")
+    let last = answer.match_indices("```").map(|(at, _)| at).step_by(2).last();
+    prose(&answer[..last.unwrap_or(answer.len())])
 }
 
 /// The modules that a reply lists under its `Requirements` heading.

@@ -3,7 +3,7 @@
 
 use blockwise_project::text::leading_name;
 
-use super::claims::mentions;
+use super::mentions;
 
 const MOST_QUERIES: usize = 4;
 
@@ -45,7 +45,7 @@ fn parse(words: &str) -> Option<Query> {
     let kind = leading_name(words);
     let rest = words[kind.len()..].trim_start_matches([':', ' ']);
     let rest = rest.strip_prefix("of ").unwrap_or(rest);
-    let step = mentions(rest, "step").pop();
+    let step = mentions::steps(rest).pop();
     Some(match kind.to_lowercase().as_str() {
         "history" => Query::History(Some(leading_name(rest)).filter(|name| !name.is_empty())?.to_owned()),
         "value" => {

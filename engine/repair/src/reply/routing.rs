@@ -17,52 +17,14 @@ use super::program::Context;
 const TITLE_WORDS: &str =
     "file filename name path title python py in the updated corrected fixed new code for of version";
 
-/// Each file with its blocks, in the reply's order. Some may be test files.
-pub async fn by_file<'a>(
-    parser: &impl Parser,
-    fences: Vec<Fence>,
-    context: &Context<'a>,
-) -> Result<Vec<(File<'a>, Vec<Fence>)>, EngineError> {
-    if !context.project.has_modules() {
-        return Ok(vec![(context.project.main_file(), fences)]);
-    }
-    let router = Router::new(parser, context).await?;
-    let (mut routed, mut strays) = (Vec::new(), Vec::new());
-    for (title, fence) in fences.iter().flat_map(|fence| router.sections(fence)) {
-        if let Some(file) = title {
-            routed.push((file, fence));
-            continue;
-        }
-        let mention = fence.heading.iter().rev().find_map(|line| router.only_file_in(line));
-        let pieces = router.by_owner(&fence, Chunks::parse(parser, &fence.code).await?.all, mention);
-        match mention.filter(|file| file.kind == FileKind::Code) {
-            _ if !pieces.is_empty() => routed.extend(pieces),
-            Some(file) if fence.code.lines().count() > 1 => routed.push((file, fence)),
-            _ => strays.push(fence),
-        }
-    }
-    // Beside blocks that belong somewhere, the others are examples.
-    if routed.is_empty() {
-        routed.extend(strays.into_iter().map(|fence| (router.likeliest(), fence)));
-    }
-    let mut files: Vec<(File<'a>, Vec<Fence>)> = Vec::new();
-    for (file, fence) in routed {
-        match files.iter_mut().find(|(other, _)| other.id == file.id) {
-            Some((_, fences)) => fences.push(fence),
-            None => files.push((file, vec![fence])),
-        }
-    }
-    Ok(files)
-}
-
-struct Router<'a, 'b> {
+pub struct Router<'a, 'b> {
     context: &'b Context<'a>,
     /// Every Python file with its statements: the shown ones, the rest of the code, and last the tests.
     files: Vec<(File<'a>, Vec<Chunk>)>,
 }
 
 impl<'a, 'b> Router<'a, 'b> {
-    async fn new(parser: &impl Parser, context: &'b Context<'a>) -> Result<Self, EngineError> {
+    pub async fn new(parser: &impl Parser, context: &'b Context<'a>) -> Result<Self, EngineError> {
         let unseen = context.project.repairable_files().filter(|file| !context.shown.contains(file));
         let tests = context.project.files_of_kind(FileKind::Tests);
         let files = Vec::from_iter(context.shown.iter().copied().chain(unseen).chain(tests));
@@ -72,6 +34,43 @@ impl<'a, 'b> Router<'a, 'b> {
             .zip(parsed)
             .map(|(file, statements)| (file, Chunks::new(file.text, statements).all));
         Ok(Self { context, files: files.collect() })
+    }
+
+    /// Each file with its blocks, in the reply's order. Some may be test files.
+    pub async fn by_file(
+        &self,
+        parser: &impl Parser,
+        fences: Vec<(Option<File<'a>>, Fence)>,
+    ) -> Result<Vec<(File<'a>, Vec<Fence>)>, EngineError> {
+        let (mut routed, mut strays) = (Vec::new(), Vec::new());
+        let only = (!self.context.project.has_modules()).then(|| self.context.project.main_file());
+        for (title, fence) in fences {
+            if let Some(file) = only.or(title) {
+                routed.push((file, fence));
+                continue;
+            }
+            let mention = fence.heading.iter().rev().find_map(|line| self.only_file_in(line));
+            let pieces = self.by_owner(&fence, Chunks::parse(parser, &fence.code).await?.all, mention);
+            match mention.filter(|file| file.kind == FileKind::Code) {
+                _ if !pieces.is_empty() => routed.extend(pieces),
+                Some(file) if fence.code.lines().count() > 1 || imports_other(&fence.code, file) => {
+                    routed.push((file, fence));
+                }
+                _ => strays.push(fence),
+            }
+        }
+        // Beside blocks that belong somewhere, the others are examples.
+        if routed.is_empty() {
+            routed.extend(strays.into_iter().map(|fence| (self.likeliest(), fence)));
+        }
+        let mut files: Vec<(File<'a>, Vec<Fence>)> = Vec::new();
+        for (file, fence) in routed {
+            match files.iter_mut().find(|(other, _)| other.id == file.id) {
+                Some((_, fences)) => fences.push(fence),
+                None => files.push((file, vec![fence])),
+            }
+        }
+        Ok(files)
     }
 
     fn likeliest(&self) -> File<'a> {
@@ -91,7 +90,7 @@ impl<'a, 'b> Router<'a, 'b> {
     }
 
     /// None if the line names no file, or several.
-    fn only_file_in(&self, line: &str) -> Option<File<'a>> {
+    pub fn only_file_in(&self, line: &str) -> Option<File<'a>> {
         let mut named = words_of(line).filter_map(|word| self.file_called(word));
         let first = named.next()?;
         named.all(|other| other.id == first.id).then_some(first)
@@ -105,7 +104,10 @@ impl<'a, 'b> Router<'a, 'b> {
     }
 
     /// A block cut at each comment that is a title, since a model may put all its files in one.
-    fn sections(&self, fence: &Fence) -> Vec<(Option<File<'a>>, Fence)> {
+    pub fn sections(&self, fence: &Fence) -> Vec<(Option<File<'a>>, Fence)> {
+        if !self.context.project.has_modules() {
+            return vec![(None, fence.clone())];
+        }
         let empty = Fence { code: String::new(), ..fence.clone() };
         let mut sections =
             vec![(fence.heading.iter().rev().find_map(|line| self.title_of(line)), empty.clone())];
@@ -181,7 +183,17 @@ fn is_version(old: &Chunk, new: &Chunk) -> bool {
     (is_named && old.kind == new.kind) || super::merge::has_method(old, new)
 }
 
+/// A line that imports the file itself is an example of its use.
+fn imports_other(line: &str, file: File<'_>) -> bool {
+    let module = file_name(file.path).trim_end_matches(".py");
+    ["import ", "from "].iter().any(|start| line.trim_start().starts_with(start))
+        && !line.split(|sign| !is_name_character(sign)).any(|word| word == module)
+}
+
 fn words_of(line: &str) -> impl Iterator<Item = &str> {
     let words = line.split(|character| !is_name_character(character) && !"./-".contains(character));
+    // Some scripts put no space after a file's name.
+    let words =
+        words.map(|word| word.find(".py").filter(|_| !word.is_ascii()).map_or(word, |at| &word[..at + 3]));
     words.map(|word| word.trim_matches(['.', '/', '-'])).filter(|word| word.contains(char::is_alphabetic))
 }

@@ -130,7 +130,6 @@ impl<'a> BlockTrace<'a> {
             place: steps::place(recording.program(), spans.first().copied().unwrap_or(scope.span)),
             code: code.join("\n"),
             verdict: None,
-            citations: Vec::new(),
         }
     }
 

@@ -57,33 +57,45 @@ fn check_all(remarks: &[&str]) -> Vec<String> {
 fn claims_are_confirmed_contradicted_or_left_unchecked() {
     let cases = [
         ("[step 14: t = 4]", "t = 4 @14: yes"),
-        ("[step 14: t = 0]", "t = 0 @14: yes"),
-        ("[step 14: t = 6]", "t = 6 @14: NO, the recording has 4"),
         (
-            "It should not be, but [step 14: t = 0, i = 0]",
-            "t = 0 @14: yes | i = 0 @14: NO, the recording has 1",
+            "[step 14: t = 0]",
+            "t = 0 @14: unchecked, that is its value from before this step, which makes it 4",
+        ),
+        ("[step 14: t = 6]", "t = 6 @14: NO, the recording has 4"),
+        ("[étape\u{a0}14\u{202f}: t = 6]", "t = 6 @14: NO, the recording has 4"),
+        ("[hatua 14: t = 4]", "t = 4 @14: yes"),
+        ("[test 14: t = 6]", "t = 6 @14: unchecked, it may be about another run, and this one has 4"),
+        ("[note 14: see above] and [line 14: t = 6]", ""),
+        (
+            "It should not be, but [step 14: t = 4, i = 0]",
+            "t = 4 @14: yes | i = 0 @14: NO, the recording has 1",
         ),
         ("En el paso [step 14: xs[i] = 4] se pierde la suma.", "xs[i] = 4 @14: yes"),
-        ("At step 11, `t` is **5**.", "t = 5 @11: NO, the recording has 0"),
-        ("t is 0 at step 11 and t is 4 at step 15.", "t = 0 @11: yes | t = 4 @15: yes"),
-        ("At step 11, `xs[i] > 2` is True.", "xs[i] > 2 is True @11: NO, the recording has False"),
-        ("At step 14 `len(xs) + i` is 3.", "len(xs) + i is 3 @14: yes"),
+        (
+            "At step 11, `t` is **5**.",
+            "t = 5 @11: unchecked, it may be about another run, and this one has 0",
+        ),
+        ("t is 0 at step 11. Then t is 4 at step 15.", "t = 0 @11: yes | t = 4 @15: yes"),
+        ("[step 11: xs[i] > 2 is True]", "xs[i] > 2 is True @11: NO, the recording has False"),
+        ("[step 14: len(xs) + i is 3]", "len(xs) + i is 3 @14: yes"),
         ("[step 14: name = \"ann\"] [step 14: xs = [2,4]]", "name = 'ann' @14: yes | xs = [2, 4] @14: yes"),
         ("[step 14: xs = [4, 2]]", "xs = [4, 2] @14: NO, the recording has [2, 4]"),
         ("[step 14: seen = {'b': 2, 'a': 1}]", "seen = {'b': 2, 'a': 1} @14: yes"),
         ("[step 16: r = 1.33]", "r = 1.33 @16: yes"),
         ("[step 16: r = 1.0]", "r = 1.0 @16: NO, the recording has 1.3333333333333333"),
         ("[step 20: returns 6]", "returns 6 @20: NO, the recording has 4"),
-        ("half(4) returns 2.", "half(4) returns 2 @19: NO, the recording has 1.3333333333333333"),
-        ("The function returns 4 instead of 6.", "returns 4 @21: yes"),
-        ("It returns 4, where the C++ adds them all and gives 6.", "returns 4 @21: yes"),
-        ("So t is 9.", "t = 9 @14: NO, the recording has 0, then 4, and never that"),
-        ("On line 9, i is 0.", "i = 0 @14: NO, the recording has 1"),
-        ("After [step 8: t = 0] the loop runs and t becomes 4.", "t = 0 @8: yes | t = 4 @14: yes"),
+        ("[step 16: half(4) returns 2]", "half(4) returns 2 @16: NO, the recording has 1.3333333333333333"),
+        ("[Schritt 14: t = 5]", "t = 5 @14: NO, the recording has 4"),
+        ("【第14步：t = 4】", "t = 4 @14: yes"),
+        ("[step 11: t = 4]", "t = 4 @11: NO, the recording has 0"),
+        ("After [step 8: t = 0] the loop runs and t becomes 4.", "t = 0 @8: yes"),
         ("[step 14: t == 9 is False]", "t == 9 is False @14: yes"),
         ("[step 14: t, i = 4, 1]", "t, i is (4, 1) @14: yes"),
         ("[step 14: t + i = 99]", "t + i is 99 @14: NO, the recording has 5"),
-        ("[step 14: t = Foo(3)]", "t = Foo(3) @14: unchecked, it gives no plain value"),
+        (
+            "[step 14: t = Foo(3)]",
+            "t = Foo(3) @14: unchecked, it gives no plain value, and the recording has 4",
+        ),
         ("[step 16: r = 1.4]", "r = 1.4 @16: NO, the recording has 1.3333333333333333"),
         ("[step 99: t = 4]", "t = 4 @0: NO, the run has only 23 steps"),
         ("[step 14: total = 4]", "total = 4 @14: unchecked, the recording has no such value at that step"),
@@ -114,8 +126,18 @@ fn what_is_no_claim_is_never_called_false() {
         "So `t == 9` is False.",
         "Then t, i = 4, 1.",
         "Step 1 is 3 lines long.",
+        "After the fix `t` is 6, and for a single 5 it returns 5.",
+        "Tras el arreglo, t = 6.",
+        "half(4) returns 2.",
     ];
     let found = check_all(&remarks);
     let wrong: Vec<_> = remarks.iter().zip(&found).filter(|(_, found)| !found.is_empty()).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn the_hundredth_citation_is_checked_as_the_first_is() {
+    let reply = String::from_iter((0..100).map(|value| format!("[step 14: t = {}] ", 104 - value)));
+    let found = check_all(&[&format!("{reply}[step 14: i = 1]")]).remove(0);
+    assert_eq!((found.matches("NO").count(), found.ends_with("i = 1 @14: yes")), (100, true));
 }

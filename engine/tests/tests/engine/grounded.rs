@@ -40,10 +40,10 @@ def primes(xs):
 ";
 
 #[test]
-fn a_request_has_the_shortest_failure_its_parting_and_the_helpers_calls() {
+fn the_first_request_is_lean_and_the_next_has_the_parting_and_the_helpers_calls() {
     let tests = "assert primes([2, 3, 4, 5, 7]) == [2, 3, 5, 7]\nassert primes([3, 5]) == [3, 5]\nassert primes([3]) == [3]\n";
-    let transcript = repair(PRIMES, tests, 1, &["No idea."]);
-    insta::assert_snapshot!(as_text(requests(&transcript)[0]));
+    let transcript = repair(PRIMES, tests, 2, &["No idea."; 2]);
+    insta::assert_snapshot!(as_text(&requests(&transcript).concat()));
 }
 
 #[test]
@@ -137,21 +137,32 @@ fn a_change_that_breaks_a_passing_test_is_refused_though_it_passes_more() {
 }
 
 #[test]
-fn comments_and_layout_are_kept_and_needless_hunks_cut() {
+fn comments_and_layout_are_kept_and_so_is_a_change_that_no_test_needs() {
     let code = "# Sums.\ndef total( xs ):\n  t=0   # so far\n\n  # each one\n  for x in xs:\n    t = x  # add it\n  return t\n\ndef other(a):\n  return a\n";
     let reply = "def total(xs):\n    \"\"\"Adds.\"\"\"\n    t = 0\n    for x in xs:\n        t += x\n    return t\n\n\ndef other(a):\n    return a + 1\n";
     let transcript = repair(code, TESTS, 1, &[&fenced(reply)]);
-    assert_eq!(program_of(&transcript), Some(&*code.replace("t = x", "t += x")));
-    assert!(candidate(&transcript, 0).uncut.as_ref().unwrap().code().contains("\n  return a + 1\n"));
+    let expected = code.replace("t = x", "t += x").replace("return a", "return a + 1");
+    let expected = expected.replace("  t=0", "  \"\"\"Adds.\"\"\"\n  t=0");
+    assert_eq!(program_of(&transcript), Some(&*expected));
 }
 
 #[test]
-fn a_hunk_that_was_cut_and_matters_becomes_a_question() {
-    let reply = FIXED.replace("return t", "return abs(t)");
-    let transcript = repair(TOTAL, TESTS, 1, &[&fenced(&reply)]);
-    let doubt = &candidate(&transcript, 0).doubts[0];
-    assert_eq!((&*doubt.call, &doubt.fix), ("total([-2, -3])", &Behaviour::Gives("-5".to_owned())));
-    assert_eq!(doubt.others, [Behaviour::Gives("5".to_owned())]);
+fn a_line_that_fits_two_places_is_asked_about_and_not_guessed() {
+    let code = format!("{TOTAL}\n{}", TOTAL.replace("total", "other"));
+    let replies = ["It must add:\n```diff\n-        t = x\n+        t += x\n```", &fenced(FIXED)];
+    let transcript = repair(&code, TESTS, 1, &replies);
+    assert!(last_said(&transcript, 1).contains("more than one place"));
+    assert_eq!(program_of(&transcript), Some(&*code.replacen("t = x", "t += x", 1)));
+}
+
+#[test]
+fn a_second_change_is_not_lost_in_the_place_of_the_first() {
+    let code = format!("{TOTAL}\n{}\n{}", TOTAL.replace("total", "other"), TOTAL.replace("total", "third"));
+    for change in ["```diff\n-        t = x\n+        t += x\n```", "```python\n        t += x\n```"] {
+        let reply = format!("In `total`:\n{change}\nThe same slip comes once more:\n{change}");
+        let transcript = repair(&code, TESTS, 1, &[&reply, &fenced(FIXED)]);
+        assert!(last_said(&transcript, 1).contains("more than one place"), "{change}");
+    }
 }
 
 #[test]
@@ -200,34 +211,11 @@ fn no_rounds_means_no_search() {
 }
 
 #[test]
-fn verdicts_and_rationales_are_checked_and_the_model_is_not_told() {
-    let given = task(TOTAL, "assert total([7]) == 7\nassert total([2, 3]) == 5\n");
-    let verdict = r#"{"block": "BLOCK-4", "correct": "False", "explanation": "Here x is 3 and t becomes 6. It should be t = 5."}"#;
-    let ldb = repair_quickly(by(Method::Ldb, 1), &given, &[verdict, &fenced(FIXED)]);
-    let next = repair_quickly(
-        by(Method::Next, 1),
-        &given,
-        &[&format!("In one run t is 7. Then t is 6.\n{}", fenced(FIXED))],
-    );
-    let found = |transcript: &Transcript| -> Vec<(String, bool)> {
-        transcript
-            .citations()
-            .map(|citation| (citation.claim.clone(), citation.finding == Finding::Confirmed))
-            .collect()
-    };
-    assert_eq!(found(&ldb), [("x = 3".to_owned(), true), ("t = 6".to_owned(), false)]);
-    assert_eq!(found(&next), [("t = 7".to_owned(), true), ("t = 6".to_owned(), false)]);
-    assert!(!last_said(&ldb, 1).contains("recording"));
-}
-
-#[test]
-fn words_about_the_new_program_are_no_claims() {
-    let reply = format!("At the end t is 3.\n{}Now t is 5.", fenced(FIXED));
-    let transcript = repair(TOTAL, TESTS, 1, &[&reply]);
-    assert_eq!(Vec::from_iter(transcript.citations().map(|citation| &*citation.claim)), ["t = 3"]);
-    let planned =
-        repair(TOTAL, TESTS, 2, &[&fenced(TOTAL), &format!("Add them, so t is 5.\n{}", fenced(FIXED))]);
-    assert_eq!(planned.citations().count(), 0);
+fn a_model_that_was_shown_no_step_has_its_citations_left_unchecked() {
+    let planned = format!("Add them, so t is 5 [step 11: t = 5].\n{}", fenced(FIXED));
+    let transcript = repair(TOTAL, TESTS, 2, &[&fenced(TOTAL), &planned]);
+    let findings = Vec::from_iter(transcript.citations().map(|citation| &citation.finding));
+    assert!(matches!(findings[..], [Finding::Unchecked(_)]), "{findings:?}");
 }
 
 #[test]

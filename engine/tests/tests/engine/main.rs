@@ -13,6 +13,7 @@ mod findings;
 mod generated;
 mod graph;
 mod grounded;
+mod kept_replies;
 mod ldb;
 mod machine;
 mod methods;

@@ -66,16 +66,14 @@ fn the_search_edits_a_module() {
 }
 
 #[test]
-fn a_change_to_two_files_is_cut_to_what_the_tests_need() {
+fn a_change_to_two_files_arrives_whole() {
     let reply = format!(
         "cart.py\n{}\npricing.py\n{}",
         fenced(&CART.replace("sum(prices)", "sum(list(prices))")),
         fenced(MENDED)
     );
     let transcript = repair_quickly(without_search(Method::Grounded), &shop(), &[&reply]);
-    assert_eq!(patch(&shop(), &transcript).len(), 1);
-    let uncut = transcript.rounds[0].candidate.as_ref().unwrap().uncut.as_ref().unwrap();
-    assert_eq!(Patch::between(&shop().project, uncut).files().len(), 2);
+    assert_eq!(patch(&shop(), &transcript).len(), 2);
 }
 
 #[test]

@@ -27,7 +27,9 @@ const LONGEST_QUOTE: usize = 3000;
 
 /// What a round opens with.
 enum Opening {
-    /// The evidence about a program that the model has not seen fail.
+    /// The least evidence that may do.
+    First,
+    /// All the evidence about a program that the model has not seen fail.
     Diagnosis,
     /// Why the last reply's change was not kept, after that reply.
     Refusal(Vec<Message>),
@@ -49,7 +51,7 @@ pub async fn repair(
     {
         return Ok(outcome);
     }
-    let (mut opening, mut notes, mut restarts) = (Opening::Diagnosis, String::new(), 0);
+    let (mut opening, mut notes, mut restarts) = (Opening::First, String::new(), 0);
     let mut has_seen_run = true;
     for number in 1..=session.settings.rounds {
         session.require_model()?;
@@ -96,6 +98,12 @@ pub async fn repair(
                 has_seen_run = true;
                 Opening::Diagnosis
             }
+            // The same talk would go on with the same few steps.
+            (objection, _) if matches!(opening, Opening::First) => {
+                let is_listed = !ledger.ruled_out.is_empty();
+                notes = paragraphs([notes].into_iter().chain(objection.filter(|_| !is_listed)));
+                Opening::Diagnosis
+            }
             (objection, _) => {
                 let refusal =
                     fill(prompts::GROUNDED_REFUSAL, &[("objection", &objection.unwrap_or_default())]);
@@ -118,9 +126,10 @@ fn request(
     match opening {
         Opening::Refusal(talk) if crate::model::tokens_in(talk) <= budget => talk.clone(),
         Opening::Restart(number) => requests::restart(study, ledger, notes, *number, budget),
-        Opening::Diagnosis | Opening::Refusal(_) => {
+        Opening::First | Opening::Diagnosis | Opening::Refusal(_) => {
+            let is_lean = matches!(opening, Opening::First);
             let (messages, evidence) =
-                requests::diagnosis(study, ledger, notes, session.evidence_budget(budget));
+                requests::diagnosis(study, ledger, notes, session.evidence_budget(budget), is_lean);
             session.show_excerpt(&evidence);
             messages
         }
@@ -136,7 +145,7 @@ struct Proposal {
     notes: String,
 }
 
-/// One call, and another only to answer a reply that asks questions in place of giving code.
+/// One call, and another only if the reply asks questions in place of giving code, or leaves the place of its fix unclear.
 async fn propose(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     study: &Study,
@@ -152,14 +161,21 @@ async fn propose(
         let project =
             program::candidate(session.runner, &examined.reply.text, examined.reply.is_truncated, &context)
                 .await?;
-        let is_asking = project.is_err() && !examined.answers.is_empty() && follow_ups < MOST_FOLLOW_UPS;
+        let unclear = project.as_ref().err().copied().filter(|unusable| unusable.is_unclear());
+        let again = match unclear {
+            Some(problem) => Some(fill(prompts::NO_CODE, &[("problem", &problem.to_string())])),
+            None => {
+                (project.is_err() && !examined.answers.is_empty()).then(|| fill(prompts::GROUNDED_GO_ON, &[]))
+            }
+        };
         let notes = paragraphs([examined.answers, examined.corrections]);
-        if !is_asking {
-            let project = project.map_err(|unusable| unusable.to_string());
+        let project = project.map_err(|unusable| unusable.to_string());
+        let again = again.filter(|_| follow_ups < MOST_FOLLOW_UPS);
+        if unclear.is_some() || again.is_none() {
             session.journal.edit_exchange(|exchange| exchange.problem = project.as_ref().err().cloned());
-            return Ok(Proposal { project, talk, notes });
         }
+        let Some(again) = again else { return Ok(Proposal { project, talk, notes }) };
         follow_ups += 1;
-        talk.push(Message::new(Role::User, paragraphs([notes, fill(prompts::GROUNDED_GO_ON, &[])])));
+        talk.push(Message::new(Role::User, paragraphs([notes, again])));
     }
 }

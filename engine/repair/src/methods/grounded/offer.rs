@@ -1,8 +1,8 @@
-//! From a changed program to what the user is offered: laid out as theirs, tested, cut down and doubted.
+//! From a changed program to what the user is offered: laid out as theirs, tested and doubted.
 
 use blockwise_project::patch::Patch;
 use blockwise_project::project::Project;
-use blockwise_project::task::{Task, TaskKind};
+use blockwise_project::task::Task;
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::suite::Suite;
 use blockwise_running::variants::Variants;
@@ -16,9 +16,6 @@ use crate::model::Model;
 use crate::reply::layout::keep_layout;
 use crate::search::{Choice, Searched};
 use crate::transcript::{Candidate, Evidence, Journal, Outcome, Stage, Standing};
-
-/// A change with more hunks is a rewrite, and is left whole.
-const MOST_HUNKS: usize = 16;
 
 /// Some outcome if the repair ends with the search. With no test, any edit that hides the error would do.
 pub async fn by_search(
@@ -62,11 +59,7 @@ pub async fn weigh(
     if let Some(repeat) = repeat {
         return Ok((repeat, None));
     }
-    let whole = Attempt::of(session.runner, task).await?;
-    let is_tested_fix = whole.success() == Some(Outcome::Repaired) && ledger.start.keeps_tests_in(&whole);
-    let cut = if is_tested_fix { cut_down(session.runner, ledger, &whole).await? } else { None };
-    let uncut = cut.as_ref().map(|_| whole.task.project.clone());
-    let next = cut.unwrap_or(whole);
+    let next = Attempt::of(session.runner, task).await?;
     let special = distrust::special_cases(
         session.runner,
         &ledger.start.task.project,
@@ -75,13 +68,13 @@ pub async fn weigh(
     )
     .await?;
     let (standing, is_last_word) = ledger.enter(stage, &next, &special);
-    let candidate = Candidate { standing: standing.clone(), uncut: uncut.clone(), ..shown(&next) };
+    let candidate = Candidate { standing: standing.clone(), ..shown(&next) };
     session.journal.edit_round(|round| round.candidate = Some(candidate));
     if is_last_word {
         session.adopt(&next);
     }
-    if is_tested_fix && standing == Standing::Offered {
-        raise_doubts(session, &next, uncut.as_slice()).await?;
+    if next.success() == Some(Outcome::Repaired) && standing == Standing::Offered {
+        raise_doubts(session, &next).await?;
     }
     Ok((standing, Some(next)))
 }
@@ -96,7 +89,7 @@ pub async fn distrust_draft(
         distrust::special_cases(session.runner, &start.project, &draft.task.project, &draft.report.suite)
             .await?;
     if special.is_empty() {
-        raise_doubts(session, draft, &[]).await?;
+        raise_doubts(session, draft).await?;
         return Ok(Outcome::Repaired);
     }
     let flagged = Candidate { standing: Standing::SpecialCased(special.join(" ")), ..shown(draft) };
@@ -107,10 +100,9 @@ pub async fn distrust_draft(
 async fn raise_doubts(
     session: &Session<'_, impl Runner, impl Model, impl Journal>,
     fix: &Attempt,
-    rivals: &[Project],
 ) -> Result<(), EngineError> {
     let variants = Variants::new(session.runner, &fix.task, &fix.report);
-    let doubts = distrust::doubts(&variants, fix, rivals).await?;
+    let doubts = distrust::doubts(&variants, fix, &[]).await?;
     session
         .journal
         .edit_round(|round| _ = round.candidate.as_mut().map(|candidate| candidate.doubts = doubts));
@@ -135,44 +127,4 @@ async fn laid_out(
     let (kept_suite, written_suite) = (runner.discover(&kept).await?, runner.discover(&written).await?);
     let is_same = kept_suite.syntax_tree.is_some() && kept_suite.syntax_tree == written_suite.syntax_tree;
     Ok(if is_same { (kept, kept_suite) } else { (written, written_suite) })
-}
-
-/// The fix without the hunks that no visible test needs. None if it needs them all.
-async fn cut_down(
-    runner: &impl Runner,
-    ledger: &Ledger,
-    fix: &Attempt,
-) -> Result<Option<Attempt>, EngineError> {
-    let patch = Patch::between(&ledger.start.task.project, &fix.task.project);
-    let count = patch.hunk_count();
-    // A first draft is the model's own, and nobody's to keep.
-    if !(2..=MOST_HUNKS).contains(&count) || fix.task.first_job() != TaskKind::Repair {
-        return Ok(None);
-    }
-    let variants = Variants::new(runner, &fix.task, &fix.report);
-    let passes = async |hunks: &[usize]| {
-        let task = fix.task.with_project(patch.with_hunks(&fix.task.project, hunks));
-        let suite = runner.discover(&task).await?;
-        let is_worth_running = suite.syntax_tree.is_some() && ledger.repeat(&task.project, &suite).is_none();
-        Ok::<bool, EngineError>(is_worth_running && variants.passes(&task.project).await?)
-    };
-    let mut kept: Vec<usize> = (0..count).collect();
-    // Hunks that need each other, as those of a renaming do, cannot be dropped one by one.
-    for hunk in 0..count {
-        if passes(&[hunk]).await? {
-            kept = vec![hunk];
-            break;
-        }
-    }
-    for hunk in (0..count).rev().filter(|_| count > 2) {
-        let rest: Vec<usize> = kept.iter().copied().filter(|&other| other != hunk).collect();
-        if rest.len() > 1 && rest.len() < kept.len() && passes(&rest).await? {
-            kept = rest;
-        }
-    }
-    if kept.len() == count {
-        return Ok(None);
-    }
-    let cut = Attempt::of(runner, fix.task.with_project(patch.with_hunks(&fix.task.project, &kept))).await?;
-    Ok(Some(cut).filter(|cut| cut.success().is_some() && ledger.start.keeps_tests_in(cut)))
 }

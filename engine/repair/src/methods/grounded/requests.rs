@@ -16,6 +16,7 @@ pub fn diagnosis(
     ledger: &Ledger,
     notes: &str,
     budget: EvidenceBudget,
+    is_lean: bool,
 ) -> (Vec<Message>, String) {
     let history = history(ledger, notes, budget.tokens / 4);
     let request = |evidence: &str| {
@@ -23,7 +24,8 @@ pub fn diagnosis(
         let parts = [study.about(), evidence.to_owned(), history.clone(), fill(ask, &[])];
         opening(paragraphs(parts))
     };
-    let evidence = study.evidence(&[], budget.left_by(tokens_in(&request("."))));
+    let left = budget.left_by(tokens_in(&request(".")));
+    let evidence = if is_lean { study.lean_evidence(left) } else { study.evidence(&[], left) };
     (request(&evidence), evidence)
 }
 
