@@ -55,8 +55,14 @@ fn fix(code: &str, reply: &str) {
     };
     let suite =
         Suite { tests: Vec::from_iter(code.len().is_multiple_of(2).then_some(test)), ..Suite::default() };
-    let context =
-        Context { project: &old, shown: vec![old.main_file()], suite: &suite, entry: None, broke_at: None };
+    let context = Context {
+        project: &old,
+        shown: vec![old.main_file()],
+        suite: &suite,
+        entry: None,
+        broke_at: None,
+        ran: Default::default(),
+    };
     if let Ok(Ok(new)) =
         block_on(program::candidate(&InProcess, reply, reply.len().is_multiple_of(7), &context))
     {

@@ -2,7 +2,7 @@
 
 use blockwise_project::paste;
 use blockwise_project::project::Project;
-use blockwise_recording::program::{Source, Span};
+use blockwise_recording::program::{Line, Source, Span};
 use blockwise_repair::methods;
 use blockwise_repair::reply::program::{Context, Unusable, candidate};
 use blockwise_repair::reply::{self, verdicts};
@@ -36,13 +36,55 @@ fn merged(code: &str, reply: &str, is_truncated: bool) -> Result<String, Unusabl
         end: at as u32,
         line: 1,
     });
-    let context =
-        Context { project, shown: vec![project.main_file()], suite: &suite, entry: Some("total"), broke_at };
+    let ran = (1..)
+        .zip(code.lines())
+        .filter(|(_, line)| line.ends_with("# ran"))
+        .map(|(number, _)| Line::new("main.py", number))
+        .collect();
+    let context = Context {
+        project,
+        shown: vec![project.main_file()],
+        suite: &suite,
+        entry: Some("total"),
+        broke_at,
+        ran,
+    };
     block_on(candidate(&InProcess, reply, is_truncated, &context)).unwrap().map(|next| next.code().to_owned())
 }
 
 fn signature_in(test: &str) -> Option<String> {
     block_on(methods::signature_in(&InProcess, test)).unwrap()
+}
+
+#[test]
+fn a_name_that_is_only_mentioned_does_not_draw_a_fix_to_it() {
+    let class = |name| format!("class {name}:\n    def take(self):\n        return self.items.pop()");
+    let unknown = format!("{}\n\n{}\n", class("Stack"), class("Queue"));
+    let known = format!("{}  # ran\n", unknown.trim_end());
+    let read = |code: &str, words: &str| {
+        let fixed = merged(
+            code,
+            &format!("{words}\n\n```python\ndef take(self):\n    return self.items.pop(0)\n```"),
+            false,
+        )?;
+        Ok(fixed.lines().position(|line| line.contains("pop(0)")).unwrap() + 1)
+    };
+    assert_eq!(read(&unknown, "Unlike `Stack`, line 7 must give the oldest."), Err(Unusable::Ambiguous));
+    assert_eq!(read(&known, "Unlike `Stack`, it must give the oldest."), Err(Unusable::Ambiguous));
+    assert_eq!(read(&known, "`Queue` must give the oldest."), Ok(7));
+    assert_eq!(read(&known, "`Stack` has the same slip on line 3."), Ok(3));
+}
+
+#[test]
+fn a_line_to_add_that_stands_elsewhere_already_is_neither_a_change_to_that_nor_a_quotation() {
+    let code = "def total(s):\n    out = []\n    n = 0\n    for ch in s:\n        if ch:\n            out.append(n)\n            n = 0\n    return out\n";
+    for margin in ["    ", "            "] {
+        let first = "```python\n    out = [1]\n```";
+        let reply = format!(
+            "{first}\n\nThen add this just before `return out`:\n\n```python\n{margin}out.append(n)\n```"
+        );
+        assert_eq!(merged(code, &reply, false), Err(Unusable::Unplaced));
+    }
 }
 
 #[test]

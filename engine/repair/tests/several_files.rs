@@ -31,6 +31,7 @@ fn changes(reply: &str) -> Result<Vec<(String, String)>, Unusable> {
     }];
     let shown = ["cart.py", "shop/rates.py"].map(|path| project.file(path).unwrap()).to_vec();
     let context = Context {
+        ran: Default::default(),
         project,
         shown,
         suite: &Suite { tests, ..Suite::default() },

@@ -167,7 +167,10 @@ impl Attempt {
     /// What a reply about this program is read against.
     pub fn context<'a>(&'a self, entry: Option<&'a str>) -> Context<'a> {
         let (project, suite) = (&self.task.project, &self.report.suite);
-        Context { project, shown: self.shown_files(), suite, entry, broke_at: self.broke_at() }
+        let footprints =
+            self.report.visible_failures().into_iter().filter_map(|test| self.report.footprints.get(test));
+        let ran = footprints.flat_map(|footprint| footprint.lines.iter().cloned()).collect();
+        Context { project, shown: self.shown_files(), suite, entry, broke_at: self.broke_at(), ran }
     }
 
     /// See [`Context::broke_at`]. Only written tests would show that a statement is missed.

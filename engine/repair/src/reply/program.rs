@@ -1,11 +1,13 @@
 //! From a reply to a whole program. Whatever the reply leaves out is kept from the program before,
 //! and the tests that stand in that program are never the reply's to change.
 
+use std::collections::BTreeSet;
+
 use blockwise_project::fences::{self, Fence};
 use blockwise_project::project::{File, FileKind, Project};
 use blockwise_project::prose::looks_like_code;
 use blockwise_project::text::{indentation, plain_lines, shared_margin, with_margin};
-use blockwise_recording::program::Span;
+use blockwise_recording::program::{Line, Span};
 use blockwise_running::parser::{LogicalLine, Parser, StatementKind as Kind};
 use blockwise_running::runner::EngineError;
 use blockwise_running::suite::{Suite, TestKind};
@@ -47,6 +49,8 @@ pub struct Context<'a> {
     pub entry: Option<&'a str>,
     /// Where a file's top level itself failed, before any test could run.
     pub broke_at: Option<Span>,
+    /// The lines that the failing tests ran.
+    pub ran: BTreeSet<Line>,
 }
 
 impl Context<'_> {

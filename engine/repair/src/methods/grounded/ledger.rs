@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use blockwise_project::diff::{self, Mark};
 use blockwise_project::patch::Patch;
 use blockwise_project::project::Project;
-use blockwise_project::text::clip_middle;
+use blockwise_project::text::{clip_middle, shared_margin};
 use blockwise_running::suite::{Suite, TestResult};
 
 use crate::methods::attempt::Attempt;
@@ -120,11 +120,15 @@ impl Ledger {
                     .unwrap_or_default()
             });
             let changed = diff::hunks(&old, &new).into_iter().flatten();
-            let changed = changed.filter(|line| line.mark != Mark::Kept && !line.text.trim().is_empty());
+            let changed = Vec::from_iter(
+                changed.filter(|line| line.mark != Mark::Kept && !line.text.trim().is_empty()),
+            );
+            // A change may be to the indentation alone.
+            let margin = shared_margin(changed.iter().map(|line| &*line.text)).len();
             lines.extend(next.task.project.has_modules().then(|| format!("In {}:", change.path)));
-            lines.extend(changed.take(LINES_OF_A_CHANGE).map(|line| {
+            lines.extend(changed.iter().take(LINES_OF_A_CHANGE).map(|line| {
                 let sign = if line.mark == Mark::Added { '+' } else { '-' };
-                format!("{sign} {}", clip_middle(line.text.trim(), LONGEST_LINE))
+                format!("{sign} {}", clip_middle(line.text[margin..].trim_end(), LONGEST_LINE))
             }));
         }
         lines.join("\n")

@@ -237,17 +237,27 @@ impl<'a> Edits<'a> {
             self.settle(paired, new);
             return true;
         }
+        // A sentence that leads up to it may quote the line that it replaces.
+        let spans = hints[1].split('`').skip(1).step_by(2).filter(|span| Line::new(span).looks_like_code());
+        let mut named = Vec::from_iter(spans.flat_map(|span| {
+            placing::of_hunk(&Hunk { lines: vec![(Mark::Kept, span)], ..Hunk::default() }, sources)
+        }));
+        // Lines that are to be added beside that one may stand elsewhere too.
+        let is_repeated_elsewhere = |place: &Placement<'_>| {
+            let old = code(&place.source.lines[place.lines.clone()]).into_iter().map(|line| &line.words);
+            old.eq(lines.iter().map(|line| &line.words)) && !named.iter().any(|quote| place.overlaps(quote))
+        };
+        if !named.is_empty() && places.iter().any(is_repeated_elsewhere) && phrases::says_to_add(hints[1]) {
+            // With no lines, since finding them in the result would prove nothing.
+            self.settle(Vec::new(), &[]);
+            return true;
+        }
         if places.iter().any(|place| place.splices.is_empty()) {
             places.retain(|place| place.splices.is_empty());
             placing::narrow(&mut places, hints);
             self.quoted = places;
             return true;
         }
-        // A sentence that leads up to it may quote the line that it replaces.
-        let spans = hints[1].split('`').skip(1).step_by(2).filter(|span| Line::new(span).looks_like_code());
-        let mut named = Vec::from_iter(spans.flat_map(|span| {
-            placing::of_hunk(&Hunk { lines: vec![(Mark::Kept, span)], ..Hunk::default() }, sources)
-        }));
         named.retain(|quote| places.is_empty() || places.iter().any(|place| place.overlaps(quote)));
         let is_replaced = |quote: &Placement<'_>| {
             places.iter().flat_map(|place| &place.splices).any(|splice| splice.lines == quote.lines)

@@ -15,11 +15,13 @@ mod placing;
 use blockwise_project::diff::Mark;
 use blockwise_project::fences::Fence;
 use blockwise_project::project::{File, FileKind};
+use blockwise_recording::program;
 use hunks::Hunk;
 use lines::Line;
 use placing::Placement;
 pub use placing::Source;
 
+use super::mentions;
 use super::program::{Context, Unusable};
 
 /// A change that could not be given one place.
@@ -133,9 +135,35 @@ impl<'a> Edits<'a> {
     fn narrow(&self, places: &mut Vec<Placement<'a>>, hints: &[&str]) {
         let mut named = places.clone();
         placing::narrow(&mut named, hints);
-        if !named.iter().all(|place| self.placed.iter().any(|earlier| earlier.clashes(place))) {
+        if !named.iter().all(|place| self.is_taken(place)) && !self.is_only_mentioned(&named, places, hints) {
             *places = named;
         }
+    }
+
+    fn is_taken(&self, place: &Placement<'a>) -> bool {
+        self.placed.iter().any(|earlier| earlier.clashes(place))
+    }
+
+    /// As `Stack` is in "unlike `Stack`, it must": no failing test ran it, and one did run a place that goes unnamed.
+    fn is_only_mentioned(&self, named: &[Placement<'a>], all: &[Placement<'a>], hints: &[&str]) -> bool {
+        let has_run = |place: &Placement<'a>| {
+            let mut lines =
+                place.lines.clone().map(|at| program::Line::new(place.source.file.path, at as u32 + 1));
+            lines.any(|line| self.context.ran.contains(&line))
+        };
+        let is_left_by = |hints: &[&str]| {
+            let mut left = all.to_vec();
+            placing::narrow(&mut left, hints);
+            left.iter().any(has_run)
+        };
+        let mut numbers = mentions::lines(self.prose).into_iter();
+        // Of three hints, the first stands in the code itself.
+        let in_code = &hints[..hints.len().saturating_sub(2)];
+        !named.iter().any(has_run)
+            && all.iter().any(|place| has_run(place) && !self.is_taken(place))
+            && is_left_by(in_code)
+            && !is_left_by(&[self.prose])
+            && !numbers.any(|(_, number)| named.iter().any(|place| place.lines.contains(&(number - 1))))
     }
 
     fn settle(&mut self, mut places: Vec<Placement<'a>>, new: &[Line<'_>]) {

@@ -75,6 +75,12 @@ pub fn narrow(places: &mut Vec<Placement<'_>>, hints: &[&str]) {
             },
             &|place| numbers.iter().any(|(_, number)| place.lines.contains(&(number - 1))).into(),
         ];
+        // A name and a line's number that point at different places settle nothing.
+        let is_best =
+            |score: usize, place| places.iter().all(|other| scores[score](other) <= scores[score](place));
+        if !places.iter().any(|place| is_best(1, place) && is_best(2, place)) {
+            continue;
+        }
         for score in scores {
             let most = places.iter().map(score).max();
             places.retain(|place| Some(score(place)) == most);
