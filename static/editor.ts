@@ -9,9 +9,11 @@ import {
 } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { type Check, type Complete, type Help, helpWhileTyping } from "./editor-help";
 import { type Describe, type Marks, marking, setMarks, valuesOnHover } from "./marks";
 
 const fromPage = Annotation.define<true>();
@@ -23,6 +25,8 @@ export class CodeEditor {
   private readonly view: EditorView;
   private onGutter?: (line: number) => void;
   private describe?: Describe;
+  private help?: Help;
+  private readonly forPython = [pythonLanguage, helpWhileTyping(() => this.help)];
   private readonly extensions: Extension[];
   private shownFrom: number | undefined;
   private path = "";
@@ -54,10 +58,11 @@ export class CodeEditor {
       bracketMatching(),
       syntaxHighlighting(classHighlighter),
       placeholder(hint),
+      search({ top: true }),
       marking,
       valuesOnHover((offset) => this.describe?.(offset) ?? Promise.resolve([])),
       // The page runs the code on Mod-Enter, so the editor must not add a line.
-      keymap.of([{ key: "Mod-Enter", run: () => true }, ...defaultKeymap, ...historyKeymap]),
+      keymap.of([{ key: "Mod-Enter", run: () => true }, ...searchKeymap, ...defaultKeymap, ...historyKeymap]),
       // Someone who tabs through a course page must not be caught here.
       keymap.of(window === window.top ? [indentWithTab] : []),
       EditorView.contentAttributes.of({
@@ -89,9 +94,10 @@ export class CodeEditor {
     this.view = new EditorView({ parent });
   }
 
-  listen(onGutter: (line: number) => void, describe: Describe): void {
+  listen(onGutter: (line: number) => void, describe: Describe, check: Check, complete: Complete): void {
     this.onGutter = onGutter;
     this.describe = describe;
+    this.help = { check, complete };
   }
 
   destroy(): void {
@@ -132,7 +138,7 @@ export class CodeEditor {
   }
 
   private configFor(path: string): { extensions: Extension } {
-    return { extensions: [this.extensions, /\.py$/i.test(path) ? pythonLanguage : []] };
+    return { extensions: [this.extensions, /\.py$/i.test(path) ? this.forPython : []] };
   }
 
   /** As one step of the undo history. */

@@ -11,6 +11,7 @@ export interface Task {
   kind?: "repair" | "write" | "translate";
   cpp?: string;
   argv?: string[];
+  draw?: Record<string, string>;
   files?: { name: string; text: string }[];
 }
 

@@ -203,6 +203,18 @@ const stage: Tour = async (app, look) => {
   await look("embed");
 };
 
+const diagrams: Tour = async (app, look) => {
+  for (const id of ["search-tree", "breadth-first", "insertion-sort"]) {
+    await app.visit(`./#example=${id}`);
+    await expect(app.variables().getByRole("figure")).toBeVisible();
+    await look(id);
+  }
+  await opened(app, look, "Draw as");
+  await pane(app, "Program");
+  await app.editor().press("Control+f");
+  await look("find and replace");
+};
+
 const lab: Tour = async (app, look, endpoint) => {
   const labPage = new Lab(app);
   await app.openAsDraft(TOTAL_TASK);
@@ -227,4 +239,4 @@ const lab: Tour = async (app, look, endpoint) => {
   }
 };
 
-export const TOURS = { views, keyless, projects, dialogs, model, stage, lab };
+export const TOURS = { views, diagrams, keyless, projects, dialogs, model, stage, lab };

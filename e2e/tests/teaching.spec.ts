@@ -6,7 +6,10 @@ import { test } from "../support/host";
 const strip = (app: App) => app.page.getByRole("region", { name: "This step" });
 const note = (app: App) => app.page.getByRole("region", { name: "Pinned note" });
 
-test("every example has a labelled replay, which repairs it in the browser", async ({ app, page }) => {
+test("every example with a bug has a labelled replay, which repairs it in the browser", async ({
+  app,
+  page,
+}) => {
   test.slow();
   await app.visit();
   await app.button("Examples").click();
@@ -14,8 +17,9 @@ test("every example has a labelled replay, which repairs it in the browser", asy
     "First steps",
     "Further on",
     "Harder",
+    "To watch",
   ]);
-  const lessons = await app.dialog().locator(".card .aside").allTextContents();
+  const lessons = await app.dialog().locator(".card:has(.tag) .aside").allTextContents();
   expect(lessons.length).toBeGreaterThanOrEqual(16);
   await page.keyboard.press("Escape");
   for (const lesson of lessons) {

@@ -39,7 +39,7 @@ test("a list is cells, with its index variables under theirs and its changes mar
     return boxes.findIndex((box) => box!.x <= x && x < box!.x + box!.width);
   };
   expect([await pointedAt("lo"), await pointedAt("mid"), await pointedAt("hi")]).toEqual([4, 3, 6]);
-  await app.open(PROGRAMS.bubble);
+  await app.open({ ...PROGRAMS.bubble, draw: { xs: "plain" } });
   await app.runTo(6);
   await expect(app.variables().locator(".cell.changed")).toHaveText(["1", "5"]);
   await expect(app.variables().locator(".object .cell.centred")).toHaveCount(4);
@@ -59,8 +59,8 @@ test("a list of lists is a grid, unless its rows are one list", async ({ app }) 
   ]);
 });
 
-test("a cycle and a tree are arrows between objects", async ({ app }) => {
-  await app.open(PROGRAMS.cycle);
+test("as plain boxes, a cycle and a tree are arrows between objects", async ({ app }) => {
+  await app.open({ ...PROGRAMS.cycle, draw: { Link: "plain" } });
   await app.runTo(8);
   expect(await arrows(app)).toEqual([
     "fast > head.next.next",
@@ -70,7 +70,7 @@ test("a cycle and a tree are arrows between objects", async ({ app }) => {
     "head.next.next.next > head.next",
     "slow > head.next",
   ]);
-  await app.open(PROGRAMS.tree);
+  await app.open({ ...PROGRAMS.tree, draw: { Node: "plain" } });
   await expect(app.cell("tree.left.left.value")).toHaveText("4");
 });
 

@@ -104,14 +104,18 @@ for (const kind of [
   "Slip",
   "PlainCell",
   "SyntaxNode",
+  "Outline",
 ]) {
   await ask({ Parse: { kind, texts: [text("xtask/rehearsal/first.txt"), broken] } });
 }
+for (const code of [broken, "x = 1\n"]) await ask(job({ code }, "Compile", "Off"));
 const items = [{ Int: 1 }, { Text: "a" }, { Float: [0, null] }];
 const values = [{ Set: items }, { Tuple: items }, { Dict: [["None", { List: [{ Bool: true }] }]] }];
 for (const errand of [
   { Evaluate: { path: "main.py", function: "f", arguments: values } },
   { Import: "numpy" },
+  { ListAttributes: "builtins" },
+  { ListAttributes: "builtins.list" },
 ]) {
   const task = { code: "def f(*values):\n    return values\n" };
   await ask(job(task, { Errand: errand }));

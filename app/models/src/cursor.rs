@@ -61,10 +61,12 @@ impl Cursor {
         self.run.as_ref().filter(|run| !run.recording.steps().is_empty()).map(|run| (run, self.step))
     }
 
-    /// At `step`, or else where a reader would start.
+    /// At `step`, or else where a reader would start. So does a quiz, unless nothing is left to predict there.
     pub fn show(&mut self, run: Arc<Run>, step: Option<usize>) {
         self.step = step.map_or_else(|| run.opening_step(), |step| step.min(run.last_step()));
+        let (shared, last) = (step.filter(|_| self.quiz.is_on), run.final_step());
         self.replace_run(Some(run));
+        self.go_to_any(shared.filter(|&step| step < last));
     }
 
     pub fn clear(&mut self) {

@@ -1,5 +1,6 @@
 //! What a key does.
 
+use crate::clicker::BLANK_KEYS;
 use crate::layout::{self, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,9 +86,10 @@ pub fn command(press: KeyPress, situation: Situation) -> Option<Command> {
     on_stage(press, situation).or_else(|| anywhere(press, situation))
 }
 
-/// A clicker's page keys, which are taken before an editor can.
+/// A clicker's page keys, and any key that ends a blank screen, are taken before an editor can.
 pub fn ahead_of_editor(press: KeyPress, situation: Situation) -> Option<Command> {
-    on_stage(press, situation).filter(|_| !press.control && press.key.starts_with("Page"))
+    on_stage(press, situation)
+        .filter(|_| !press.control && (situation.is_blank || press.key.starts_with("Page")))
 }
 
 /// A clicker sends the page keys, F5, Esc, and B or a full stop.
@@ -100,8 +102,9 @@ fn on_stage(press: KeyPress, situation: Situation) -> Option<Command> {
         "PageDown" | "PageUp" => go(Stride::Step, press.key == "PageDown"),
         "F5" if is_presenting => Command::FullScreen,
         _ if press.is_typing => return None,
-        " " if !press.is_on_button => go(Stride::Step, true),
-        "b" | "B" | "." if is_presenting => Command::SetBlank(true),
+        // In a hall, the button that was clicked last still has the keyboard. Enter presses it.
+        " " if is_presenting || !press.is_on_button => go(Stride::Step, true),
+        key if is_presenting && BLANK_KEYS.contains(&key) => Command::SetBlank(true),
         "+" | "=" if is_presenting => Command::Resize(1),
         "-" if is_presenting => Command::Resize(-1),
         "Escape" if is_presenting => Command::StopPresenting,
@@ -171,10 +174,16 @@ mod tests {
             KeyPress { control: true, ..down },
             KeyPress { is_handled: true, ..down },
             KeyPress { would_scroll: true, ..down },
-            KeyPress { is_on_button: true, ..press(" ") },
         ] {
             assert_eq!(command(taken, presenting()), None);
         }
+    }
+
+    #[test]
+    fn space_steps_in_a_hall_and_presses_a_button_in_a_course_page() {
+        let space = KeyPress { is_on_button: true, ..press(" ") };
+        assert_eq!(command(space, presenting()), Some(go(Stride::Step, true)));
+        assert_eq!(command(space, Situation { is_presenting: false, ..presenting() }), None);
     }
 
     #[test]
@@ -183,6 +192,7 @@ mod tests {
         assert_eq!(command(press("b"), presenting()), Some(Command::SetBlank(true)));
         let blank = Situation { is_blank: true, ..presenting() };
         assert_eq!(command(press("PageDown"), blank), Some(Command::SetBlank(false)));
+        assert_eq!(ahead_of_editor(press("Enter"), blank), Some(Command::SetBlank(false)));
         assert_eq!(command(press("Shift"), blank), None);
     }
 

@@ -2,10 +2,12 @@
 //!
 //! The tests of those that need a recording are in engine/tests, beside the interpreter.
 
+pub mod clicker;
 pub mod comparison;
 pub mod conversation;
 pub mod cursor;
 pub mod draft;
+pub mod editing;
 pub mod endpoint_form;
 pub mod expectation;
 pub mod files;

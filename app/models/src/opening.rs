@@ -49,7 +49,7 @@ mod tests {
 
     #[test]
     fn every_example_opens_from_its_address_even_in_prose() {
-        for example in &EXAMPLES {
+        for example in Example::all() {
             let target = Target::of(&format!("{}).", fragment_of(example)));
             assert!(matches!(target, Target::Example(found) if found.id == example.id), "{}", example.id);
         }

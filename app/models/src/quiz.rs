@@ -1,6 +1,6 @@
 //! Predict, then reveal: stepping forward stops to ask what the next step will do.
 
-use blockwise_analysis::predict::Prediction;
+use blockwise_analysis::predict::{Prediction, Verdict};
 use blockwise_analysis::steps;
 use blockwise_recording::Recording;
 
@@ -43,7 +43,7 @@ impl Quiz {
         let Some(Phase::Asked(asked)) = self.phase.clone() else { return None };
         let (step, guess) = (asked.step, Some(guess).filter(|guess| !guess.trim().is_empty()));
         if let Some(guess) = &guess {
-            self.score.right += usize::from(asked.is_met_by(guess));
+            self.score.right += usize::from(asked.judge(guess) == Verdict::Right);
             self.score.guesses += 1;
         }
         self.phase = Some(Phase::Revealed(asked, guess));

@@ -12,12 +12,12 @@ use crate::run::Run;
 
 const LONGEST_FILE_NAME: usize = 40;
 
-/// `in_sight`, with the run and the step only if pressing Run would show others.
-pub fn place_at(in_sight: Bookmark, run: &Run, step: usize, results: &Results) -> Bookmark {
+/// `in_sight`, with the run and the step only if pressing Run would show others. A quiz starts elsewhere.
+pub fn place_at(in_sight: Bookmark, run: &Run, step: usize, results: &Results, is_quiz: bool) -> Bookmark {
     let first_failure = results.report.first_failure();
     let usual =
         if run.suite.tests.is_empty() { Entry::Interactive } else { Entry::Test(first_failure.unwrap_or(0)) };
-    let at = (step != run.opening_step()).then(|| Anchor::at(&run.recording, step));
+    let at = (is_quiz || step != run.opening_step()).then(|| Anchor::at(&run.recording, step));
     if run.entry == usual && at.is_none() {
         return in_sight;
     }

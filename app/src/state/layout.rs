@@ -1,5 +1,6 @@
 //! What is in sight: tabs, the stage and the dialog, with the window's size and full screen.
 
+use blockwise_analysis::drawing::diagram::Forms;
 use blockwise_analysis::slice::Input;
 use blockwise_models::layout::{self as plain, Pane, Side, TaskTab};
 use blockwise_models::run::Run;
@@ -39,6 +40,8 @@ pub struct Layout {
     pub is_blank: Binding<bool>,
     zoom_level: ReadSignal<Option<usize>>,
     pub shows_code: RwSignal<bool>,
+    /// How the user has chosen to have data drawn.
+    pub forms: RwSignal<Forms>,
     pub dialog: RwSignal<Option<Dialog>>,
     cursor: Cursor,
 }
@@ -64,6 +67,7 @@ impl Layout {
             is_blank: plain.binding(|layout| layout.is_blank, |layout| &mut layout.is_blank),
             zoom_level: plain.part(plain::Layout::chosen_zoom_level),
             shows_code: RwSignal::new(true),
+            forms: RwSignal::default(),
             dialog: RwSignal::new(None),
             cursor,
         }
@@ -86,7 +90,7 @@ impl Layout {
     }
 
     pub(super) fn place(self) -> Bookmark {
-        self.plain.peek(plain::Layout::place)
+        Bookmark { draw: self.forms.get_untracked(), ..self.plain.peek(plain::Layout::place) }
     }
 
     pub fn bring_up(self, view: View) {
@@ -111,6 +115,7 @@ impl Layout {
     }
 
     pub(super) fn open_at(self, place: &Bookmark, mode: Mode) {
+        self.forms.set(place.draw.clone());
         if mode != Mode::Page {
             self.cursor.set_predicting(mode == Mode::Predict);
         }

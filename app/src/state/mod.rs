@@ -10,6 +10,7 @@ pub mod conversations;
 pub mod cursor;
 pub mod database;
 pub mod early;
+pub mod editing;
 pub mod endpoint_form;
 pub mod files;
 pub mod findings;
@@ -69,6 +70,7 @@ pub fn provide(draft: Draft, saved: saved::SavedWork, notices: notices::Notices)
     provide_context(offline::Offline::new(runs.is_running.into(), notices));
     provide_context(notes::Notes::new(workspace, cursor));
     provide_context(findings::Findings::new(workspace, cursor, runs));
+    provide_context(editing::EditorHelp::new(python, workspace, cursor));
     provide_context(values::Values { python, cursor });
     provide_context(assistant::Assistant { settings, workspace, cursor, layout, runs, conversations });
     provide_context(sharing::Sharing {

@@ -6,7 +6,7 @@ use blockwise_models::layout::TaskTab;
 use blockwise_models::notices::Remedy;
 use blockwise_models::opening::{self, Target};
 use blockwise_sharing::bundle::Bundle;
-use blockwise_sharing::examples::Example;
+use blockwise_sharing::examples::{Example, Level};
 use blockwise_sharing::label::Kind;
 use blockwise_sharing::link::Opened;
 use leptos::prelude::*;
@@ -45,7 +45,10 @@ impl Opener {
             Target::Example(example) => {
                 let bundle = example.bundle();
                 self.workspace.open_link(fragment, bundle.clone());
-                self.start_afresh();
+                match example.level {
+                    Level::Tour => self.start_from(&bundle),
+                    _ => self.start_afresh(),
+                }
                 // Shown at once, it would give the answer away.
                 self.conversations.offered.set(bundle.turns());
             }
@@ -129,6 +132,7 @@ impl Opener {
         self.workspace.forget_task();
         self.options.rival.set(None);
         self.cursor.clear();
+        self.layout.forms.write().clear();
         self.layout.task_tab.set(TaskTab::Tests);
     }
 }

@@ -37,9 +37,9 @@ pub struct Sharing {
 impl Sharing {
     /// The task as it stands, at the step on show, with the conversations so far.
     pub fn bundle(self) -> Bundle {
-        let in_sight = self.layout.place();
+        let (in_sight, is_quiz) = (self.layout.place(), self.cursor.is_predicting.get_untracked());
         let place = untrack(|| self.cursor.current_position()).map_or(in_sight.clone(), |(run, step)| {
-            sharing::place_at(in_sight, &run, step, &self.runs.results.read_untracked())
+            sharing::place_at(in_sight, &run, step, &self.runs.results.read_untracked(), is_quiz)
         });
         let turns =
             untrack(|| self.conversations.in_order()).map(|each| each.peek(Conversation::turns_to_share));

@@ -8,7 +8,11 @@ use crate::state::cursor::Cursor;
 use crate::state::layout::Dialog;
 use crate::state::layout::Layout;
 use crate::state::notes::Notes;
+use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, Icon};
+
+/// In characters. On the stage, a longer note is given more lines.
+const SHORT_NOTE: usize = 160;
 
 /// It is there for all of a run that has notes, so that the panes keep their size from step to step.
 #[component]
@@ -24,10 +28,18 @@ pub fn PinnedNote() -> impl IntoView {
             view! { <button class="link" on:click=move |_| cursor.go_to(step)>{format!("{word} note: step {}", thousands(step + 1))}</button> },
         )
     };
+    let workspace = expect_context::<Workspace>();
+    let has_long = move || {
+        workspace
+            .notes
+            .read()
+            .iter()
+            .any(|note| note.text.chars().count() > SHORT_NOTE || note.text.lines().count() > 2)
+    };
     let note = Memo::new(move |_| notes.text_here());
     view! {
         <Show when=move || !notes.pins.read().is_empty()>
-            <section class="pinned-note" class:filled=move || note.read().is_some() aria-label="Pinned note">
+            <section class="pinned-note" class:tall=has_long class:filled=move || note.read().is_some() aria-label="Pinned note">
                 <Icon glyph=Glyph::Pin />
                 <p tabindex="0">{move || note.get().unwrap_or_else(|| "No note at this step.".to_owned())}</p>
                 <Show when=move || note.read().is_some() && !layout.is_staged.get()>
@@ -48,7 +60,7 @@ pub fn Announcer() -> impl IntoView {
         let (run, step) = cursor.position().filter(|_| !cursor.is_playing.get())?;
         let verdict = match cursor.phase.get() {
             Some(Phase::Asked(asked)) => return Some(super::stage::question(&run.recording, &asked)),
-            Some(Phase::Revealed(asked, guess)) => super::stage::verdict(&asked, guess.as_deref()) + " ",
+            Some(Phase::Revealed(asked, guess)) => asked.reply_to(guess.as_deref()) + " ",
             None => String::new(),
         };
         let note = notes.text_here().map(|note| format!(". Note: {note}")).unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The keyboard.
 
 use blockwise_analysis::moves::Move;
+use blockwise_models::clicker::{Clicker, Field, Reading};
 use blockwise_models::keyboard::{self, Command, KeyPress, Situation, Stride};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::ev::{self, KeyboardEvent};
@@ -17,7 +18,7 @@ use crate::state::notes::Notes;
 use crate::state::runs::Runs;
 use crate::state::workspace::Workspace;
 
-pub const KEYS: [(&str, &str); 15] = [
+pub const KEYS: [(&str, &str); 18] = [
     ("Ctrl/Cmd + Enter", "Run"),
     ("Ctrl/Cmd + Z", "Undo; with Shift, redo"),
     ("→  ↓  Page Down", "Next step"),
@@ -31,6 +32,9 @@ pub const KEYS: [(&str, &str); 15] = [
     ("M", "Pin a note to this step"),
     ("Home  End", "First or last step"),
     ("Esc", "Stop a run, or the model"),
+    ("Ctrl + Space", "Complete a name in an editor; Tab takes it"),
+    ("Ctrl/Cmd + F", "Find and replace in an editor"),
+    ("Ctrl/Cmd + /", "Comment lines out, or back in"),
     ("Esc, then Tab", "Leave an editor"),
     ("?", "This list"),
 ];
@@ -92,21 +96,29 @@ pub fn listen() {
         Command::Choose(side) => layout.side.set(side),
     };
     let has_dialog = move || layout.dialog.read_untracked().is_some();
-    let take_page_keys = move |event: &web_sys::Event| {
+    let mut clicker = Clicker::default();
+    let take_clicker_keys = move |event: &web_sys::Event| {
         let Some(event) = event.dyn_ref::<KeyboardEvent>().filter(|_| !has_dialog()) else { return };
-        let press = KeyPress {
-            key: &event.key(),
-            control: event.ctrl_key() || event.meta_key(),
-            ..KeyPress::default()
+        let (key, situation) = (event.key(), situation());
+        let press =
+            KeyPress { key: &key, control: event.ctrl_key() || event.meta_key(), ..KeyPress::default() };
+        let field = field_of(event).filter(|_| situation.is_presenting && !press.control && !event.alt_key());
+        let command = match clicker.read(&key, field, situation.is_blank, event.time_stamp()) {
+            Reading::Usual => keyboard::ahead_of_editor(press, situation),
+            Reading::Blank => Some(Command::SetBlank(true)),
+            Reading::TypeFirst(first) => {
+                obey(Command::SetBlank(false));
+                return type_text(&first);
+            }
         };
-        if let Some(command) = keyboard::ahead_of_editor(press, situation()) {
+        if let Some(command) = command {
             obey(command);
             event.prevent_default();
             event.stop_propagation();
         }
     };
     let capturing = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
-    EventListener::new_with_options(&window(), "keydown", capturing, take_page_keys).forget();
+    EventListener::new_with_options(&window(), "keydown", capturing, take_clicker_keys).forget();
     window_event_listener(ev::keydown, move |event| {
         if !has_dialog()
             && !lab.is_open.get_untracked()
@@ -119,6 +131,19 @@ pub fn listen() {
     });
 }
 
+const FIELDS: &str = "select, textarea, input:not([type=range]), .cm-content";
+
+fn field_of(event: &KeyboardEvent) -> Option<Field> {
+    let field = event.target()?.dyn_into::<web_sys::Element>().ok()?.closest(FIELDS).ok()??;
+    Some(if field.matches(".asking input") == Ok(true) { Field::Guess } else { Field::Other })
+}
+
+/// As if by the keyboard, into whatever has it.
+fn type_text(text: &str) {
+    let document = document().unchecked_into::<web_sys::HtmlDocument>();
+    _ = document.exec_command_with_show_ui_and_value("insertText", false, text);
+}
+
 fn is_menu_open() -> bool {
     matches!(document().query_selector(":popover-open"), Ok(Some(_)))
 }
@@ -129,14 +154,14 @@ fn key_press<'a>(event: &KeyboardEvent, key: &'a str) -> KeyPress<'a> {
         |selector| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));
     // An empty guess has no use for these keys, and a clicker sends them.
     let is_idle = is_on(".asking input:placeholder-shown")
-        && (key == " " || key == "Escape" || key.starts_with("Arrow"));
+        && ((key == " " && !is_on(".chosen")) || key == "Escape" || key.starts_with("Arrow"));
     KeyPress {
         key,
         shift: event.shift_key(),
         control: event.ctrl_key() || event.meta_key(),
         alt: event.alt_key(),
         is_handled: event.default_prevented(),
-        is_typing: is_on("select, textarea, input:not([type=range]), .cm-content") && !is_idle,
+        is_typing: is_on(FIELDS) && !is_idle,
         has_own_undo: is_on(".cm-content, input:not([type=range], [type=checkbox]), textarea:not(.of-task)"),
         is_on_button: is_on("button, summary"),
         would_scroll: target.as_ref().is_some_and(|target| scrolls_by(target, key)),

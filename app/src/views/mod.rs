@@ -37,6 +37,8 @@ use crate::state::picked;
 use crate::widgets::{Edge, Splitter, TabList};
 
 const PANES: [(Pane, &str); 3] = [(Pane::Task, "Program"), (Pane::Trace, "Trace"), (Pane::Repair, "Model")];
+const VARIABLES_SHARE: f64 = 34.0;
+const DIAGRAM_SHARE: f64 = 50.0;
 
 #[component]
 pub fn Page() -> impl IntoView {
@@ -44,7 +46,7 @@ pub fn Page() -> impl IntoView {
     let opener = expect_context::<Opener>();
     let lab = expect_context::<Lab>();
     keys::listen();
-    let shares = [33.0, 24.0, 34.0].map(RwSignal::new);
+    let shares = [33.0, 24.0, VARIABLES_SHARE].map(RwSignal::new);
     let is_staged = layout.is_staged;
     Effect::watch(move || is_staged.get(), |is_staged, _, _| (!is_staged).then(focus_present_button), false);
     let is_dropping = RwSignal::new(false);
@@ -97,6 +99,10 @@ fn Panes(shares: [RwSignal<f64>; 3]) -> impl IntoView {
     let layout = expect_context::<Layout>();
     let [left, right, variables] = shares;
     let percent = |share: RwSignal<f64>| move || format!("{}%", share.get());
+    // Only if the user has not chosen a height.
+    let make_room = move |()| {
+        variables.update(|share| *share = if *share == VARIABLES_SHARE { DIAGRAM_SHARE } else { *share });
+    };
     let is_away = move |pane| move || layout.pane.get() != pane;
     view! {
         <nav class="pane-tabs"><TabList label="Pane" tabs=&PANES selected=layout.pane /></nav>
@@ -108,7 +114,7 @@ fn Panes(shares: [RwSignal<f64>; 3]) -> impl IntoView {
             <section class="pane trace-pane" aria-label="Trace" class:away=is_away(Pane::Trace)>
                 <trace::TraceViews />
                 <Splitter label="Height of the values" edge=Edge::Bottom share=variables />
-                <variables::Variables style:flex-basis=percent(variables) />
+                <variables::Variables on_diagram=make_room style:flex-basis=percent(variables) />
             </section>
             <Splitter label="Width of the model's pane" edge=Edge::Right share=right />
             <section class="pane repair-pane" aria-label="Model" class:away=is_away(Pane::Repair) style:flex-basis=percent(right)>

@@ -22,7 +22,13 @@ extern "C" {
     ) -> CodeEditor;
 
     #[wasm_bindgen(method)]
-    fn listen(this: &CodeEditor, on_gutter: &JsValue, describe: &JsValue);
+    fn listen(
+        this: &CodeEditor,
+        on_gutter: &JsValue,
+        describe: &JsValue,
+        check: &JsValue,
+        complete: &JsValue,
+    );
 
     #[wasm_bindgen(method)]
     fn open(this: &CodeEditor, text: &str, path: &str);
@@ -64,8 +70,23 @@ pub struct Marks {
     pub heat: Vec<(u32, f64)>,
 }
 
+/// What an editor may ask about an offset in its text.
+pub struct Query(JsValue);
+
+impl Query {
+    pub fn new<F: Future<Output: Serialize> + 'static>(answer: impl Fn(usize) -> F + 'static) -> Self {
+        let ask = move |offset| {
+            let answer = answer(offset);
+            wasm_bindgen_futures::future_to_promise(async {
+                Ok(serde_wasm_bindgen::to_value(&answer.await)?)
+            })
+        };
+        Self(Closure::<dyn Fn(usize) -> js_sys::Promise>::new(ask).into_js_value())
+    }
+}
+
 #[component]
-pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
+pub fn Editor(
     label: &'static str,
     /// Shown while it is empty.
     hint: &'static str,
@@ -84,7 +105,11 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
     /// A line's number was clicked.
     on_gutter: impl Fn(u32) + Copy + 'static,
     /// The expressions to show, with their values, for the pointer at this offset.
-    describe: impl Fn(usize) -> F + Copy + 'static,
+    describe: Query,
+    /// The flaws of the text. The offset means nothing.
+    check: Query,
+    /// The names that could stand at this offset.
+    complete: Query,
 ) -> impl IntoView {
     let parent = NodeRef::<html::Div>::new();
     Effect::new(move |made: Option<Option<Mounted>>| {
@@ -93,14 +118,14 @@ pub fn Editor<F: Future<Output = Vec<(String, String)>> + 'static>(
             let on_change = Closure::<dyn Fn(String)>::new(on_change).into_js_value();
             let on_line = Closure::<dyn Fn(u32)>::new(on_line).into_js_value();
             let tidy = Closure::<dyn Fn(String) -> String>::new(move |text: String| tidy(&text));
-            let describe = Closure::<dyn Fn(usize) -> js_sys::Promise>::new(move |offset| {
-                wasm_bindgen_futures::future_to_promise(async move {
-                    Ok(serde_wasm_bindgen::to_value(&describe(offset).await)?)
-                })
-            });
             let editor =
                 CodeEditor::new(&*parent.get()?, label, hint, &on_change, &on_line, &tidy.into_js_value());
-            editor.listen(&Closure::<dyn Fn(u32)>::new(on_gutter).into_js_value(), &describe.into_js_value());
+            editor.listen(
+                &Closure::<dyn Fn(u32)>::new(on_gutter).into_js_value(),
+                &describe.0,
+                &check.0,
+                &complete.0,
+            );
             Some(Mounted { editor, document: None })
         })?;
         match std::mem::replace(&mut mounted.document, document) == document {

@@ -25,7 +25,7 @@ pub use copy_button::CopyButton;
 pub use delete_button::DeleteButton;
 pub use dialog::Modal;
 pub use download::{download_blob, download_svg, download_text};
-pub use editor::{Editor, Marks};
+pub use editor::{Editor, Marks, Query};
 pub use file_button::{FileButton, FileInput};
 pub use icon::{Glyph, Icon, IconButton};
 pub use menu::Menu;

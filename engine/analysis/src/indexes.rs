@@ -8,6 +8,7 @@ use blockwise_running::suite::TestCase;
 
 use super::alignment::Track;
 use super::calls::CallTree;
+use super::drawing::diagram::Plans;
 use super::flow::{self, Counts};
 
 /// Every call must be given the same recording.
@@ -16,6 +17,7 @@ pub struct Indexes {
     calls: OnceLock<CallTree>,
     flow: OnceLock<Vec<Counts>>,
     track: OnceLock<Track>,
+    pub plans: Plans,
 }
 
 impl Indexes {

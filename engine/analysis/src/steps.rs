@@ -5,10 +5,12 @@ use std::ops::Range;
 use blockwise_project::text::{clip_middle, one_line};
 use blockwise_recording::log::{FrameId, Stream, Value};
 use blockwise_recording::program::{Program, ScopeKind, SiteKind, Source, Span, Term};
-use blockwise_recording::{Change, Output, Recording, StepKind, VariableState};
+use blockwise_recording::{Change, Output, Place, Recording, StepKind, VariableState};
 
 pub const LONGEST_VALUE: usize = 40;
 const LONGEST_CODE: usize = 400;
+/// `print` writes each argument and each space apart. So many make a text that is too long for any use here.
+const MOST_WRITES: usize = 200;
 const FRAMES_SHOWN: usize = 8;
 
 /// The changes that a statement made to its frame's variables and to those of a module that it names, by the time it was over.
@@ -53,6 +55,29 @@ fn terms_at(recording: &Recording, step: usize) -> impl Iterator<Item = &Term> {
     terms.flat_map(|term| std::iter::successors(Some(term), owner_of))
 }
 
+/// The items that a statement names to read, such as `grid[2][3]`. One in a part that `and` or `or` skips is among them.
+pub fn entries_read(recording: &Recording, step: usize) -> Vec<Place> {
+    let reads = recording.site_at(step).into_iter().flat_map(|site| &recording.program().site(site).reads);
+    entries(recording, step, reads.map(|read| &read.term))
+}
+
+/// Those that it has assigned to by the next step, even if with the value that they had.
+pub fn entries_written(recording: &Recording, step: usize) -> Vec<Place> {
+    let has_raised = recording.steps().get(step + 1).is_none_or(|next| next.kind.raises());
+    let site = recording.site_at(step).filter(|_| recording.completion(step) == step + 1 && !has_raised);
+    let site =
+        site.map(|site| recording.program().site(site)).filter(|site| site.kind == SiteKind::Statement);
+    let assignment = site.filter(|site| !recording.program().text(site.span).starts_with("del "));
+    entries(recording, step, assignment.into_iter().flat_map(|site| &site.writes))
+}
+
+fn entries<'a>(recording: &Recording, step: usize, terms: impl Iterator<Item = &'a Term>) -> Vec<Place> {
+    let items = terms.filter(|term| matches!(term, Term::Item(..)));
+    let resolved = items.filter_map(|term| recording.resolve(term, recording.steps()[step].frame, step));
+    let plain = resolved.filter(|resolved| resolved.is_whole);
+    plain.map(|resolved| resolved.place).collect()
+}
+
 pub fn change_text(change: &Change) -> String {
     match (&change.before, &change.after) {
         (Some(before), Some(after)) => format!("{}: {before} → {after}", change.place),
@@ -75,13 +100,21 @@ pub fn outcome(recording: &Recording, step: usize) -> Option<(bool, &'static str
     Some((outcome?, word))
 }
 
-/// What a statement printed itself.
+/// What a statement printed itself, cut to a short line.
 pub fn printed(recording: &Recording, step: usize) -> Option<String> {
+    printed_whole(recording, step).map(in_short)
+}
+
+pub fn printed_whole(recording: &Recording, step: usize) -> Option<String> {
     output_text(recording, step..recording.completion(step), |output| output.step as usize == step)
 }
 
+fn in_short(text: String) -> String {
+    clip_middle(&one_line(&text), LONGEST_VALUE)
+}
+
 pub fn printed_during(recording: &Recording, during: Range<usize>) -> Option<String> {
-    output_text(recording, during, |_| true)
+    output_text(recording, during, |_| true).map(in_short)
 }
 
 fn output_text(
@@ -92,9 +125,10 @@ fn output_text(
     let outputs = recording.outputs();
     let first = outputs.partition_point(|output| output.time as usize <= during.start);
     let written = outputs[first..].iter().take_while(|output| output.time as usize <= during.end);
-    let outputs = written.filter(|output| output.stream != Stream::Stdin && is_wanted(output)).take(20);
+    let outputs =
+        written.filter(|output| output.stream != Stream::Stdin && is_wanted(output)).take(MOST_WRITES);
     let text: String = outputs.map(|output| recording.output_text(output)).collect();
-    (!text.is_empty()).then(|| clip_middle(&one_line(&text), LONGEST_VALUE))
+    (!text.is_empty()).then_some(text)
 }
 
 /// The frames whose variables are shown at a step, and how many calls are left out. The calls come innermost
@@ -115,7 +149,7 @@ pub fn frames_shown(recording: &Recording, step: usize) -> (Vec<FrameId>, usize)
     (frames, left_out)
 }
 
-fn owner_of<'a>(term: &&'a Term) -> Option<&'a Term> {
+pub(crate) fn owner_of<'a>(term: &&'a Term) -> Option<&'a Term> {
     if let Term::Field(owner, _) | Term::Item(owner, _) = term { Some(owner) } else { None }
 }
 

@@ -1,6 +1,7 @@
 //! Calls into a program that has been loaded.
 
 use blockwise_project::literal::Literal;
+use blockwise_recording::log::{Answer, Event};
 use blockwise_running::errand::{Call, Errand};
 use rustpython_vm::builtins::PyDictRef;
 use rustpython_vm::scope::Scope;
@@ -8,10 +9,19 @@ use rustpython_vm::{AsObject, PyObjectRef, PyResult, VirtualMachine};
 
 use crate::instrument::compile;
 use crate::probe::SetDisplay;
+use crate::recorder::Writer;
+use crate::recorder::inspect::text_of;
 use crate::{recorder, sets};
 
-pub fn run(errand: &Errand, globals: &PyDictRef, vm: &VirtualMachine) -> PyResult<()> {
+pub fn run(errand: &Errand, globals: &PyDictRef, writer: &Writer, vm: &VirtualMachine) -> PyResult<()> {
     match errand {
+        Errand::ListAttributes(path) => {
+            let names = vm.call_method(vm.builtins.as_object(), "dir", (in_library(path, vm)?,))?;
+            for name in names.try_to_value::<Vec<PyObjectRef>>(vm)? {
+                writer.write(&Event::Answer(Answer::Value(text_of(&name))));
+            }
+            Ok(())
+        }
         Errand::Import(module) => {
             vm.builtins.get_attr("__import__", vm)?.call((module.as_str(),), vm).map(drop)
         }
@@ -21,6 +31,13 @@ pub fn run(errand: &Errand, globals: &PyDictRef, vm: &VirtualMachine) -> PyResul
             Ok(())
         }
     }
+}
+
+fn in_library(path: &str, vm: &VirtualMachine) -> PyResult {
+    let import = |module: &str| vm.builtins.get_attr("__import__", vm)?.call((module,), vm);
+    // A package may have a module that it does not import itself.
+    let package = import(path).or_else(|_| import(path.split('.').next().unwrap_or(path)))?;
+    path.split('.').skip(1).try_fold(package, |owner, name| owner.get_attr(&vm.ctx.new_str(name), vm))
 }
 
 /// Calls a benchmark's `check` with the expression that the tests give it.

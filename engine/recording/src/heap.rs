@@ -80,6 +80,14 @@ impl Heap {
         &self.log.objects[object as usize]
     }
 
+    pub fn count(&self) -> usize {
+        self.log.objects.len()
+    }
+
+    pub fn edit_times(&self, object: ObjectId) -> impl Iterator<Item = usize> {
+        self.edits_by_object.get(object).iter().map(|&edit| self.log.edits[edit as usize].time as usize)
+    }
+
     pub fn classes(&self) -> &[ObjectId] {
         &self.log.classes
     }

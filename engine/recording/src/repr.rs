@@ -20,6 +20,16 @@ impl Recording {
         (self.heap.object(object).kind, self.text(self.heap.object(object).class))
     }
 
+    /// Every object of the run, in the order in which they were first seen.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + use<> {
+        0..self.heap.count() as ObjectId
+    }
+
+    /// The time of each edit of an object, from its first contents on. Several may have one time.
+    pub fn edit_times(&self, object: ObjectId) -> impl Iterator<Item = usize> {
+        self.heap.edit_times(object)
+    }
+
     /// Whether an object ever holds another.
     pub fn holds_objects(&self, object: ObjectId) -> bool {
         self.heap.object(object).holds_objects

@@ -14,6 +14,8 @@ pub enum Errand {
     Evaluate(Call),
     /// Imports the module of this name.
     Import(String),
+    /// Logs an answer for each attribute of what this dotted path leads to in the library.
+    ListAttributes(String),
 }
 
 /// Of a top-level function.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use blockwise_analysis::anchor::Anchor;
+use blockwise_analysis::drawing::diagram::Forms;
 use blockwise_analysis::notes::Note;
 use blockwise_project::limits::MAX_DATASET_BYTES;
 use blockwise_project::task::Task;
@@ -56,6 +57,7 @@ pub struct Bookmark {
     pub view: View,
     /// Shown in place of the view, where there is room for one thing only.
     pub panel: Option<Panel>,
+    pub draw: Forms,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,7 +124,7 @@ impl Bookmark {
 
     /// Only what is in sight, with no run and no step.
     pub fn without_run(&self) -> Self {
-        Self { view: self.view, panel: self.panel, ..Self::default() }
+        Self { view: self.view, panel: self.panel, draw: self.draw.clone(), ..Self::default() }
     }
 }
 

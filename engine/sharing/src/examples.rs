@@ -7,16 +7,19 @@ pub enum Level {
     First,
     Further,
     Hard,
+    /// A right program, which is there to be watched.
+    Tour,
 }
 
 impl Level {
-    pub const ALL: [Self; 3] = [Self::First, Self::Further, Self::Hard];
+    pub const ALL: [Self; 4] = [Self::First, Self::Further, Self::Hard, Self::Tour];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::First => "First steps",
             Self::Further => "Further on",
             Self::Hard => "Harder",
+            Self::Tour => "To watch",
         }
     }
 }
@@ -47,6 +50,7 @@ macro_rules! example {
     };
 }
 
+/// Each has a bug or is to be written, and has a replay.
 pub static EXAMPLES: [Example; 18] = [
     example!(
         "off-by-one",
@@ -176,9 +180,37 @@ pub static EXAMPLES: [Example; 18] = [
     ),
 ];
 
+static TOURS: [Example; 3] = [
+    example!(
+        "search-tree",
+        Tour,
+        "A search tree",
+        "Each key goes left or right until it finds a free place.",
+        ""
+    ),
+    example!(
+        "breadth-first",
+        Tour,
+        "Breadth-first search",
+        "A queue makes the search visit near nodes before far ones.",
+        ""
+    ),
+    example!(
+        "insertion-sort",
+        Tour,
+        "A sort as bars",
+        "Each number moves left until the one before it is no larger.",
+        ""
+    ),
+];
+
 impl Example {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        EXAMPLES.iter().chain(&TOURS)
+    }
+
     pub fn named(id: &str) -> Option<&'static Self> {
-        EXAMPLES.iter().find(|example| example.id == id)
+        Self::all().find(|example| example.id == id)
     }
 
     pub fn bundle(&self) -> Bundle {
@@ -186,15 +218,22 @@ impl Example {
     }
 
     /// The title of the method that its replay repairs it by.
-    pub fn method(&self) -> &'static str {
+    pub fn method(&self) -> Option<&'static str> {
         let repair = self.bundle().conversation.into_iter().find(|turn| turn.talk.is_none());
-        repair.unwrap_or_default().settings.method.title()
+        repair.map(|repair| repair.settings.method.title())
     }
 
     /// Whether each word stands somewhere in what is said of it, or in its code.
     pub fn matches(&self, query: &str) -> bool {
         let task = self.bundle().task;
-        let told = [self.title, self.lesson, self.symptom, self.level.title(), self.method(), self.id];
+        let told = [
+            self.title,
+            self.lesson,
+            self.symptom,
+            self.level.title(),
+            self.method().unwrap_or_default(),
+            self.id,
+        ];
         let all =
             [told.join("\n"), task.description.clone(), task.code().to_owned()].join("\n").to_lowercase();
         query.to_lowercase().split_whitespace().all(|word| all.contains(word))

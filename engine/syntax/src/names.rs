@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{ExceptHandler, Expr, Parameter, Pattern, Stmt};
+use ruff_python_ast::{ExceptHandler, Expr, Identifier, Parameter, Pattern, Stmt};
 
 #[derive(Default)]
 pub struct Names {
@@ -84,6 +84,16 @@ pub fn is_definition(stmt: &Stmt) -> bool {
     matches!(stmt, Stmt::FunctionDef(_) | Stmt::ClassDef(_))
 }
 
+/// By this pattern itself, and not by those inside it.
+pub fn captured_by(pattern: &Pattern) -> Option<&Identifier> {
+    match pattern {
+        Pattern::MatchAs(capture) => capture.name.as_ref(),
+        Pattern::MatchStar(star) => star.name.as_ref(),
+        Pattern::MatchMapping(mapping) => mapping.rest.as_ref(),
+        _ => None,
+    }
+}
+
 impl<'a> Visitor<'a> for Names {
     fn visit_body(&mut self, body: &'a [Stmt]) {
         if !self.header_only {
@@ -157,13 +167,7 @@ impl<'a> Visitor<'a> for Names {
     }
 
     fn visit_pattern(&mut self, pattern: &'a Pattern) {
-        let captured = match pattern {
-            Pattern::MatchAs(capture) => capture.name.as_ref(),
-            Pattern::MatchStar(star) => star.name.as_ref(),
-            Pattern::MatchMapping(mapping) => mapping.rest.as_ref(),
-            _ => None,
-        };
-        self.assigned.extend(captured.map(ToString::to_string));
+        self.assigned.extend(captured_by(pattern).map(ToString::to_string));
         visitor::walk_pattern(self, pattern);
     }
 }

@@ -1,7 +1,7 @@
 //! The examples, by level, with a search.
 
 use blockwise_project::text::count;
-use blockwise_sharing::examples::{EXAMPLES, Example, Level};
+use blockwise_sharing::examples::{Example, Level};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
@@ -14,7 +14,7 @@ pub fn ExampleList() -> impl IntoView {
     let opener = expect_context::<Opener>();
     let query = RwSignal::new(String::new());
     let found = Memo::new(move |_| {
-        EXAMPLES.iter().filter(|example| example.matches(&query.read())).collect::<Vec<_>>()
+        Example::all().filter(|example| example.matches(&query.read())).collect::<Vec<_>>()
     });
     let open = move |example: &Example| {
         layout.close_dialog();
@@ -28,7 +28,7 @@ pub fn ExampleList() -> impl IntoView {
         view! {
             <li>
                 <button class="card" on:click=move |_| open(example)>
-                    <span class="card-title">{example.title}<span class="tag" title="The method of its replay">{example.method()}</span></span>
+                    <span class="card-title">{example.title}{example.method().map(|method| view! { <span class="tag" title="The method of its replay">{method}</span> })}</span>
                     <span class="aside">{example.lesson}</span>
                 </button>
             </li>
@@ -42,7 +42,7 @@ pub fn ExampleList() -> impl IntoView {
     let tally = move || match found.read().len() {
         0 => "No example has those words. Try a topic, such as loop or recursion.".to_owned(),
         found => format!(
-            "{}. Each has a model's recorded replies, which replay with no key.",
+            "{}. One with a method's name has a model's recorded replies, which replay with no key.",
             count(found, "example")
         ),
     };

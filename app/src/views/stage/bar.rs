@@ -1,5 +1,6 @@
 //! The stage's header: which view, and how it is shown.
 
+use blockwise_sharing::bundle::{Bundle, Mode};
 use leptos::prelude::*;
 
 use crate::state::address;
@@ -20,7 +21,9 @@ pub fn StageBar() -> impl IntoView {
     };
     let predicting = Binding::new(cursor.is_predicting, move |is_on| layout.set_predicting(is_on));
     let open_whole = move |_| {
-        let link = sharing.link_to(&sharing.bundle(), false).unwrap_or_else(|_| address::page());
+        let mode = if cursor.is_predicting.get_untracked() { Mode::Predict } else { Mode::Page };
+        let link =
+            sharing.link_to(&Bundle { mode, ..sharing.bundle() }, false).unwrap_or_else(|_| address::page());
         _ = window().open_with_url_and_target_and_features(&link, "_blank", "noopener");
     };
     let controls = match address::is_embedded() {

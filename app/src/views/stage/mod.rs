@@ -8,7 +8,7 @@ use blockwise_models::layout::Side;
 use blockwise_sharing::bundle::{Panel, View};
 use leptos::html;
 use leptos::prelude::*;
-pub use quiz::{question, verdict};
+pub use quiz::question;
 
 use super::{commentary, repair, task, trace, variables};
 use crate::state::address;
@@ -51,11 +51,19 @@ pub fn Stage() -> impl IntoView {
         })
     };
     let description = Memo::new(move |_| workspace.task.read().description.clone());
+    let cpp = Memo::new(move |_| workspace.task.read().cpp.trim_end().to_owned());
+    let has_code = Memo::new(move |_| workspace.task.read().project.has_code());
     view! {
         <main class="stage" class:predicting=is_predicting tabindex="-1" node_ref=main style:zoom=move || layout.zoom().to_string()>
             <div class="stage-panes">
                 <section class="code-area" aria-label="Program" hidden=move || !layout.shows_code.get()>
                     <p class="stage-description" tabindex="0" hidden=move || description.read().is_empty()>{description}</p>
+                    <Show when=move || !cpp.read().is_empty()>
+                        <figure class="stage-cpp" class:alone=move || !has_code.get()>
+                            <figcaption>"C++ to match"</figcaption>
+                            <pre tabindex="0">{cpp}</pre>
+                        </figure>
+                    </Show>
                     <task::StageTabs />
                     <task::CodeEditor />
                     <Show when=move || !is_predicting.get()><task::Problem /></Show>

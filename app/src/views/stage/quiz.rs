@@ -1,10 +1,9 @@
 //! The strip under the stage: the current step in words, or the question about the next.
 
-use blockwise_analysis::predict::Prediction;
+use blockwise_analysis::predict::{Prediction, Subject, Verdict};
 use blockwise_analysis::steps;
 use blockwise_models::quiz::Phase;
 use blockwise_models::quiz::Score;
-use blockwise_project::text::clip_middle;
 use blockwise_recording::Recording;
 use leptos::ev::SubmitEvent;
 use leptos::html;
@@ -15,8 +14,6 @@ use crate::views::marks::Status;
 use crate::views::trace::RunStatus;
 use crate::widgets::Glyph;
 
-const LONGEST_GUESS: usize = 60;
-
 pub fn question(recording: &Recording, asked: &Prediction) -> String {
     format!(
         "Line {}: {}. {}",
@@ -24,14 +21,6 @@ pub fn question(recording: &Recording, asked: &Prediction) -> String {
         steps::code(recording, asked.step),
         asked.question
     )
-}
-
-pub fn verdict(asked: &Prediction, guess: Option<&str>) -> String {
-    match guess {
-        Some(guess) if asked.is_met_by(guess) => format!("Right: {}.", asked.answer),
-        Some(guess) => format!("Not {}, but {}.", clip_middle(guess.trim(), LONGEST_GUESS), asked.answer),
-        None => format!("The answer: {}.", asked.answer),
-    }
 }
 
 #[component]
@@ -44,11 +33,11 @@ pub fn StepStrip() -> impl IntoView {
     let content = move || match cursor.phase.get() {
         Some(Phase::Asked(asked)) => view! { <Question asked /> }.into_any(),
         Some(Phase::Revealed(asked, guess)) => {
-            let mark = guess.as_ref().map(|guess| match asked.is_met_by(guess) {
+            let mark = guess.as_ref().map(|guess| match asked.judge(guess) == Verdict::Right {
                 true => view! { <Status tone="passed" glyph=Glyph::Tick word="right" /> },
                 false => view! { <Status tone="failed" glyph=Glyph::Cross word="wrong" /> },
             });
-            view! { {mark}<p><span class="aside">{asked.question.clone()}</span>" "<strong>{verdict(&asked, guess.as_deref())}</strong></p> }.into_any()
+            view! { {mark}<p><span class="aside">{asked.question.clone()}</span>" "<strong>{asked.reply_to(guess.as_deref())}</strong></p> }.into_any()
         }
         None => view! { <p class="narration mono">{narration}</p> }.into_any(),
     };
@@ -79,14 +68,16 @@ fn Question(asked: Prediction) -> impl IntoView {
             _ = wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(field).focus();
         });
     });
+    // Once it has been clicked, a space is typed into it, as output may start with one.
+    let is_chosen = RwSignal::new(false);
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         cursor.advance_quiz();
     };
     let choice = move |word: &'static str| view! { <button type="button" class="small" on:click=move |_| cursor.reveal(word.to_owned())>{word}</button> };
-    let answer = match asked.choices {
-        Some(choices) => choices.map(choice).into_any(),
-        None => view! { <input class="mono" aria-label="Your prediction" placeholder="Your prediction" autocomplete="off" autocapitalize="off" spellcheck="false" prop:value=guess on:input=move |event| cursor.type_guess(event_target_value(&event)) /> }.into_any(),
+    let answer = match asked.subject {
+        Subject::Branch(choices) => choices.map(choice).into_any(),
+        Subject::Value | Subject::Output => view! { <input class="mono" class:chosen=is_chosen on:pointerdown=move |_| is_chosen.set(true) aria-label="Your prediction" placeholder="Your prediction" autocomplete="off" autocapitalize="off" spellcheck="false" prop:value=guess on:input=move |event| cursor.type_guess(event_target_value(&event)) /> }.into_any(),
     };
     view! {
         <form class="asking" tabindex="-1" node_ref=form on:submit=submit>

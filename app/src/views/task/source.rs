@@ -13,11 +13,12 @@ use blockwise_repair::trace::InlineTrace;
 use leptos::prelude::*;
 
 use crate::state::cursor::Cursor;
+use crate::state::editing::EditorHelp;
 use crate::state::findings::Findings;
 use crate::state::values::Values;
 use crate::state::view_options::ViewOptions;
 use crate::state::workspace::Workspace;
-use crate::widgets::{Editor, Marks};
+use crate::widgets::{Editor, Marks, Query};
 
 /// A copy of the trace has its values as long as a model would get them.
 const INLINE_VALUE: usize = 120;
@@ -69,6 +70,7 @@ fn SourceEditor(
     let cursor = expect_context::<Cursor>();
     let options = expect_context::<ViewOptions>();
     let findings = expect_context::<Findings>();
+    let help = expect_context::<EditorHelp>();
 
     let file = Memo::new(move |_| {
         let (path, task) = (path.get(), workspace.task.read());
@@ -114,7 +116,9 @@ fn SourceEditor(
             on_change=move |text| workspace.edit(|task| write(&mut task.project, &text))
             on_line=move |number| cursor.go_to_line(&line(number))
             on_gutter=move |number| workspace.toggle_breakpoint(line(number))
-            describe=move |offset| values.values_under(path.get_untracked(), offset)
+            describe=Query::new(move |offset| values.values_under(path.get_untracked(), offset))
+            check=Query::new(move |_| help.flaws(path.get_untracked()))
+            complete=Query::new(move |offset| help.completions(path.get_untracked(), offset))
         />
     }
 }

@@ -1,10 +1,12 @@
 //! The variables as frames, objects and arrows.
 
+use blockwise_analysis::drawing::diagram::Diagrams;
 use blockwise_analysis::drawing::picture::{Action, Arrow, Folds, Item, Panel, Picture, Style};
 use blockwise_analysis::drawing::{Rect, rounded_path};
 use blockwise_recording::log::ObjectId;
 use leptos::prelude::*;
 
+use super::diagram::diagram_view;
 use crate::state::cursor::Cursor;
 use crate::state::layout::Layout;
 use crate::views::marks::arrowhead;
@@ -12,7 +14,7 @@ use crate::views::marks::arrowhead;
 const INSET: f64 = 6.0;
 
 #[component]
-pub fn PictureView() -> impl IntoView {
+pub fn PictureView(diagrams: Memo<Diagrams>) -> impl IntoView {
     let cursor = expect_context::<Cursor>();
     let layout = expect_context::<Layout>();
     let folds = RwSignal::new(Folds::default());
@@ -20,7 +22,13 @@ pub fn PictureView() -> impl IntoView {
     let picture = Memo::new(move |_| {
         cursor
             .position()
-            .map(|(run, step)| Picture::at(&run.recording, step, &folds.read()))
+            .map(|(run, step)| {
+                Picture::at(
+                    &run.recording,
+                    step,
+                    &Folds { drawn_apart: diagrams.read().objects.clone(), ..folds.get() },
+                )
+            })
             .unwrap_or_default()
     });
     let drawing = move || {
@@ -43,7 +51,10 @@ pub fn PictureView() -> impl IntoView {
         })
     });
     view! {
-        <div class="scrolls" tabindex="0">{drawing}</div>
+        <div class="scrolls drawings" tabindex="0">
+            {move || diagrams.get().drawn.into_iter().map(|diagram| diagram_view(layout, diagram)).collect_view()}
+            {drawing}
+        </div>
         <div class="jumps">
             <For each=move || folded.get() key=|(object, name, (_, columns))| (*object, name.clone(), *columns > 1) children=move |(object, name, (_, columns))| jump(folds, object, &name, columns > 1) />
             <Show when=move || *folds.read() != Folds::default()><button class="link" on:click=move |_| folds.set(Folds::default())>"Follow the run again"</button></Show>
@@ -89,7 +100,12 @@ fn item_view(layout: Layout, folds: RwSignal<Folds>, item: Item) -> impl IntoVie
     };
     // In one attribute: the element is used again for another item, and setting `class` drops any `class:`.
     let flag = |name, is_set| if is_set { name } else { "" };
-    let classes = format!("{class} {} {}", flag("changed", item.changed), flag("centred", item.is_centred));
+    let classes = format!(
+        "{class} {} {} {}",
+        flag("changed", item.changed),
+        flag("read", item.is_read),
+        flag("centred", item.is_centred)
+    );
     let place = if let Some(Action::Why(name, ..)) = &item.action { Some(name.clone()) } else { None };
     let act = move |_| match &item.action {
         Some(Action::Why(name, place, value)) => layout.ask_why(name, place, *value),

@@ -1,8 +1,10 @@
-//! Where everything goes in the graph and in the picture of the variables, in pixels. All their text
+//! Where everything goes in the graph, the picture of the variables and the diagrams, in pixels. All their text
 //! is monospaced, so they can be laid out without a browser.
 
+pub mod diagram;
 pub mod graph;
 pub mod picture;
+mod pointers;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 

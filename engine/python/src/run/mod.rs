@@ -17,6 +17,7 @@ pub use loader::{Loader, compile_module};
 use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyBytesRef, PyDictRef, PyStrRef};
 use rustpython_vm::{AsObject, Py, PyObjectRef, PyResult, TryFromObject, VirtualMachine};
 
+use crate::instrument::compile;
 use crate::recorder::{self, Recorder, Writer};
 use crate::testing::{pytest, tally};
 use crate::{Tracing, errand, machine, screening};
@@ -63,6 +64,7 @@ fn work(job: &Job, loader: &Loader, vm: &VirtualMachine) -> PyResult<()> {
     match &job.work {
         Work::Script | Work::Interactive => scripts::run_program(loader, true, vm).map(drop),
         Work::Case(_) => scripts::run_program(loader, false, vm).map(drop),
+        Work::Compile => compile::check(project.code(), project.main_path(), vm).map(drop),
         Work::Errand(errand) => {
             let globals = match errand {
                 Errand::Evaluate(call) if project.other_files().any(|file| file.path == call.path) => {
@@ -71,7 +73,7 @@ fn work(job: &Job, loader: &Loader, vm: &VirtualMachine) -> PyResult<()> {
                 }
                 _ => scripts::run_program(loader, false, vm)?,
             };
-            errand::run(errand, &globals, vm)
+            errand::run(errand, &globals, &loader.writer, vm)
         }
         Work::Tests(SessionRun { session: session @ Session::Statements(id), traced, .. }) => {
             let Some(file) = project.files().nth((*id).into()) else { return Ok(()) };

@@ -1,8 +1,10 @@
 //! The seam to the parser. It takes one file's text, which may be broken, and gives plain data.
 
+mod outline;
 mod parts;
 mod tree;
 
+pub use outline::{NameBinding, NameRead, NameScope, NameScopeKind, Origin, Outline};
 pub use parts::{
     Argument, CallSite, Facts, LiteralRole, LiteralSite, LogicalLine, Slip, Statement, StatementKind, Token,
     TokenKind, spellings,
@@ -23,6 +25,7 @@ pub enum PartKind {
     Slip,
     PlainCell,
     SyntaxNode,
+    Outline,
 }
 
 /// Something of which the parser lists all that a text has, in the text's order.

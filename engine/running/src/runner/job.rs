@@ -53,6 +53,8 @@ pub enum Work {
     /// The program, on the input of this one of the task's pairs.
     Case(usize),
     Tests(SessionRun),
+    /// Only compiles the entry point.
+    Compile,
     Errand(Errand),
     Screening(Rig, Vec<Variant>),
 }

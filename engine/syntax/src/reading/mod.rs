@@ -3,6 +3,7 @@
 mod calls;
 mod lexed;
 mod literals;
+mod outline;
 mod quotes;
 mod slips;
 mod statements;
@@ -21,6 +22,7 @@ pub fn answer(request: &ParseRequest) -> Vec<u8> {
         PartKind::LiteralSite => request.answer(literals::find),
         PartKind::Slip => request.answer(slips::find),
         PartKind::SyntaxNode => request.answer(tree::find),
+        PartKind::Outline => request.answer(|text| vec![outline::of(text)]),
         PartKind::PlainCell => request.answer(|cell| vec![crate::magics::without_magics(cell)]),
     }
 }

@@ -4,6 +4,7 @@ mod analysis;
 mod answers;
 mod changes;
 mod checking;
+mod diagrams;
 mod discovery;
 mod drawing;
 mod errands;

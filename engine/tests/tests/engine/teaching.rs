@@ -38,28 +38,23 @@ fn a_step_asks_for_its_value_or_its_branch() {
 }
 
 #[test]
-fn a_guess_is_judged_by_its_value_and_not_its_spelling() {
-    let is_met = |answer: &str, guess| {
-        Prediction { step: 0, question: String::new(), choices: None, answer: answer.into() }.is_met_by(guess)
-    };
-    let right = [
-        ("['a', 1]", "[\"a\",1]"),
-        ("'a b'", " a b"),
-        ("2.0", "2"),
-        ("{1, 2}", "{2,1}"),
-        ("P(x=1)", "P( x = 1 )"),
-        ("True", "true"),
-    ];
-    let wrong = [
-        ("[1, 2]", "[2, 1]"),
-        ("'3'", "3"),
-        ("'a b'", "'ab'"),
-        ("(1,)", "[1]"),
-        ("1", "True"),
-        ("5", "five"),
-    ];
-    assert_eq!(right.map(|(answer, guess)| is_met(answer, guess)), [true; 6]);
-    assert_eq!(wrong.map(|(answer, guess)| is_met(answer, guess)), [false; 6]);
+fn a_guess_is_held_to_what_the_step_really_gave() {
+    let code = "print(1, 2, 3)\nx = 7 / 4\ny = 4 / 2\nprint(' *\\n**')\nprint(*range(12))\nprint()\nz = [object()]\n";
+    let recording = record(code);
+    let asked =
+        Vec::from_iter((0..=recording.steps().len()).filter_map(|step| Prediction::of(&recording, step)));
+    let guesses = ["123", "1.7", "2", " *\\n**", "0 1 2 3 4 5 6 7 8 9 10 11"];
+    assert_eq!(asked.len(), guesses.len());
+    assert_eq!(
+        Vec::from_iter(asked.iter().zip(guesses).map(|(asked, guess)| asked.reply_to(Some(guess)))),
+        [
+            "Not 123, but 1 2 3. Only the spacing is wrong.",
+            "Not 1.7, but 1.75.",
+            "Not 2, but 2.0. Only the type is wrong: float, not int.",
+            "Right:  *\\n**.",
+            "Right: 0 1 2 3 4 5 6 7 8 9 10 11.",
+        ]
+    );
 }
 
 #[test]

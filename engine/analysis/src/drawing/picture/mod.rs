@@ -3,7 +3,6 @@
 
 mod arrows;
 mod panels;
-mod pointers;
 mod sequences;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -12,7 +11,7 @@ use blockwise_recording::log::{ObjectId, Value};
 use blockwise_recording::{Place, Recording};
 use panels::Painter;
 
-use super::{Point, Rect};
+use super::{Point, Rect, pointers};
 use crate::steps;
 
 /// How many objects are drawn from one variable, or from one that was opened.
@@ -28,6 +27,8 @@ pub struct Folds {
     /// The first row and column to show. Without one, an object shows the part where the step's work is.
     pub starts: HashMap<ObjectId, (usize, usize)>,
     pub opened: HashSet<ObjectId>,
+    /// Those that a diagram draws, each with what a reference to it says in place of an arrow.
+    pub drawn_apart: HashMap<ObjectId, String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +62,8 @@ pub struct Item {
     /// More of it than the text says.
     pub detail: String,
     pub changed: bool,
+    /// The step's statement read it.
+    pub is_read: bool,
     pub action: Option<Action>,
 }
 

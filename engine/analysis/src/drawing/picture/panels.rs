@@ -28,6 +28,8 @@ pub struct Painter<'a> {
     pub during: Range<usize>,
     pub folds: &'a Folds,
     pub pointers: HashMap<Axis, Vec<(String, i64)>>,
+    pub read: Vec<Place>,
+    pub written: Vec<Place>,
 }
 
 pub fn text(style: Style, text: &str, rect: Rect) -> Item {
@@ -40,6 +42,7 @@ pub fn text(style: Style, text: &str, rect: Rect) -> Item {
         note: String::new(),
         detail: String::new(),
         changed: false,
+        is_read: false,
         action: None,
     }
 }
@@ -56,7 +59,14 @@ pub fn window(length: usize, most: usize, start: Option<usize>, focus: Option<us
 impl<'a> Painter<'a> {
     pub fn new(recording: &'a Recording, step: usize, frames: &[FrameId], folds: &'a Folds) -> Self {
         let pointers = pointers::find(recording, frames.first().copied().unwrap_or(0), step + 1);
-        Self { recording, during: step..step + 1, folds, pointers }
+        Self {
+            recording,
+            during: step..step + 1,
+            folds,
+            pointers,
+            read: steps::entries_read(recording, step),
+            written: steps::entries_written(recording, step),
+        }
     }
 
     /// Whether a value is drawn in its cell. A short tuple of plain values is, since it cannot change.
@@ -72,10 +82,12 @@ impl<'a> Painter<'a> {
     /// A cell with no place on the page yet.
     pub fn cell(&self, name: String, place: Place, before: Option<Value>, value: Value) -> Item {
         let whole = self.recording.repr(value, self.during.end, LONGEST_DETAIL);
-        let (style, shown) = if self.is_inline(value) {
-            (Style::Value, clip(&whole, LONGEST_VALUE))
-        } else {
-            (Style::Reference, String::new())
+        let apart =
+            if let Value::Object(object) = value { self.folds.drawn_apart.get(&object) } else { None };
+        let (style, shown) = match apart {
+            Some(mention) => (Style::Value, clip(mention, LONGEST_VALUE)),
+            None if self.is_inline(value) => (Style::Value, clip(&whole, LONGEST_VALUE)),
+            None => (Style::Reference, String::new()),
         };
         let changed = before.is_none_or(|before| !self.recording.is_same(before, value));
         let was = before.filter(|&before| {
@@ -88,7 +100,8 @@ impl<'a> Painter<'a> {
                 })
                 .unwrap_or_default(),
             detail: if shown == whole { String::new() } else { whole },
-            changed,
+            changed: changed || (style == Style::Value && self.written.contains(&place)),
+            is_read: self.read.contains(&place),
             action: Some(Action::Why(name, place, value)),
             ..text(style, &shown, Rect::default())
         }

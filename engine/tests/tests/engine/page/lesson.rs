@@ -2,10 +2,13 @@ use blockwise_analysis::moves::Move;
 use blockwise_models::cursor::Cursor;
 use blockwise_models::pins::Pins;
 use blockwise_models::quiz::{Phase, Score};
+use blockwise_models::results::Results;
 use blockwise_models::run::RunRequest;
+use blockwise_models::sharing::place_at;
 use blockwise_recording::program::Line;
 use blockwise_repair::transcript::Stage;
 use blockwise_running::runner::Entry;
+use blockwise_sharing::bundle::Bookmark;
 use futures::executor::block_on;
 
 use super::{PROGRAM, line, run_of, script, showing};
@@ -77,6 +80,20 @@ fn a_quiz_starts_at_a_links_step_and_hides_what_a_call_will_give_and_the_error()
     cursor.set_predicting(false);
     assert!(cursor.horizon().narration(&run.recording, cursor.step()).contains("42"));
     assert!(cursor.marks_in(PROGRAM, true).error.is_some());
+}
+
+#[test]
+fn a_quiz_opens_at_any_step_that_was_shared_but_the_last() {
+    let run = run_of(task(TOTAL, "assert total([2, 3]) == 5"), Entry::Test(0));
+    let opens_at = |step| {
+        let place = place_at(Bookmark::default(), &run, step, &Results::default(), true);
+        let mut cursor = Cursor::default();
+        cursor.set_predicting(true);
+        cursor.show(run.clone(), place.at.and_then(|anchor| anchor.step_in(&run.recording)));
+        cursor.step()
+    };
+    (0..run.final_step()).for_each(|step| assert_eq!(opens_at(step), step));
+    assert_eq!(opens_at(run.final_step()), run.first_work() - 1);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod conversation;
 mod cursor;
+mod editing;
 mod lesson;
 mod results;
 

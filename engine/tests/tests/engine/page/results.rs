@@ -143,7 +143,7 @@ fn a_links_step_counts_only_in_the_run_that_it_names() {
 fn a_link_names_a_run_and_a_step_only_if_run_would_show_others() {
     let page = run(TOTAL, FOUR_TESTS, Wish::default());
     let named = |run: &Run, further| {
-        let place = place_at(Bookmark::default(), run, run.opening_step() + further, &page.results);
+        let place = place_at(Bookmark::default(), run, run.opening_step() + further, &page.results, false);
         (place.entry, place.names_step())
     };
     assert_eq!(named(page.run(), 0), (None, false));
@@ -156,7 +156,7 @@ fn a_link_finds_its_test_and_step_after_others_are_put_before_them() {
     let page = run(TOTAL, FOUR_TESTS, Wish::default());
     let shared = &page.run_of_test(3);
     let step = shared.opening_step() + 2;
-    let place = place_at(Bookmark::default(), shared, step, &page.results);
+    let place = place_at(Bookmark::default(), shared, step, &page.results, false);
     let later = run(
         &format!("unused = 0\n{TOTAL}"),
         &format!("assert total([9])\n{FOUR_TESTS}"),
