@@ -34,7 +34,7 @@ fn completions(tasks: &[Task], last_run: Option<&Recording>) -> Vec<Vec<String>>
         let (runner, library) = (Shared(run), Library::default());
         let of_task = |typed: &Task| {
             let caret = utf16_offset(typed.code(), typed.code().find('|').unwrap());
-            let project = typed.with_code(&typed.code().replace('|', "")).project;
+            let project = typed.with_code(typed.code().replace('|', "")).project;
             let editing = Editing { runner: &runner, library: &library, project: &project, path: PROGRAM };
             let found = block_on(editing.completions(caret, last_run)).unwrap();
             found.near.into_iter().chain(found.far).collect()
