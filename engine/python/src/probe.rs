@@ -43,7 +43,7 @@ pub enum Probe {
     Operand(SiteId, Operand),
     /// The value of this stretch of a statement that the run is being asked about.
     Part(u32, u32),
-    /// Makes a set from a list.
+    /// Makes the set that a display or a comprehension stands for.
     Set(SetDisplay),
     /// A doctest's examples are compiled one by one, and recorded as one frame of this scope.
     Rejoin(ScopeId),
@@ -53,10 +53,12 @@ pub enum Probe {
 
 #[derive(Clone, Copy, Debug)]
 pub enum SetDisplay {
-    /// Built an item at a time.
+    /// From a list, an item at a time.
     Computed,
     /// CPython's compiler makes it a frozenset, which the display then copies.
     Constant,
+    /// From the interpreter's own kind of set.
+    Comprehension,
 }
 
 impl Probe {

@@ -46,21 +46,10 @@ impl Rewriter<'_> {
     }
 
     fn order_set(&self, expr: &mut Expr, only_iterated: bool) {
-        let range = expr.range();
-        let (display, items) = match nodes::take(expr) {
-            Expr::Set(set) => {
-                let is_copied = set.elts.len() > 2 && !only_iterated && set.elts.iter().all(is_constant);
-                (
-                    if is_copied { SetDisplay::Constant } else { SetDisplay::Computed },
-                    nodes::list(set.elts, range),
-                )
-            }
-            Expr::SetComp(ast::ExprSetComp { node_index, range, elt, generators }) => (
-                SetDisplay::Computed,
-                Expr::ListComp(ast::ExprListComp { node_index, range, elt, generators }),
-            ),
-            other => return *expr = other,
-        };
+        let Expr::Set(ast::ExprSet { elts, range, .. }) = expr else { return };
+        let is_copied = elts.len() > 2 && !only_iterated && elts.iter().all(is_constant);
+        let display = if is_copied { SetDisplay::Constant } else { SetDisplay::Computed };
+        let (items, range) = (nodes::list(std::mem::take(elts), *range), *range);
         *expr = self.probes.call(Probe::Set(display), vec![items], range);
     }
 }
@@ -99,6 +88,9 @@ impl Transformer for Rewriter<'_> {
         self.order_set(expr, false);
         self.mend_integers(expr);
         transformer::walk_expr(self, expr);
+        if expr.is_set_comp_expr() {
+            self.probes.wrap(Probe::Set(SetDisplay::Comprehension), expr);
+        }
         if self.is_recorded {
             self.watch_yield(expr);
         }

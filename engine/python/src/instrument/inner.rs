@@ -50,9 +50,10 @@ impl Inserter<'_> {
         self.probes.wrap(Probe::Leave, &mut lambda.body);
     }
 
-    fn comprehension(&self, expr: &mut Expr, first: SiteId, adds: fn(SiteId) -> InnerProbe) {
+    fn comprehension(&self, expr: &mut Expr, first: SiteId) {
         let (key, item, loops) = match expr {
             Expr::ListComp(ast::ExprListComp { elt, generators, .. })
+            | Expr::SetComp(ast::ExprSetComp { elt, generators, .. })
             | Expr::Generator(ast::ExprGenerator { elt, generators, .. }) => (None, elt, generators),
             Expr::DictComp(dict) => (dict.key.as_mut(), &mut dict.value, &mut dict.generators),
             _ => return,
@@ -86,7 +87,7 @@ impl Inserter<'_> {
             }
             None => self.start_with_step(site, item),
         }
-        self.probes.wrap(Probe::Inner(adds(site)), item);
+        self.probes.wrap(Probe::Inner(InnerProbe::Item(site)), item);
     }
 }
 
@@ -95,14 +96,14 @@ impl Transformer for Inserter<'_> {
         let is_set = matches!(self.probes.called_by(expr), Some(Probe::Set(_)));
         match (self.graph.inner_scope(self.file, expr.range()), &mut *expr) {
             (Some((scope, site)), Expr::Lambda(lambda)) => self.lambda(lambda, scope, site),
-            (Some((_, site)), Expr::Generator(_)) => self.comprehension(expr, site, InnerProbe::Item),
+            (Some((_, site)), Expr::Generator(_)) => self.comprehension(expr, site),
             (Some((scope, site)), Expr::ListComp(_) | Expr::DictComp(_)) => {
-                self.comprehension(expr, site, InnerProbe::Item);
+                self.comprehension(expr, site);
                 self.probes.wrap(Probe::Inner(InnerProbe::Finish(scope)), expr);
             }
-            // By now a set is made from a list.
+            // By now a set comprehension is the argument of a probe.
             (Some((scope, site)), Expr::Call(set)) if is_set => {
-                self.comprehension(&mut set.arguments.args[0], site, InnerProbe::Member);
+                self.comprehension(&mut set.arguments.args[0], site);
                 self.probes.wrap(Probe::Inner(InnerProbe::Finish(scope)), expr);
             }
             (_, Expr::Named(assignment)) => {

@@ -8,7 +8,7 @@ use blockwise_recording::program::{ScopeId, SiteId};
 use rustpython_vm::class::PyClassImpl;
 use rustpython_vm::protocol::{PyIter, PyIterReturn};
 use rustpython_vm::types::{IterNext, Iterable, SelfIter};
-use rustpython_vm::{Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::{AsObject, Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 use super::{check_running, question, tell, with};
 
@@ -27,8 +27,6 @@ pub enum InnerProbe {
     Assigned(SiteId, usize),
     Key(SiteId),
     Item(SiteId),
-    /// An item of a set.
-    Member(SiteId),
     Finish(ScopeId),
 }
 
@@ -52,8 +50,7 @@ impl InnerProbe {
             }
             Self::Assigned(site, place) => _ = with(|recorder| recorder.bind_inner(site, place, &value, vm)),
             Self::Key(site) => _ = with(|recorder| recorder.keep_key(site, &value, vm)),
-            Self::Item(site) => _ = with(|recorder| recorder.add_item(site, &value, false, vm)),
-            Self::Member(site) => _ = with(|recorder| recorder.add_item(site, &value, true, vm)),
+            Self::Item(site) => _ = with(|recorder| recorder.add_item(site, &value, vm)),
             Self::Finish(scope) => _ = with(|recorder| recorder.finish_comprehension(scope, &value, vm)),
         }
         question::answer_if_due(vm).map(|()| value)
@@ -91,7 +88,9 @@ impl IterNext for Passes {
     fn next(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<PyIterReturn> {
         with(|recorder| match zelf.frame.get() {
             Some(frame) => recorder.resume_inner(frame, vm),
-            None if zelf.is_outermost => zelf.frame.set(recorder.enter_inner(zelf.header, zelf.host, vm)),
+            None if zelf.is_outermost => {
+                zelf.frame.set(recorder.enter_inner(zelf.header, zelf.host, zelf.as_object(), vm));
+            }
             None => {}
         });
         question::answer_if_due(vm)?;

@@ -10,6 +10,7 @@ use rustpython_vm::builtins::{
 use rustpython_vm::protocol::PyIterReturn;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
+use super::turtles::{self, is_turtle};
 use super::{keys, watch};
 use crate::sets;
 
@@ -17,10 +18,6 @@ use crate::sets;
 const SHORT_STRING: usize = 64;
 /// Library modules whose instances are worth opening.
 const SHOWN_BY_FIELDS: [&str; 4] = ["collections", "queue", "types", "argparse"];
-const TURTLES_FIELDS: &str = "screen turtle items undobuffer stampItems currentLine currentLineItem drawingLineItem \
-    _angleOffset _angleOrient _creatingPoly _degreesPerAU _drawing _fillcolor _fillitem _fillpath _fullcircle \
-    _hidden_from_screen _look _mode _orient _outlinewidth _pencolor _pensize _poly _resizemode _shapetrafo \
-    _shearfactor _shown _speed _stretchfactor _tilt _undobuffersize";
 
 /// How to read an object's parts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -197,10 +194,6 @@ impl Inspector {
     }
 }
 
-fn is_turtle(class: &Py<PyType>) -> bool {
-    class.iter_base_chain().any(|base| &*base.name() == "RawTurtle")
-}
-
 pub fn is_enum(class: &Py<PyType>) -> bool {
     class.class().iter_base_chain().any(|metaclass| &*metaclass.name() == "EnumType")
 }
@@ -328,9 +321,8 @@ fn fields(object: &PyObject, vm: &VirtualMachine) -> Vec<(PyObjectRef, PyObjectR
         }
     }
     let mut attributes = object.dict().map(|dict| dict.items_vec()).unwrap_or_default();
-    // A turtle would show all the library's fields, with a thousand moves to undo.
     if is_turtle(class) {
-        attributes.retain(|(name, _)| !TURTLES_FIELDS.split_whitespace().any(|own| own == text_of(name)));
+        attributes = turtles::shown(attributes, vm);
     }
     fields.extend(attributes.into_iter().filter(|(name, _)| name.downcastable::<PyStr>()));
     fields

@@ -10,7 +10,7 @@ use std::mem::MaybeUninit;
 use rustpython_vm::builtins::{PyCode, PyDict, PyDictRef};
 use rustpython_vm::bytecode::Instruction;
 use rustpython_vm::frame::{FrameObject, InterpreterFrame, current_thread_iframe};
-use rustpython_vm::{Py, PyObjectRef, VirtualMachine};
+use rustpython_vm::{Py, PyObject, PyObjectRef, VirtualMachine};
 
 /// A frame that is running, or waiting for a call to return. It must not outlive the probe that took it.
 #[derive(Clone, Copy)]
@@ -65,6 +65,19 @@ impl<'a> LiveFrame<'a> {
     /// A class body's namespace, if it is a dict.
     pub fn namespace(self) -> Option<PyDictRef> {
         self.0.locals.get()?.obj().downcast_ref::<PyDict>().map(ToOwned::to_owned)
+    }
+
+    /// What lies under `top` on the frame's stack of operands, where `top` must be.
+    pub fn operand_under(self, top: &PyObject, offset: FrameOffset) -> Option<&'a PyObject> {
+        let bottom = self.slots(offset).as_ptr_range().end.cast::<*const PyObject>();
+        // SAFETY: the stack follows the variables in one allocation, and each place up to `top` is null or an
+        // operand that the frame keeps alive. An operand's lowest bit says whether it is borrowed.
+        unsafe {
+            let operand = |place: usize| bottom.add(place).read().map_addr(|address| address & !1);
+            let place =
+                (0..self.code().max_stackdepth as usize).find(|&place| std::ptr::eq(operand(place), top))?;
+            operand(place.checked_sub(1)?).as_ref()
+        }
     }
 
     pub fn slots(self, offset: FrameOffset) -> &'a [Option<PyObjectRef>] {

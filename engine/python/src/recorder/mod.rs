@@ -12,6 +12,7 @@ pub mod live_frame;
 pub mod question;
 mod shadow;
 mod touch;
+mod turtles;
 mod variables;
 pub mod watch;
 mod writer;

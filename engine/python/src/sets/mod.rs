@@ -50,8 +50,12 @@ fn table_of(set: &PyObject) -> Option<table::Table> {
 }
 
 pub fn from_display(display: SetDisplay, items: &PyObject, vm: &VirtualMachine) -> PyResult {
-    let built = collect(items, vm)?;
-    Ok(if matches!(display, SetDisplay::Constant) { collect(built.as_object(), vm)? } else { built }.into())
+    let set = match display {
+        SetDisplay::Computed => collect(items, vm),
+        SetDisplay::Constant => collect(collect(items, vm)?.as_object(), vm),
+        SetDisplay::Comprehension => ordered::with_members_of(items, vm),
+    };
+    set.map(Into::into)
 }
 
 /// `a op b` where either is a dict's keys or items.

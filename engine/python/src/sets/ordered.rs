@@ -52,6 +52,24 @@ pub fn collect(items: &PyObject, vm: &VirtualMachine) -> PyResult<SetRef> {
     Ok(set)
 }
 
+/// From one of the interpreter's own sets, with no further call of a member's `__hash__` or `__eq__`.
+pub fn with_members_of(stock: &PyObject, vm: &VirtualMachine) -> PyResult<SetRef> {
+    let copy: PyRef<PySet> = vm.call_method(stock, "copy", ())?.try_downcast(vm)?;
+    let payload = std::ptr::from_ref::<PySet>(copy.payload()).addr();
+    let object = PyObjectRef::from(copy).into_raw();
+    // SAFETY: nothing else refers to the copy, which is left an empty set and then freed.
+    let members = unsafe {
+        let members = object.as_ptr().with_addr(payload).cast::<PySet>().replace(PySet::default());
+        drop(PyObjectRef::from_raw(object));
+        members
+    };
+    let table = elements(stock).into_iter().try_fold(Table::default(), |mut table, item| {
+        table.insert(hash::fixed(&item, vm)?, item);
+        Some(table)
+    });
+    Ok(OrderedSet { members, table: RefCell::new(table) }.into_ref(&vm.ctx))
+}
+
 fn members(set: &Py<OrderedSet>) -> &Py<PySet> {
     set.as_object().downcast_ref().expect("it is a subclass")
 }

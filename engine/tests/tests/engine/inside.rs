@@ -167,19 +167,47 @@ fn each_is_a_call_and_only_a_lambda_repeats() {
     assert_eq!(tree.repeats(), 1);
 }
 
+fn so_far_at_each_end(recording: &Recording) -> Vec<String> {
+    let so_far = |step: usize| {
+        let frame = recording.step(step).frame;
+        let (_, items) = recording.variables(frame, step).find(|(name, _)| *name == "so far")?;
+        recording.step(step).kind.leaves().then(|| recording.repr(items, step, 99))
+    };
+    inner_steps(recording).into_iter().filter_map(so_far).collect()
+}
+
 #[test]
 fn a_set_or_a_dict_so_far_has_each_key_once() {
     let recording = inside(
         "class P: pass\np = P()\n{k % 2 for k in (1, 2, 3)}\n{k % 2: k for k in (1, 2, 3)}\n{k: 0 for k in (1, 1.0)}\n\
          {((0, 1), frozenset([2])) for k in 'ab'}\n{p: k for k in 'ab'}",
     );
-    let so_far = |step: usize| {
-        let frame = recording.step(step).frame;
-        let (_, items) = recording.variables(frame, step).find(|(name, _)| *name == "so far")?;
-        recording.step(step).kind.leaves().then(|| recording.repr(items, step, 99))
-    };
     assert_eq!(
-        Vec::from_iter(inner_steps(&recording).into_iter().filter_map(so_far)),
-        ["[1, 0]", "[(1, 3), (0, 2)]", "[(1, 0)]", "[((0, 1), frozenset({2}))]", "[(P(), 'b')]"]
+        so_far_at_each_end(&recording),
+        ["{1, 0}", "{1: 3, 0: 2}", "{1: 0}", "{((0, 1), frozenset({2}))}", "{P(): 'b'}"]
     );
+}
+
+const PARITY: &str = "class P:\n    def __init__(self, n):\n        self.n = n\n    def __hash__(self):\n        \
+    print('hash', self.n)\n        return self.n % 2\n    def __eq__(self, other):\n        print('eq')\n        \
+    return self.n % 2 == other.n % 2\n";
+
+#[test]
+fn keys_that_the_program_calls_equal_are_there_once_so_far() {
+    let recording = inside(&format!(
+        "{PARITY}{{P(k) for k in (1, 2, 3)}}\n{{P(k): k for k in (1, 2, 3)}}\n\
+         def f():\n    return [0, {{P(j): k for k in range(50) for j in range(2)}}]\nf()\nclass C:\n    s = {{P(k) for k in (0, 2)}}"
+    ));
+    assert_eq!(
+        so_far_at_each_end(&recording),
+        ["{P(n=1), P(n=2)}", "{P(n=1): 3, P(n=2): 2}", "{P(n=0): 49, P(n=1): 49}", "{P(n=0)}"]
+    );
+}
+
+#[test]
+fn a_set_comprehension_hashes_each_item_once_and_before_it_makes_the_next() {
+    let recording = inside(&format!(
+        "{PARITY}s = {{print('make', k) or P(k) for k in (1, 3)}}\nprint(len(s), type(s) is set)"
+    ));
+    assert_eq!(recording.stdout(), "make 1\nhash 1\nmake 3\nhash 3\neq\n1 True\n");
 }

@@ -172,3 +172,24 @@ print(ball.pos())";
     let Ending::Raised(error) = play("1 wait\n2 jump", Work::Script).ending().clone() else { panic!() };
     assert!(error.message.starts_with("Line 2 of the window's events"), "{error:?}");
 }
+
+#[test]
+fn a_turtle_shows_the_heading_that_the_library_gives() {
+    for turn in
+        ["t.left(30)", "t.right(45.5)", "t.radians(); t.left(1)", "t.degrees(400); t.right(130)", "pass"]
+    {
+        for mode in ["standard", "logo"] {
+            let code = format!(
+                "import turtle\nturtle.mode('{mode}')\nt = turtle.Turtle()\nt.lives = 3\n{turn}\nprint(t.heading())"
+            );
+            let recording = record(&code);
+            let step = last(&recording);
+            let turtle = recording.repr(recording.value_of(recording.step(step).frame, "t", step), step, 200);
+            let expected = format!("heading()={}, lives=3)", recording.stdout().trim());
+            assert!(
+                turtle.starts_with("Turtle(position()=") && turtle.ends_with(&expected),
+                "{turtle} {expected}"
+            );
+        }
+    }
+}

@@ -3,11 +3,10 @@
 
 use blockwise_recording::log::{Event, FrameId};
 use blockwise_recording::program::{Inner, SO_FAR, ScopeId, SiteId};
-use rustpython_vm::builtins::{PyBaseException, PyList, PyTuple};
-use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
+use rustpython_vm::builtins::{PyBaseException, PyList};
+use rustpython_vm::{Py, PyObject, VirtualMachine};
 
 use super::{Frame, Recorder};
-use crate::recorder::keys::is_plain;
 use crate::recorder::live_frame::LiveFrame;
 use crate::recorder::touch::Touch;
 use crate::recorder::variables::{Ledger, Name, Variable};
@@ -34,22 +33,33 @@ impl Recorder {
         &mut self,
         header: SiteId,
         host: Option<FrameId>,
+        passes: &PyObject,
         vm: &VirtualMachine,
     ) -> Option<FrameId> {
         self.align(vm);
-        self.push_frame(self.sites[header as usize].scope, LiveFrame::current(vm)?, vm);
+        let live = LiveFrame::current(vm)?;
+        self.push_frame(self.sites[header as usize].scope, live, vm);
         host.inspect(|&host| self.shadow.writer.write(&Event::Host(host)));
-        if self.top_inner() == Some(Inner::Comprehension) {
-            self.bind(vm.ctx.intern_str(SO_FAR), &PyObjectRef::from(vm.ctx.new_list(Vec::new())), vm);
+        // The interpreter keeps the collection that it is filling just under the outermost iterator.
+        if self.top_inner() == Some(Inner::Comprehension)
+            && let Some(so_far) = self.offset.and_then(|offset| live.operand_under(passes, offset))
+        {
+            self.bind(vm.ctx.intern_str(SO_FAR), so_far, vm);
         }
         self.log_call();
         self.stack.last().map(|frame| frame.id)
     }
 
+    /// One of its loops asks for an item, so the last pass is over.
     pub(in crate::recorder) fn resume_inner(&mut self, frame: FrameId, vm: &VirtualMachine) {
         if let Some(frame) = self.paused.remove(&frame) {
             self.align(vm);
             self.resume(frame);
+        } else if let Some(Frame { adding, locals, .. }) = self.stack.last_mut().filter(|top| top.id == frame)
+            && let (Some(touch), Some(so_far)) =
+                (adding.take(), locals.first().and_then(|it| it.held.clone()))
+        {
+            self.shadow.touch(&so_far, touch, vm);
         }
     }
 
@@ -89,13 +99,7 @@ impl Recorder {
         }
     }
 
-    pub(in crate::recorder) fn add_item(
-        &mut self,
-        site: SiteId,
-        value: &PyObject,
-        is_member: bool,
-        vm: &VirtualMachine,
-    ) {
+    pub(in crate::recorder) fn add_item(&mut self, site: SiteId, value: &PyObject, vm: &VirtualMachine) {
         if !self.is_in_frame_of(site, vm) {
             return;
         }
@@ -104,36 +108,16 @@ impl Recorder {
             self.log_step(&Event::Suspend(self.last_yield));
             return self.paused.extend(self.stack.pop().map(|frame| (frame.id, frame)));
         }
-        let Some(Frame { locals, key, places, .. }) = self.stack.last_mut() else { return };
-        let Some(so_far) = locals[0].held.clone() else { return };
-        let Some(list) = so_far.downcast_ref::<PyList>() else { return };
-        let (key, end) = (key.take(), list.borrow_vec().len());
-        let place =
-            key.as_deref().or(is_member.then_some(value)).filter(|key| is_plain(key, vm)).and_then(|key| {
-                let places = places.get_or_insert_with(|| vm.ctx.new_dict());
-                vm.call_method(places.as_object(), "setdefault", (key.to_owned(), end))
-                    .ok()?
-                    .try_to_value::<usize>(vm)
-                    .ok()
-            });
-        let pair = |key: PyObjectRef| PyObjectRef::from(vm.new_tuple((key, value.to_owned())));
-        match place.filter(|&place| place < end) {
-            Some(_) if is_member => {}
-            Some(place) => {
-                // Of equal keys, such as 1 and 1.0, a dict keeps the first.
-                let earlier = list.borrow_vec()[place].clone();
-                let Some([first, _]) = earlier.downcast_ref::<PyTuple>().map(rustpython_vm::Py::as_slice)
-                else {
-                    return;
-                };
-                list.borrow_vec_mut()[place] = pair(first.clone());
-                self.shadow.touch(&so_far, Touch::Entry(vm.ctx.new_int(place).into(), None), vm);
-            }
-            None => {
-                list.borrow_vec_mut().push(key.map_or(value.to_owned(), pair));
-                self.shadow.touch(&so_far, Touch::Tail, vm);
-            }
-        }
+        let Some(Frame { locals, key, adding, .. }) = self.stack.last_mut() else { return };
+        let is_list = locals
+            .first()
+            .and_then(|so_far| so_far.held.as_ref())
+            .is_some_and(|it| it.downcastable::<PyList>());
+        *adding = Some(match key.take() {
+            Some(key) => Touch::Entry(key, Some(value.to_owned())),
+            None if is_list => Touch::Tail,
+            None => Touch::Entry(value.to_owned(), None),
+        });
     }
 
     /// The outermost `for` has no more items.

@@ -23,6 +23,7 @@ use super::inspect::Inspector;
 use super::label;
 use super::live_frame::{FrameOffset, LiveFrame};
 use super::shadow::Shadow;
+use super::touch::Touch;
 use super::variables::{Name, Namespace, Variable};
 use super::writer::Writer;
 
@@ -67,8 +68,8 @@ struct Frame {
     started: u32,
     /// A dict comprehension's, until its value has been worked out.
     key: Option<PyObjectRef>,
-    /// Where each key of a set or dict comprehension stands in its items so far.
-    places: Option<rustpython_vm::builtins::PyDictRef>,
+    /// What a comprehension is adding to its items so far.
+    adding: Option<Touch>,
     /// While its thread waits, the comprehension that it was in.
     above: Option<Box<Frame>>,
 }
@@ -183,7 +184,7 @@ impl Recorder {
             deferred: None,
             started: u32::MAX,
             key: None,
-            places: None,
+            adding: None,
             above: None,
         });
         self.shadow.writer.write(&Event::Frame { scope, globals: self.modules[module].frame });
