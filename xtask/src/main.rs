@@ -47,9 +47,9 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<std::ffi::OsString>,
     },
-    /// Measure the page beside Pyodide, then its views, the Lab, projects and tests, or only those named
+    /// Run the benchmarks, or only those named
     Bench {
-        #[arg(value_parser = ["engine", "views", "lab", "projects", "tests"])]
+        /// The name of a file in e2e/bench, such as `engine` or `views`
         only: Vec<String>,
     },
     /// Give the parsers of replies, claims, patches and links text that they may not expect
