@@ -84,6 +84,26 @@ export class App {
     return this.panel(name);
   }
 
+  /** Each database is its stores, and each store its records. */
+  async visitWithStores(databases: Record<string, Record<string, Record<string, string>>>) {
+    await this.page.goto("./icon.svg");
+    await this.page.evaluate(async (databases) => {
+      localStorage.setItem("blockwise.visited", "");
+      for (const [name, stores] of Object.entries(databases)) {
+        const opening = indexedDB.open(name, 1);
+        opening.onupgradeneeded = () => {
+          for (const [name, records] of Object.entries(stores)) {
+            const store = opening.result.createObjectStore(name);
+            for (const [key, text] of Object.entries(records)) store.put(text, key);
+          }
+        };
+        await new Promise((resolve) => (opening.onsuccess = resolve));
+        opening.result.close();
+      }
+    }, databases);
+    await this.visit();
+  }
+
   async visit(url = "./") {
     await this.page.goto(url);
     await this.settled();

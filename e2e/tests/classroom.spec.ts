@@ -1,6 +1,7 @@
 import { inflateSync } from "node:zlib";
 import { App, expect, type Task, test } from "../support/app";
 import { Classroom, LARGEST } from "../support/classroom";
+import { fixture } from "../support/formats";
 
 const bundleIn = (link: string) =>
   inflateSync(Buffer.from(link.split("#v2=")[1] ?? "", "base64url")).toString();
@@ -47,8 +48,10 @@ test("a teacher sets an exercise, marks a zip, and opens one student's failure",
   await app.settled();
   await app.expectCode(LARGEST.replace("xs[0]", "0"));
   await expect(page.getByText("gave 0, expected -2").first()).toBeVisible();
+  await expect(page.getByText("From the class")).toBeVisible();
   await app.button("Lab").click();
   await expect(room.status()).toContainText("Marked 7 of 7");
+  await expect(page.getByText("From the class")).toBeHidden();
 
   await page.reload();
   await expect(room.status()).toContainText("Marked 7 of 7 submissions. Passing every test: 1.", {
@@ -91,10 +94,26 @@ test("two tabs share one exercise, and a dropped file does not replace its solut
   await expect(rooms[0].field("Your solution")).toHaveValue(LARGEST);
 });
 
-test("a student does not see a hidden input and its output", async ({ app, page }) => {
-  const cases = [{ stdin: "7771\n", expected: "7772\n", hidden: true }];
-  await app.open({ code: "print(0)", cases, help: "hints" } as Task);
-  await expect(app.panel("Tests")).toContainText("It does not print what is expected.");
-  await expect(await app.tab("Input")).toContainText("Input 1 and its output are hidden.");
-  await expect(page.locator("body")).not.toContainText("7772");
+for (const [where, veiled, help] of [
+  ["an exercise with all help", true, "all"],
+  ["a link that limits help", false, "hints"],
+] as const) {
+  test(`a student does not see a hidden input and its output in ${where}`, async ({ app, page }) => {
+    const cases = [{ stdin: "7771\n", expected: "7772\n", hidden: true, veiled }];
+    await app.open({ code: "print(0)", cases, help } as Task);
+    await expect(app.panel("Tests")).toContainText("It does not print what is expected.");
+    await expect(await app.tab("Input")).toContainText("Input 1 and its output are hidden.");
+    await expect(page.locator("body")).not.toContainText("7772");
+  });
+}
+
+test("a stored class is marked again", async ({ app }) => {
+  await app.visitWithStores(JSON.parse(fixture("browser-class-v1.json")));
+  await app.button("Lab").click();
+  await app.tab("Class");
+  const room = new Classroom(app);
+  await expect(room.status()).toContainText("Marked 3 of 3", { timeout: 60_000 });
+  await expect(room.row("Zoë Müller")).toContainText(/101.*2\sof\s2/);
+  await expect(room.row("Sam Slip")).toContainText(/1\sof\s2/);
+  await expect(room.row("Tom Shut")).toContainText("It could not be unpacked.");
 });

@@ -46,6 +46,14 @@ test("nothing is fetched before it is agreed to, and a bad file leaves nothing b
   await expect(shelf.stored()).toHaveCount(0);
 });
 
+test("a host's list of models that cannot be read is named", async ({ app, host }) => {
+  host.pages[`${FOLDER}models.json`] = '[{"name": "Ours",}]';
+  const shelf = new Shelf(app);
+  await app.visit(host.url);
+  await shelf.open();
+  await expect(shelf.status().first()).toContainText("models.json could not be read: trailing comma");
+});
+
 test.describe("with a real model", () => {
   test.use({ serviceWorkers: "allow" });
   test.beforeEach(async () => {

@@ -19,27 +19,7 @@ for (const { id, fragment, line, t, confirmed, contradicted } of rowsIn(fixture(
 }
 
 /** Both databases, as that commit's page left them. The task in them imports a module. */
-async function visitWithOldStores(app: App) {
-  await app.page.goto("./icon.svg");
-  const databases: Record<string, Record<string, Record<string, string>>> = JSON.parse(
-    fixture("browser-v1.json"),
-  );
-  await app.page.evaluate(async (databases) => {
-    localStorage.setItem("blockwise.visited", "");
-    for (const [name, stores] of Object.entries(databases)) {
-      const opening = indexedDB.open(name, 1);
-      opening.onupgradeneeded = () => {
-        for (const [name, records] of Object.entries(stores)) {
-          const store = opening.result.createObjectStore(name);
-          for (const [key, text] of Object.entries(records)) store.put(text, key);
-        }
-      };
-      await new Promise((resolve) => (opening.onsuccess = resolve));
-      opening.result.close();
-    }
-  }, databases);
-  await app.visit();
-}
+const visitWithOldStores = (app: App) => app.visitWithStores(JSON.parse(fixture("browser-v1.json")));
 
 test("a draft opens with its files, input and note, and its module is traced now", async ({ app, page }) => {
   await visitWithOldStores(app);

@@ -39,7 +39,7 @@ pub fn expect_output(task: &mut Task, expected: &str) {
     task.cases.push(OutputCase {
         stdin: task.project.stdin.clone(),
         expected: expected.to_owned(),
-        hidden: false,
+        ..OutputCase::default()
     });
 }
 

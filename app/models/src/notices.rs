@@ -48,8 +48,13 @@ impl Notices {
 
     /// In place of the last thing that was only told.
     pub fn tell(&mut self, text: String) {
-        self.0.retain(|notice| notice.is_problem || notice.remedy.is_some());
+        self.withdraw_news();
         self.add(Notice { text, is_problem: false, remedy: None });
+    }
+
+    /// Drops what was only told, for when the user has moved on.
+    pub fn withdraw_news(&mut self) {
+        self.0.retain(|notice| notice.is_problem || notice.remedy.is_some());
     }
 
     /// In place of any other with such a button.

@@ -74,10 +74,15 @@ pub async fn measured(offer: Offer) -> Result<Offer, Fault> {
 }
 
 /// What the site's host offers beside it.
-pub async fn hosted() -> Vec<Offer> {
-    let Ok(response) = fetch(RequestBuilder::new("models.json")).await else { return Vec::new() };
-    serde_json::from_str(response.text().await.unwrap_or_default().trim_start_matches('\u{feff}'))
-        .unwrap_or_default()
+pub async fn hosted() -> Result<Vec<Offer>, String> {
+    let Ok(response) = fetch(RequestBuilder::new("models.json")).await else { return Ok(Vec::new()) };
+    let text = response.text().await.unwrap_or_default();
+    // Some hosts answer with a page where they have no file.
+    if text.trim_start().starts_with('<') {
+        return Ok(Vec::new());
+    }
+    serde_json::from_str(&text)
+        .map_err(|error| format!("This site's models.json could not be read: {error}."))
 }
 
 pub async fn download(name: &str, offer: &Offer, progress: impl Fn(u64) + 'static) -> Result<(), Fault> {

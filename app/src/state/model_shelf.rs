@@ -44,7 +44,10 @@ impl ModelShelf {
         self.offers.set(files::listed().into());
         spawn_local(async move {
             self.list().await;
-            self.offers.set([store::hosted().await, files::listed().into()].concat());
+            match store::hosted().await {
+                Ok(hosted) => self.offers.set([hosted, files::listed().into()].concat()),
+                Err(why) => self.status.set(Some(FormStatus::Bad(why))),
+            }
         });
         let choose = move |stored: &Vec<(String, u64)>, _: Option<&_>, _| {
             let wanted =

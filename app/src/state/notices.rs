@@ -33,6 +33,10 @@ impl Notices {
         self.plain.update(|notices| notices.withdraw(is_outdated));
     }
 
+    pub fn withdraw_news(self) {
+        self.plain.update(plain::Notices::withdraw_news);
+    }
+
     pub fn clear_told(self) {
         self.plain.update(plain::Notices::clear_told);
     }

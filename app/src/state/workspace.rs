@@ -54,9 +54,10 @@ impl Workspace {
         }
     }
 
-    /// Where a teacher has limited help, a hidden input and its output are kept from the reader too.
+    /// In an exercise, or where a teacher has limited help, a hidden input and its output are kept from the reader too.
     pub fn conceals_case(self, index: usize) -> bool {
-        self.help.get() != Help::All && self.task.read().cases.get(index).is_some_and(|case| case.hidden)
+        let is_limited = self.help.get() != Help::All;
+        self.task.read().cases.get(index).is_some_and(|case| case.hidden && (case.veiled || is_limited))
     }
 
     pub fn new(draft: Draft, saved: SavedWork, notices: Notices) -> Self {

@@ -7,6 +7,7 @@ use crate::state::files::open_files;
 use crate::state::lab::Lab;
 use crate::state::layout::Dialog;
 use crate::state::layout::Layout;
+use crate::state::notices::Notices;
 use crate::state::opening::Opener;
 use crate::state::picked;
 use crate::state::saved;
@@ -30,6 +31,11 @@ pub fn Header() -> impl IntoView {
         lab.is_open.set(false);
         layout.present();
     };
+    let notices = expect_context::<Notices>();
+    let toggle_lab = move |_| {
+        notices.withdraw_news();
+        lab.is_open.set(!lab.is_open.get_untracked());
+    };
     view! {
         <header>
             <h1><img src="icon.svg" alt="" /><span>"Blockwise"</span></h1>
@@ -39,7 +45,7 @@ pub fn Header() -> impl IntoView {
             <button class="quiet" data-wide-only="" on:click=move |_| folder_input.get_untracked().into_iter().for_each(|input| input.click())>{word_or_icon(Glyph::Folder, "Open folder")}</button>
             <button class="quiet" on:click=open(Dialog::Saved)>{word_or_icon(Glyph::Clock, "Saved")}</button>
             <span class="spacer"></span>
-            <button class="quiet toggle" aria-pressed=move || lab.is_open.get().to_string() on:click=move |_| lab.is_open.set(!lab.is_open.get_untracked())>
+            <button class="quiet toggle" aria-pressed=move || lab.is_open.get().to_string() on:click=toggle_lab>
                 "Lab"<Show when=move || lab.is_busy() && !lab.is_open.get()><span class="working" title="A batch is running"></span></Show>
             </button>
             <button class="quiet model-button" hidden=move || workspace.help.get() == Help::None aria-label=move || format!("Model: {}", model()) on:click=open(Dialog::Model)>

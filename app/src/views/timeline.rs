@@ -10,6 +10,7 @@ use crate::state::cursor::Cursor;
 use crate::state::layout::Dialog;
 use crate::state::layout::Layout;
 use crate::state::notes::Notes;
+use crate::state::notices::Notices;
 use crate::state::runs::Runs;
 use crate::widgets::{Glyph, Icon, IconButton};
 
@@ -43,9 +44,14 @@ pub fn Timeline() -> impl IntoView {
     let is_stoppable = move || runs.is_lasting.get() && !is_loading.get();
     // One button at a time stands out: Run until there is a run of this code, and then Next.
     let is_steppable = Memo::new(move |_| cursor.is_current.get() && !at_end() && !runs.is_lasting.get());
+    let notices = expect_context::<Notices>();
+    let run_or_stop = move |_| {
+        notices.withdraw_news();
+        if is_stoppable() { runs.stop() } else { runs.run() }
+    };
     view! {
         <footer>
-            <button class="run-button" class:primary=move || !is_steppable.get() title="Ctrl/Cmd + Enter" on:click=move |_| if is_stoppable() { runs.stop() } else { runs.run() }>
+            <button class="run-button" class:primary=move || !is_steppable.get() title="Ctrl/Cmd + Enter" on:click=run_or_stop>
                 {move || match (runs.is_lasting.get(), is_loading.get()) {
                     // On a phone, the pane that says so may be out of sight.
                     (true, true) => view! { <span class="working">"Run"</span> }.into_any(),

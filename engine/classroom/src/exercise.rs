@@ -77,7 +77,7 @@ impl Exercise {
         Ok(proposed.remarks)
     }
 
-    /// A hidden assertion cannot be read at a glance there.
+    /// A hidden test cannot be read at a glance there.
     pub fn for_students(&self) -> Task {
         self.task(true)
     }
@@ -105,10 +105,12 @@ impl Exercise {
                     stdin: row.text.clone(),
                     expected: expected.clone(),
                     hidden: row.is_hidden,
+                    veiled: false,
                 }),
                 None => tests += &row.assertion(is_veiled),
             }
         }
+        task.cases.iter_mut().for_each(|case| case.veiled = case.hidden && is_veiled);
         task.project.set_tests(&tests);
         task.project.seed = solved.project.seed;
         task.tidied()

@@ -39,7 +39,11 @@ pub enum TaskKind {
 pub struct OutputCase {
     pub stdin: String,
     pub expected: String,
+    /// From models.
     pub hidden: bool,
+    /// A hidden one is also out of the reader's sight, as in an exercise.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub veiled: bool,
 }
 
 impl From<Project> for Task {

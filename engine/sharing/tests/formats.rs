@@ -10,7 +10,12 @@ fn task() -> Task {
     (project.stdin, project.seed) = ("you\n".into(), 7);
     Task {
         description: "Greet 世界.".into(),
-        cases: vec![OutputCase { stdin: "all".into(), expected: "hi all".into(), hidden: true }],
+        cases: vec![OutputCase {
+            stdin: "all".into(),
+            expected: "hi all".into(),
+            hidden: true,
+            veiled: false,
+        }],
         skip_doctests: true,
         ..project.into()
     }

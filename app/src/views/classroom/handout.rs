@@ -40,7 +40,7 @@ pub fn Handout() -> impl IntoView {
             <h3>"For your students"</h3>
             <TextField label="Starter code" rows=4 read=|all| &all.starter write=|all, text| all.starter = text />
             <Choice label="Help in the page" options=&HELP value=help />
-            <p class="aside">"The link holds the description, the starter code and the ticked tests, and never your solution. A hidden test is kept out of sight and from models, but it is in the link: a determined student can read it. With “Hints and repairs”, a hidden input and output are in plain sight."</p>
+            <p class="aside">"The link holds the description, the starter code and the ticked tests, and never your solution. A hidden test is kept out of sight and from models, but it is in the link: a determined student can read it."</p>
             {outcome}
         </div>
     }

@@ -37,7 +37,7 @@ pub fn problem(row: &Row<'_>, id: Value) -> Result<Problem, String> {
         let case = |(stdin, expected): (&str, &str)| OutputCase {
             stdin: stdin.to_owned(),
             expected: expected.to_owned(),
-            hidden: false,
+            ..OutputCase::default()
         };
         task.cases = pairs.map(case).collect();
     }

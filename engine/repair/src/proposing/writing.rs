@@ -27,7 +27,7 @@ pub fn written(Trial { call, answer, .. }: &Trial, watches: Watch) -> Option<Tes
             return Some(Test::Case(OutputCase {
                 stdin: inputs::typed(call),
                 expected: value.clone(),
-                hidden: false,
+                ..OutputCase::default()
             }));
         }
         (Watch::Result, Some(Literal::Float(number, _))) => {

@@ -222,7 +222,7 @@ fn input_and_output_pairs() {
     let case = |stdin: &str, expected: &str| OutputCase {
         stdin: stdin.into(),
         expected: expected.into(),
-        hidden: false,
+        ..OutputCase::default()
     };
     let code = format!(
         "{DOUBLE}if __name__ == '__main__':\n    print(double(int(input())), '')\n    raise SystemExit"

@@ -86,7 +86,7 @@ fn a_task_with_no_code_is_written_whatever_its_kind() {
 #[test]
 fn a_script_is_written_whole() {
     let script = "def double(n):\n    return 2 * n\n\nprint(double(int(input())))\n";
-    let cases = vec![OutputCase { stdin: "4".into(), expected: "8".into(), hidden: false }];
+    let cases = vec![OutputCase { stdin: "4".into(), expected: "8".into(), ..OutputCase::default() }];
     let transcript =
         repair_with(by(Method::PyCapsule, 1), &Task { cases, ..to_write().with_tests("") }, &[script]);
     assert_eq!(

@@ -154,7 +154,7 @@ fn every_kind_of_test_has_quick_checks() {
     let case = |stdin: &str, expected: &str| OutputCase {
         stdin: stdin.into(),
         expected: expected.into(),
-        hidden: false,
+        ..OutputCase::default()
     };
     let documented = TOTAL.replace(
         "    t = 0",
