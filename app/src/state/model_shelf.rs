@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use blockwise_llm::local::faults::Fault;
 use blockwise_llm::local::files::{self, Offer};
 use blockwise_models::endpoint_form::FormStatus;
-use blockwise_repair::model::{Message, Progress, Prompt, Role};
+use blockwise_repair::model::{Progress, Prompt};
 use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -150,15 +150,7 @@ impl ModelShelf {
 
     pub fn measure_speed(self, name: String) {
         self.attend(async move {
-            let messages = vec![Message::new(Role::User, "Count from 1 to 20.")];
-            let prompt = Prompt {
-                messages,
-                temperature: 0.0,
-                seed: None,
-                reply_tokens: Some(TRIAL_TOKENS),
-                effort: None,
-                purpose: None,
-            };
+            let prompt = Prompt::trial("Count from 1 to 20.", TRIAL_TOKENS);
             let speed = RefCell::new(None);
             let note = |progress| {
                 if let Progress::Note(note) = progress {

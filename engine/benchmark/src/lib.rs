@@ -15,7 +15,9 @@ use blockwise_repair::methods::study::{self, EvidenceBudget, Study};
 use blockwise_repair::methods::{Method, Settings};
 use blockwise_repair::model::estimate_tokens;
 use blockwise_repair::search::{self, Choice};
+use blockwise_repair::trace::excerpt::by_suspicion;
 use blockwise_repair::trace::{BlockTrace, Granularity};
+use blockwise_repair::transcript::ShownBlock;
 use blockwise_running::runner::{EngineError, Runner};
 
 /// Beside these, each rule is given the tokens that LDB's ten blocks take for that bug, and half of them.
@@ -88,12 +90,7 @@ impl<'a> Bug<'a> {
         let whole = ldb(&ldb_run, &faults, usize::MAX).tokens;
         let budgets: Vec<usize> = BUDGETS.into_iter().chain([whole / 2, whole]).collect();
         let settings = Settings { method: Method::Grounded, ..Settings::default() }.resolved();
-        let budget = |tokens| EvidenceBudget {
-            tokens,
-            is_strict: true,
-            blocks: settings.blocks,
-            value_length: settings.value_length,
-        };
+        let budget = |tokens| EvidenceBudget { tokens, is_strict: true, ..EvidenceBudget::of(&settings) };
         let ours = |wanted: &[usize], tokens| {
             let excerpt = study.excerpt(wanted.iter().copied(), budget(tokens));
             let statements = excerpt.steps().filter(|&step| recording.site_at(step).is_some());
@@ -106,8 +103,7 @@ impl<'a> Bug<'a> {
             .flat_map(<[usize; 2]>::from)
             .take(2 * settings.blocks * 5)
             .collect();
-        let alone =
-            |suspects: &[Suspect]| blockwise_repair::trace::excerpt::by_suspicion(recording, focus, suspects);
+        let alone = |suspects: &[Suspect]| by_suspicion(recording, focus, suspects);
         let orders = [ends, alone(&rankings[0]), alone(&rankings[1]), study.wanted()];
         let is_faulty = |suspect: &Suspect| {
             judge(recording, [recording.program().site(suspect.site).span], &faults, "").has_fault
@@ -133,13 +129,18 @@ fn ldb(run: &Failure, faults: &[BTreeSet<u32>], tokens: usize) -> FaultsShown {
     let trace = BlockTrace::new(&run.recording, run.test.as_ref(), Granularity::Block);
     let mut samples = (1..=settings.blocks).rev().map(|most| trace.sample(most, settings.value_length));
     let (text, blocks) = samples.find(|(text, _)| estimate_tokens(text) <= tokens).unwrap_or_default();
-    let frames = |block: &blockwise_repair::transcript::ShownBlock| {
+    let statements = |block: &ShownBlock| {
         let frame = run.recording.step(block.step).frame;
         block.steps.clone().filter(move |&step| {
             run.recording.step(step).frame == frame && run.recording.site_at(step).is_some()
         })
     };
-    judge(&run.recording, blocks.iter().flat_map(frames).map(|step| run.recording.span(step)), faults, &text)
+    judge(
+        &run.recording,
+        blocks.iter().flat_map(statements).map(|step| run.recording.span(step)),
+        faults,
+        &text,
+    )
 }
 
 fn judge(

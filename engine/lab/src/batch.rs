@@ -1,8 +1,7 @@
 //! What a batch is made of: each task, by each arm, so many times.
 
 use blockwise_project::limits::Limits;
-use blockwise_project::project::{File, FileKind};
-use blockwise_project::task::{Task, TaskKind};
+use blockwise_project::task::Task;
 use blockwise_project::text::count;
 use blockwise_repair::methods::{EditedPrompts, Method, Settings};
 use blockwise_repair::model::{ModelError, ModelErrorKind};
@@ -215,32 +214,29 @@ impl Batch {
         if let Some(flaw) = self.arms.iter().find_map(|arm| arm.prompts.flaw()) {
             return Err(BatchError::BadPrompt(flaw));
         }
-        let needs_model = |arm: &&Arm| {
-            let plan = arm.settings.resolved();
-            arm.model.is_none() && ((plan.rounds > 0 && !plan.searches) || problems.iter().any(is_unwritten))
+        let Some(first) = problems.first() else { return Err(BatchError::NoTasks) };
+        if self.arms.is_empty() {
+            return Err(BatchError::NoArms);
+        }
+        let untested = problems.iter().find(|problem| problem.lacks_tests());
+        if let Some(problem) = untested.or(problems.iter().all(Problem::is_untested).then_some(first)) {
+            return Err(BatchError::NoTests(problem.name()));
+        }
+        let lacks_model = |arm: &&Arm| {
+            let settings = arm.settings.resolved();
+            let calls_to_repair = settings.rounds > 0 && !settings.searches;
+            arm.model.is_none() && (calls_to_repair || problems.iter().any(Problem::is_unwritten))
         };
-        let error = match (
-            self.arms.iter().find(needs_model),
-            problems
-                .iter()
-                .find(|problem| problem.lacks_tests())
-                .or(problems.first().filter(|_| problems.iter().all(is_untested))),
-        ) {
-            _ if problems.is_empty() => BatchError::NoTasks,
-            _ if self.arms.is_empty() => BatchError::NoArms,
-            (_, Some(problem)) => BatchError::NoTests(problem.name()),
-            (Some(arm), _) if arm.settings.rounds == Some(0) => {
-                BatchError::NoModel("Writing a program".to_owned())
-            }
-            (Some(arm), _) => BatchError::NoModel(arm.name.clone()),
-            _ if self.arms.iter().any(|arm| arm.reads_rationale)
-                && problems.iter().any(|problem| problem.rationales.is_empty()) =>
-            {
-                BatchError::NoRationales
-            }
-            _ => return Ok(()),
-        };
-        Err(error)
+        if let Some(arm) = self.arms.iter().find(lacks_model) {
+            let work = if arm.settings.rounds == Some(0) { "Writing a program" } else { &arm.name };
+            return Err(BatchError::NoModel(work.to_owned()));
+        }
+        if self.arms.iter().any(|arm| arm.reads_rationale)
+            && problems.iter().any(|problem| problem.rationales.is_empty())
+        {
+            return Err(BatchError::NoRationales);
+        }
+        Ok(())
     }
 
     /// Runs of another model must not go into the batch under its name. `models` are those of the first
@@ -262,9 +258,11 @@ impl Batch {
     /// Not counting a call that fails and is made again.
     pub fn most_calls(&self, problems: &[Problem]) -> u64 {
         let of_arm = |arm: &Arm| {
-            let (plan, repairable) =
-                (arm.settings.resolved(), problems.iter().filter(|problem| problem.is_repairable()));
-            repairable.map(|problem| plan.call_ceiling(is_unwritten(problem))).fold(0, u64::saturating_add)
+            let settings = arm.settings.resolved();
+            let repairable = problems.iter().filter(|problem| problem.is_repairable());
+            repairable
+                .map(|problem| settings.call_ceiling(problem.is_unwritten()))
+                .fold(0, u64::saturating_add)
         };
         let once =
             self.arms.iter().filter(|arm| arm.model.is_some()).map(of_arm).fold(0, u64::saturating_add);
@@ -292,20 +290,6 @@ impl Batch {
             (0..arms).flat_map(move |arm| (0..samples).map(move |sample| RunPosition { task, arm, sample }))
         })
     }
-}
-
-pub(crate) fn is_untested(problem: &Problem) -> bool {
-    let holds_tests = |file: File<'_>| match file.kind {
-        FileKind::Tests => !file.text.trim().is_empty(),
-        FileKind::Code => file.text.contains("assert") || file.text.contains(">>>"),
-        FileKind::Data => false,
-    };
-    let has_tests = !problem.task.cases.is_empty() || problem.task.project.files().any(holds_tests);
-    problem.lacks_tests() || (problem.suite.is_none() && !has_tests)
-}
-
-fn is_unwritten(problem: &Problem) -> bool {
-    problem.task.first_job() != TaskKind::Repair
 }
 
 /// The problems' names, made distinct, since results are told apart by them.

@@ -78,6 +78,11 @@ impl Score {
         self.endpoint_failure.is_none()
     }
 
+    /// Whether it is in the rates: it is finished, and could be judged.
+    pub fn is_counted(&self) -> bool {
+        self.is_finished() && self.not_run.is_none()
+    }
+
     /// What its rates are over.
     pub fn task(&self) -> &str {
         self.sample_of.as_ref().unwrap_or(&self.task_id)

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use blockwise_project::text::thousands;
-use blockwise_repair::model::{Message, ModelError, ModelErrorKind as Kind, Progress, Prompt, Role};
+use blockwise_repair::model::{ModelError, ModelErrorKind as Kind, Progress, Prompt};
 use serde_json::Value;
 
 use url::Url;
@@ -70,15 +70,7 @@ impl<T: Transport> Client<T> {
 
     /// Makes one tiny call, since a list of models often needs no key. Says what worked, or what to put right.
     pub async fn test(&self) -> Result<String, ModelError> {
-        let messages = vec![Message::new(Role::User, "Say OK.")];
-        let prompt = Prompt {
-            messages,
-            temperature: 0.0,
-            seed: None,
-            effort: None,
-            purpose: None,
-            reply_tokens: Some(TEST_REPLY_TOKENS),
-        };
+        let prompt = Prompt::trial("Say OK.", TEST_REPLY_TOKENS);
         let notes = RefCell::new(Vec::new());
         let note = |progress| match progress {
             Progress::Note(note) if note.contains("refused") => notes.borrow_mut().push(note),

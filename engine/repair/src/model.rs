@@ -58,6 +58,20 @@ pub struct Prompt {
     pub purpose: Option<Purpose>,
 }
 
+impl Prompt {
+    /// One short request with a capped reply, to try a model out.
+    pub fn trial(request: &str, reply_tokens: usize) -> Self {
+        Self {
+            messages: vec![Message::new(Role::User, request)],
+            temperature: 0.0,
+            seed: None,
+            reply_tokens: Some(reply_tokens),
+            effort: None,
+            purpose: None,
+        }
+    }
+}
+
 /// The whole conversation as one message, for pasting into a new chat.
 pub fn as_one_message(messages: &[Message]) -> String {
     let is_dialogue = messages.iter().any(|message| message.role == Role::Assistant);
@@ -76,6 +90,12 @@ pub fn as_one_message(messages: &[Message]) -> String {
 
 pub fn tokens_in(messages: &[Message]) -> usize {
     messages.iter().map(Message::tokens).sum()
+}
+
+/// The longest end of `items` that takes no more than `room` tokens.
+pub(crate) fn newest_within<T>(items: &[T], mut room: usize, tokens: impl Fn(&T) -> usize) -> &[T] {
+    let fits = |item: &&T| room.checked_sub(tokens(item)).map(|left| room = left).is_some();
+    &items[items.len() - items.iter().rev().take_while(fits).count()..]
 }
 
 /// What is known of a call so far.

@@ -2,8 +2,11 @@
 
 use serde_json::{Value, json};
 
+/// Stored rows hold this text, and runs merge only if their rows are equal. So it is not put together from parts.
 pub const HARNESS: &str = include_str!("../../suites/evalplus.py");
 const NUMPY: &str = include_str!("../../suites/numpy_stand_in.py");
+/// The body of the harness's test of all the inputs at once.
+const WHOLE_COMPARISON: &str = "    compare(0, 1)\n";
 const NUMPY_IMPORT: &str = "import numpy as np";
 const INPUT_FIELDS: [&str; 2] = ["base_input", "plus_input"];
 
@@ -25,7 +28,7 @@ pub fn data(row: &Value, entry: &str, reference: &str) -> String {
 pub fn harness_in_shares(shares: usize) -> String {
     let test =
         |share| format!("def test_share_{share}():\n    compare({share}, {shares})\ntest_share_{share}()\n");
-    let start = HARNESS.replace("    compare(0, 1)\n", "    pass\n");
+    let start = HARNESS.replace(WHOLE_COMPARISON, "    pass\n");
     start + &String::from_iter((0..shares).map(test))
 }
 
@@ -78,5 +81,17 @@ pub fn without_numpy(suite: &str) -> String {
     match suite.lines().any(|line| line == NUMPY_IMPORT) {
         true => suite.replacen(NUMPY_IMPORT, NUMPY, 1),
         false => suite.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shares_take_the_place_of_the_whole_comparison() {
+        assert_eq!(HARNESS.matches(WHOLE_COMPARISON).count(), 1);
+        let harness = harness_in_shares(2);
+        assert!(!harness.contains(WHOLE_COMPARISON) && harness.contains("compare(1, 2)"));
     }
 }

@@ -5,64 +5,31 @@ mod examples;
 mod grading;
 mod livecodebench;
 pub mod mapping;
+mod problem;
 mod rows;
 mod samples;
+mod splitting;
 
 use std::collections::BTreeSet;
 use std::io::Read;
-use std::sync::Arc;
 
 use blockwise_project::limits::MAX_DATASET_BYTES;
 use blockwise_project::paste;
-use blockwise_project::project::Project;
-use blockwise_project::task::{Task, TaskKind};
 use blockwise_repair::reply::imports;
 use blockwise_running::parser::Parser;
 use blockwise_running::runner::EngineError;
-use blockwise_sharing::bundle::Bundle;
-use blockwise_sharing::envelope::Format;
 use blockwise_sharing::examples::{EXAMPLES, Example};
-use blockwise_sharing::version_1;
 pub(crate) use evalplus::holds_a_solution;
 pub use grading::Verdict;
 use mapping::Mapping;
-use samples::{Leads, Sample};
+use problem::name_of;
+pub(crate) use problem::upgrade_row;
+pub use problem::{Problem, STORED_ROW};
+use samples::Sample;
 use serde_json::Value;
-
-/// A problem's row, as the page stores it for a batch.
-pub const STORED_ROW: Format = Format { version: 2, upgrade_version_1: upgrade_row };
-
-/// Version 1 kept the files in the order given, and two rows must be equal to be of one task.
-pub(crate) fn upgrade_row(row: &mut Value) {
-    version_1::upgrade_task(row);
-    if let Ok(problem) = Problem::from_row(row) {
-        *row = problem.to_row();
-    }
-}
 
 /// So that no data set is too large to parse within the time limit.
 const SEEDS_A_REQUEST: usize = 200;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Problem {
-    /// As the file gives it: a string or a number.
-    pub id: Value,
-    pub task: Task,
-    /// A benchmark's whole suite, which grades the last program in place of the task's tests. It is
-    /// not in the task, so no method can see it.
-    pub suite: Option<String>,
-    /// With it, the suite is a harness that reads this and runs the program itself.
-    pub suite_data: Option<Arc<str>>,
-    /// Whether its program is one of any number that were written for the task of this id.
-    pub is_sample: bool,
-    pub leads: Leads,
-    /// A benchmark's own solution.
-    pub reference: Option<String>,
-    /// Empty if the file names none.
-    pub bug_type: String,
-    /// A model's accounts of the bug, for NExT's proxy evaluation.
-    pub rationales: Vec<String>,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dataset {
@@ -127,7 +94,7 @@ impl Dataset {
         }
         let (mut dataset, mut seeds) = (Self::default(), Vec::new());
         let text = evalplus::with_inputs_quoted(paste::plain_text_of(bytes)?);
-        for (number, (place, row)) in (1..).zip(split(&text)?) {
+        for (number, (place, row)) in (1..).zip(splitting::split(&text)?) {
             let (is_seed, first) = (row.as_ref().is_ok_and(rows::is_ldb_seed), dataset.problems.len());
             match row.and_then(|row| dataset.add(row, number, mapping)) {
                 Ok(()) => seeds.extend((first..dataset.problems.len()).filter(|_| is_seed)),
@@ -201,95 +168,5 @@ impl Dataset {
             }
         }
         Ok(())
-    }
-}
-
-fn name_of(id: &Value) -> String {
-    id.as_str().map_or_else(|| id.to_string(), str::to_owned)
-}
-
-type Row = (String, Result<Value, String>);
-
-/// Each row with the name of its place. A row may take several lines, as when it was laid out by hand.
-fn split(text: &str) -> Result<Vec<Row>, DatasetError> {
-    if text.trim_start().starts_with('[') {
-        let items: Vec<Value> =
-            serde_json::from_str(text).map_err(|error| DatasetError::Json(error.to_string()))?;
-        return Ok((1..).zip(items).map(|(number, item)| (format!("item {number}"), Ok(item))).collect());
-    }
-    let heading = text.trim_start().lines().next().unwrap_or_default();
-    if !text.contains("{\"") && !heading.starts_with('{') && heading.contains([',', ';', '\t']) {
-        return Err(DatasetError::Table);
-    }
-    let (mut rows, mut rest, mut line) = (Vec::new(), text, 1);
-    loop {
-        // Files that were joined keep their byte-order marks.
-        let row = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == ',');
-        line += rest[..rest.len() - row.len()].matches('\n').count();
-        let mut values = serde_json::Deserializer::from_str(row).into_iter::<Value>();
-        let (value, length) = match values.next() {
-            None => return Ok(rows),
-            Some(Ok(value)) => (Ok(value), values.byte_offset()),
-            Some(Err(error)) => {
-                let cause = error.to_string();
-                let cause = cause.split(" at line ").next().unwrap_or_default();
-                (Err(format!("it is not valid JSON ({cause})")), row.find("\n{").unwrap_or(row.len()))
-            }
-        };
-        rows.push((format!("line {line}"), value));
-        line += row[..length].matches('\n').count();
-        rest = &row[length..];
-    }
-}
-
-impl Problem {
-    pub fn new(id: Value, task: Task) -> Self {
-        Self { id, task, ..Self::default() }
-    }
-
-    pub fn from_row(row: &Value) -> Result<Self, String> {
-        rows::problem(row, 1)
-    }
-
-    /// In our own format, without its reference solution.
-    pub fn to_row(&self) -> Value {
-        let mut row = Bundle::from(self.task.clone()).fields();
-        (row["task_id"], row["code"]) = (self.id.clone(), self.task.code().into());
-        let more = [
-            ("suite", self.suite.clone().into()),
-            ("suite_data", self.suite_data.as_deref().into()),
-            ("is_sample", self.is_sample.into()),
-            ("bug_type", self.bug_type.clone().into()),
-            ("rationales", self.rationales.clone().into()),
-        ];
-        for (name, value) in more {
-            if ![Value::Null, false.into(), "".into(), Value::Array(Vec::new())].contains(&value) {
-                row[name] = value;
-            }
-        }
-        row
-    }
-
-    pub fn name(&self) -> String {
-        name_of(&self.id)
-    }
-
-    /// A benchmark's C++ task, whose own tests are in C++ too.
-    pub fn lacks_tests(&self) -> bool {
-        self.suite.as_deref() == Some("")
-    }
-
-    /// The program that the file gives: the task's own or, for one that is still to be written, its solution.
-    pub fn given_program(&self) -> Project {
-        let reference = self.reference.as_ref().filter(|_| self.task.first_job() != TaskKind::Repair);
-        reference.map_or_else(|| self.task.clone(), |code| self.task.with_code(code)).project
-    }
-
-    /// A benchmark's program with no visible test shows no fault, and is left as it is.
-    pub fn is_repairable(&self) -> bool {
-        self.suite.is_none()
-            || self.task.first_job() != TaskKind::Repair
-            || !self.task.tests().trim().is_empty()
-            || !self.task.cases.is_empty()
     }
 }

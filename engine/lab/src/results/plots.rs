@@ -1,3 +1,5 @@
+//! Which rates are plotted, and against what.
+
 use super::{ArmScores, Results};
 use crate::plot::{Plot, Series};
 use crate::statistics::Estimate;

@@ -1,3 +1,5 @@
+//! The scores as a spreadsheet.
+
 use blockwise_analysis::spreadsheet;
 
 use crate::batch_run::Score;
@@ -11,11 +13,10 @@ pub fn csv<'a>(scores: impl IntoIterator<Item = &'a Score>) -> String {
     let record = |score: &Score| {
         let mut fields = serde_json::json!(score);
         (fields["sample"], fields["runs_missing"]) = (score.position.sample.into(), missing.into());
-        let is_counted = score.is_finished() && score.not_run.is_none();
         let text = |name| match &fields[name] {
             serde_json::Value::String(text) => text.clone(),
             serde_json::Value::Null => String::new(),
-            other if is_counted || ["sample", "runs_missing"].contains(&name) => other.to_string(),
+            other if score.is_counted() || ["sample", "runs_missing"].contains(&name) => other.to_string(),
             _ => String::new(),
         };
         HEADER.split(' ').map(text).collect()

@@ -1,3 +1,5 @@
+//! The rates as tables of text.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use blockwise_project::text::{count, thousands};
@@ -161,6 +163,7 @@ impl Results<'_> {
                     .filter_map(|run| run.cost)
                     .reduce(|all, next| all + next)
                     .map_or(NOTHING.to_owned(), |cost| format!("{cost:.4}")),
+                // An empty sum is -0.0.
                 format!("{:.1}", arm.runs().map(|run| run.seconds).sum::<f64>().abs() / runs.max(1) as f64),
                 thousands(arm.count(|run| run.failed_only_hidden)),
                 fraction(contradicted, contradicted.saturating_add(total(|run| run.claims_confirmed))),

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use blockwise_project::patch::Patch;
 use blockwise_project::project::Project;
-use blockwise_project::task::TaskKind;
 use blockwise_repair::methods;
 use blockwise_repair::model::{Model, ModelErrorKind};
 use blockwise_repair::transcript::{Outcome, Stage, Transcript};
@@ -13,7 +12,7 @@ use blockwise_running::suite::TestResult;
 
 use super::resuming_model::ResumingModel;
 use super::{Frontend, Halt, Ledger, Scheduler, Store};
-use crate::batch::{RunPosition, is_untested};
+use crate::batch::RunPosition;
 use crate::batch_run::{BatchRun, ModelCall, Score};
 use crate::dataset::{Problem, Verdict};
 
@@ -31,9 +30,9 @@ impl<R: Runner, M: Model, S: Store, F: Frontend> Scheduler<'_, R, M, S, F> {
         let (arm, journal) = (&batch.arms[position.arm], RefCell::new(Transcript::default()));
         let endpoint = models.get(usize::from(arm.is_on_second_endpoint));
         let model = ResumingModel::new(endpoint, store, ledger, arm, position, earlier_calls);
-        let is_given = problem.task.first_job() == TaskKind::Repair;
+        let is_given = !problem.is_unwritten();
         let is_for_a_method = problem.is_repairable() && !(is_given && arm.settings.rounds == Some(0));
-        if is_for_a_method && !is_untested(problem) && problem.missing_package(runner).await?.is_none() {
+        if is_for_a_method && !problem.is_untested() && problem.missing_package(runner).await?.is_none() {
             let task = arm.task_of(problem, position.sample);
             arm.prompts.during(methods::repair(runner, &model, &journal, &task, &arm.settings)).await;
         }

@@ -47,10 +47,12 @@ impl Fault {
     }
 
     pub fn of_call(error: &str, log: &str, context: usize) -> Self {
-        match () {
-            () if error.contains("context size") => Self::TooLong(context),
-            () if lacks_memory(error) || lacks_memory(log) => Self::OutOfMemory,
-            () => Self::Failed(error.to_owned()),
+        if error.contains("context size") {
+            Self::TooLong(context)
+        } else if lacks_memory(error) || lacks_memory(log) {
+            Self::OutOfMemory
+        } else {
+            Self::Failed(error.to_owned())
         }
     }
 

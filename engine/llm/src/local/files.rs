@@ -22,9 +22,9 @@ pub struct Offer {
 }
 
 pub fn listed() -> [Offer; 3] {
-    let offer = |name: &str, path: &str, bytes, note: &str| Offer {
+    let offer = |name: &str, repository: &str, file: &str, bytes, note: &str| Offer {
         name: name.to_owned(),
-        url: format!("https://huggingface.co/{}", path.replace(' ', "/resolve/main/")),
+        url: format!("https://huggingface.co/{repository}/resolve/main/{file}"),
         bytes: Some(bytes),
         licence: "Apache-2.0".to_owned(),
         note: note.to_owned(),
@@ -32,19 +32,22 @@ pub fn listed() -> [Offer; 3] {
     [
         offer(
             "Qwen2.5 Coder 0.5B",
-            "Qwen/Qwen2.5-Coder-0.5B-Instruct-GGUF qwen2.5-coder-0.5b-instruct-q4_k_m.gguf",
+            "Qwen/Qwen2.5-Coder-0.5B-Instruct-GGUF",
+            "qwen2.5-coder-0.5b-instruct-q4_k_m.gguf",
             491_000_000,
             "The quickest",
         ),
         offer(
             "Qwen2.5 Coder 1.5B",
-            "Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF qwen2.5-coder-1.5b-instruct-q4_k_m.gguf",
+            "Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF",
+            "qwen2.5-coder-1.5b-instruct-q4_k_m.gguf",
             1_117_320_768,
             "Made for code",
         ),
         offer(
             "Granite 3.3 2B",
-            "ibm-granite/granite-3.3-2b-instruct-GGUF granite-3.3-2b-instruct-Q4_K_M.gguf",
+            "ibm-granite/granite-3.3-2b-instruct-GGUF",
+            "granite-3.3-2b-instruct-Q4_K_M.gguf",
             1_545_303_328,
             "The one that Blockwise is measured with",
         ),

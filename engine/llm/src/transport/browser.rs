@@ -1,3 +1,5 @@
+//! The browser's `fetch` and timers.
+
 use bytes::Bytes;
 use futures::{StreamExt, future};
 use gloo::net::http::{Method, RequestBuilder};

@@ -1,3 +1,5 @@
+//! reqwest and tokio, for the command.
+
 use std::time::Duration;
 
 use futures::{StreamExt, future};

@@ -166,8 +166,7 @@ impl Witness<'_> {
                 format!("Called by {}  {}", self.place(caller), steps::code(recording, caller))
             }),
         );
-        let own = recording.frame_steps(call.frame).iter().map(|&step| step as usize);
-        lines.extend(self.listed(own.filter(|&step| step >= first && last.is_none_or(|last| step <= last))));
+        lines.extend(self.listed(self.steps_of(call)));
         Ok(lines)
     }
 

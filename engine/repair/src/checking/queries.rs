@@ -107,11 +107,17 @@ impl Witness<'_> {
         }
     }
 
+    /// Its own, without those of the calls that it makes.
+    pub(super) fn steps_of(&self, call: &Activation) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        let during = call.first..=call.last.unwrap_or(u32::MAX);
+        let all = self.recording.frame_steps(call.frame).iter();
+        all.filter(move |step| during.contains(step)).map(|&step| step as usize)
+    }
+
     fn call(&self, step: usize) -> Result<String, String> {
         let (recording, call) = (self.recording, self.call_at(step)?);
         let (first, last) = (call.first as usize, call.last.map(|last| last as usize));
-        let steps = recording.frame_steps(call.frame).iter().map(|&step| step as usize);
-        let steps = steps.filter(|&step| step >= first && last.is_none_or(|last| step <= last));
+        let steps = self.steps_of(call);
         let mut excerpt = Excerpt::new(recording, self.focus, LONGEST_VALUE);
         excerpt.fill(steps.clone().rev().take(3).chain(steps), CALL_TOKENS, usize::MAX);
         let result = last.and_then(|last| excerpt::exit_words(recording, last, LONGEST_VALUE));

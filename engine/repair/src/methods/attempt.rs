@@ -1,18 +1,16 @@
-//! A version of the program with its test results, and what of it a model may be shown.
-
-use std::collections::HashMap;
+//! A version of the program with its test results, and the runs that show how it fails.
 
 use blockwise_analysis::focus::Focus;
 use blockwise_project::limits::Limits;
-use blockwise_project::project::{File, Project};
-use blockwise_project::task::{Task, TaskKind};
+use blockwise_project::project::Project;
+use blockwise_project::task::Task;
 use blockwise_project::text::clip_middle;
 use blockwise_recording::Recording;
-use blockwise_recording::ending::{ErrorFrame, Phase, PythonError};
+use blockwise_recording::ending::{ErrorFrame, PythonError};
 use blockwise_recording::program::{Source, Span};
 use blockwise_running::parser::Parser;
 use blockwise_running::runner::{EngineError, Entry, Job, OrderEffect, Report, Runner, Tracing};
-use blockwise_running::suite::{Session, TestCase, TestKind, TestResult, is_marked_hidden};
+use blockwise_running::suite::{TestCase, TestKind, TestResult};
 
 use super::prompts::{self, fenced, fill};
 use super::signature::{entry_of, first_call};
@@ -82,18 +80,6 @@ impl Attempt {
             None => (None, TestResult::of_run(&recording)),
         };
         Ok(Failure { entry, job, test, summary: result.summary(), is_ok: result.is_ok(), recording })
-    }
-
-    /// In code that does not parse, or a script with no test to list, a marked line cannot be cut out.
-    pub fn shows_hidden_test(&self) -> bool {
-        let is_hidden_test = |line: &str| {
-            is_marked_hidden(line)
-                && ["assert", ">>>", "def test", "@"].iter().any(|start| line.trim_start().starts_with(start))
-        };
-        let project = &self.task.project;
-        let is_script = self.report.suite.tests.is_empty() && self.syntax_failure().is_none();
-        (is_script && project.tests().lines().any(is_marked_hidden))
-            || project.repairable_files().any(|file| self.visible_text(file).lines().any(is_hidden_test))
     }
 
     pub fn visible_tests(&self) -> impl Iterator<Item = &TestCase> {
@@ -186,125 +172,11 @@ impl Attempt {
         frame.span.filter(|span| is_top_level && span.source == Source::Code)
     }
 
-    /// Whether `next` has every test that this has, unchanged, and gets round none of them. One that cannot be
-    /// loaded may lack them, and fail by that, unless a hidden test in its code could then be seen.
-    pub fn keeps_tests_in(&self, next: &Self) -> bool {
-        let (before, after) = (&self.report, &next.report);
-        let is_broken = after.results.iter().any(|result| {
-            matches!(result, TestResult::Raised(error) | TestResult::Unavailable(error)
-                if error.is_syntax_error() || error.phase == Phase::Collection)
-        });
-        let is_in_code =
-            |test: &TestCase| matches!(test.kind, TestKind::Written(span) if span.source != Source::Tests);
-        let likeness = |test: &TestCase| {
-            // It cannot have been edited, though it is worded after the function that it is given.
-            let is_fixed = matches!(test.session, Some(Session::Statements(_))) && !is_in_code(test);
-            // The ids of a test's parameters may hold values of the program's.
-            let name = if is_fixed { &test.id.node } else { test.name.split('[').next().unwrap_or_default() };
-            (name.to_owned(), test.hidden, is_in_code(test), (!is_fixed).then(|| test.text.clone()))
-        };
-        let is_evaded =
-            |result: &TestResult| matches!(result, TestResult::Skipped(_) | TestResult::ExpectedFailure(_));
-        let mut left: HashMap<_, Vec<bool>> = HashMap::new();
-        let written = |(test, _): &(&TestCase, &TestResult)| matches!(test.kind, TestKind::Written(_));
-        for (test, result) in after.suite.tests.iter().zip(&after.results).filter(written).rev() {
-            left.entry(likeness(test)).or_default().push(is_evaded(result));
-        }
-        let has_all = before.suite.tests.iter().zip(&before.results).filter(written).all(|(test, result)| {
-            match left.get_mut(&likeness(test)).and_then(Vec::pop) {
-                Some(is_evaded_now) => !is_evaded_now || is_evaded(result),
-                None => is_broken && !(test.hidden && is_in_code(test)),
-            }
-        });
-        let keeps_set_up = self.has_set_up_of(next) && next.has_set_up_of(self);
-        has_all && keeps_set_up && meddling(&next.task) <= meddling(&self.task)
-    }
-
-    /// By its text, since a fix may change which statements the program itself reads.
-    fn has_set_up_of(&self, other: &Self) -> bool {
-        let (own, others) = (self.task.project.main_file().text, other.task.project.main_file().text);
-        other.report.suite.set_up.iter().all(|span| own.contains(&others[span.range()]))
-    }
-
-    /// Why the model should not be called on this, the user's own program.
-    pub fn nothing_to_repair(&self) -> Option<String> {
-        let failures: Vec<_> =
-            self.report.visible_failures().into_iter().map(|index| &self.report.results[index]).collect();
-        let is_script = self.report.suite.tests.is_empty();
-        if let Some(limit) = failures.iter().find(|result| matches!(result, TestResult::Unavailable(_))) {
-            return Some(limit.summary());
-        }
-        let is_unparsed_tests = |error: &PythonError| {
-            error.is_syntax_error() && error.span().is_some_and(|span| span.source == Source::Tests)
-        };
-        let job = self.task.first_job();
-        let is_blank = self.task.description.trim().is_empty() && !self.task.project.has_code();
-        let reason = match failures[..] {
-            _ if failures
-                .iter()
-                .any(|result| matches!(result, TestResult::Raised(error) if is_unparsed_tests(error))) =>
-            {
-                "The tests have a syntax error, and the model may not change them. Mend it first."
-            }
-            _ if self.report.suite.test_file.as_slice() == self.report.suite.tests
-                && !is_script
-                && matches!(failures[..], [TestResult::NotRun(_)]) =>
-            {
-                "No test was found in the tests. A test function's name must start with test."
-            }
-            _ if self.shows_hidden_test() => match self.report.suite.syntax_tree {
-                None => {
-                    "A hidden test in the code cannot be kept from the model while the code has a syntax error. Move it to the Tests tab, or mend the error."
-                }
-                Some(_) => {
-                    "A line that is marked as hidden cannot be kept from the model, since it is in no listed test. Make it an assertion or a test function of its own."
-                }
-            },
-            _ if job == TaskKind::Translate && self.task.cpp.trim().is_empty() => {
-                "Paste the C++ to translate first."
-            }
-            _ if job == TaskKind::Write && is_blank && self.visible_tests().next().is_none() => {
-                "There is nothing to go by. Paste a program, or say what one should do."
-            }
-            _ if job != TaskKind::Repair => return None,
-            [TestResult::Raised(PythonError { class, .. })] if is_script && class == "EOFError" => {
-                "The program ran out of input. Give it what it asks for in the Input tab, then repair it."
-            }
-            [] if !is_script && self.report.results.iter().all(|result| *result == TestResult::Passed) => {
-                "Every test passes. Add one that shows the bug."
-            }
-            [] if !is_script && self.report.failure().is_none() => {
-                "No test fails. Add one that shows the bug."
-            }
-            [] if !is_script => {
-                "Only hidden tests fail, and the model may not see those. Add a visible test that fails."
-            }
-            _ => return None,
-        };
-        Some(reason.to_owned())
-    }
-
     /// Set once there is no more to do.
     pub fn success(&self) -> Option<Outcome> {
         let outcome = if self.report.suite.tests.is_empty() { Outcome::Unchecked } else { Outcome::Repaired };
         self.report.visible_failures().is_empty().then_some(outcome)
     }
-}
-
-/// How often the code names the test runners' means, by which it could skip or blunt tests that were never seen to run.
-fn meddling(task: &Task) -> usize {
-    let words = [
-        "pytest.skip",
-        "pytest.xfail",
-        "pytest.exit",
-        "pytestmark",
-        "import skip",
-        "SkipTest",
-        "__test__",
-        "TestCase.",
-    ];
-    let in_file = |file: File<'_>| words.iter().map(|word| file.text.matches(word).count()).sum::<usize>();
-    task.project.repairable_files().map(in_file).sum()
 }
 
 impl Failure {

@@ -2,7 +2,7 @@
 
 use super::attempt::Attempt;
 use super::prompts::{self, fill};
-use crate::model::{Message, Role};
+use crate::model::{Message, Role, newest_within};
 
 pub struct Conversation {
     /// The system message and the task, which are always sent.
@@ -43,9 +43,8 @@ impl Conversation {
 
     /// What is always sent, and the newest whole messages before that which fit in `budget`.
     pub fn within(&self, budget: usize) -> Vec<Message> {
-        let mut room = budget.saturating_sub(self.required_tokens());
-        let fits = |turn: &&Message| room.checked_sub(turn.tokens()).map(|left| room = left).is_some();
-        let first = self.program - self.turns[..self.program].iter().rev().take_while(fits).count();
+        let room = budget.saturating_sub(self.required_tokens());
+        let first = self.program - newest_within(&self.turns[..self.program], room, Message::tokens).len();
         let mut messages: Vec<Message> = Vec::new();
         // Some chat templates refuse two turns in a row from one side.
         for turn in self.opening.iter().chain(&self.turns[first..]) {

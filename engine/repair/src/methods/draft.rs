@@ -39,8 +39,7 @@ pub async fn write(
 pub fn assignment(start: &Attempt, usage: String) -> String {
     let header = (!start.visible_code().trim().is_empty())
         .then(|| fill(prompts::START, &[("code", &start.listing())]));
-    let is_described = !(start.task.description.trim().is_empty() && start.task.cpp.trim().is_empty());
-    let brief = is_described.then(|| prompts::brief(&start.task));
+    let brief = prompts::has_brief(&start.task).then(|| prompts::brief(&start.task));
     paragraphs(brief.into_iter().chain(header).chain([usage]))
 }
 

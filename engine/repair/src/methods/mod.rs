@@ -11,12 +11,15 @@ mod keyless;
 mod ldb;
 mod listing;
 mod next;
+mod obstacles;
+mod parting;
 mod prompts;
 mod pycapsule;
 mod session;
 mod settings;
 mod signature;
 pub mod study;
+mod tampering;
 mod tutor;
 
 use blockwise_project::task::{Task, TaskKind};

@@ -98,6 +98,10 @@ pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
     parts.join("\n\n")
 }
 
+pub fn has_brief(task: &Task) -> bool {
+    !task.description.trim().is_empty() || !task.cpp.trim().is_empty()
+}
+
 /// What the program is for: its description, and the C++ that it must match.
 pub fn brief(task: &Task) -> String {
     let cpp = (!task.cpp.trim().is_empty()).then(|| fill(CPP, &[("cpp", &fenced_as("cpp", &task.cpp))]));

@@ -63,8 +63,7 @@ impl<'a, R: Runner, M: Model, J: Journal> Session<'a, R, M, J> {
         let attempt = Attempt::of(self.runner, task.clone()).await?;
         let is_unjudged =
             attempt.success() == Some(Outcome::Unchecked) && task.first_job() == TaskKind::Repair;
-        let is_described = !(task.description.trim().is_empty() && task.cpp.trim().is_empty());
-        if is_unjudged && !(is_described && self.model.is_chosen()) {
+        if is_unjudged && !(prompts::has_brief(task) && self.model.is_chosen()) {
             return Err(Outcome::NeedsExpectation);
         }
         attempt.nothing_to_repair().map_or(Ok(attempt), |reason| Err(Outcome::NothingToRepair(reason)))

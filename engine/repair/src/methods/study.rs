@@ -2,20 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use blockwise_analysis::alignment::{Alignment, Parting, Track};
 use blockwise_analysis::findings::Needs;
 use blockwise_analysis::ranking::{self, Suspect};
-use blockwise_analysis::steps;
 use blockwise_analysis::{slice, suspects};
 use blockwise_project::limits::Limits;
-use blockwise_project::text::{clip_middle, one_line};
+use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Value;
 use blockwise_recording::program::{Line, ScopeKind, Source, Span};
 use blockwise_recording::{Activation, Recording, StepKind};
 use blockwise_running::runner::{EngineError, Runner};
-use blockwise_running::suite::{Suite, TestResult};
+use blockwise_running::suite::Suite;
 
 use super::attempt::{Attempt, Failure};
+use super::parting::parting;
 use super::prompts::{self, fill, paragraphs};
 use super::settings::ResolvedSettings;
 use crate::findings::{Case, Finding};
@@ -29,7 +28,6 @@ const CALLS_OF_A_HELPER: usize = 4;
 const MOST_HELPER_CALLS: usize = 12;
 /// Helpers' calls are looked for among so many, after the slice's own.
 const CALLS_SEARCHED: usize = 500;
-const LONGEST_TEST: usize = 200;
 
 pub struct Study {
     pub attempt: Attempt,
@@ -109,7 +107,7 @@ impl Study {
 
     pub(super) fn ranked(attempt: &Attempt, failure: Failure, target: Option<usize>) -> Self {
         let (recording, focus) = (&failure.recording, failure.focus());
-        let is_cut_short = matches!(recording.ending(), blockwise_recording::ending::Ending::Limit(_));
+        let is_cut_short = matches!(recording.ending(), Ending::Limit(_));
         let last = (0..recording.steps().len()).rfind(|&step| recording.site_at(step).is_some());
         let target = target.or(if is_cut_short { last } else { slice::result_step(recording) });
         let mut suspects = ranking::rank(recording, focus, target, &ochiai(attempt));
@@ -263,55 +261,4 @@ pub fn ochiai(attempt: &Attempt) -> BTreeMap<Line, f64> {
         .filter(counts)
         .map(|test| (report.results[test].is_ok(), &report.footprints[test].lines));
     suspects::ochiai(runs)
-}
-
-/// Against the passing test that runs the most similar lines.
-async fn parting(
-    runner: &impl Runner,
-    attempt: &Attempt,
-    failure: &Failure,
-) -> Result<Option<(usize, String)>, EngineError> {
-    let (report, failing) = (&attempt.report, &failure.recording);
-    let lines = failing.coverage();
-    let passing = report.visible().filter(|&test| {
-        report.results[test] == TestResult::Passed && !report.footprints[test].lines.is_empty()
-    });
-    let distance = |&test: &usize| {
-        (report.footprints[test].lines.symmetric_difference(&lines).count(), report.footprints[test].steps)
-    };
-    let Some(nearest) = passing.min_by_key(distance).filter(|_| !failure.is_ok && failure.test.is_some())
-    else {
-        return Ok(None);
-    };
-    let other = attempt.record(runner, nearest).await?;
-    let tracks = [failure, &other].map(|run| Track::of(&run.recording, run.test.as_ref()));
-    let alignment = Alignment::new([failing, &other.recording], [&tracks[0], &tracks[1]], false);
-    let Some(Parting::Path(row)) = alignment.parting else { return Ok(None) };
-    let shared =
-        [Some(row), row.checked_sub(1)].into_iter().flatten().find_map(|row| match alignment.pair(row) {
-            [Some(here), Some(there)] if failing.site_at(here).is_some() => Some((here, there)),
-            _ => None,
-        });
-    let way =
-        |recording: &Recording, step: usize| match (recording.outcome(step), steps::outcome(recording, step))
-        {
-            (Some(true), None) => "goes round".to_owned(),
-            (_, Some((_, "done"))) => "ends".to_owned(),
-            (_, Some((_, word))) => format!("is {word}"),
-            _ => "goes on".to_owned(),
-        };
-    Ok(shared
-        .map(|(here, there)| (here, way(failing, here), way(&other.recording, there)))
-        .filter(|(_, a, b)| a != b)
-        .map(|(step, here, there)| {
-            let test = clip_middle(&one_line(&report.suite.tests[nearest].name), LONGEST_TEST);
-            let values = [
-                ("test", &*test),
-                ("step", &(step + 1).to_string()),
-                ("code", &steps::code(failing, step)),
-                ("here", &here),
-                ("there", &there),
-            ];
-            (step, fill(prompts::GROUNDED_PARTING, &values))
-        }))
 }

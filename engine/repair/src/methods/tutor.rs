@@ -12,7 +12,7 @@ use super::prompts::{self, fill, paragraphs};
 use super::session::{Session, quote};
 use super::study::Study;
 use super::{Method, Settings, keyless};
-use crate::model::{Message, Model, Reply, Role, tokens_in};
+use crate::model::{Message, Model, Reply, Role, newest_within, tokens_in};
 use crate::trace::line_in_words;
 use crate::transcript::{Journal, Outcome, Purpose, Round, Stage};
 
@@ -237,9 +237,7 @@ fn request(
         Topic::Tests => prompts::TUTOR_TESTS,
     };
     let (about, ask) = (study.about(), fill(template, &[("question", lesson.question)]));
-    let mut room = budget / 4;
-    let fits = |turns: &&[Message; 2]| room.checked_sub(tokens_in(*turns)).map(|left| room = left).is_some();
-    let recent = &earlier[earlier.len() - earlier.iter().rev().take_while(fits).count()..];
+    let recent = newest_within(earlier, budget / 4, |turns| tokens_in(turns));
     let build = |evidence: &str| {
         let last = Message::new(
             Role::User,

@@ -79,6 +79,11 @@ impl Chunk {
         self.defined_name().is_some()
     }
 
+    /// A definition or an assignment, which a later one of the same name replaces.
+    pub fn is_named(&self) -> bool {
+        self.is_definition() || matches!(self.kind, Kind::Assignment(_))
+    }
+
     pub fn is_docstring(&self) -> bool {
         self.kind == Kind::Docstring
     }

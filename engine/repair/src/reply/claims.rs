@@ -149,12 +149,19 @@ fn without_lead(words: &str) -> &str {
     words.trim_start_matches(|first: char| first.is_whitespace() || ":：,*".contains(first)).trim_end()
 }
 
+fn depth_change(word: &Word<'_>) -> i32 {
+    match word.text {
+        "(" | "[" | "{" => 1,
+        ")" | "]" | "}" => -1,
+        _ => 0,
+    }
+}
+
 /// Cut at commas, except those of `a, b = 4, 9`.
 fn parts(words: &str) -> Vec<&str> {
     let (words, mut depth) = (without_lead(words), 0);
     let is_cut = |word: &Word<'_>| {
-        depth +=
-            i32::from(["(", "[", "{"].contains(&word.text)) - i32::from([")", "]", "}"].contains(&word.text));
+        depth += depth_change(word);
         depth == 0 && [",", ";", "，", "；", "、"].contains(&word.text)
     };
     let cuts = prose::words(words)
@@ -182,8 +189,7 @@ fn claim(words: &str, step: usize) -> Claim {
     let words = words.trim_matches(MARKUP);
     let (all, mut depth) = (prose::words(words), 0);
     let outermost = Vec::from_iter(all.filter(|word| {
-        depth +=
-            i32::from(["(", "[", "{"].contains(&word.text)) - i32::from([")", "]", "}"].contains(&word.text));
+        depth += depth_change(word);
         depth == 0
     }));
     let sides = |link: &Word<'_>| {

@@ -40,16 +40,15 @@ pub fn replace_script(old: &[Chunk], new: Vec<Chunk>, is_test: impl Fn(&Chunk) -
 
 /// The old statements stay, and each that the reply has another version of is replaced in its place.
 pub fn replace_parts(mut old: Vec<Chunk>, new: Vec<Chunk>) -> Vec<Chunk> {
-    let is_named = |chunk: &Chunk| chunk.is_definition() || matches!(chunk.kind, Kind::Assignment(_));
     let is_set_up = |chunk: &Chunk| chunk.acts() && chunk.text.lines().next().is_some_and(looks_like_code);
     let (mut taken, mut added, mut last_replaced) = (Vec::new(), Vec::new(), None);
     for mut chunk in
-        new.into_iter().filter(|chunk| is_named(chunk) || is_set_up(chunk) || chunk.kind == Kind::Import)
+        new.into_iter().filter(|chunk| chunk.is_named() || is_set_up(chunk) || chunk.kind == Kind::Import)
     {
         chunk.range = None;
         // A name may be defined twice, as a property and its setter are.
         let is_version = |before: &Chunk| before.kind == chunk.kind && !taken.contains(&before.range);
-        if let Some(at) = old.iter().position(is_version).filter(|_| is_named(&chunk)) {
+        if let Some(at) = old.iter().position(is_version).filter(|_| chunk.is_named()) {
             taken.push(old[at].range.clone());
             old[at] = revise(&old[at], &chunk);
             last_replaced = Some(at + added.len());
@@ -164,9 +163,9 @@ pub fn versions(mut blocks: Vec<Vec<Chunk>>, old: &[Chunk]) -> Vec<Chunk> {
         });
         let earlier = all.len();
         for chunk in block {
-            let is_named = chunk.is_definition() || matches!(chunk.kind, Kind::Assignment(_));
-            let is_version =
-                |before: &Chunk| if is_named { before.kind == chunk.kind } else { before.text == chunk.text };
+            let is_version = |before: &Chunk| {
+                if chunk.is_named() { before.kind == chunk.kind } else { before.text == chunk.text }
+            };
             match all[..earlier].iter().position(is_version) {
                 Some(at) => all[at] = revise(&all[at], &chunk),
                 None => match all[..earlier].iter_mut().find(|class| has_method(class, &chunk)) {
@@ -203,8 +202,7 @@ pub fn is_restated(before: &Chunk, new: &[Chunk], is_script: bool) -> bool {
             class.kind == before.kind
                 && before.body().iter().all(|member| is_restated(member, class.body(), false))
         }),
-        Kind::Function(_) => new.iter().any(|chunk| chunk.kind == before.kind),
-        Kind::Assignment(_) => new.iter().any(|chunk| chunk.kind == before.kind),
+        Kind::Function(_) | Kind::Assignment(_) => new.iter().any(|chunk| chunk.kind == before.kind),
         _ => !(is_script && before.acts()) || new.iter().any(Chunk::acts),
     }
 }

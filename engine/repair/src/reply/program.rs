@@ -53,7 +53,13 @@ pub struct Context<'a> {
     pub ran: BTreeSet<Line>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// Those that a reply may change, with the shown ones first.
+    pub(super) fn code_files(&self) -> Vec<File<'a>> {
+        let unseen = self.project.repairable_files().filter(|file| !self.shown.contains(file));
+        self.shown.iter().copied().chain(unseen).collect()
+    }
+
     /// If not, a file's top level is the program, and no example of its use.
     pub(super) fn has_written_tests(&self) -> bool {
         self.suite.tests.iter().any(|test| !matches!(test.kind, TestKind::Output(_)))
@@ -163,8 +169,7 @@ async fn revised(
 fn merged(old_file: &OldFile<'_>, mut new: Vec<Chunk>) -> Option<(String, Vec<Chunk>)> {
     let OldFile { context, file, chunks: Chunks { all: old, trailing } } = old_file;
     let is_test = |chunk: &Chunk| old_file.is_test(chunk);
-    let is_named = |chunk: &Chunk| chunk.is_definition() || matches!(chunk.kind, Kind::Assignment(_));
-    new.retain(|chunk| !old.iter().any(|test| is_named(test) && test.kind == chunk.kind && is_test(test)));
+    new.retain(|chunk| !old.iter().any(|test| test.is_named() && test.kind == chunk.kind && is_test(test)));
     // Tests that the reply lacks go back at the end, so those that stood below them must go there too.
     let is_repeated = |test: &Chunk| new.iter().any(|chunk| chunk.text == test.text);
     let below =

@@ -7,7 +7,7 @@ use blockwise_project::fences::Fence;
 use blockwise_project::paths::file_name;
 use blockwise_project::project::{File, FileKind};
 use blockwise_project::text::is_name_character;
-use blockwise_running::parser::{Parser, StatementKind as Kind};
+use blockwise_running::parser::Parser;
 use blockwise_running::runner::EngineError;
 
 use super::chunks::{self, Chunk, Chunks};
@@ -25,9 +25,8 @@ pub struct Router<'a, 'b> {
 
 impl<'a, 'b> Router<'a, 'b> {
     pub async fn new(parser: &impl Parser, context: &'b Context<'a>) -> Result<Self, EngineError> {
-        let unseen = context.project.repairable_files().filter(|file| !context.shown.contains(file));
-        let tests = context.project.files_of_kind(FileKind::Tests);
-        let files = Vec::from_iter(context.shown.iter().copied().chain(unseen).chain(tests));
+        let mut files = context.code_files();
+        files.extend(context.project.files_of_kind(FileKind::Tests));
         let parsed = parser.parse_each(&Vec::from_iter(files.iter().map(|file| &**file.text))).await?;
         let files = files
             .into_iter()
@@ -179,8 +178,7 @@ impl<'a, 'b> Router<'a, 'b> {
 
 /// Whether the new statement defines what the old one does, or one of its methods.
 fn is_version(old: &Chunk, new: &Chunk) -> bool {
-    let is_named = new.is_definition() || matches!(new.kind, Kind::Assignment(_));
-    (is_named && old.kind == new.kind) || super::merge::has_method(old, new)
+    (new.is_named() && old.kind == new.kind) || super::merge::has_method(old, new)
 }
 
 /// A line that imports the file itself is an example of its use.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use blockwise_analysis::tree::{Kind, Node, Tree};
+use blockwise_project::project::FileKind;
 use blockwise_project::task::Task;
 use blockwise_project::text::with_margin;
 use blockwise_recording::program::Span;
@@ -36,7 +37,8 @@ pub struct Splitter<'a> {
     set_up: String,
 }
 
-fn holds(span: Span, node: Node<'_>) -> bool {
+/// Whether a node starts inside a span.
+pub fn holds(span: Span, node: Node<'_>) -> bool {
     span.file == node.tree.file && span.range().contains(&node.range().start)
 }
 
@@ -96,6 +98,11 @@ impl<'a> Splitter<'a> {
             .push((index, Check { home, set_up: std::mem::take(&mut self.set_up), kind, turns }));
     }
 
+    /// Whether it only sets up hidden tests, which are not to be used.
+    fn is_withheld(&self, statement: Node<'_>) -> bool {
+        !self.with_hidden && self.report.suite.hidden_set_up.iter().any(|span| holds(*span, statement))
+    }
+
     /// The bare assertions that lie in a statement.
     fn tests_in(&self, statement: Node<'a>) -> impl Iterator<Item = (usize, Span)> {
         let tests = self.report.suite.tests.iter().enumerate();
@@ -109,8 +116,7 @@ impl<'a> Splitter<'a> {
 
     fn file(&mut self, tree: &'a Tree) {
         let (root, suite) = (tree.root(), &self.report.suite);
-        let is_tests_file =
-            self.task.project.kind_of(&tree.path) == blockwise_project::project::FileKind::Tests;
+        let is_tests_file = self.task.project.kind_of(&tree.path) == FileKind::Tests;
         let is_script = self.tests_in(root).next().is_some();
         let (mut is_past_program, mut may_join) = (is_tests_file && is_script, false);
         for statement in root.children() {
@@ -122,7 +128,7 @@ impl<'a> Splitter<'a> {
             if self.tests_in(statement).next().is_some() && !is_called_test {
                 self.tests(statement);
                 (is_past_program, may_join) = (true, false);
-            } else if suite.hidden_set_up.iter().any(|span| holds(*span, statement)) && !self.with_hidden {
+            } else if self.is_withheld(statement) {
                 may_join = false;
             } else if !is_definition
                 && (is_past_program
@@ -186,8 +192,7 @@ impl<'a> Splitter<'a> {
             }
             None if starts_runner(statement)
                 || called.is_some_and(|function| self.tests_in(function).next().is_some()) => {}
-            None if self.report.suite.hidden_set_up.iter().any(|span| holds(*span, statement))
-                && !self.with_hidden => {}
+            None if self.is_withheld(statement) => {}
             None => self.set_up += &at_margin(statement),
         }
     }

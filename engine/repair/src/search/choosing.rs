@@ -120,8 +120,7 @@ impl<R: Runner> Search<'_, R> {
     /// How much the tests say for a program that passes them.
     fn evidence(&self) -> f64 {
         let report = &self.start.report;
-        let Some(screen) = self.branches[0].position.as_ref().and_then(|position| position.screen.as_ref())
-        else {
+        let Some(screen) = self.branches[0].screen() else {
             return USUAL_SURPRISE * report.visible().count() as f64;
         };
         let checks = screen.rig.checks.iter().zip(&screen.baseline).enumerate();
@@ -156,7 +155,7 @@ impl<R: Runner> Search<'_, R> {
     async fn contenders(&self, calls: &[Call]) -> Result<Vec<Contender<'_>>, EngineError> {
         let mut answers = vec![Vec::new(); self.finds.len()];
         for (at, branch) in self.branches.iter().enumerate().filter(|_| !calls.is_empty()) {
-            let Some(screen) = branch.position.as_ref().and_then(|position| position.screen.as_ref()) else {
+            let Some(screen) = branch.screen() else {
                 continue;
             };
             let own = self.finds.iter().enumerate().filter(|(_, find)| find.branch == at);

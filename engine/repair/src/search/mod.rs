@@ -67,6 +67,10 @@ struct Branch {
 }
 
 impl Branch {
+    fn screen(&self) -> Option<&Screen> {
+        self.position.as_ref()?.screen.as_ref()
+    }
+
     /// When its turn comes, and the least that a fix from it can cost.
     fn next_cost(&self) -> Option<(f64, f64)> {
         let next = self

@@ -6,6 +6,7 @@ use blockwise_recording::program::{Line, Span};
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::screening::Check;
 
+use super::checks::holds;
 use super::edits::{self, Move};
 use super::screen::Screen;
 use crate::findings::Case;
@@ -61,7 +62,7 @@ fn suspects<'a>(study: &Study, case: Case<'_>, trees: &'a [Tree]) -> Vec<(Node<'
     let scopes = Vec::from_iter(all.iter().map(|(node, _)| node.scope()));
     let is_editable = |tree: &&Tree| case.task.project.repairable_files().any(|file| file.id == tree.file);
     for node in trees.iter().filter(is_editable).flat_map(|tree| tree.root().all()) {
-        let is_test = |span: Span| span.file == node.tree.file && span.range().contains(&node.range().start);
+        let is_test = |span| holds(span, node);
         let is_work = node.kind().is_statement()
             && !matches!(node.kind(), Kind::Function | Kind::Class | Kind::Import | Kind::Global);
         if !is_work

@@ -16,7 +16,7 @@ use super::prompts::{self, fill, paragraphs};
 use super::session::{Session, quote};
 use super::settings::ResolvedSettings;
 use super::study::{EvidenceBudget, Study};
-use crate::model::{Message, Model, Role, as_one_message};
+use crate::model::{Message, Model, Role, as_one_message, tokens_in};
 use crate::reply::program;
 use crate::transcript::{Journal, Outcome, Purpose, Stage, Standing};
 
@@ -34,7 +34,7 @@ enum Opening {
     Diagnosis,
     /// Why the last reply's change was not kept, after that reply.
     Refusal(Vec<Message>),
-    /// The how-manieth fresh start.
+    /// A fresh start, with its number from 1.
     Restart(u32),
 }
 
@@ -138,7 +138,7 @@ fn request(
     budget: usize,
 ) -> Vec<Message> {
     match opening {
-        Opening::Refusal(talk) if crate::model::tokens_in(talk) <= budget => talk.clone(),
+        Opening::Refusal(talk) if tokens_in(talk) <= budget => talk.clone(),
         Opening::Restart(number) => requests::restart(study, ledger, notes, *number, budget),
         Opening::First | Opening::Diagnosis | Opening::Refusal(_) => {
             let is_lean = matches!(opening, Opening::First);

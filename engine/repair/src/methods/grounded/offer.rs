@@ -8,7 +8,7 @@ use blockwise_running::suite::Suite;
 use blockwise_running::variants::Variants;
 
 use super::ledger::Ledger;
-use crate::distrust::{self};
+use crate::distrust;
 use crate::methods::attempt::Attempt;
 use crate::methods::session::Session;
 use crate::methods::study::Study;

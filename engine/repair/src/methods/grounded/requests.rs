@@ -1,12 +1,12 @@
 //! The two requests that open a conversation: a diagnosis, and a fresh start.
 
-use blockwise_recording::program::{ScopeKind, SiteKind};
+use blockwise_recording::program::{ScopeKind, Site, SiteKind};
 
 use super::ledger::Ledger;
 use crate::methods::conversation::Conversation;
 use crate::methods::prompts::{self, fill, must_pass, opening, paragraphs};
 use crate::methods::study::{EvidenceBudget, Study};
-use crate::model::{Message, Role, estimate_tokens, tokens_in};
+use crate::model::{Message, Role, estimate_tokens, newest_within, tokens_in};
 
 const MOST_RULED_OUT: usize = 4;
 const MOST_TESTS: usize = 5;
@@ -56,12 +56,9 @@ pub fn restart(study: &Study, ledger: &Ledger, notes: &str, number: u32, budget:
 }
 
 /// The latest changes that were ruled out, as many as fit, and the notes on the last reply.
-fn history(ledger: &Ledger, notes: &str, mut tokens: usize) -> String {
-    let fits =
-        |change: &&String| tokens.checked_sub(estimate_tokens(change)).map(|left| tokens = left).is_some();
-    let mut changes: Vec<String> =
-        ledger.ruled_out.iter().rev().take(MOST_RULED_OUT).take_while(fits).cloned().collect();
-    changes.reverse();
+fn history(ledger: &Ledger, notes: &str, tokens: usize) -> String {
+    let latest = &ledger.ruled_out[ledger.ruled_out.len().saturating_sub(MOST_RULED_OUT)..];
+    let changes = newest_within(latest, tokens, |change| estimate_tokens(change)).to_vec();
     let changes = (!changes.is_empty())
         .then(|| fill(prompts::GROUNDED_RULED_OUT, &[("changes", &paragraphs(changes))]));
     paragraphs(changes.into_iter().chain([notes.to_owned()]))
@@ -74,14 +71,12 @@ fn without_suspect_body(study: &Study) -> Option<(String, String)> {
     let scope = program.scope(program.block(program.site(study.suspects.first()?.site).block).scope);
     let file = attempt.shown_files().into_iter().find(|file| file.id == scope.span.file)?;
     let code = file.text;
-    let is_docstring = |site: &&blockwise_recording::program::Site| {
-        site.kind == SiteKind::Declaration && program.text(site.span).ends_with(['"', '\''])
-    };
+    let is_docstring =
+        |site: &&Site| site.kind == SiteKind::Declaration && program.text(site.span).ends_with(['"', '\'']);
     let mut body: Vec<_> = program.sites_in(scope).map(|site| program.site(site)).collect();
     body.sort_by_key(|site| site.span.start);
     let has_docstring = body.first().is_some_and(is_docstring);
-    let is_described =
-        has_docstring || !(attempt.task.description.trim().is_empty() && attempt.task.cpp.trim().is_empty());
+    let is_described = has_docstring || prompts::has_brief(&attempt.task);
     let (first, last) = (body.get(usize::from(has_docstring))?.span, body.last()?.span);
     let lines = first.line..last.lines(code).end;
     if scope.kind != ScopeKind::Function || !is_described || lines.start < scope.span.lines(code).end {

@@ -30,7 +30,7 @@ pub fn parts<'a, 'b>(new: &'b [Line<'b>], sources: &[&'a Source<'a>], old: &str)
     let (mut parts, mut outer) = (Parts::default(), 0..0);
     for unit in units(new) {
         let own = &new[unit.clone()];
-        let Some(header) = own.iter().position(|line| line.is_code() && line.first() != "@") else {
+        let Some(header) = own.iter().position(is_statement) else {
             continue;
         };
         if is_elision(&own[header], old) {
@@ -52,6 +52,11 @@ pub fn parts<'a, 'b>(new: &'b [Line<'b>], sources: &[&'a Source<'a>], old: &str)
     }
     parts.outer.extend(elisions::runs(&new[outer], old));
     parts
+}
+
+/// Code, but no decorator.
+fn is_statement(line: &Line<'_>) -> bool {
+    line.is_code() && line.first() != "@"
 }
 
 /// Each outermost statement, with its decorators and the comments above it.
@@ -91,16 +96,12 @@ fn add_definition<'a, 'b>(
         let before = parts.whole.len();
         parts.whole.extend(own[..=header].iter().filter(is_kept));
         for member in units(body).into_iter().map(|member| &body[member]) {
-            match member
-                .iter()
-                .position(|line| line.is_code() && line.first() != "@")
-                .filter(|&at| member[at].defined().is_some())
-            {
+            match member.iter().position(is_statement).filter(|&at| member[at].defined().is_some()) {
                 Some(header) => add_definition(member, header, parts, sources, old, name),
                 None => parts.whole.extend(member.iter().filter(is_kept)),
             }
         }
-        if parts.whole[before..].iter().filter(|line| line.is_code() && line.first() != "@").count() == 1
+        if parts.whole[before..].iter().filter(|line| is_statement(line)).count() == 1
             && own[header].opens_block()
         {
             parts.whole.truncate(before);

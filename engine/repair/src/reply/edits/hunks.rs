@@ -51,11 +51,13 @@ pub fn is_diff(fence: &Fence) -> bool {
         || (fence.may_be_python() && fence.code.lines().any(|line| line.starts_with("@@") || is_change(line)))
 }
 
+fn is_file_header(line: &str) -> bool {
+    ["--- ", "+++ ", "*** ", "diff --git", "index "].iter().any(|start| line.starts_with(start))
+}
+
 /// A diff that stands in a reply with no fence around it.
 pub fn unfenced_diff(reply: &str) -> Option<Fence> {
-    let is_header = |line: &str| {
-        ["--- ", "+++ ", "@@", "*** ", "diff --git", "index "].iter().any(|start| line.starts_with(start))
-    };
+    let is_header = |line: &str| is_file_header(line) || line.starts_with("@@");
     let own = reply.lines().skip_while(|line| !is_header(line));
     let own =
         own.take_while(|line| is_header(line) || line.is_empty() || line.starts_with([' ', '+', '-', '\\']));
@@ -68,11 +70,10 @@ pub fn of_diff(fence: &Fence) -> Vec<Hunk<'_>> {
     for line in fence.code.lines() {
         let Some(last) = all.last_mut() else { break };
         let (title, heading, content) = (last.title, last.heading, line.trim());
-        let names_file =
-            ["--- ", "+++ ", "*** ", "diff --git", "index "].iter().any(|start| line.starts_with(start))
-                || (content.ends_with(".py")
-                    && !line.starts_with(['+', '-'])
-                    && content.split_whitespace().count() <= 3);
+        let names_file = is_file_header(line)
+            || (content.ends_with(".py")
+                && !line.starts_with(['+', '-'])
+                && content.split_whitespace().count() <= 3);
         if names_file {
             all.push(Hunk {
                 title: if content.contains(".py") { line } else { title },

@@ -52,9 +52,7 @@ pub struct Edits<'a> {
 }
 
 pub fn sources<'a>(context: &Context<'a>) -> Vec<Source<'a>> {
-    let unseen = context.project.repairable_files().filter(|file| !context.shown.contains(file));
-    let files = context.shown.iter().copied().chain(unseen);
-    files.map(|file| Source { file, lines: lines::of(file.text) }).collect()
+    context.code_files().into_iter().map(|file| Source { file, lines: lines::of(file.text) }).collect()
 }
 
 impl<'a> Edits<'a> {
