@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use blockwise_project::project::Project;
 use blockwise_project::task::{Task, TaskKind};
+use blockwise_project::text::fence_for;
 use blockwise_repair::methods::Method;
 use blockwise_repair::model::{Message, Role};
 use blockwise_repair::reply;
@@ -71,7 +72,7 @@ impl Exporter {
 
     pub fn add(&mut self, run: &BatchRun) {
         let score = &run.score;
-        if score.endpoint_failure.is_some() || score.not_run.is_some() {
+        if !score.is_counted() {
             return;
         }
         let blank = || Gathered {
@@ -84,10 +85,10 @@ impl Exporter {
         let (passed, tries) = gathered.tries.entry(score.arm.clone()).or_default();
         // One run of NExT may be the best of many tries.
         (*passed, *tries) = (*passed + usize::from(score.passed), *tries + tries_of(run).count().max(1));
-        let is_given = gathered.problem.task.first_job() == TaskKind::Repair;
-        let is_unwritten = !is_given && run.first_program() == gathered.problem.task.project;
+        let is_given = !gathered.problem.is_unwritten();
+        let has_no_draft = !is_given && run.first_program() == gathered.problem.task.project;
         let found = match self.kind {
-            ExportKind::RepairSet if !score.first_passed && !is_unwritten => {
+            ExportKind::RepairSet if !score.first_passed && !has_no_draft => {
                 let id = format!("{}/{}", score.task_id, gathered.kept.len() + 1);
                 let text = json!((&run.first_code, &run.first_files)).to_string();
                 Some((text, to_repair(&gathered.problem, id, run.first_program()).to_row()))
@@ -151,9 +152,11 @@ fn to_repair(problem: &Problem, id: String, mut program: Project) -> Problem {
 /// The calls that ask NExT's question, and not those that ask again for code.
 fn tries_of(run: &BatchRun) -> impl DoubleEndedIterator<Item = &ModelCall> {
     let is_next = run.setup.settings.method == Method::Next;
-    let asks = |call: &ModelCall| {
-        !call.reply.was_refused
-            && call.messages.last().is_some_and(|message| message.content.starts_with("Task:"))
+    let is_question = |text: &str| {
+        run.setup.prompts.is_wording_of("next/request", text).unwrap_or(text.starts_with("Task:"))
+    };
+    let asks = move |call: &ModelCall| {
+        !call.reply.was_refused && call.messages.last().is_some_and(|message| is_question(&message.content))
     };
     run.conversation.iter().filter(move |call| is_next && asks(call))
 }
@@ -166,7 +169,7 @@ fn rationale(call: &ModelCall) -> Option<String> {
 /// Without the worked examples, which a tuned model is not given, and without any asking again for code.
 fn chat(run: &BatchRun) -> Option<Value> {
     let (messages, why) = (&tries_of(run).next_back()?.messages, rationale(run.conversation.last()?)?);
-    let fenced = |code: &str| format!("```python\n{}\n```", code.trim_end());
+    let fenced = |code: &str| format!("{0}python\n{1}\n{0}", fence_for(code), code.trim_end());
     let fix = match run.problem().task.project.has_modules() {
         true => Vec::from_iter(run.files.iter().map(|(path, text)| format!("{path}\n\n{}", fenced(text))))
             .join("\n\n"),

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{Method, prompts};
 
 thread_local! {
-    /// Those of the repair that is being polled. Repairs take turns on one thread.
+    /// Those of the repair that is being polled. Repairs take turns on one thread. They are no argument, since
+    /// prompts are also filled by `Attempt`, `Failure` and `Study`, which are used outside any repair.
     static IN_FORCE: RefCell<Rc<EditedPrompts>> = RefCell::default();
 }
 
@@ -69,6 +70,16 @@ impl EditedPrompts {
             })?;
             Some(format!("The prompt {name} has <<{stranger}>>, which is not one of its blanks."))
         })
+    }
+
+    /// Whether a text has all the words around the blanks of this prompt. None if that is not edited.
+    pub fn is_wording_of(&self, name: &str, text: &str) -> Option<bool> {
+        let parts = self.get(name)?.trim_end().split("<<");
+        Some(
+            parts
+                .map(|part| part.split_once(">>").map_or(part, |(_, rest)| rest))
+                .all(|words| text.contains(words)),
+        )
     }
 
     /// Does the work with these in place of the originals.
