@@ -70,7 +70,7 @@ impl Cursor {
         self.step = step.map_or_else(|| run.opening_step(), |step| step.min(run.last_step()));
         let (shared, last) = (step.filter(|_| self.quiz.is_on), run.final_step());
         self.replace_run(Some(run));
-        self.go_to_any(shared.filter(|&step| step < last));
+        self.go_to_if_some(shared.filter(|&step| step < last));
     }
 
     pub fn clear(&mut self) {
@@ -91,7 +91,7 @@ impl Cursor {
         self.quiz.follow_cursor(self.step);
     }
 
-    fn go_to_any(&mut self, step: Option<usize>) {
+    fn go_to_if_some(&mut self, step: Option<usize>) {
         if let Some(step) = step {
             self.go_to(step);
         }
@@ -103,7 +103,7 @@ impl Cursor {
     }
 
     pub fn go(&mut self, way: &Move, is_forward: bool) {
-        self.go_to_any(self.target(way, is_forward));
+        self.go_to_if_some(self.target(way, is_forward));
     }
 
     /// What an arrow key does. While predicting, it goes by single steps whatever the `stride`.
@@ -129,7 +129,7 @@ impl Cursor {
         let Some((run, step)) = self.position() else { return };
         let steps = run.recording.site_steps(site);
         let next = steps.get(steps.partition_point(|&other| other as usize <= step)).or(steps.first());
-        self.go_to_any(next.map(|&next| next as usize));
+        self.go_to_if_some(next.map(|&next| next as usize));
     }
 
     /// Goes to the next time that a line runs, or back to the first.
@@ -140,7 +140,7 @@ impl Cursor {
             let span = run.recording.site_at(other).map(|site| run.recording.program().site(site).span);
             span.is_some_and(|span| (span.file, span.line) == (file.id, line.number))
         };
-        self.go_to_any((step + 1..=run.last_step()).chain(0..=step).find(is_on_line));
+        self.go_to_if_some((step + 1..=run.last_step()).chain(0..=step).find(is_on_line));
     }
 
     /// At the end, playing starts again from the beginning.
@@ -172,7 +172,7 @@ impl Cursor {
 
     /// Goes to the step that wrote the value.
     pub fn explain(&mut self, value: Input) {
-        self.go_to_any(value.origin);
+        self.go_to_if_some(value.origin);
         self.explained = Some(value);
     }
 
@@ -205,7 +205,7 @@ impl Cursor {
 
     pub fn reveal(&mut self, guess: String) {
         let step = self.quiz.reveal(guess);
-        self.go_to_any(step);
+        self.go_to_if_some(step);
     }
 
     /// The file that the editor should show: the step's, or that of the syntax error which the run has come to.

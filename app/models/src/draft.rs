@@ -66,7 +66,7 @@ pub(crate) fn has_examples_code(task: &Task) -> bool {
     let example = first_example();
     let lines = |text: &'_ str| Vec::from_iter(text.lines().map(|line| line.trim().to_owned()));
     let own = Vec::from_iter(task.project.repairable_files().flat_map(|file| lines(file.text)));
-    // Such as `result = 0` stands in many programs.
+    // A line such as `result = 0` stands in many programs, so one or two prove nothing.
     let shared = lines(example.code()).into_iter().filter(|line| own.contains(line)).count();
     !task.project.has_code()
         || shared > 2

@@ -1,9 +1,9 @@
 //! What the user says that a program with no tests should have done, as a test.
 
-use blockwise_project::literal::Literal;
+use blockwise_project::literal::{self, Literal};
 use blockwise_project::task::{OutputCase, Task};
 use blockwise_project::text::leading_name;
-use blockwise_recording::program::{ScopeKind, Source};
+use blockwise_recording::program::{Scope, ScopeKind, Source};
 use blockwise_recording::{Recording, StepKind};
 use blockwise_repair::distrust;
 
@@ -12,7 +12,7 @@ const LONGEST_ARGUMENT: usize = 200;
 /// The first call that the run made with plain values, or else an empty one of the last function. None with no function.
 pub fn likely_call(recording: &Recording) -> Option<String> {
     let mut scopes = recording.program().scopes.iter();
-    let is_own = |scope: &&blockwise_recording::program::Scope| {
+    let is_own = |scope: &&Scope| {
         scope.kind == ScopeKind::Function
             && scope.span.source == Source::Code
             && !scope.name.contains('.')
@@ -29,7 +29,7 @@ pub fn likely_call(recording: &Recording) -> Option<String> {
         };
         let arguments: Vec<Literal> = scope.parameters.iter().map(argument).collect::<Option<_>>()?;
         (recording.step(step).kind == StepKind::Call)
-            .then(|| format!("{}({})", scope.name, blockwise_project::literal::joined(&arguments)))
+            .then(|| format!("{}({})", scope.name, literal::joined(&arguments)))
     });
     made.or_else(|| scopes.rfind(is_own).map(|scope| format!("{}()", scope.name)))
 }
@@ -43,7 +43,7 @@ pub fn expect_output(task: &mut Task, expected: &str) {
     });
 }
 
-/// Or says what is wrong with the two.
+/// Adds an assertion, or says what is wrong with the call or the value.
 pub fn expect_result(task: &mut Task, call: &str, value: &str) -> Result<(), &'static str> {
     let (call, value) = (call.trim(), value.trim());
     if leading_name(call).is_empty() || !call.contains('(') || !call.ends_with(')') {

@@ -48,8 +48,8 @@ pub enum Tick {
     End,
 }
 
-pub fn key_name(browsers: &str) -> &str {
-    KEYS.iter().find(|(name, _)| *name == browsers).map_or(browsers, |(_, name)| name)
+pub fn key_name(browser_name: &str) -> &str {
+    KEYS.iter().find(|(name, _)| *name == browser_name).map_or(browser_name, |(_, name)| name)
 }
 
 /// Each key that a window has a use for, once.

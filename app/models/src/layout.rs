@@ -49,10 +49,10 @@ static SIDES: [(Side, &str); 13] = [
     (Side::View(View::Drawing), "Drawing"),
 ];
 /// These do not give away what comes next.
-static SIDES_THAT_KEEP_A_SECRET: [(Side, &str); 4] = [SIDES[0], SIDES[1], SIDES[2], SIDES[12]];
+static SIDES_WHILE_PREDICTING: [(Side, &str); 4] = [SIDES[0], SIDES[1], SIDES[2], SIDES[12]];
 
 pub fn sides(is_predicting: bool) -> &'static [(Side, &'static str)] {
-    if is_predicting { &SIDES_THAT_KEEP_A_SECRET } else { &SIDES }
+    if is_predicting { &SIDES_WHILE_PREDICTING } else { &SIDES }
 }
 
 pub struct Layout {

@@ -1,10 +1,11 @@
 //! The model, the method and the limits. They belong to the browser, and never to a task or a link.
 
-use blockwise_llm::{DEFAULT_STALL_SECONDS, Dialect, Endpoint, sign_in};
+use blockwise_llm::{DEFAULT_STALL_SECONDS, Dialect, Endpoint, local, sign_in};
 use blockwise_project::limits::Limits;
 use blockwise_project::task::{Task, TaskKind};
 use blockwise_repair::methods;
-use blockwise_sharing::bundle::{Bundle, redact};
+use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::redaction::redact;
 use serde::{Deserialize, Serialize};
 
 /// The provider that stands for the copy-and-paste model.
@@ -46,8 +47,10 @@ impl Preferences {
         self.provider == PASTE
     }
 
+    /// As [`Endpoint::is_set`], without the copies and the parsing of a URL, since many views ask.
     pub fn has_model(&self) -> bool {
-        self.is_paste() || self.endpoint(&ApiKey::default()).is_set()
+        let name = if self.provider == local::PROVIDER { &self.model } else { &self.url };
+        self.is_paste() || !name.is_empty()
     }
 
     /// Whether a repair could begin. The search for small edits takes no model.
@@ -204,6 +207,17 @@ mod tests {
         assert_eq!(key_for("https://one.example/v2"), "secret");
         for other in ["https://two.example/v1", "http://one.example/v1", "https://one.example:444/v1", ""] {
             assert_eq!(key_for(other), "", "{other}");
+        }
+    }
+
+    #[test]
+    fn there_is_a_model_whenever_the_endpoint_is_set() {
+        for provider in ["", local::PROVIDER] {
+            for (url, model) in [("", ""), ("https://one.example", ""), ("", "small")] {
+                let (provider, url, model) = (provider.into(), url.into(), model.into());
+                let chosen = Preferences { provider, url, model, ..Preferences::default() };
+                assert_eq!(chosen.has_model(), chosen.endpoint(&ApiKey::default()).is_set(), "{chosen:?}");
+            }
         }
     }
 

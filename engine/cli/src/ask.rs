@@ -28,7 +28,7 @@ pub async fn run(Arguments { question, test, program }: &Arguments) -> Result<St
     let report = Report::verdict(&python, &task, false).await?;
     let test = inspection::chosen_or_failing(&report, test.as_deref())?;
     let run = inspection::record(&python, &Attempt::new(task, report), test).await?;
-    eprintln!("{}", terminal::plain(&inspection::title(&run)));
+    terminal::tell(&inspection::title(&run));
     terminal::print(&terminal::plain(&inspection::answer(&python, &run, &question.join(" "), true).await?))?;
     Ok(Status::AllPassed)
 }

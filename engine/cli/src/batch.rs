@@ -1,11 +1,11 @@
-//! What `test` and `repair` share: going through the problems, showing progress, and writing results.
+//! What `test`, `explain` and `repair` share: going through the problems, showing progress, and writing results.
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use blockwise_lab::dataset::{Dataset, Problem, Verdict};
 use blockwise_lab::statistics;
 use blockwise_project::project::Project;
@@ -13,11 +13,11 @@ use blockwise_project::text::{clip_middle, count, one_line};
 use blockwise_running::runner::{Report, Runner};
 use console::style;
 use futures::StreamExt;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use crate::arguments::Batch;
-use crate::{Status, input, terminal};
+use crate::{Status, input, output, terminal};
 
 const LONGEST_REASON: usize = 300;
 
@@ -50,19 +50,7 @@ pub async fn verdict(
 }
 
 pub fn progress_bar(dataset: &Dataset) -> ProgressBar {
-    bar_of(dataset.problems.len())
-}
-
-pub fn bar_of(length: usize) -> ProgressBar {
-    let template = if length > 1 {
-        "{bar:24} {pos}/{len}  {eta} left  {wide_msg}"
-    } else {
-        "{spinner} {elapsed}  {wide_msg}"
-    };
-    let style = ProgressStyle::with_template(template).expect("the templates are well-formed");
-    let bar = ProgressBar::new(length as u64).with_style(style);
-    bar.enable_steady_tick(std::time::Duration::from_millis(200));
-    bar.with_finish(indicatif::ProgressFinish::AndClear)
+    terminal::progress_bar(dataset.problems.len())
 }
 
 /// Results come in the file's order, and each is on disk as soon as it is known.
@@ -95,7 +83,7 @@ pub async fn run(
         bar.suspend(|| report(problem, &graded, is_lone))?;
         bar.inc(1);
         if let Some(reason) = graded.fatal {
-            anyhow::bail!(reason);
+            bail!(reason);
         }
     }
     bar.finish_and_clear();
@@ -153,23 +141,7 @@ pub fn create_results(Batch { out, program, .. }: &Batch) -> Result<Option<File>
     let Some(path) = out else { return Ok(None) };
     let inputs =
         [&program.file].into_iter().chain(&program.tests).chain(&program.stdin).chain(&program.files);
-    create_unless_input(path, inputs).map(Some)
-}
-
-pub fn create_unless_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<File> {
-    let is_input = path.canonicalize().is_ok_and(|output| {
-        inputs
-            .into_iter()
-            .flat_map(|input| input.canonicalize())
-            .any(|input| is_or_has_program(&input, &output))
-    });
-    ensure!(!is_input, "{} would overwrite an input", path.display());
-    File::create(path).with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn is_or_has_program(input: &Path, output: &Path) -> bool {
-    input == output
-        || (output.starts_with(input) && output.extension().is_some_and(|extension| extension == "py"))
+    output::create_unless_input(path, inputs).map(Some)
 }
 
 fn result_line(problem: &Problem, graded: &Graded) -> Value {

@@ -1,6 +1,5 @@
 //! From the files on the command line to the problems in them.
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -31,12 +30,10 @@ pub fn is_dataset(path: &Path) -> bool {
         || (has_extension(path, &["jsonl", "ndjson", "json", "gz", "parquet"]) && !path.is_dir())
 }
 
-/// Reads no more than shows that a file is over every limit.
+/// Stops one byte past the largest limit, which is enough to refuse a file.
 fn read<T, E: Into<anyhow::Error>>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, E>) -> Result<T> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_DATASET_BYTES as u64 + 1).read_to_end(&mut bytes));
-    let parsed = read.map_err(anyhow::Error::from).and_then(|_| parse(&bytes).map_err(Into::into));
+    let bytes = folder::read_start(path, MAX_DATASET_BYTES + 1).map_err(anyhow::Error::from);
+    let parsed = bytes.and_then(|bytes| parse(&bytes).map_err(Into::into));
     parsed.with_context(|| format!("cannot read {}", path.display()))
 }
 
@@ -108,7 +105,7 @@ async fn task_of_folder(
         .to_project(parser, Grouping::Folder)
         .await
         .with_context(|| format!("cannot open {}", path.display()))?;
-    folder.remarks().iter().for_each(|remark| eprintln!("{}", terminal::plain(remark)));
+    folder.remarks().iter().for_each(|remark| terminal::tell(remark));
     for name in folder.files.keys().filter(|name| path.is_dir() && paths::is_python(name)) {
         origins.add(name, path.join(name));
     }
@@ -164,7 +161,7 @@ pub async fn problems(program: &Program, only: &[String]) -> Result<(Dataset, Or
     } else if program.tests.is_some() {
         ensure!(all.lacks_tests(), "{name} has tests of its own, so --tests does not apply");
     }
-    all.all_remarks().iter().for_each(|remark| eprintln!("{}", terminal::plain(remark)));
+    all.all_remarks().iter().for_each(|remark| terminal::tell(remark));
     if !all.unread_fields.is_empty() {
         eprintln!("--field says what one holds, as in --field code=NAME.");
     }

@@ -11,7 +11,8 @@ use crate::engine::Python;
 
 const MOST_TESTS_NAMED: usize = 20;
 
-/// A docstring's id, or a parametrized test's, stands for the first of its cases that fails. An id may go without its file, if no other has that end.
+/// A docstring's id, or a parametrized test's, stands for the first of its cases that fails. An id may go
+/// without its file, if no other ends the same way.
 pub fn find_test(report: &Report, wanted: &str) -> Result<usize> {
     let tests = &report.suite.tests;
     let is_case_of = |node: &str| {
@@ -52,11 +53,17 @@ pub async fn record(python: &Python, attempt: &Attempt, test: usize) -> Result<F
 
 pub async fn record_for_a_model(python: &Python, attempt: &Attempt, test: usize) -> Result<Failure> {
     ensure!(!attempt.report.is_hidden(test), "test {} is hidden from models", test + 1);
+    check_hiding(attempt)?;
+    record(python, attempt, test).await
+}
+
+/// Refuses a project in which a model would see a hidden test.
+pub fn check_hiding(attempt: &Attempt) -> Result<()> {
     ensure!(
         !attempt.shows_hidden_test(),
         "a line that is marked as hidden is in no listed test, so it cannot be kept from a model"
     );
-    record(python, attempt, test).await
+    Ok(())
 }
 
 pub fn has_hidden_tests(attempt: &Attempt) -> bool {

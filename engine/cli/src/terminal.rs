@@ -1,8 +1,10 @@
-//! Text on its way to a terminal.
+//! Text and progress on their way to a terminal.
 
 use std::io::{IsTerminal, Write};
+use std::time::Duration;
 
 use console::style;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Programs and models write what we print, and an escape sequence of theirs must stay text.
 pub fn plain(text: &str) -> String {
@@ -19,6 +21,11 @@ pub fn print(text: &str) -> std::io::Result<()> {
     writeln!(std::io::stdout(), "{text}")
 }
 
+/// To standard error, as [`plain`] text.
+pub fn tell(text: &str) {
+    eprintln!("{}", plain(text));
+}
+
 /// In colour for a terminal, and exact for a file or `patch`.
 pub fn diff(unified: &str) -> String {
     if !std::io::stdout().is_terminal() {
@@ -32,4 +39,17 @@ pub fn diff(unified: &str) -> String {
         _ => line.to_owned(),
     };
     plain(unified).lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A spinner if there is only one thing to do.
+pub fn progress_bar(length: usize) -> ProgressBar {
+    let template = if length > 1 {
+        "{bar:24} {pos}/{len}  {eta} left  {wide_msg}"
+    } else {
+        "{spinner} {elapsed}  {wide_msg}"
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are well-formed");
+    let bar = ProgressBar::new(length as u64).with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar.with_finish(ProgressFinish::AndClear)
 }

@@ -14,10 +14,7 @@ type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// What the zip says of its sizes can only get it refused sooner. The bytes are counted as they are unpacked.
 pub fn read(bytes: &[u8]) -> Result<UnconvertedFolder, FolderError> {
-    if bytes.len() > MAX_ZIP_BYTES {
-        return Err(FolderError::ZipTooLarge);
-    }
-    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    let mut archive = open(bytes)?;
     let mut collector = list(&mut archive)?.into_collector()?;
     if collector.listed_bytes() > MAX_ZIP_BYTES as u64 {
         return Err(FolderError::UnpacksTooLarge);
@@ -34,6 +31,13 @@ pub fn read(bytes: &[u8]) -> Result<UnconvertedFolder, FolderError> {
         collector.feed(Ok(&contents))?;
     }
     Ok(collector.finish())
+}
+
+pub(crate) fn open(bytes: &[u8]) -> Result<Archive<'_>, FolderError> {
+    if bytes.len() > MAX_ZIP_BYTES {
+        return Err(FolderError::ZipTooLarge);
+    }
+    Ok(ZipArchive::new(Cursor::new(bytes))?)
 }
 
 fn list(archive: &mut Archive<'_>) -> Result<Listing<usize>, FolderError> {

@@ -1,11 +1,10 @@
 //! What a whole class has handed in, sorted by student. A fault in one student's files is that student's alone.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{Cursor, Read};
+use std::io::Read;
 
 use blockwise_running::parser::Parser;
 use serde::{Deserialize, Serialize};
-use zip::ZipArchive;
 
 pub use crate::platforms::Student;
 use crate::platforms::student_in;
@@ -14,7 +13,7 @@ use crate::{
     archive, clutter, path,
 };
 
-pub const MAX_CLASS_FILES: usize = 50_000;
+const MAX_CLASS_FILES: usize = 50_000;
 /// Of all that is read.
 const MAX_CLASS_BYTES: usize = 3 * MAX_ZIP_BYTES;
 /// What platforms put beside the submissions.
@@ -44,7 +43,8 @@ pub struct Submission {
 impl HandedIn {
     /// How much of this file to read. None if it is to be left out.
     pub fn most_bytes_of(path: &str) -> Option<usize> {
-        let most = if is_zip(path) || path::is_notebook(path) { MAX_NOTEBOOK_BYTES } else { MAX_TEXT_BYTES };
+        let most =
+            if path::is_zip(path) || path::is_notebook(path) { MAX_NOTEBOOK_BYTES } else { MAX_TEXT_BYTES };
         path.split(['/', '\\']).all(|name| clutter::omission_by_name(name).is_none()).then_some(most + 1)
     }
 
@@ -58,10 +58,7 @@ impl HandedIn {
     }
 
     pub fn of_zip(bytes: &[u8]) -> Result<Self, FolderError> {
-        if bytes.len() > MAX_ZIP_BYTES {
-            return Err(FolderError::ZipTooLarge);
-        }
-        let (mut zip, mut all) = (ZipArchive::new(Cursor::new(bytes))?, Self::default());
+        let (mut zip, mut all) = (archive::open(bytes)?, Self::default());
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index)?;
             let name = archive::name_of(&entry).to_owned();
@@ -120,10 +117,6 @@ impl HandedIn {
     }
 }
 
-fn is_zip(path: &str) -> bool {
-    path.to_lowercase().ends_with(".zip")
-}
-
 /// The length, with its slash, of a folder that holds every file and is no student's.
 fn shared_folder(files: &[(String, Contents)]) -> Option<usize> {
     let (top, _) = files.first()?.0.split_once('/')?;
@@ -131,7 +124,8 @@ fn shared_folder(files: &[(String, Contents)]) -> Option<usize> {
     (student_in(top).is_none() && files.iter().all(is_inside)).then_some(top.len() + 1)
 }
 
-/// The top folders that hold students, and are not one's own: those with programs only in several folders, or with a platform's names.
+/// The top folders that hold students, and are not one's own: those with programs only in several folders,
+/// or with a platform's names.
 fn sections(files: &[(String, Contents)]) -> BTreeSet<String> {
     let mut inside = BTreeMap::<&str, BTreeSet<&str>>::new();
     let mut named = BTreeSet::new();
@@ -140,7 +134,7 @@ fn sections(files: &[(String, Contents)]) -> BTreeSet<String> {
     {
         let folder = rest.split_once('/').map(|(folder, _)| folder);
         named.extend(student_in(folder.unwrap_or(rest)).map(|_| top));
-        if path::is_python(rest) || path::is_notebook(rest) || is_zip(rest) {
+        if path::is_program(rest) || path::is_zip(rest) {
             inside.entry(top).or_default().insert(folder.unwrap_or_default());
         }
     }
@@ -151,8 +145,8 @@ fn sections(files: &[(String, Contents)]) -> BTreeSet<String> {
 
 /// Where a student has several zips, or programs beside one, each is a submission that bears its name.
 fn each_zip_apart((student, files): (Student, Files)) -> Vec<(Student, Files)> {
-    let (zips, loose): (Files, Files) = files.into_iter().partition(|(path, _)| is_zip(path));
-    let has_program = loose.iter().any(|(path, _)| path::is_python(path) || path::is_notebook(path));
+    let (zips, loose): (Files, Files) = files.into_iter().partition(|(path, _)| path::is_zip(path));
+    let has_program = loose.iter().any(|(path, _)| path::is_program(path));
     let is_only = zips.len() == 1 && !has_program;
     let of_loose = (has_program || zips.is_empty()).then(|| (student.clone(), loose));
     let of_zip = |zip: (String, Contents)| {
@@ -164,7 +158,7 @@ fn each_zip_apart((student, files): (Student, Files)) -> Vec<(Student, Files)> {
 
 async fn folder_of(parser: &impl Parser, files: Files) -> Result<Folder, FolderError> {
     if let [(path, zip)] = &files[..]
-        && is_zip(path)
+        && path::is_zip(path)
     {
         return archive::read(zip.as_ref().map_err(|why| FolderError::DamagedZip(why.clone()))?)?
             .convert(parser)

@@ -36,6 +36,15 @@ pub fn is_notebook(path: &str) -> bool {
     stem(path, "ipynb").is_some()
 }
 
+pub fn is_zip(path: &str) -> bool {
+    stem(path, "zip").is_some()
+}
+
+/// Python, or a notebook that becomes Python.
+pub fn is_program(path: &str) -> bool {
+    is_python(path) || is_notebook(path)
+}
+
 /// `NAME.py`, for `NAME.ipynb`.
 pub fn program_of(notebook: &str) -> String {
     format!("{}.py", stem(notebook, "ipynb").unwrap_or(notebook))

@@ -1,4 +1,5 @@
-//! pytest and the packages that it imports, unchanged, with time zones, docstrings and the turtle's window, as the interpreter's bytecode.
+//! pytest and the packages that it imports, unchanged, with time zones, docstrings and the turtle's window,
+//! as the interpreter's bytecode.
 
 use rustpython_compiler_core::frozen::FrozenLib;
 

@@ -1,4 +1,4 @@
-//! Files, tasks, spans and diffs: what the user brings.
+//! Files, tasks, limits and diffs: what the user brings.
 
 pub mod arguments;
 pub mod cell;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::thousands;
+
 pub const MAX_SOURCE_BYTES: usize = 500_000;
 pub const MAX_MEMORY_BYTES: usize = 1 << 30;
 pub const MAX_DATASET_BYTES: usize = 100_000_000;
@@ -61,14 +63,13 @@ impl Limit {
     pub fn note_on_recording(self) -> String {
         match self {
             Self::Steps(steps) => {
-                format!("Only its first {} steps are recorded.", crate::text::thousands(steps as usize))
+                format!("Only its first {} steps are recorded.", thousands(steps as usize))
             }
             _ => format!("Its recording stops short, at the {} limit.", self.name()),
         }
     }
 
     pub fn message(self) -> String {
-        use crate::text::thousands;
         match self {
             Self::Steps(steps) => {
                 format!("Stopped at the limit of {} steps. A loop may never end.", thousands(steps as usize))

@@ -58,11 +58,6 @@ impl Default for Project {
 }
 
 impl Project {
-    /// Whether its seed can make a difference.
-    pub fn draws_on_chance(&self) -> bool {
-        self.files().any(|file| ["random", "uuid", "secrets"].iter().any(|module| file.text.contains(module)))
-    }
-
     pub fn new(main: &str, code: &str) -> Self {
         Self {
             files: BTreeMap::from([(main.to_owned(), code.into())]),
@@ -147,6 +142,11 @@ impl Project {
 
     pub fn has_code(&self) -> bool {
         self.files_of_kind(FileKind::Code).any(|file| !file.text.trim().is_empty())
+    }
+
+    /// Whether its seed can make a difference.
+    pub fn draws_on_chance(&self) -> bool {
+        self.files().any(|file| ["random", "uuid", "secrets"].iter().any(|module| file.text.contains(module)))
     }
 
     pub fn tests_path(&self) -> Option<&str> {

@@ -54,7 +54,7 @@ impl Footprint {
     }
 
     pub(crate) fn add_error(&mut self, result: &TestResult) {
-        let (TestResult::Raised(error) | TestResult::Unavailable(error)) = result else { return };
+        let Some(error) = result.error() else { return };
         let in_code =
             error.frames.iter().filter(|frame| frame.span.is_some_and(|span| span.source == Source::Code));
         self.files.extend(in_code.map(|frame| (frame.file.as_str().into(), Involvement::Raised)));

@@ -79,7 +79,7 @@ pub type Variant = Vec<(usize, String)>;
 /// What the engine notes of each variant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Screened {
-    /// As far as it was tried. None if it does not compile.
+    /// As far as it was tried. Empty if it does not compile.
     pub outcomes: Vec<Outcome>,
     pub turns: u32,
 }

@@ -5,7 +5,7 @@ use blockwise_analysis::steps;
 use blockwise_project::arguments;
 use blockwise_project::patch::Patch;
 use blockwise_project::project::{File, FileKind};
-use blockwise_project::text::{clip_middle, count, thousands};
+use blockwise_project::text::{clip_middle, count, fence_for, thousands};
 use blockwise_recording::Recording;
 use blockwise_repair::checking::Citation;
 use blockwise_repair::transcript::{Round, Stage, Transcript};
@@ -169,7 +169,7 @@ fn words(title: &str, text: &str) -> String {
 
 /// Nothing if there is no text.
 fn section(title: &str, language: &str, text: &str) -> String {
-    let fence = blockwise_project::text::fence_for(text);
+    let fence = fence_for(text);
     match text.trim_end() {
         "" => String::new(),
         text => format!("**{title}**\n\n{fence}{language}\n{text}\n{fence}"),

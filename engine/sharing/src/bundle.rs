@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::envelope::Format;
+use crate::redaction::redact_all;
 use crate::replay::Turn;
 use crate::version_1;
 
@@ -25,8 +26,6 @@ const FILE_FORMAT: &str = "blockwise";
 /// Of links, files and saved bundles alike.
 pub(crate) const VERSION: u32 = 2;
 pub const STORED: Format = Format { version: VERSION, upgrade_version_1: version_1::upgrade_bundle };
-/// Local servers take any word as a key, and such a word may well stand in a program.
-const SHORTEST_SECRET: usize = 12;
 
 /// A field is never renamed, and a new one needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -203,33 +202,6 @@ impl Bundle {
             Some(version) if version > VERSION.into() => Err(BundleError::Newer),
             Some(version) => STORED.read(version as u32, file["data"].take()).map_err(damaged),
         })
-    }
-}
-
-/// Any long stretch of the key counts, since a value or a title may have been clipped in the middle of it.
-pub fn redact(text: &str, key: &str) -> String {
-    let key = key.trim();
-    let pieces = (SHORTEST_SECRET..=key.len()).filter_map(|end| key.get(end - SHORTEST_SECRET..end));
-    let mut found: Vec<usize> =
-        pieces.flat_map(|piece| text.match_indices(piece)).map(|(at, _)| at).collect();
-    found.sort_unstable();
-    let (mut clean, mut done) = (String::new(), 0);
-    for at in found {
-        if at >= done {
-            clean += &text[done..at];
-            clean += "[key removed]";
-        }
-        done = at + SHORTEST_SECRET;
-    }
-    clean + &text[done..]
-}
-
-fn redact_all(value: &mut Value, key: &str) {
-    match value {
-        Value::String(text) if text.len() >= SHORTEST_SECRET => *text = redact(text, key),
-        Value::Array(items) => items.iter_mut().for_each(|item| redact_all(item, key)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| redact_all(field, key)),
-        _ => {}
     }
 }
 

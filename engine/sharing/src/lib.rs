@@ -6,5 +6,6 @@ pub mod envelope;
 pub mod examples;
 pub mod label;
 pub mod link;
+pub mod redaction;
 pub mod replay;
 pub mod version_1;

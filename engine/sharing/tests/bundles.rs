@@ -6,11 +6,12 @@ use blockwise_project::project::Project;
 use blockwise_project::task::Task;
 use blockwise_repair::methods::{Method, Reader, Rung, Settings, Topic};
 use blockwise_running::runner::Entry;
-use blockwise_sharing::bundle::{Bookmark, Bundle, BundleError, Help, Mode, Panel, STORED, View, redact};
+use blockwise_sharing::bundle::{Bookmark, Bundle, BundleError, Help, Mode, Panel, STORED, View};
 use blockwise_sharing::envelope;
 use blockwise_sharing::examples::{EXAMPLES, Example};
 use blockwise_sharing::label::{Kind, Label, Stamp};
 use blockwise_sharing::link::{self, LinkError};
+use blockwise_sharing::redaction::redact;
 use blockwise_sharing::replay::{StoredReply, Talk, Turn};
 
 const FILE: &str = include_str!("fixtures/file-v1.blockwise.json");

@@ -7,6 +7,7 @@ mod tests;
 use std::sync::Arc;
 
 use blockwise_project::patch::Patch;
+use blockwise_project::project::Project;
 use blockwise_project::task::Task;
 use blockwise_project::text::count;
 use blockwise_repair::methods::Rung;
@@ -55,8 +56,9 @@ pub struct Conversation {
     pub transcript: Transcript,
     /// What it takes to have all of it again.
     turns: Vec<Turn>,
-    /// Those of them that were replayed, and so many rounds, from the first, as they made.
+    /// Those of them that were replayed.
     replayed: Vec<Turn>,
+    /// How many rounds those made, from the first.
     replayed_rounds: usize,
     keeps_place: bool,
     turns_ever_begun: u32,
@@ -176,16 +178,11 @@ impl Conversation {
         edited: &Task,
     ) -> Option<RunRequest> {
         let (task, round) = (self.task.as_ref()?, self.transcript.rounds.get(round)?);
-        let is_users = Patch::between(&edited.project, &round.project).is_empty()
-            || repair
-                .task
-                .as_ref()
-                .is_none_or(|task| Patch::between(&task.project, &round.project).is_empty());
+        let has_its_code = |project: &Project| Patch::between(project, &round.project).is_empty();
+        let is_users = has_its_code(&edited.project)
+            || repair.task.as_ref().is_none_or(|task| has_its_code(&task.project));
         let proposed_it = |earlier: &&Round| {
-            earlier
-                .candidate
-                .as_ref()
-                .is_some_and(|candidate| Patch::between(&candidate.project, &round.project).is_empty())
+            earlier.candidate.as_ref().is_some_and(|candidate| has_its_code(&candidate.project))
         };
         let proposer = repair.transcript.rounds.iter().find(proposed_it).filter(|_| !is_users);
         Some(RunRequest {

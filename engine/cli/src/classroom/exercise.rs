@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use blockwise_classroom::exercise::Exercise;
+use blockwise_project::cell::as_comment;
 use blockwise_sharing::bundle::Help;
 use clap::Args;
 
 use crate::arguments::Program;
 use crate::engine::Python;
-use crate::{Status, batch, input, terminal};
+use crate::{Status, input, output, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,17 +34,14 @@ pub async fn run(Arguments { description, starter, out, program }: &Arguments) -
     let mut exercise = Exercise { solved: input::task(&python, program).await?.0, ..Exercise::default() };
     exercise.solved.description.clone_from(description);
     exercise.starter = starter.as_deref().map(input::text).transpose()?.unwrap_or_default();
-    exercise.propose(&python).await?.iter().for_each(|remark| eprintln!("{}", terminal::plain(remark)));
+    exercise.propose(&python).await?.iter().for_each(|remark| terminal::tell(remark));
     let task = exercise.for_students();
     let mut lines = Vec::from_iter(task.tests().lines().map(str::to_owned));
     lines
         .extend(task.cases.iter().map(|case| format!("# On {:?} it prints {:?}", case.stdin, case.expected)));
     for row in exercise.rows.iter().filter(|row| !row.is_kept) {
         lines.extend(
-            ["", &format!("Left out. {}", row.reason)]
-                .into_iter()
-                .chain(row.text.lines())
-                .map(|line| format!("# {line}").trim_end().to_owned()),
+            ["", &format!("Left out. {}", row.reason)].into_iter().chain(row.text.lines()).map(as_comment),
         );
     }
     terminal::print(&terminal::plain(&lines.join("\n")))?;
@@ -52,7 +50,7 @@ pub async fn run(Arguments { description, starter, out, program }: &Arguments) -
     }
     if let Some(path) = out {
         let inputs = [&program.file].into_iter().chain(&program.tests).chain(starter);
-        batch::create_unless_input(path, inputs)?
+        output::create_unless_input(path, inputs)?
             .write_all(exercise.bundle(Help::Hints).to_file().as_bytes())?;
     }
     Ok(Status::AllPassed)

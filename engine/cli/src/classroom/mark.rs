@@ -19,7 +19,7 @@ use ignore::WalkBuilder;
 use crate::arguments::{LimitArguments, jobs_or_cores, up_to};
 use crate::engine::Python;
 use crate::folder::{path_in, read_start};
-use crate::{Status, batch, input, terminal};
+use crate::{Status, input, output, terminal};
 
 const LONGEST_REASON: usize = 160;
 
@@ -49,10 +49,10 @@ pub async fn run(Arguments { class, tests, csv, site, jobs, limits }: &Arguments
     ensure!(exercise::has_tests(&task), "{} has no tests", tests.display());
     let opened = async { anyhow::Ok(handed_in(class, tests)?.into_submissions(&python).await?) };
     let submissions = opened.await.with_context(|| format!("cannot open {}", class.display()))?;
-    let mut out = csv.as_deref().map(|path| batch::create_unless_input(path, [class, tests])).transpose()?;
+    let mut out = csv.as_deref().map(|path| output::create_unless_input(path, [class, tests])).transpose()?;
     let (sheet, bar) = (
         RefCell::new(Sheet { submissions: submissions.len(), ..Sheet::default() }),
-        batch::bar_of(submissions.len()),
+        terminal::progress_bar(submissions.len()),
     );
     let tell = |news| {
         sheet.borrow_mut().take(news);
@@ -70,7 +70,7 @@ pub async fn run(Arguments { class, tests, csv, site, jobs, limits }: &Arguments
         out.write_all(gradebook::csv(&sheet, link_to).as_bytes())?;
     }
     terminal::print(&terminal::plain(&report(&sheet)))?;
-    Ok(if sheet.full_marks() == sheet.marks.len() { Status::AllPassed } else { Status::SomeFailed })
+    Ok(Status::of(sheet.full_marks() == sheet.marks.len()))
 }
 
 fn exercise_in(path: &Path) -> Result<Task> {

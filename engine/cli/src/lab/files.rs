@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use blockwise_lab::batch::Arm;
 use blockwise_lab::batch_run::{BatchRun, Clash, LineError, Score};
 
-use crate::terminal;
+use crate::{output, terminal};
 
 /// A task, an arm and a sample.
 pub type RunName = (String, String, u32);
@@ -102,7 +102,7 @@ impl Index {
 
     /// A new file, which may not be one of those being read.
     pub fn create(&self, path: &Path) -> Result<File> {
-        crate::batch::create_unless_input(path, &self.files)
+        output::create_unless_input(path, &self.files)
     }
 }
 
@@ -123,7 +123,7 @@ pub fn open_to_add(path: &Path) -> Result<File> {
     ensure!(!is_taken, "another run is writing {}. Give each shard a file of its own", path.display());
     let mut last = [b'\n'];
     if file.seek(SeekFrom::End(-1)).is_ok() && file.read_exact(&mut last).is_ok() && last != [b'\n'] {
-        std::io::Write::write_all(&mut file, b"\n")?;
+        file.write_all(b"\n")?;
     }
     Ok(file)
 }

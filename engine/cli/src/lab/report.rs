@@ -41,7 +41,7 @@ pub fn print(index: &Index) -> Result<Status> {
             table.note
         ))?;
     }
-    Ok(if scores.iter().all(|score| score.passed) { Status::AllPassed } else { Status::SomeFailed })
+    Ok(Status::of(scores.iter().all(|score| score.passed)))
 }
 
 /// As Markdown, which reads well in a terminal too.

@@ -41,7 +41,7 @@ impl Frontend for Terminal {
     }
 
     fn show_score(&self, score: Score) {
-        self.bar.suspend(|| eprintln!("{}", terminal::plain(&report::line_about(&score))));
+        self.bar.suspend(|| terminal::tell(&report::line_about(&score)));
         self.bar.inc(1);
     }
 }
@@ -79,7 +79,7 @@ pub async fn run(arguments: &Run) -> Result<Status> {
     let store = FileStore::open(&arguments.out, &batch, problems, &earlier, api_keys)?;
     let positions = batch.positions().filter(|position| is_ours(position.task));
     let queue = scheduler::queue(positions, |position| earlier.score(&name_in(&batch, position)));
-    let frontend = Terminal { start: Instant::now(), bar: crate::batch::bar_of(queue.len()) };
+    let frontend = Terminal { start: Instant::now(), bar: terminal::progress_bar(queue.len()) };
     let python = Python::new(batch.limits);
     let scheduler =
         Scheduler { batch: &batch, runner: &python, models: &clients, store: &store, frontend: &frontend };
@@ -96,11 +96,7 @@ pub async fn run(arguments: &Run) -> Result<Status> {
         Some(Halt::OutOfTokens) => eprintln!("{} {rest}", Halt::OutOfTokens),
         Some(halt) => bail!("{halt} {rest}"),
     }
-    Ok(if dataset.bad_rows.is_empty() {
-        status.max(if unfinished == 0 { Status::AllPassed } else { Status::SomeFailed })
-    } else {
-        Status::BadInput
-    })
+    Ok(if dataset.bad_rows.is_empty() { status.max(Status::of(unfinished == 0)) } else { Status::BadInput })
 }
 
 fn clients(arguments: &Run) -> Result<Vec<Client>> {
@@ -210,5 +206,5 @@ pub async fn replay(files: &[PathBuf]) -> Result<Status> {
         thousands(all - differing),
         count(all, "run")
     ))?;
-    Ok(if differing == 0 { Status::AllPassed } else { Status::SomeFailed })
+    Ok(Status::of(differing == 0))
 }

@@ -11,7 +11,7 @@ use blockwise_lab::batch::{Batch, RunPosition};
 use blockwise_lab::batch_run::{BatchRun, ModelCall};
 use blockwise_lab::dataset::Problem;
 use blockwise_lab::scheduler::{Halt, Store};
-use blockwise_sharing::bundle::redact;
+use blockwise_sharing::redaction::redact;
 
 use super::files::{self, Index, RunName};
 

@@ -114,7 +114,7 @@ pub async fn run(Arguments { test, site, out, program }: &Arguments) -> Result<S
     }
     let task = input::runnable_task(&python, program, "link").await?;
     let Packed { bundle, link, account } = pack(&python, &task, test.as_deref(), site).await?;
-    eprintln!("{}", terminal::plain(&account));
+    terminal::tell(&account);
     if let (Some(link), None) = (&link, out) {
         terminal::print(link)?;
         return Ok(Status::AllPassed);

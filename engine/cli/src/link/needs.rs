@@ -1,6 +1,8 @@
 //! Which files a run needs. A file is taken away if the test runs just the same without it, so data, settings and
 //! fixtures need no rules of their own.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use blockwise_analysis::steps;
 use blockwise_project::limits::Limit;
@@ -47,7 +49,7 @@ impl Run {
     }
 
     /// What a reader would see of the test itself.
-    fn looks(&self) -> Vec<String> {
+    fn appearance(&self) -> Vec<String> {
         let (recording, focus) = (&self.failure.recording, self.failure.focus());
         let step = |step| {
             format!(
@@ -66,12 +68,11 @@ impl Run {
 }
 
 pub async fn pared_down(python: &Python, whole: &Run) -> Result<Task> {
-    let (mut task, looks) = (whole.task.clone(), whole.looks());
+    let (mut task, appearance) = (whole.task.clone(), whole.appearance());
     task.project.left_out.retain(|path| whole.failure.summary.contains(paths::file_name(path)));
     let (recording, focus) = (&whole.failure.recording, whole.failure.focus());
-    let ran = std::collections::BTreeSet::from_iter(
-        focus.steps().map(|step| recording.program().path(recording.span(step).file)),
-    );
+    let ran =
+        BTreeSet::from_iter(focus.steps().map(|step| recording.program().path(recording.span(step).file)));
     let is_sure = |path: &str| {
         ran.contains(path) || whole.failure.test.as_ref().is_some_and(|test| test.id.path() == path)
     };
@@ -89,7 +90,7 @@ pub async fn pared_down(python: &Python, whole: &Run) -> Result<Task> {
         let mut without = task.clone();
         group.iter().for_each(|path| without.project.remove(path));
         if !group.is_empty() {
-            match whole.again(python, without).await?.filter(|run| run.looks() == looks) {
+            match whole.again(python, without).await?.filter(|run| run.appearance() == appearance) {
                 Some(run) => (task, has_shrunk) = (run.task, has_shrunk || !stayed.is_empty()),
                 None if group.len() == 1 => stayed.push(group),
                 None => waiting.extend([group.split_off(group.len() / 2), group]),

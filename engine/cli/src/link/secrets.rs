@@ -1,15 +1,14 @@
 //! Keys and passwords, known by a file's name or by their own shape.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use blockwise_project::paths;
 use blockwise_project::task::Task;
-use blockwise_sharing::bundle::redact;
+use blockwise_sharing::redaction::{KEY_REMOVED, redact};
 use regex::{Captures, Regex};
 
 use crate::endpoint::{KEY_VARIABLE, SECOND_KEY_VARIABLE};
-
-const REMOVED: &str = "[key removed]";
 
 static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -48,7 +47,7 @@ pub fn without_keys(text: &str) -> String {
             .filter(|secret| !is_named || secret.as_str().contains(|letter: char| letter.is_ascii_digit()))
         {
             Some(secret) => {
-                [&text[whole.start()..secret.start()], REMOVED, &text[secret.end()..whole.end()]].concat()
+                [&text[whole.start()..secret.start()], KEY_REMOVED, &text[secret.end()..whole.end()]].concat()
             }
             None => whole.as_str().to_owned(),
         }
@@ -56,6 +55,13 @@ pub fn without_keys(text: &str) -> String {
     let own_keys =
         [KEY_VARIABLE, SECOND_KEY_VARIABLE].into_iter().filter_map(|name| std::env::var(name).ok());
     own_keys.fold(SECRET.replace_all(text, replace).into_owned(), |text, key| redact(&text, &key))
+}
+
+/// From 1. [`without_keys`] knows such a key by the lines around it, which an excerpt of the text may lack.
+pub fn lines_of_private_keys(text: &str) -> Vec<RangeInclusive<u32>> {
+    let line_at = |offset: usize| text[..offset].matches('\n').count() as u32 + 1;
+    let blocks = SECRET.captures_iter(text).filter(|found| found.get_match().as_str().contains('\n'));
+    blocks.filter_map(|found| found.get(1)).map(|key| line_at(key.start())..=line_at(key.end())).collect()
 }
 
 /// With a sentence about each file that is left out or changed.

@@ -8,6 +8,7 @@ use blockwise_repair::methods::Settings;
 use blockwise_repair::methods::attempt::Attempt;
 use blockwise_repair::methods::study::EvidenceBudget;
 use blockwise_running::suite::TestResult;
+use blockwise_sharing::redaction::KEY_REMOVED;
 
 use super::requests::{AboutTest, Ask, ReadFile, Which};
 use super::workspace::Workspace;
@@ -20,12 +21,7 @@ const ABOUT_EVIDENCE: &str = "These are some of the steps, and a few calls of ea
 /// One visible test that did not pass, or the script.
 pub fn result_line(attempt: &Attempt, index: usize) -> String {
     let result = &attempt.report.results[index];
-    let frame = match result {
-        TestResult::Raised(error) | TestResult::Unavailable(error) => {
-            error.frames.iter().rfind(|frame| frame.span.is_some())
-        }
-        _ => None,
-    };
+    let frame = result.error().and_then(|error| error.frames.iter().rfind(|frame| frame.span.is_some()));
     let place = frame.map(|frame| format!(" (at {}:{})", frame.file, frame.line)).unwrap_or_default();
     format!("{}: {}{place}", test_title(attempt, index), one_line(&result.summary()))
 }
@@ -46,7 +42,7 @@ pub fn tally(attempt: &Attempt) -> String {
         (true, _) => "There are no tests.".to_owned(),
         (_, (_, 0)) => format!("{}.", attempt.report.tally()),
         (_, (passed, hidden)) => {
-            format!("{}. Of the {} that are hidden from you, {passed} pass.", attempt.report.tally(), hidden)
+            format!("{}. Of the {hidden} that are hidden from you, {passed} pass.", attempt.report.tally())
         }
     }
 }
@@ -124,7 +120,11 @@ impl Workspace {
         ensure!(!secrets::is_secret_name(file.path), "{path} may hold keys");
         let wanted = request.from_line.unwrap_or(1)..=request.to_line.unwrap_or(u32::MAX);
         let lines = attempt.report.suite.visible_lines(file).filter(|(number, _)| wanted.contains(number));
-        let lines = Vec::from_iter(lines.map(|(number, line)| format!("{number}\t{line}")));
+        let keys = secrets::lines_of_private_keys(file.text);
+        let lines = Vec::from_iter(lines.map(|(number, line)| {
+            let is_key = keys.iter().any(|key| key.contains(&number));
+            format!("{number}\t{}", if is_key { KEY_REMOVED } else { line })
+        }));
         Ok(if lines.is_empty() {
             format!("It has {}.", count(file.text.lines().count(), "line"))
         } else {
@@ -133,12 +133,13 @@ impl Workspace {
     }
 
     pub async fn link(&mut self, request: &AboutTest) -> Result<String> {
-        let attempt = self.attempt(&request.project).await?;
+        let opened = self.open(&request.project).await?;
+        let attempt = opened.attempt(request.project.patched)?;
         ensure!(
             !inspection::has_hidden_tests(&attempt),
             "a link would show you the hidden tests. The user can run `blockwise link`"
         );
-        let wanted = self.wanted_test(request).await?;
+        let wanted = opened.wanted_test(request)?;
         let packed = link::pack(&self.python, &attempt.task, wanted.as_deref(), &self.site).await?;
         let link = packed.link.with_context(|| {
             format!("{}. The command `blockwise link` writes a file in its place", link::too_long())

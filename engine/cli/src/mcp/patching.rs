@@ -8,15 +8,15 @@ use blockwise_repair::methods::attempt::Attempt;
 use blockwise_repair::reply::program;
 
 use super::answers::{result_line, tally, test_title};
-use super::requests::{Replacement, TryPatch, Which};
+use super::requests::{Replacement, TryPatch};
 use super::workspace::Workspace;
 
 const MOST_MENDED_NAMED: usize = 10;
 
 impl Workspace {
     pub async fn try_patch(&mut self, request: &TryPatch) -> Result<String> {
-        let base = self.attempt(&request.project).await?;
-        let before = self.attempt(&Which { patched: false, ..request.project.clone() }).await?;
+        let opened = self.open(&request.project).await?;
+        let (base, before) = (opened.attempt(request.project.patched)?, opened.attempt(false)?);
         let project = match (&request.patch, &request.edits[..]) {
             (None, [_, ..]) => request.edits.iter().try_fold(base.task.project.clone(), replaced)?,
             (Some(diff), []) => self.with_diff(&base, diff).await?,

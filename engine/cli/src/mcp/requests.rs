@@ -3,7 +3,7 @@
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 
-#[derive(Clone, Default, Deserialize, JsonSchema, PartialEq)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Which {
     /// The project's folder, relative to where the server was started. Default: that folder.

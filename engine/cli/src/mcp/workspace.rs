@@ -20,6 +20,7 @@ use crate::{folder, inspection};
 
 /// Of one version. A recording may take a hundred megabytes.
 const MOST_RUNS: usize = 4;
+const NOT_OPEN: &str = "no project is open";
 
 pub struct Workspace {
     pub python: Python,
@@ -30,15 +31,15 @@ pub struct Workspace {
 
 /// A project as it was last read.
 pub struct Opened {
-    pub on_disk: Version,
+    on_disk: Version,
     pub patched: Option<Version>,
     pub origins: Origins,
     /// About the files that are left out.
-    pub remarks: Vec<String>,
+    remarks: Vec<String>,
 }
 
 pub struct Version {
-    pub attempt: Rc<Attempt>,
+    attempt: Rc<Attempt>,
     studies: BTreeMap<usize, Rc<Study>>,
 }
 
@@ -58,30 +59,20 @@ impl Workspace {
         })
     }
 
-    /// Whether anything is there is not told of a path outside, so each refusal reads the same.
+    /// Every path outside gets the same refusal, so that none tells whether something is there.
     fn folder_at(&self, path: &str) -> Result<PathBuf> {
-        let is_file = self
-            .root
-            .join(path)
-            .canonicalize()
-            .is_ok_and(|found| found.starts_with(&self.root) && found.is_file());
+        let inside = self.root.join(path).canonicalize().ok().filter(|found| found.starts_with(&self.root));
         ensure!(
-            !is_file,
+            !inside.as_deref().is_some_and(Path::is_file),
             "`path` is the project's folder. Give a file as `file`, `script` or part of `test`"
         );
-        let found = self
-            .root
-            .join(path)
-            .canonicalize()
-            .ok()
-            .filter(|found| found.starts_with(&self.root) && found.is_dir());
         let is_plain = Path::new(path).components().all(|part| part != Component::ParentDir);
-        found
-            .filter(|_| is_plain)
+        inside
+            .filter(|found| is_plain && found.is_dir())
             .with_context(|| format!("{path} is not a folder under the one that the server was started in"))
     }
 
-    /// It reads the files every time, and runs the tests only if they have changed.
+    /// Reads the files, and runs the tests if they have changed. A tool calls it once, so that it sees one state of them.
     pub async fn open(&mut self, which: &Which) -> Result<&mut Opened> {
         let path = self.folder_at(which.path.as_deref().unwrap_or("."))?;
         let folder = folder::open(&self.python, &path)
@@ -110,12 +101,7 @@ impl Workspace {
     }
 
     pub async fn attempt(&mut self, which: &Which) -> Result<Rc<Attempt>> {
-        let attempt = Rc::clone(&self.open(which).await?.version(which)?.attempt);
-        ensure!(
-            !attempt.shows_hidden_test(),
-            "a line that is marked as hidden is in no listed test, so it cannot be kept from a model"
-        );
-        Ok(attempt)
+        self.open(which).await?.attempt(which.patched)
     }
 
     /// A file's path in the project, from any way of writing it.
@@ -124,36 +110,18 @@ impl Workspace {
         folder::path_in(&project, Path::new(file.trim_start_matches("./")))
     }
 
-    /// The test that was asked for. Once a patch has mended every test, the default is one that it mended.
-    pub async fn wanted_test(&mut self, request: &AboutTest) -> Result<Option<String>> {
-        let is_mended =
-            request.project.patched && self.attempt(&request.project).await?.report.failure().is_none();
-        if request.test.is_some() || !is_mended {
-            return Ok(request.wanted());
-        }
-        let before = self.attempt(&Which { patched: false, ..request.project.clone() }).await?;
-        let after = self.attempt(&request.project).await?;
-        let mended = before
-            .report
-            .suite
-            .tests
-            .get(before.first_failure())
-            .and_then(|test| after.report.index_of(test));
-        Ok(mended.map(|index| (index + 1).to_string()))
-    }
-
     pub fn remarks(&self) -> &[String] {
         self.kept.as_ref().map_or(&[], |kept| &kept.remarks)
     }
 
     pub async fn study(&mut self, request: &AboutTest) -> Result<Rc<Study>> {
-        let attempt = self.attempt(&request.project).await?;
-        let test = self
-            .wanted_test(request)
-            .await?
-            .map_or(Ok(attempt.first_failure()), |wanted| inspection::find_test(&attempt.report, &wanted))?;
-        let studies =
-            &mut self.kept.as_mut().context("no project is open")?.version(&request.project)?.studies;
+        let (opened, is_patched) = (self.open(&request.project).await?, request.project.patched);
+        let attempt = opened.attempt(is_patched)?;
+        let test = match opened.wanted_test(request)? {
+            Some(wanted) => inspection::find_test(&attempt.report, &wanted)?,
+            None => attempt.first_failure(),
+        };
+        let studies = &mut self.kept.as_mut().context(NOT_OPEN)?.version(is_patched)?.studies;
         if !studies.contains_key(&test) {
             let run = inspection::record_for_a_model(&self.python, &attempt, test).await?;
             if studies.len() >= MOST_RUNS {
@@ -165,13 +133,33 @@ impl Workspace {
     }
 
     pub fn opened(&mut self) -> Result<&mut Opened> {
-        self.kept.as_mut().context("no project is open")
+        self.kept.as_mut().context(NOT_OPEN)
     }
 }
 
 impl Opened {
-    fn version(&mut self, which: &Which) -> Result<&mut Version> {
-        match which.patched {
+    pub fn attempt(&mut self, is_patched: bool) -> Result<Rc<Attempt>> {
+        let attempt = Rc::clone(&self.version(is_patched)?.attempt);
+        inspection::check_hiding(&attempt)?;
+        Ok(attempt)
+    }
+
+    /// The test that was asked for. Once a patch has mended every test, the default is one that it mended.
+    pub fn wanted_test(&mut self, request: &AboutTest) -> Result<Option<String>> {
+        if request.test.is_some() || !request.project.patched {
+            return Ok(request.wanted());
+        }
+        let after = self.attempt(true)?;
+        if after.report.failure().is_some() {
+            return Ok(None);
+        }
+        let before = self.attempt(false)?;
+        let failed = before.report.suite.tests.get(before.first_failure());
+        Ok(failed.and_then(|test| after.report.index_of(test)).map(|index| (index + 1).to_string()))
+    }
+
+    fn version(&mut self, is_patched: bool) -> Result<&mut Version> {
+        match is_patched {
             true => self.patched.as_mut().context("no patch has been tried on the files as they now are"),
             false => Ok(&mut self.on_disk),
         }

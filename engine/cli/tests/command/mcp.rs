@@ -129,3 +129,17 @@ fn a_long_answer_is_paged_and_a_hidden_test_is_kept() {
         }
     });
 }
+
+#[test]
+fn no_range_of_lines_gives_a_part_of_a_private_key() {
+    let notes = "-----BEGIN RSA PRIVATE KEY-----\nMIIEvQ\nMIIEvR\n-----END RSA PRIVATE KEY-----\nthe rest\n";
+    let folder = Folder::with(&[("main.py", "print(1)\n"), ("notes.txt", notes)]);
+    with_agent(&folder.path(""), async |agent| {
+        for (from, to) in [(1, 5), (1, 2), (2, 3), (3, 5)] {
+            let range = json!({"file": "notes.txt", "from_line": from, "to_line": to});
+            let text = agent.call("read_file", range).await.unwrap();
+            assert!(!text.contains("MIIE") && text.contains("[key removed]"), "{text}");
+            assert_eq!(text.ends_with("5\tthe rest"), to == 5, "{text}");
+        }
+    });
+}

@@ -12,7 +12,7 @@ use super::{Part, PartKind};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LogicalLine {
     pub range: Range<usize>,
-    /// None if it is blank, or only a comment.
+    /// Empty if it is blank, or only a comment.
     pub tokens: Vec<Token>,
     pub comments: Vec<Range<usize>>,
 }

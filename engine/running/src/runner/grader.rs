@@ -4,38 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use blockwise_project::limits::{Limit, Limits};
 use blockwise_project::task::Task;
+use blockwise_recording::Recording;
 use blockwise_recording::ending::{Ending, Phase};
-use blockwise_recording::{Mismatch, Recording};
-use serde::{Deserialize, Serialize};
 
-use super::{EngineError, Job, Report, Runner, SessionRun, Tracing, Work};
-use crate::footprint::{Footprint, Trail};
+use super::{EngineError, Job, Report, Runner, SessionRun, TestEvent, Tracing, Work};
+use crate::footprint::Footprint;
 use crate::suite::{Session, Status, Suite, TestCase, TestId, TestKind, TestResult};
 
 /// A verdict must not depend on how much can be recorded, so a test may take this many times as many steps.
 const STEPS_OVER_RECORDED: u32 = 10;
-
-/// What the engine notes in a log as tests go by.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum TestEvent {
-    Listed(TestCase),
-    /// From here on, what goes wrong outside any test is put down to this file.
-    Loading(TestCase),
-    /// The files that a test file may import. pytest loads others too, which are no part of its tests' runs.
-    Imports(String, BTreeSet<String>),
-    Started(TestId),
-    /// What has run since the last of these.
-    Ran(Trail),
-    Ended(TestId, TestResult),
-    /// The two sides of an assertion that ended the run outside any test.
-    Mismatch(Mismatch),
-}
-
-impl TestEvent {
-    pub fn encode(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("an event is plain data")
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Grading {
@@ -53,8 +30,14 @@ impl Grading {
     /// `limits` are those of a recording.
     pub fn new(limits: Limits) -> Self {
         let limits = Limits { steps: limits.steps.saturating_mul(STEPS_OVER_RECORDED), ..limits };
-        let (is_patient, without_hidden, stops_at_failure, goes_past_examples) = Default::default();
-        Self { limits, is_patient, without_hidden, stops_at_failure, only: None, goes_past_examples }
+        Self {
+            limits,
+            is_patient: false,
+            without_hidden: false,
+            stops_at_failure: false,
+            only: None,
+            goes_past_examples: false,
+        }
     }
 }
 
@@ -191,7 +174,7 @@ impl<'a> Grader<'a> {
 
     fn keep_whole_run(&mut self, id: TestId, result: TestResult, recording: &Recording) {
         let mut footprint = Footprint::default();
-        for event in events(recording) {
+        for event in TestEvent::all_in(recording) {
             if let TestEvent::Ran(trail) = event {
                 footprint.add(&trail, &self.task.project);
             }
@@ -219,7 +202,7 @@ impl<'a> Grader<'a> {
         // What ran outside the tests counts for each that comes after.
         let (mut shared, mut imports) = (Footprint::default(), BTreeMap::new());
         let (mut running, mut loading): (Option<(TestId, Footprint)>, _) = (None, None);
-        for event in events(recording) {
+        for event in TestEvent::all_in(recording) {
             match event {
                 TestEvent::Listed(test) => self.list(test),
                 TestEvent::Loading(file) => loading = Some(file),
@@ -263,7 +246,7 @@ impl<'a> Grader<'a> {
         ran: &Footprint,
     ) {
         let (mut result, unjudged) = (TestResult::of_run(recording), self.without_result(session));
-        let is_script = matches!(session, Session::Statements(_));
+        let is_script = session.is_script();
         let has_failure =
             self.results.iter().any(|((of, _), (result, _))| *of == Some(session) && !result.is_ok());
         self.excuses.insert(
@@ -370,9 +353,5 @@ impl<'a> Grader<'a> {
 
 fn with_sides(result: TestResult, recording: &Recording) -> TestResult {
     let sides = |event| if let TestEvent::Mismatch(sides) = event { Some(sides) } else { None };
-    events(recording).find_map(sides).map_or(result, TestResult::Wrong)
-}
-
-fn events(recording: &Recording) -> impl Iterator<Item = TestEvent> {
-    recording.notes().iter().filter_map(|note| postcard::from_bytes(note).ok())
+    TestEvent::all_in(recording).find_map(sides).map_or(result, TestResult::Wrong)
 }

@@ -81,7 +81,7 @@ impl SessionRun {
     pub fn new(suite: &Suite, session: Session) -> Self {
         Self {
             session,
-            uses_pytest: suite.imports_pytest || !matches!(session, Session::Statements(_)),
+            uses_pytest: suite.imports_pytest || !session.is_script(),
             left_out: suite.stoppers.clone(),
             without_hidden: false,
             only: None,

@@ -1,5 +1,6 @@
 //! The seam between the methods and whatever runs Python.
 
+mod event;
 mod grader;
 mod job;
 mod report;
@@ -8,7 +9,8 @@ use blockwise_project::limits::Limits;
 use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
-pub use grader::{Grader, Grading, TestEvent};
+pub use event::TestEvent;
+pub use grader::{Grader, Grading};
 pub use job::{Entry, Job, SessionRun, Work};
 pub use report::{OrderEffect, Report};
 use serde::{Deserialize, Serialize};

@@ -93,7 +93,7 @@ impl Report {
         !self.suite.hidden_set_up.is_empty() || (!come_last && hidden.any(|hidden| hidden))
     }
 
-    /// For one that was graded so.
+    /// Marks a report that was graded without the hidden tests.
     pub(crate) fn without_hidden(self) -> Self {
         Self { leaves_out_hidden: true, ..self }
     }
@@ -151,7 +151,7 @@ impl Report {
     pub fn may_depend_on_order(&self, index: usize) -> bool {
         let Some(test) = self.suite.tests.get(index) else { return false };
         // Docstrings and unittest's methods run in the order of their names, and not as they are listed.
-        let is_script = matches!(test.session, Some(Session::Statements(_)));
+        let is_script = test.session.is_some_and(Session::is_script);
         let earlier = if is_script { &self.suite.tests[..index] } else { &self.suite.tests[..] };
         matches!(test.kind, TestKind::Written(_))
             && matches!(

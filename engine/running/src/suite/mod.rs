@@ -54,6 +54,12 @@ pub enum Session {
     Files,
 }
 
+impl Session {
+    pub fn is_script(self) -> bool {
+        matches!(self, Self::Statements(_))
+    }
+}
+
 /// It holds from run to run, and through edits of the code under test.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TestId {

@@ -37,7 +37,7 @@ impl Suite {
             let group = group(&together[0], project);
             let above: &mut u32 = reached.entry((group, together[0].session)).or_default();
             // A script may call its test functions in another order than they are written in.
-            let is_script = matches!(together[0].session, Some(Session::Statements(_)));
+            let is_script = together[0].session.is_some_and(Session::is_script);
             let end = together.iter().map(start).fold(if is_script { 0 } else { *above }, u32::max);
             places.extend(together.iter().map(|test| match group {
                 // Inherited methods are written further up, and come after a class's own.

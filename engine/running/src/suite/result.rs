@@ -86,6 +86,13 @@ impl TestResult {
         Self::Wrong(Mismatch { subject: subject.to_owned(), actual, expected })
     }
 
+    pub fn error(&self) -> Option<&PythonError> {
+        match self {
+            Self::Raised(error) | Self::Unavailable(error) => Some(error),
+            _ => None,
+        }
+    }
+
     pub fn status(&self) -> Status {
         match self {
             Self::Passed => Status::Passed,

@@ -1,7 +1,8 @@
 //! `blockwise repair`.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
+mod narrator;
+mod no_model;
+mod paste_model;
 
 use anyhow::{Result, bail, ensure};
 use blockwise_lab::dataset::{Dataset, Problem};
@@ -12,17 +13,18 @@ use blockwise_project::text::count;
 use blockwise_repair::distrust::Doubt;
 use blockwise_repair::methods;
 use blockwise_repair::model::Model;
-use blockwise_repair::transcript::{Journal, Outcome, Round, Stage, Transcript};
+use blockwise_repair::transcript::{Outcome, Round, Stage, Transcript};
 use blockwise_running::runner::Report;
 use indicatif::ProgressBar;
+use narrator::Narrator;
+use no_model::NoModel;
+use paste_model::PasteModel;
 use serde_json::json;
 
 use crate::arguments::Repair;
 use crate::batch::{self, Graded};
 use crate::engine::Python;
-use crate::no_model::NoModel;
 use crate::origin::Origins;
-use crate::paste_model::PasteModel;
 use crate::{Status, endpoint, input, terminal};
 
 pub async fn run(arguments: &Repair) -> Result<Status> {
@@ -72,14 +74,9 @@ async fn repair_all(
 ) -> Result<Status> {
     let (python, settings) = (Python::new(arguments.batch.program.limits.get()), arguments.method.settings());
     let solution = arguments.solution.as_deref().map(input::text).transpose()?;
+    let is_dataset = input::is_dataset(&arguments.batch.program.file);
     let repair = async |problem: &Problem| {
-        let journal = Narrator {
-            name: problem.name(),
-            bar,
-            is_verbose: arguments.verbose,
-            transcript: RefCell::default(),
-            told: RefCell::default(),
-        };
+        let journal = Narrator::new(problem.name(), bar, arguments.verbose);
         if let Some(solution) = &solution {
             check_solution(&python, problem, solution).await?;
         }
@@ -87,35 +84,15 @@ async fn repair_all(
             methods::repair_beside(&python, model, &journal, &problem.task, &settings, solution.as_deref())
                 .await;
         }
-        let transcript = journal.transcript.take();
+        let transcript = journal.into_transcript();
         let no_test = || Outcome::NothingToRepair("It has no visible test.".to_owned());
         let outcome = transcript.outcome.clone().unwrap_or_else(no_test);
         let program = transcript.program.as_ref().unwrap_or(&problem.task.project);
         let patch = Patch::between(&problem.task.project, program);
         let verdict = batch::verdict(&python, &arguments.batch, problem, program).await?;
         let failure = verdict.failure.clone();
-        let spent = match transcript.rounds.last() {
-            Some(last) if last.stage == Stage::Search && last.candidate.is_some() => {
-                "Found by search.".to_owned()
-            }
-            Some(last) if matches!(last.stage, Stage::Finish(_)) && last.candidate.is_some() => {
-                format!(
-                    "{}, {}, and a search from there.",
-                    count(transcript.calls(), "call"),
-                    transcript.tokens()
-                )
-            }
-            _ if outcome == Outcome::Undecided => {
-                "Some edits pass, which the tests are too few to judge.".to_owned()
-            }
-            _ if outcome == Outcome::NoModel => "The search found no fix.".to_owned(),
-            _ => format!("{}, {}.", count(transcript.calls(), "call"), transcript.tokens()),
-        };
-        let spent = doubts(&transcript).fold(spent, |text, doubt| match outcome {
-            Outcome::Undecided => format!("{text} A test of {} would help.", doubt.call),
-            _ => format!("{text} Check {}: it {}.", doubt.call, doubt.fix),
-        });
-        let (error, fatal) = match &outcome {
+        let account = account_of(&transcript, &outcome);
+        let (error, is_fatal) = match &outcome {
             Outcome::ModelFailed(error) => (Some(error.to_string()), error.is_lasting()),
             Outcome::EngineFailed(error) => (Some(error.to_string()), true),
             _ => (None, false),
@@ -135,28 +112,48 @@ async fn repair_all(
             }),
             remark: match &outcome {
                 Outcome::Repaired if failure.is_some() => {
-                    format!("{spent} It passes the visible tests only.")
+                    format!("{account} It passes the visible tests only.")
                 }
-                Outcome::Repaired | Outcome::Undecided => spent,
-                _ if fatal => spent,
-                Outcome::NothingToRepair(_)
-                    if input::is_dataset(&arguments.batch.program.file) && failure.is_none() =>
-                {
+                Outcome::Repaired | Outcome::Undecided => account,
+                _ if is_fatal => account,
+                Outcome::NothingToRepair(_) if is_dataset && failure.is_none() => {
                     "No call was needed.".to_owned()
                 }
-                other => format!("{spent} {other}"),
+                other => format!("{account} {other}"),
             },
-            diff: match input::is_dataset(&arguments.batch.program.file) {
+            diff: match is_dataset {
                 true => diff_of_row(problem, &patch),
                 false => origins.diff(&patch),
             },
-            fatal: error.filter(|_| fatal),
+            fatal: error.filter(|_| is_fatal),
             verdict,
             details: Vec::new(),
             code: program.code().to_owned(),
         })
     };
     batch::run(&arguments.batch, dataset, jobs, bar, repair).await
+}
+
+/// What the repair took, and what the user should still check.
+fn account_of(transcript: &Transcript, outcome: &Outcome) -> String {
+    let cost = format!("{}, {}", count(transcript.calls(), "call"), transcript.tokens());
+    let spent = match transcript.rounds.last() {
+        Some(last) if last.stage == Stage::Search && last.candidate.is_some() => {
+            "Found by search.".to_owned()
+        }
+        Some(last) if matches!(last.stage, Stage::Finish(_)) && last.candidate.is_some() => {
+            format!("{cost}, and a search from there.")
+        }
+        _ if *outcome == Outcome::Undecided => {
+            "Some edits pass, which the tests are too few to judge.".to_owned()
+        }
+        _ if *outcome == Outcome::NoModel => "The search found no fix.".to_owned(),
+        _ => format!("{cost}."),
+    };
+    doubts(transcript).fold(spent, |text, doubt| match outcome {
+        Outcome::Undecided => format!("{text} A test of {} would help.", doubt.call),
+        _ => format!("{text} Check {}: it {}.", doubt.call, doubt.fix),
+    })
 }
 
 fn doubts(transcript: &Transcript) -> impl Iterator<Item = &Doubt> {
@@ -174,48 +171,4 @@ fn diff_of_row(problem: &Problem, patch: &Patch) -> String {
         diff::unified(&format!("{}\n", old.trim_end()), new, &name)
     };
     patch.files().iter().map(of_file).collect()
-}
-
-/// A transcript that tells the user how it is going.
-struct Narrator<'a> {
-    name: String,
-    bar: &'a ProgressBar,
-    is_verbose: bool,
-    transcript: RefCell<Transcript>,
-    /// Each line that has been printed, with the call that it is about.
-    told: RefCell<HashSet<(usize, String)>>,
-}
-
-impl Journal for Narrator<'_> {
-    fn edit(&self, edit: impl FnOnce(&mut Transcript)) {
-        self.transcript.edit(edit);
-        let transcript = self.transcript.borrow();
-        let Some((round, exchange)) =
-            transcript.rounds.last().and_then(|round| Some((round, round.exchanges.last()?)))
-        else {
-            return;
-        };
-        let written = count(exchange.reasoning.len() + exchange.reply.len(), "character");
-        self.bar.set_message(terminal::plain(&format!(
-            "{}  {}: {written} from the model",
-            self.name, round.stage
-        )));
-        let call = transcript.exchanges().count();
-        let tell = |line: String| {
-            if self.told.borrow_mut().insert((call, line.clone())) {
-                self.bar.suspend(|| {
-                    eprintln!("{}", terminal::plain(&format!("{}  {}: {line}", self.name, round.stage)));
-                });
-            }
-        };
-        // With no terminal there is no bar, and a log should still show that something is happening.
-        if self.bar.is_hidden() && !exchange.sent.is_empty() {
-            tell(format!("asking for {}", exchange.purpose.subject()));
-        }
-        let unusable = exchange.problem.iter().filter(|_| exchange.tokens.is_some());
-        exchange.notes.iter().chain(&exchange.waiting).chain(unusable).cloned().for_each(tell);
-        if self.is_verbose && exchange.tokens.is_some() {
-            tell(format!("request and reply\n{}[Reply]\n{}\n", exchange.request(), exchange.reply));
-        }
-    }
 }

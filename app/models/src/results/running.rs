@@ -1,0 +1,112 @@
+//! Running all of a task, and choosing the run to show.
+
+use std::pin::pin;
+use std::sync::Arc;
+
+use blockwise_project::limits::Limits;
+use blockwise_project::task::Task;
+use blockwise_recording::ending::Ending;
+use blockwise_running::runner::{EngineError, Entry, Grader, Grading, Report, Runner};
+use blockwise_running::suite::TestResult;
+use futures::future::{Either, select};
+
+use super::Results;
+use crate::run::Run;
+use crate::wish::Wish;
+
+/// How much a test deserves to be shown. The fields count in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Interest {
+    was_stopped: bool,
+    is_wished_for: bool,
+    has_run: bool,
+    fails: bool,
+    was_watched: bool,
+    has_verdict: bool,
+}
+
+/// What [`run_all`] has for the page.
+pub enum News {
+    Results(Box<Results>),
+    /// At this step, or else at its opening step.
+    Show(Arc<Run>, Option<usize>),
+}
+
+/// Runs every test, or the program as a script if it has none, and shows the run that matters most.
+/// Drawing takes longer than most tests do, so results are told only when a run outlasts a `pause`, and at the end.
+pub async fn run_all<Pause: Future + Unpin>(
+    runner: &impl Runner,
+    task: &Task,
+    wish: Wish,
+    pause: impl Fn() -> Pause,
+    tell: impl Fn(News),
+) -> Result<(), EngineError> {
+    let publish = |report: &Arc<Report>| tell(News::Results(Box::new(Results::new(task, report))));
+    let show_script = async |report: Arc<Report>| {
+        publish(&report);
+        let script = Run::record(runner, task.clone(), Entry::Interactive, &report, runner.limits()).await?;
+        let step = wish.step_in(&script);
+        tell(News::Show(Arc::new(script), step));
+        Ok::<(), EngineError>(())
+    };
+    let mut grader = Grader::new(task, runner.discover(task).await?, Grading::new(runner.limits()));
+    let (mut report, mut shown) = (Arc::new(grader.report()), None);
+    while !grader.is_done() && !grader.awaits_script() {
+        match select(pin!(grader.advance(runner)), pause()).await {
+            Either::Left((advanced, _)) => advanced,
+            Either::Right((_, advancing)) => {
+                publish(&report);
+                advancing.await
+            }
+        }
+        .inspect_err(|_| publish(&report))?;
+        report = Arc::new(grader.report());
+        // A test that has met a limit is shown at once, since the next may take as long.
+        if grader.interruption.is_some() && !grader.is_done() && shown.is_none() && !wish.names_run() {
+            shown = show_test(runner, task, &report, &wish, false, &tell).await?;
+        }
+    }
+    if report.suite.tests.is_empty() || wish.entries(task, &report.suite).contains(&Entry::Interactive) {
+        return show_script(report).await;
+    }
+    let was_stopped = grader.interruption == Some(Ending::Stopped);
+    match shown.filter(|run: &Arc<Run>| {
+        !was_stopped && run.test() == run.entry.test().and_then(|test| report.suite.tests.get(test))
+    }) {
+        Some(_) => publish(&report),
+        None => drop(show_test(runner, task, &report, &wish, was_stopped, &tell).await?),
+    }
+    Ok(())
+}
+
+async fn show_test(
+    runner: &impl Runner,
+    task: &Task,
+    report: &Arc<Report>,
+    wish: &Wish,
+    was_stopped: bool,
+    tell: &impl Fn(News),
+) -> Result<Option<Arc<Run>>, EngineError> {
+    let wished = wish.entries(task, &report.suite);
+    let stopped = TestResult::of_ending(&Ending::Stopped);
+    let interest = |&test: &usize| {
+        let result = &report.results[test];
+        Interest {
+            was_stopped: *result == stopped,
+            is_wished_for: wished.contains(&Entry::Test(test)),
+            has_run: !matches!(result, TestResult::NotRun(_)),
+            fails: !result.is_ok(),
+            was_watched: wish.watched.as_ref() == Some(&report.suite.tests[test].name),
+            has_verdict: result.is_evidence(),
+        }
+    };
+    let Some(best) = (0..report.suite.tests.len()).rev().max_by_key(interest) else { return Ok(None) };
+    // Whoever has pressed Stop is not kept waiting again.
+    let limits = if was_stopped { Limits { seconds: 1, ..runner.limits() } } else { runner.limits() };
+    let recorded = Run::record(runner, task.clone(), Entry::Test(best), report, limits).await;
+    tell(News::Results(Box::new(Results::new(task, report))));
+    let run = Arc::new(recorded?);
+    let step = wish.step_in(&run).filter(|_| wish.place.entry.is_none() || wished.contains(&run.entry));
+    tell(News::Show(Arc::clone(&run), step));
+    Ok(Some(run))
+}
