@@ -181,12 +181,17 @@ impl Runs {
         self.go_inside(0);
     }
 
-    fn show_ordinary(self, run: Arc<Run>, step: Option<usize>) {
+    /// If there is room, so that it need not be recorded again.
+    pub fn keep(self, run: &Arc<Run>) {
         self.results.update_untracked(|results| {
-            if results.kept.iter().all(|kept| *kept != run) {
-                results.keep(&run);
+            if !results.kept.contains(run) {
+                results.keep(run);
             }
         });
+    }
+
+    fn show_ordinary(self, run: Arc<Run>, step: Option<usize>) {
+        self.keep(&run);
         self.layout.make_room_for(&run);
         self.cursor.show(run, step);
         self.run_tests_alone();

@@ -56,7 +56,7 @@ pub fn CompareView(run: Arc<Run>) -> impl IntoView {
             }
             match other {
                 _ if rival.try_get_untracked().flatten() != Some(wanted) => {}
-                Ok(other) => recorded.set(Some(other.map(Arc::new))),
+                Ok(other) => recorded.set(Some(other.map(Arc::new).inspect(|other| runs.keep(other)))),
                 Err(Aborted) => is_stopped.set(runs.comparing.read_untracked().is_none()),
             }
         });
