@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use blockwise_recording::program::{Import, Program, Site, SiteId, Source, Term};
+use blockwise_recording::program::{Import, Program, Site, SiteId, Source};
 use blockwise_recording::{Activation, Recording};
 use serde::{Deserialize, Serialize};
 
@@ -89,11 +89,11 @@ fn scripts_activations(recording: &Recording) -> Vec<bool> {
         |name: &str| imports.iter().any(|import| import.variable == name || import.variable == "*");
     let is_called_by_import = |activation: &Activation| {
         let statement = recording.calling_statement(activation.first as usize);
-        let site = statement.and_then(|step| recording.site_at(step)).map(|site| program.site(site));
+        let site = statement.and_then(|step| recording.site(step));
         let reads =
             site.into_iter().filter(|site| site.span.source == Source::Tests).flat_map(|site| &site.reads);
         program.is_in_main(recording.scope_of(activation.frame).span)
-            && reads.filter_map(|read| root_of(&read.term)).any(is_imported)
+            && reads.filter_map(|read| read.term.root()).any(is_imported)
     };
     let mut by_import: Vec<bool> = Vec::with_capacity(activations.len());
     for activation in activations {
@@ -111,12 +111,4 @@ fn imports_of_main(program: &Program) -> Vec<&Import> {
     let main = program.main_file().map(|main| blockwise_project::paths::module_name(&main.path));
     let sites = program.sites.iter().filter(|site| site.span.source == Source::Tests);
     sites.flat_map(|site| &site.imports).filter(|import| Some(&import.module) == main.as_ref()).collect()
-}
-
-fn root_of(term: &Term) -> Option<&str> {
-    match term {
-        Term::Name(name) => Some(name),
-        Term::Field(owner, _) | Term::Item(owner, _) => root_of(owner),
-        _ => None,
-    }
 }

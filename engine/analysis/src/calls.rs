@@ -8,14 +8,15 @@ use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CallNode {
-    /// Its `CallNode` or `Resume` step.
+    /// Its `Call` or `Resume` step.
     pub step: u32,
     pub depth: u32,
     pub parent: Option<u32>,
     /// The place in the list after the last call that it led to.
     pub end: u32,
-    /// Calls of one function with equal arguments are a group, and this is the how-manieth of its own, from 1.
+    /// Calls of one function with equal arguments are a group.
     pub group: u32,
+    /// Its place in that group, from 1.
     pub ordinal: u32,
 }
 

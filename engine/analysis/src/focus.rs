@@ -58,7 +58,7 @@ fn replays_hidden_test(recording: &Recording, test_start: usize) -> bool {
 
 /// Set-up, and the earlier tests that it may replay, come before this step. Those may be hidden ones.
 fn test_start(recording: &Recording, test: Span) -> usize {
-    let span_at = |step| recording.site_at(step).map(|site| recording.program().site(site).span);
+    let span_at = |step| recording.site(step).map(|site| site.span);
     let mut steps = 0..recording.steps().len();
     let example = recording
         .program()

@@ -17,9 +17,7 @@ pub fn around(recording: &Recording, step: usize) -> Vec<SiteId> {
 pub fn passes(recording: &Recording, step: usize, header: SiteId) -> Vec<usize> {
     let (program, steps) = (recording.program(), recording.frame_steps(recording.step(step).frame));
     let is_inside = |step: &&u32| {
-        recording
-            .site_at(**step as usize)
-            .is_none_or(|site| program.site(header).loops_over(program.site(site)))
+        recording.site(**step as usize).is_none_or(|site| program.site(header).loops_over(site))
     };
     let (before, after) = steps.split_at(steps.partition_point(|&other| other as usize <= step));
     let first = before.len() - before.iter().rev().take_while(is_inside).count();

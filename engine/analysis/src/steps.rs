@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use blockwise_project::text::{clip_middle, one_line};
 use blockwise_recording::log::{FrameId, Stream, Value};
-use blockwise_recording::program::{Inner, Program, ScopeKind, SiteKind, Source, Span, Term};
+use blockwise_recording::program::{Inner, Program, ScopeKind, Site, SiteKind, Source, Span, Term};
 use blockwise_recording::{Change, Output, Place, Recording, StepKind, VariableState};
 
 pub const LONGEST_VALUE: usize = 40;
@@ -35,7 +35,7 @@ pub fn changes_within(recording: &Recording, step: usize, longest: usize) -> Vec
 /// The variables of other modules that a statement names, as in `config.RATE`, and that changed meanwhile.
 pub fn module_changes(recording: &Recording, step: usize, during: Range<usize>) -> Vec<VariableState> {
     let (frame, mut changed) = (recording.step(step).frame, Vec::<VariableState>::new());
-    for term in terms_at(recording, step) {
+    for term in recording.site(step).into_iter().flat_map(Site::terms) {
         let Some((label, module, name)) = recording.module_variable(term, frame, during.end) else {
             continue;
         };
@@ -47,18 +47,10 @@ pub fn module_changes(recording: &Recording, step: usize, during: Range<usize>) 
     changed
 }
 
-/// All that a step's statement reads or writes, and what each is a part of.
-fn terms_at(recording: &Recording, step: usize) -> impl Iterator<Item = &Term> {
-    let site = recording.site_at(step).map(|site| recording.program().site(site));
-    let terms =
-        site.into_iter().flat_map(|site| site.reads.iter().map(|read| &read.term).chain(&site.writes));
-    terms.flat_map(|term| std::iter::successors(Some(term), owner_of))
-}
-
 /// The items that a statement is sure to have read, such as `grid[2][3]`.
 pub fn entries_read(recording: &Recording, step: usize) -> Vec<Place> {
-    let (site, frame) = (recording.site_at(step), recording.step(step).frame);
-    let reads = site.into_iter().flat_map(|site| &recording.program().site(site).items_read);
+    let frame = recording.step(step).frame;
+    let reads = recording.site(step).into_iter().flat_map(|site| &site.items_read);
     let reached = reads.filter(|read| read.guards.iter().all(|guard| recording.holds(guard, frame, step)));
     entries(recording, step, reached.map(|read| &read.term))
 }
@@ -66,10 +58,8 @@ pub fn entries_read(recording: &Recording, step: usize) -> Vec<Place> {
 /// Those that it has assigned to by the next step, even if with the value that they had.
 pub fn entries_written(recording: &Recording, step: usize) -> Vec<Place> {
     let has_raised = recording.steps().get(step + 1).is_none_or(|next| next.kind.raises());
-    let site = recording.site_at(step).filter(|_| recording.completion(step) == step + 1 && !has_raised);
-    let site =
-        site.map(|site| recording.program().site(site)).filter(|site| site.kind == SiteKind::Statement);
-    let assignment = site.filter(|site| !site.wording.deletes);
+    let site = recording.site(step).filter(|_| recording.completion(step) == step + 1 && !has_raised);
+    let assignment = site.filter(|site| site.kind == SiteKind::Statement && !site.wording.deletes);
     entries(recording, step, assignment.into_iter().flat_map(|site| &site.writes))
 }
 
@@ -141,7 +131,10 @@ pub fn frames_shown(recording: &Recording, step: usize) -> (Vec<FrameId>, usize)
     frames.retain(|&frame| recording.scope_of(frame).kind != ScopeKind::Module);
     let left_out = frames.len().saturating_sub(FRAMES_SHOWN);
     frames.truncate(FRAMES_SHOWN);
-    let reached = terms_at(recording, step)
+    let reached = recording
+        .site(step)
+        .into_iter()
+        .flat_map(Site::terms)
         .filter_map(|term| Some(recording.module_variable(term, stack[0], step + 1)?.1));
     for globals in stack.iter().map(|&frame| recording.globals_of(frame)).chain(reached) {
         if !frames.contains(&globals) {
@@ -149,10 +142,6 @@ pub fn frames_shown(recording: &Recording, step: usize) -> (Vec<FrameId>, usize)
         }
     }
     (frames, left_out)
-}
-
-pub(crate) fn owner_of<'a>(term: &&'a Term) -> Option<&'a Term> {
-    if let Term::Field(owner, _) | Term::Item(owner, _) = term { Some(owner) } else { None }
 }
 
 /// What heads a frame's variables. Globals name their file if the run has more than one set of them.
@@ -259,7 +248,7 @@ pub fn narration(recording: &Recording, step: usize) -> String {
 /// For a step that leaves or raises, only that, in lines of so many columns.
 pub fn block_values(recording: &Recording, step: usize, columns: usize) -> Vec<(String, bool)> {
     let (program, recorded) = (recording.program(), recording.step(step));
-    let sites = recording.site_at(step).map(|site| &program.block(program.site(site).block).sites);
+    let sites = recording.site(step).map(|site| &program.block(site.block).sites);
     let is_named =
         |name: &str| sites.is_none_or(|sites| sites.iter().any(|&site| program.mentions(site, name)));
     let mut states = recording.states(recorded.frame, step..step + 1);
@@ -288,8 +277,7 @@ pub fn block_values(recording: &Recording, step: usize, columns: usize) -> Vec<(
 pub fn variables_before(recording: &Recording, step: usize) -> Vec<(&str, Value)> {
     let (program, frame) = (recording.program(), recording.step(step).frame);
     let mut all = Vec::from_iter(recording.variables(frame, step));
-    let sites =
-        recording.site_at(step).map_or(&[][..], |site| &program.block(program.site(site).block).sites);
+    let sites = recording.site(step).map_or(&[][..], |site| &program.block(site.block).sites);
     let is_read = |name: &str| sites.iter().any(|&site| program.mentions(site, name));
     let own = recording.variable_names(frame);
     if recording.globals_of(frame) != frame {

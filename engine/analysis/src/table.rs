@@ -43,7 +43,7 @@ pub struct Cell {
 pub struct Table {
     pub frame: FrameId,
     pub columns: Vec<String>,
-    pub is_by_pass: bool,
+    is_by_pass: bool,
     rows: Vec<Row>,
 }
 

@@ -149,10 +149,7 @@ impl Recording {
                     return true;
                 }
             }
-            waiting.extend(new.iter().filter_map(|item| match item {
-                Value::Object(inner) => Some(*inner),
-                _ => None,
-            }));
+            waiting.extend(new.into_iter().filter_map(Value::as_object));
         }
         false
     }

@@ -12,7 +12,7 @@ use super::{Activation, Binding, Output, Recording, SeenOperand, StepKind, Varia
 use crate::canvas::Drawn;
 use crate::ending::Ending;
 use crate::log::{Answer, Assertion, Event, FrameId, Stream, TextId, Value, WrittenFile};
-use crate::program::{Program, ScopeId};
+use crate::program::{Program, ScopeId, SiteKind};
 
 impl Recording {
     /// `cut_short` is why the log stops, should it lack an ending of its own.
@@ -206,9 +206,7 @@ impl Decoder {
             StepKind::Raise(_) | StepKind::Unwind(_) => {
                 // A handler that does not match passes the exception on; any other branch was cut short.
                 let is_handler = |step: &mut u32| match self.steps[*step as usize].kind() {
-                    StepKind::Site { site, .. } => {
-                        self.program.site(site).kind == crate::program::SiteKind::Except
-                    }
+                    StepKind::Site { site, .. } => self.program.site(site).kind == SiteKind::Except,
                     _ => false,
                 };
                 let handler = statement.take_if(is_handler);

@@ -1,6 +1,7 @@
 //! Which step wrote a value, and when a variable changes.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::changes::SEARCHED_OBJECTS;
 use super::{Key, Place, Recording, StepKind};
@@ -40,7 +41,7 @@ impl Recording {
     }
 
     /// An iterator's or a file's state is not recorded, so whichever statement last had it may have moved it on.
-    pub fn last_use(&self, value: Value, during: std::ops::Range<usize>) -> Option<usize> {
+    pub fn last_use(&self, value: Value, during: Range<usize>) -> Option<usize> {
         let Value::Text(text) = value else { return None };
         if !self.text(text).starts_with('<')
             || self.text(text).starts_with("<int ")
@@ -49,7 +50,7 @@ impl Recording {
             return None;
         }
         let uses = |&step: &usize| {
-            let reads = self.site_at(step).into_iter().flat_map(|site| &self.program.site(site).reads);
+            let reads = self.site(step).into_iter().flat_map(|site| &site.reads);
             let mut values = reads.filter_map(|read| self.resolve(&read.term, self.step(step).frame, step));
             values.any(|resolved| resolved.value == value) && self.completion(step) <= during.end
         };
@@ -64,7 +65,7 @@ impl Recording {
         let is_news = |&at: &usize| {
             at == 0 || !self.is_same(self.bound_value(binding(at - 1)), self.bound_value(binding(at)))
         };
-        let seen = history.partition_point(|&index| self.bindings[index as usize].time as usize <= time);
+        let seen = self.binding_count(variable, time);
         let rebound = if is_forward { (seen..history.len()).find(is_news) } else { (0..seen).rfind(is_news) };
         let held = match seen.checked_sub(1).map(|at| self.bound_value(binding(at))) {
             Some(Value::Object(object)) => self.reachable(object, time),
@@ -93,9 +94,7 @@ impl Recording {
     }
 
     fn variable_writer(&self, frame: FrameId, name: &str, time: usize) -> Option<usize> {
-        let history = self.bindings_by_variable.get(self.variable(frame, name)?);
-        let seen = history.partition_point(|&index| self.bindings[index as usize].time as usize <= time);
-        let binding = self.bindings[*history[..seen].last()? as usize];
+        let binding = self.binding_at(self.variable(frame, name)?, time)?;
         let changed = match self.bound_value(binding) {
             Value::Object(cell) if self.heap.object(cell).kind == ObjectKind::Cell => {
                 self.heap.edits_around(cell, time)[0]?
@@ -144,8 +143,7 @@ impl Recording {
                 _ => false,
             };
         let stores_here = |&step: &usize| {
-            self.site_at(step)
-                .is_some_and(|site| self.program.site(site).writes.iter().any(|term| is_this(term, step)))
+            self.site(step).is_some_and(|site| site.writes.iter().any(|term| is_this(term, step)))
                 && self.has_completed(step, time)
         };
         (settled.max(time.saturating_sub(STEPS_SEARCHED))..time)
@@ -162,10 +160,7 @@ impl Recording {
         let (mut seen, mut waiting) = (HashSet::new(), vec![root]);
         while let Some(object) = waiting.pop().filter(|_| seen.len() < SEARCHED_OBJECTS) {
             if seen.insert(object) && self.heap.object(object).holds_objects {
-                let items = self.heap.items(object, time).into_iter();
-                waiting.extend(
-                    items.filter_map(|item| if let Value::Object(inner) = item { Some(inner) } else { None }),
-                );
+                waiting.extend(self.heap.items(object, time).into_iter().filter_map(Value::as_object));
             }
         }
         seen

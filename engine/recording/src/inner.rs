@@ -50,13 +50,13 @@ impl Recording {
 
     /// A frame in a `yield from` is seen to leave and to come back only if something else has a step meanwhile.
     fn is_round_trip(&self, there: usize, back: usize) -> bool {
-        let ([first, second], program) = ([there, back].map(|step| self.step(step)), &self.program);
+        let [first, second] = [there, back].map(|step| self.step(step));
         let suspension = match (first.kind, second.kind) {
             (StepKind::Suspend, StepKind::Resume) => there,
             (StepKind::Resume, StepKind::Suspend) => back,
             _ => return false,
         };
-        let site = self.statement_of(suspension).and_then(|statement| self.site_at(statement));
-        first.frame == second.frame && site.is_some_and(|site| program.site(site).wording.delegates)
+        let site = self.statement_of(suspension).and_then(|statement| self.site(statement));
+        first.frame == second.frame && site.is_some_and(|site| site.wording.delegates)
     }
 }

@@ -8,6 +8,7 @@ mod changes;
 mod decode;
 pub mod ending;
 pub mod explain;
+mod failure;
 mod fingerprints;
 mod grouped;
 mod growing;
@@ -16,6 +17,7 @@ mod history;
 mod inner;
 pub mod log;
 mod modules;
+mod objects;
 mod packed;
 mod places;
 pub mod program;
@@ -25,6 +27,7 @@ mod rows;
 pub mod short;
 pub mod splice;
 mod steps;
+mod variables;
 mod walk;
 
 use std::ops::Range;
@@ -32,19 +35,19 @@ use std::sync::OnceLock;
 
 pub use changes::{Change, VariableState};
 pub use decode::Decoder;
+pub use failure::Mismatch;
 use grouped::Grouped;
 use heap::Heap;
 use packed::Packed;
 pub use places::{Key, Place, Resolved};
 pub use rows::{Row, RowKind};
-use serde::{Deserialize, Serialize};
 pub use steps::Steps;
 use steps::StoredStep;
 
 use crate::canvas::Drawn;
 use crate::ending::Ending;
 use crate::log::{Answer, Assertion, FrameId, Operand, Stream, TextId, Value, VariableId, WrittenFile};
-use crate::program::{Program, Scope, ScopeId, ScopeKind, SiteId, SiteKind, Span};
+use crate::program::{Program, Scope, ScopeId, SiteId, SiteKind, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
@@ -124,14 +127,6 @@ struct SeenOperand {
     value: Value,
 }
 
-/// What an assertion wanted and what it got.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mismatch {
-    pub subject: String,
-    pub actual: String,
-    pub expected: String,
-}
-
 pub struct Recording {
     program: Program,
     assertions: Vec<Assertion>,
@@ -183,14 +178,6 @@ impl Recording {
         self.steps().unpack(self.steps[step])
     }
 
-    fn activation_number(&self, step: usize) -> u32 {
-        self.steps[step].activation
-    }
-
-    fn bound_value(&self, binding: Binding) -> Value {
-        self.heap.unpack(binding.value)
-    }
-
     pub fn text(&self, text: TextId) -> &str {
         &self.texts[text as usize]
     }
@@ -240,11 +227,11 @@ impl Recording {
 
     /// A step's activation, as its place in [`Self::activations`].
     pub fn activation_index(&self, step: usize) -> usize {
-        self.activation_number(step) as usize
+        self.steps[step].activation as usize
     }
 
     pub fn activation(&self, step: usize) -> &Activation {
-        &self.activations[self.activation_number(step) as usize]
+        &self.activations[self.activation_index(step)]
     }
 
     /// The activations under way at a step, innermost first.
@@ -270,55 +257,12 @@ impl Recording {
 
     /// The time at which the statement that starts at `step` is over, with all that it called.
     pub fn completion(&self, step: usize) -> usize {
-        let innermost = self.activation_number(step);
+        let innermost = self.activation_index(step);
         let mut next = step + 1;
-        while next < self.steps.len() && self.activation_number(next) > innermost {
+        while next < self.steps.len() && self.activation_index(next) > innermost {
             next = self.activation(next).last.map_or(self.steps.len(), |last| last as usize + 1);
         }
         next
-    }
-
-    /// A frame's bound variables at a time, in order of first binding.
-    pub fn variables(&self, frame: FrameId, time: usize) -> impl Iterator<Item = (&str, Value)> {
-        self.variable_ids(frame)
-            .map(move |variable| (self.variable_name(variable), self.value_at(variable, time)))
-            .filter(|(_, value)| *value != Value::Unbound)
-    }
-
-    /// Every variable that a frame ever binds, but for those that only name a definition.
-    pub fn variable_names(&self, frame: FrameId) -> Vec<&str> {
-        let is_data = |&variable: &VariableId| {
-            let mut history =
-                self.bindings_by_variable.get(variable).iter().map(|&index| self.bindings[index as usize]);
-            history.any(|binding| {
-                !self.names_definition(
-                    self.variable_name(variable),
-                    self.bound_value(binding),
-                    self.steps.len(),
-                )
-            })
-        };
-        self.variable_ids(frame).filter(is_data).map(|variable| self.variable_name(variable)).collect()
-    }
-
-    fn variable_ids(&self, frame: FrameId) -> impl Iterator<Item = VariableId> {
-        // Appended tests may run in the entry point's globals.
-        let owner =
-            if self.scope_of(frame).kind == ScopeKind::Module { self.globals_of(frame) } else { frame };
-        self.variables_by_frame.get(owner).iter().copied()
-    }
-
-    fn variable_name(&self, variable: VariableId) -> &str {
-        self.text(self.variables[variable as usize].name)
-    }
-
-    fn value_at(&self, variable: VariableId, time: usize) -> Value {
-        let history = self.bindings_by_variable.get(variable);
-        let seen = history.partition_point(|&index| self.bindings[index as usize].time as usize <= time);
-        let bound = history[..seen]
-            .last()
-            .map_or(Value::Unbound, |&index| self.bound_value(self.bindings[index as usize]));
-        self.heap.through_cell(bound, time)
     }
 
     pub fn outputs(&self) -> &[Output] {
@@ -343,42 +287,5 @@ impl Recording {
             (site.kind == SiteKind::Statement && self.program.is_in_main(site.span))
                 .then_some((index, site.span.line))
         })
-    }
-
-    /// The step at which the exception that ended the run was first raised.
-    pub fn fatal_step(&self) -> Option<usize> {
-        let Ending::Raised(error) = &self.ending else { return None };
-        let is_it = |text: &TextId| self.text(*text).starts_with(&error.class);
-        // A test runner may go on after it, to tear down.
-        let escaped = self.steps().iter().enumerate().rev().find_map(|(at, step)| match step.kind {
-            StepKind::Unwind(text) if self.activation(at).caller.is_none() => Some(text).filter(is_it),
-            _ => None,
-        });
-        // One in a `subTest` is caught on the spot.
-        let summary = error.summary();
-        let is_same = |step: Step| matches!(step.kind, StepKind::Raise(text) if self.text(text) == summary);
-        let Some(fatal) = escaped else { return self.steps().iter().position(is_same) };
-        self.steps().iter().position(|step| step.kind == StepKind::Raise(fatal))
-    }
-
-    /// Both sides of the assertion whose failure ended the run.
-    pub fn mismatch(&self, longest: usize) -> Option<Mismatch> {
-        let Ending::Raised(error) = &self.ending else { return None };
-        let step = self.statement_of(self.fatal_step().filter(|_| error.class == "AssertionError")?)?;
-        let StepKind::Site { site, .. } = self.step(step).kind else { return None };
-        let assertion = self.assertions.iter().find(|assertion| assertion.site == site)?;
-        let shown = |operand| {
-            let seen =
-                self.operands.iter().rfind(|seen| seen.step as usize == step && seen.operand == operand)?;
-            Some(self.repr(seen.value, seen.time as usize, longest))
-        };
-        Some(Mismatch::new(assertion, shown(Operand::Actual)?, shown(Operand::Expected)))
-    }
-}
-
-impl Mismatch {
-    pub fn new(assertion: &Assertion, actual: String, expected: Option<String>) -> Self {
-        let expected = format!("{} {}", assertion.relation, expected.unwrap_or_default());
-        Self { subject: assertion.subject.clone(), actual, expected: expected.trim().to_owned() }
     }
 }

@@ -32,6 +32,12 @@ pub enum Value {
     Object(ObjectId),
 }
 
+impl Value {
+    pub fn as_object(self) -> Option<ObjectId> {
+        if let Self::Object(object) = self { Some(object) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ObjectKind {
     List,

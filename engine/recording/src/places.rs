@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Recording;
-use crate::log::{FrameId, ObjectId, ObjectKind, Value, VariableId};
+use crate::log::{FrameId, ObjectId, ObjectKind, Value};
 use crate::program::{Guard, Operator, Term};
 
 /// Somewhere that holds a value.
@@ -32,14 +32,6 @@ pub struct Resolved {
 }
 
 impl Recording {
-    pub(super) fn variable(&self, frame: FrameId, name: &str) -> Option<VariableId> {
-        self.variable_ids(frame).find(|&variable| self.variable_name(variable) == name)
-    }
-
-    pub fn value_of(&self, frame: FrameId, name: &str, time: usize) -> Value {
-        self.variable(frame, name).map_or(Value::Unbound, |variable| self.value_at(variable, time))
-    }
-
     pub fn resolve(&self, term: &Term, frame: FrameId, time: usize) -> Option<Resolved> {
         let variable = |label: String, frame: FrameId, name: &str| {
             let value = Some(self.value_of(frame, name, time)).filter(|value| *value != Value::Unbound)?;

@@ -269,9 +269,36 @@ impl Term {
     pub fn last_name(&self) -> Option<&str> {
         if let Self::Name(name) | Self::Field(_, name) = self { Some(name) } else { None }
     }
+
+    /// `x` for both `x.a` and `x[i]`.
+    pub fn owner(&self) -> Option<&Self> {
+        if let Self::Field(owner, _) | Self::Item(owner, _) = self { Some(owner) } else { None }
+    }
+
+    /// `x.a[i]`, then `x.a`, then `x`.
+    pub fn with_owners(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |term| term.owner())
+    }
+
+    /// The variable that a place starts from.
+    pub fn root(&self) -> Option<&str> {
+        if let Self::Name(name) = self { Some(name) } else { self.owner()?.root() }
+    }
+}
+
+impl Scope {
+    /// `push` for `Stack.push`.
+    pub fn own_name(&self) -> &str {
+        self.name.rsplit_once('.').map_or(&self.name, |(_, name)| name)
+    }
 }
 
 impl Site {
+    /// All that it reads or writes, and what each is a part of.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.reads.iter().map(|read| &read.term).chain(&self.writes).flat_map(Term::with_owners)
+    }
+
     /// Whether this is a loop that holds `other`, or is it.
     pub fn loops_over(&self, other: &Self) -> bool {
         if let Some(last) = self.last_block {

@@ -29,7 +29,7 @@ impl Recording {
     #[inline]
     pub fn row(&self, row: usize) -> Row {
         let [first_step, last_step] = self.extents()[row];
-        let block = self.site_at(first_step as usize).map(|site| self.program.site(site).block);
+        let block = self.site(first_step as usize).map(|site| site.block);
         Row { kind: block.map_or(RowKind::Call, RowKind::Block), first_step, last_step }
     }
 

@@ -1,3 +1,5 @@
+//! `Vec::splice` for a queue, which the standard library lacks.
+
 use std::collections::VecDeque;
 
 /// Replaces `removed` items at `at`, handing each old one to `discard`. It costs only the items

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::grouped::Grouped;
 use super::{Recording, StepKind};
 use crate::log::FrameId;
-use crate::program::{Line, SiteId, SiteKind, Source};
+use crate::program::{Line, Site, SiteId, SiteKind, Source};
 
 impl Recording {
     /// Builds now the indexes that are otherwise built when first needed.
@@ -32,6 +32,11 @@ impl Recording {
 
     pub fn site_at(&self, step: usize) -> Option<SiteId> {
         if let StepKind::Site { site, .. } = self.steps[step].kind() { Some(site) } else { None }
+    }
+
+    /// The site that a step runs, unless it is a call, a return or an exception.
+    pub fn site(&self, step: usize) -> Option<&Site> {
+        self.site_at(step).map(|site| self.program.site(site))
     }
 
     /// Which way the branch at a step went.
@@ -82,7 +87,7 @@ impl Recording {
     /// The first step of each call that a statement made itself.
     pub fn calls_of(&self, statement: usize) -> impl Iterator<Item = usize> {
         let is_call = move |&step: &usize| {
-            self.steps.get(step).is_some_and(|step| step.activation > self.activation_number(statement))
+            step < self.steps.len() && self.activation_index(step) > self.activation_index(statement)
         };
         let next =
             move |&call: &usize| self.activation(call).last.map(|last| last as usize + 1).filter(is_call);

@@ -2,6 +2,7 @@
 
 use blockwise_recording::program::{FileId, Source, SourceFile, Span};
 use ruff_python_ast::token::Token;
+use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_source_file::LineIndex;
 use ruff_text_size::{Ranged, TextRange, TextSize};
@@ -90,4 +91,15 @@ pub fn has_decorator(function: &ast::StmtFunctionDef, names: &[&str]) -> bool {
         let name = last_name(expression.as_call_expr().map_or(expression, |call| &call.func));
         name.is_some_and(|name| names.contains(&name))
     })
+}
+
+pub fn for_each_expression<'a>(body: &'a [Stmt], act: impl FnMut(&'a Expr)) {
+    struct Each<F>(F);
+    impl<'a, F: FnMut(&'a Expr)> Visitor<'a> for Each<F> {
+        fn visit_expr(&mut self, expr: &'a Expr) {
+            self.0(expr);
+            visitor::walk_expr(self, expr);
+        }
+    }
+    Each(act).visit_body(body);
 }

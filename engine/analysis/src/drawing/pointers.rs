@@ -37,16 +37,12 @@ pub fn find(recording: &Recording, frame: FrameId, time: usize) -> HashMap<Axis,
             }
         }
     };
-    for mut term in sites.iter().flat_map(|site| site.reads.iter().map(|read| &read.term).chain(&site.writes))
-    {
-        while let Term::Item(owner, _) | Term::Field(owner, _) = term {
-            if let Term::Item(_, index) = term {
-                point(owner, false, index);
-                if let Term::Item(grid, _) = &**owner {
-                    point(grid, true, index);
-                }
+    for term in sites.iter().flat_map(|site| site.terms()) {
+        if let Term::Item(owner, index) = term {
+            point(owner, false, index);
+            if let Term::Item(grid, _) = &**owner {
+                point(grid, true, index);
             }
-            term = owner;
         }
     }
     pointers

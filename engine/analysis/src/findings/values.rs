@@ -47,6 +47,10 @@ pub fn kind_of(value: &Literal) -> &'static str {
     }
 }
 
+pub fn is_sequence(value: &Literal) -> bool {
+    matches!(value, Literal::List(_) | Literal::Tuple(_))
+}
+
 /// In any order.
 pub fn is_same_items(one: &Literal, other: &Literal) -> bool {
     let sorted = |value| {
@@ -163,7 +167,7 @@ impl<'a> Seen<'a> {
     }
 
     pub fn object(self, node: Node<'a>) -> Option<ObjectId> {
-        if let Value::Object(object) = self.held(node)? { Some(object) } else { None }
+        self.held(node)?.as_object()
     }
 
     /// Whether its statement changed this object.

@@ -14,7 +14,7 @@ use crate::drawing::{Point, Rect};
 
 /// Of a font's size: the width of an average character, and the height of a line.
 const CHARACTER_WIDTH: f64 = 0.55;
-pub const LINE_HEIGHT: f64 = 1.2;
+const LINE_HEIGHT: f64 = 1.2;
 const MARGIN: f64 = 24.0;
 /// So that a small drawing is not blown up.
 const LEAST_EXTENT: f64 = 240.0;

@@ -6,7 +6,7 @@ use blockwise_recording::{Recording, StepKind};
 /// Each cached function, by its name.
 pub(super) fn cached_functions(recording: &Recording) -> Vec<(&str, ScopeId)> {
     let cached = (0..).zip(&recording.program().scopes).filter(|(_, scope)| scope.is_cached);
-    cached.filter_map(|(id, scope)| Some((scope.name.rsplit('.').next()?, id))).collect()
+    cached.map(|(id, scope)| (scope.own_name(), id)).collect()
 }
 
 /// The call that worked out what this one of a statement's gave. None if its arguments cannot be told.

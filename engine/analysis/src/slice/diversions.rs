@@ -6,7 +6,6 @@ use blockwise_recording::Recording;
 use blockwise_recording::log::{ObjectId, Value};
 
 use super::Slice;
-use super::routes::owner_of;
 use super::skips::{MOST_RUNS, changed_by};
 
 /// For each object: a change that it was spared, and the rebinding that saw to that.
@@ -16,13 +15,12 @@ fn diversions(recording: &Recording) -> Diversions {
     let mut all = Diversions::new();
     for (id, site) in (0..).zip(&recording.program().sites) {
         let owners = changed_by(site)
-            .filter_map(|(term, is_inside)| if is_inside { Some(term) } else { owner_of(term) });
+            .filter_map(|(term, is_inside)| if is_inside { Some(term) } else { term.owner() });
         for owner in owners {
             for change in recording.site_steps(id).iter().rev().take(MOST_RUNS).map(|&run| run as usize) {
                 let frame = recording.step(change).frame;
                 let held_at = |time| Some(recording.resolve(owner, frame, time)?.value);
-                let parts = std::iter::successors(Some(owner), |term| owner_of(term));
-                let places = parts.filter_map(|part| recording.resolve(part, frame, change));
+                let places = owner.with_owners().filter_map(|part| recording.resolve(part, frame, change));
                 for rebinding in places.filter_map(|met| recording.writer(&met.place, change)) {
                     if let Some(Value::Object(spared)) =
                         held_at(rebinding).filter(|old| Some(*old) != held_at(change))

@@ -18,12 +18,10 @@ const BY_CALLEE: [(&str, &str); 5] = [
 ];
 
 pub(super) fn of(recording: &Recording, step: usize) -> Vec<String> {
-    let Some(site) = recording.site_at(step).map(|site| recording.program().site(site)) else {
+    let Some(site) = recording.site(step) else {
         return Vec::new();
     };
-    let is_recorded = |name: &str| {
-        recording.program().scopes.iter().any(|scope| scope.name.rsplit('.').next() == Some(name))
-    };
+    let is_recorded = |name: &str| recording.program().scopes.iter().any(|scope| scope.own_name() == name);
     let callees =
         site.callees.iter().filter_map(|call| call.function.last_name()).filter(|name| !is_recorded(name));
     let is_called = |names: &str| callees.clone().any(|callee| names.split(' ').any(|name| name == callee));
@@ -40,9 +38,8 @@ pub(super) fn settings(recording: &Recording, step: usize) -> Vec<usize> {
     let calls = |site: &Site, names: &str| {
         site.callees.iter().any(|call| names.split(' ').any(|name| call.function.last_name() == Some(name)))
     };
-    let (program, own) = (recording.program(), recording.site_at(step));
-    let used =
-        SETTINGS.iter().filter(|(readers, _)| own.is_some_and(|own| calls(program.site(own), readers)));
+    let (program, own) = (recording.program(), recording.site(step));
+    let used = SETTINGS.iter().filter(|(readers, _)| own.is_some_and(|own| calls(own, readers)));
     let setters =
         used.flat_map(|(_, setters)| (0..).zip(&program.sites).filter(|(_, site)| calls(site, setters)));
     let last_run = |id| recording.site_steps(id).iter().map(|&run| run as usize).rfind(|&run| run < step);

@@ -48,11 +48,7 @@ impl Input {
     /// What a place holds at a time.
     pub fn of(recording: &Recording, label: &str, place: &Place, value: Value, time: usize) -> Self {
         let written = recording.writer(place, time);
-        let whole = if let Value::Object(object) = value {
-            Some(Self::of_object(recording, label, object, time))
-        } else {
-            None
-        };
+        let whole = value.as_object().map(|object| Self::of_object(recording, label, object, time));
         let direct = Self {
             label: label.to_owned(),
             value: recording.repr(value, time, steps::LONGEST_VALUE),
@@ -100,11 +96,7 @@ pub struct Slice<'a> {
 /// The statement that gave the run's result: the one that failed, else the last that printed, else the last of all.
 pub fn result_step(recording: &Recording) -> Option<usize> {
     let failed = recording.fatal_step().and_then(|step| recording.statement_of(step));
-    let works = |&step: &usize| {
-        recording
-            .site_at(step)
-            .is_some_and(|site| recording.program().site(site).kind != SiteKind::Declaration)
-    };
+    let works = |&step: &usize| recording.site(step).is_some_and(|site| site.kind != SiteKind::Declaration);
     let asserts = |&step: &usize| works(&step) && recording.span(step).source != Source::Code;
     let all = 0..recording.steps().len();
     failed
@@ -231,8 +223,8 @@ impl<'a> Slice<'a> {
 
     /// Adds what the statement's calls took from a cache.
     fn add_cached(&self, link: &mut Link) {
-        let Some(site) = self.recording.site_at(link.step) else { return };
-        for callee in &self.recording.program().site(site).callees {
+        let Some(site) = self.recording.site(link.step) else { return };
+        for callee in &site.callees {
             let Some(&(name, function)) =
                 self.cached.iter().find(|(name, _)| callee.function.last_name() == Some(name))
             else {
@@ -266,7 +258,7 @@ impl<'a> Slice<'a> {
         let Some(caller) = recording.calling_statement(step).filter(|_| has_arguments) else {
             return Vec::new();
         };
-        let nests = recording.site_at(caller).is_some_and(|site| recording.program().site(site).nests_calls);
+        let nests = recording.site(caller).is_some_and(|site| site.nests_calls);
         [self.reads(caller, true), self.results(caller, if nests { step } else { 0 })].concat()
     }
 

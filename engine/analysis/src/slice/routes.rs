@@ -12,14 +12,6 @@ use super::{Input, Slice};
 /// A lambda is followed back through this many hands to where it was written.
 const MOST_HANDS: usize = 8;
 
-pub(super) fn owner_of(term: &Term) -> Option<&Term> {
-    if let Term::Field(owner, _) | Term::Item(owner, _) = term { Some(owner) } else { None }
-}
-
-fn root_of(term: &Term) -> Option<&str> {
-    if let Term::Name(name) = term { Some(name) } else { root_of(owner_of(term)?) }
-}
-
 /// The site of a function's `def`.
 fn definition(recording: &Recording, scope: &Scope) -> Option<SiteId> {
     let holds = |site: &Site| {
@@ -35,12 +27,12 @@ impl Slice<'_> {
         if recording.step(step).kind == StepKind::Call {
             return self.follow_defaults(step);
         }
-        let Some(site) = recording.site_at(step).map(|site| recording.program().site(site)) else { return };
+        let Some(site) = recording.site(step) else { return };
         // Without the call it would not have run.
         recording.calling_statement(step).into_iter().for_each(|caller| self.add(caller));
         let read = site.reads.iter().map(|read| &read.term);
-        for term in read.clone().chain(site.writes.iter().filter_map(owner_of)) {
-            for part in std::iter::successors(Some(term), |term| owner_of(term)) {
+        for term in read.clone().chain(site.writes.iter().filter_map(Term::owner)) {
+            for part in term.with_owners() {
                 let Some(resolved) = recording.resolve(part, frame, step) else { continue };
                 self.follow_place(&resolved.place, resolved.value, step);
                 self.follow_lambda(resolved, step);
@@ -50,7 +42,7 @@ impl Slice<'_> {
         }
         // As with `pop`, what a deletion or a slice's assignment leaves depends on all that was there.
         let moves_items = |term: &&Term| matches!(term, Term::Item(_, key) if **key == Term::Unknown || site.wording.deletes);
-        for owner in site.writes.iter().filter(moves_items).filter_map(owner_of) {
+        for owner in site.writes.iter().filter(moves_items).filter_map(Term::owner) {
             if let Some(Resolved { label, place, value, .. }) = recording.resolve(owner, frame, step) {
                 self.follow(&Input::of(recording, &label, &place, value, step));
             }
@@ -75,11 +67,8 @@ impl Slice<'_> {
     pub(super) fn follow_place(&mut self, place: &Place, value: Value, time: usize) {
         let recording = self.recording;
         let writer = recording.writer(place, time);
-        let is_declared = |&step: &usize| {
-            recording
-                .site_at(step)
-                .is_some_and(|site| recording.program().site(site).kind == SiteKind::Declaration)
-        };
+        let is_declared =
+            |&step: &usize| recording.site(step).is_some_and(|site| site.kind == SiteKind::Declaration);
         if recording.is_definition(value, time) && writer.as_ref().is_none_or(is_declared) {
             return;
         }
@@ -107,8 +96,8 @@ impl Slice<'_> {
                 let site = program.site(site);
                 // A call that is a statement of its own is made for what it changes.
                 let is_call = is_object && site.kind == SiteKind::Statement && site.writes.is_empty();
-                site.writes.iter().any(|term| root_of(term) == Some(name))
-                    || site.callees.iter().any(|call| is_call && root_of(&call.function) == Some(name))
+                site.writes.iter().any(|term| term.root() == Some(name))
+                    || site.callees.iter().any(|call| is_call && call.function.root() == Some(name))
             };
             let mut waiting = Vec::from_iter(program.sites_in(recording.scope_of(frame)).filter(may_change));
             let mut guards = BTreeSet::new();
@@ -153,7 +142,7 @@ impl Slice<'_> {
 
     /// A lambda or a generator expression reads its maker's variables when it runs, and has no steps.
     fn follow_lambda(&mut self, mut held: Resolved, time: usize) {
-        let (recording, program) = (self.recording, self.recording.program());
+        let recording = self.recording;
         let is_lazy = |text: &str| text.contains("<lambda>") || text.contains("<genexpr>");
         if !matches!(held.value, Value::Text(text) if recording.text(text).starts_with('<') && is_lazy(recording.text(text)))
         {
@@ -167,7 +156,7 @@ impl Slice<'_> {
             else {
                 return;
             };
-            let Some(site) = recording.site_at(statement).map(|site| program.site(site)) else { return };
+            let Some(site) = recording.site(statement) else { return };
             let frame = recording.step(statement).frame;
             let read_at =
                 |time| site.reads.iter().filter_map(move |read| recording.resolve(&read.term, frame, time));
@@ -186,11 +175,10 @@ impl Slice<'_> {
     fn follow_defaults(&mut self, call: usize) {
         let (recording, program) = (self.recording, self.recording.program());
         let scope = recording.scope_of(recording.step(call).frame);
-        let passed = recording.calling_statement(call).and_then(|caller| recording.site_at(caller));
-        let passes_all = |site| {
-            let own_name = scope.name.rsplit('.').next();
+        let passed = recording.calling_statement(call).and_then(|caller| recording.site(caller));
+        let passes_all = |site: &Site| {
             let calls =
-                program.site(site).callees.iter().filter(|call| call.function.last_name() == own_name);
+                site.callees.iter().filter(|call| call.function.last_name() == Some(scope.own_name()));
             calls.map(|call| call.arguments.len() + usize::from(scope.name.contains('.'))).min()
                 >= Some(scope.parameters.len())
         };

@@ -8,7 +8,6 @@ use blockwise_recording::Place;
 use blockwise_recording::log::Value;
 use blockwise_recording::program::{Program, Site, SiteId, SiteKind, Term};
 
-use super::routes::owner_of;
 use super::{MOST_CALLS, Slice, control};
 
 /// Of one branch, the latest so many are looked at.
@@ -30,7 +29,7 @@ pub(super) fn changed_by(site: &Site) -> impl Iterator<Item = (&Term, bool)> {
     // A call that is a statement of its own is made for what it changes.
     let is_call = site.kind == SiteKind::Statement && site.writes.is_empty();
     let calls = site.callees.iter().filter(move |call| is_call && call.function.last_name() != Some("print"));
-    let given = calls.flat_map(|call| owner_of(&call.function).into_iter().chain(&call.arguments));
+    let given = calls.flat_map(|call| call.function.owner().into_iter().chain(&call.arguments));
     written.chain(given.map(|term| (term, true)))
 }
 
@@ -57,7 +56,7 @@ impl Slice<'_> {
     pub(super) fn follow_stores(&mut self, object: Value, time: usize) {
         let recording = self.recording;
         for (id, site) in (0..).zip(&recording.program().sites) {
-            for owner in site.writes.iter().filter_map(owner_of) {
+            for owner in site.writes.iter().filter_map(Term::owner) {
                 let runs = recording.site_steps(id);
                 let earlier =
                     runs[..runs.partition_point(|&run| (run as usize) < time)].iter().rev().take(MOST_RUNS);

@@ -10,7 +10,7 @@ use ruff_python_ast::{self as ast, Stmt};
 
 use super::hidden::Hidden;
 use super::roles::{Role, Roles, harness, is_check};
-use crate::names::Names;
+use crate::names::{Names, is_definition};
 use crate::{Unit, last_name};
 
 /// A function or class that is in no function, with the classes that it is in.
@@ -27,7 +27,7 @@ struct Definitions<'a> {
 
 impl<'a> StatementVisitor<'a> for Definitions<'a> {
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
-        if matches!(stmt, Stmt::FunctionDef(_) | Stmt::ClassDef(_)) {
+        if is_definition(stmt) {
             self.found.push(Definition { stmt, classes: self.classes.clone() });
         }
         match stmt {

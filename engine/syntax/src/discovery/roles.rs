@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use blockwise_recording::program::{Source, Span};
-use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 use rustc_hash::FxHashMap;
 
 use super::functions;
 use crate::names::{Names, is_definition};
+use crate::unit::for_each_expression;
 use crate::{Unit, last_name};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -244,15 +244,4 @@ fn runs_tests(stmt: &Stmt, runnable: &BTreeSet<String>) -> bool {
         }
         _ => false,
     })
-}
-
-pub fn for_each_expression<'a>(body: &'a [Stmt], act: impl FnMut(&'a Expr)) {
-    struct Each<F>(F);
-    impl<'a, F: FnMut(&'a Expr)> Visitor<'a> for Each<F> {
-        fn visit_expr(&mut self, expr: &'a Expr) {
-            self.0(expr);
-            visitor::walk_expr(self, expr);
-        }
-    }
-    Each(act).visit_body(body);
 }

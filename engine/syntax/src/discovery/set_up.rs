@@ -6,8 +6,9 @@ use blockwise_recording::program::Source;
 use ruff_python_ast::{Expr, Stmt};
 
 use super::functions;
-use super::roles::{Role, Roles, called_name, for_each_expression};
+use super::roles::{Role, Roles, called_name};
 use crate::names::{Names, is_definition};
+use crate::unit::for_each_expression;
 use crate::{Unit, has_decorator};
 
 /// In the order of the text.

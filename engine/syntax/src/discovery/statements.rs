@@ -9,9 +9,10 @@ use ruff_python_ast::{self as ast, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
 use super::hidden::Hidden;
-use super::roles::{Role, Roles, call_in, called_name, for_each_expression};
+use super::roles::{Role, Roles, call_in, called_name};
 use crate::Unit;
-use crate::names::Names;
+use crate::names::{Names, is_definition};
+use crate::unit::for_each_expression;
 
 /// `check`'s parameter, and the argument that it is called with.
 pub type Candidate<'a> = (&'a str, &'a str);
@@ -113,10 +114,8 @@ pub fn set_up<'a>(
     check: Option<Candidate<'_>>,
 ) -> (Vec<&'a Stmt>, Vec<TextSize>) {
     let (index, stmt) = (body.len() - 1, &body[body.len() - 1]);
-    let variables: BTreeSet<&String> = (0..index)
-        .filter(|&at| !matches!(body[at], Stmt::FunctionDef(_) | Stmt::ClassDef(_)))
-        .flat_map(|at| &names[at].assigned)
-        .collect();
+    let variables: BTreeSet<&String> =
+        (0..index).filter(|&at| !is_definition(&body[at])).flat_map(|at| &names[at].assigned).collect();
     let mut needed: BTreeSet<String> = names[index].read.clone();
     let mut shared: BTreeSet<String> =
         needed.iter().filter(|name| variables.contains(name)).cloned().collect();
@@ -142,11 +141,7 @@ pub fn set_up<'a>(
 }
 
 /// With no call of `check`, the candidate is the function that its parameter is named after, or else the last.
-pub fn candidate<'a>(
-    unit: &Unit<'a>,
-    check: &'a ast::StmtFunctionDef,
-    defined: &'a [String],
-) -> Candidate<'a> {
+fn candidate<'a>(unit: &Unit<'a>, check: &'a ast::StmtFunctionDef, defined: &'a [String]) -> Candidate<'a> {
     let parameter = check.parameters.args[0].name().as_str();
     let guess =
         defined.iter().find(|name| *name == parameter).or(defined.iter().rfind(|name| *name != "check"));

@@ -103,7 +103,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         match stmt {
             Stmt::If(branching) => self.branches(branching),
             Stmt::While(looping) => {
-                let names = Names::of_header(|names| names.visit_expr(&looping.test));
+                let names = Names::of_expression(&looping.test);
                 let header = self.header(SiteKind::While, stmt.start(), looping.test.end(), &names);
                 let endless = matches!(&*looping.test, Expr::BooleanLiteral(literal) if literal.value);
                 self.looping(header, &looping.body, &looping.orelse, endless);
@@ -218,19 +218,14 @@ impl<'a, 'b> Builder<'a, 'b> {
                 self.body(body);
                 break;
             };
-            let site = self.header(
-                SiteKind::If,
-                start,
-                test.end(),
-                &Names::of_header(|names| names.visit_expr(test)),
-            );
+            let site = self.header(SiteKind::If, start, test.end(), &Names::of_expression(test));
             done.extend(self.arm(site, body, true));
         }
         self.loose.extend(done);
     }
 
     fn cases(&mut self, matching: &'a ast::StmtMatch) {
-        let names = Names::of_header(|names| names.visit_expr(&matching.subject));
+        let names = Names::of_expression(&matching.subject);
         self.header(SiteKind::Match, matching.start(), matching.subject.end(), &names);
         let mut done = Loose::new();
         for case in &matching.cases {

@@ -225,8 +225,7 @@ impl<'a> Visitor<'a> for Noter<'_> {
                     .for_each(|first| self.read(&first.iter));
                 self.guards.push(guards::UNKNOWN);
                 for generator in generators {
-                    self.inner_names
-                        .extend(Names::of_header(|names| names.visit_expr(&generator.target)).assigned);
+                    self.inner_names.extend(Names::of_expression(&generator.target).assigned);
                 }
             }
             Expr::Lambda(lambda) => {

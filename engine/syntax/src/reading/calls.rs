@@ -1,20 +1,20 @@
 //! The calls in a text, with their arguments.
 
 use blockwise_running::parser::{Argument, CallSite};
-use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, ArgOrKeyword, Expr, Number};
 use ruff_text_size::Ranged;
 
 use super::Lexed;
 use crate::last_name;
 use crate::names::Names;
+use crate::unit::for_each_expression;
 
 pub fn find(text: &str) -> Vec<CallSite> {
     let (lines, parsed) = Lexed::new(text).into_tree();
     let equality = lines.iter().flat_map(|line| &line.tokens).find(|token| token.text == "==");
-    let (defined, mut calls) = (Names::of_body(parsed.suite()).defined, AllCalls(Vec::new()));
-    calls.visit_body(parsed.suite());
-    calls.0.sort_by_key(|call| call.arguments.start());
+    let (defined, mut calls) = (Names::of_body(parsed.suite()).defined, Vec::new());
+    for_each_expression(parsed.suite(), |expr| calls.extend(expr.as_call_expr()));
+    calls.sort_by_key(|call| call.arguments.start());
     let site = |call: &ast::ExprCall| {
         let name = last_name(&call.func)?.to_owned();
         Some(CallSite {
@@ -25,16 +25,7 @@ pub fn find(text: &str) -> Vec<CallSite> {
             name,
         })
     };
-    calls.0.into_iter().filter_map(site).collect()
-}
-
-struct AllCalls<'a>(Vec<&'a ast::ExprCall>);
-
-impl<'a> Visitor<'a> for AllCalls<'a> {
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        self.0.extend(expr.as_call_expr());
-        visitor::walk_expr(self, expr);
-    }
+    calls.into_iter().filter_map(site).collect()
 }
 
 fn argument(written: ArgOrKeyword<'_>) -> Argument {

@@ -7,7 +7,7 @@ use blockwise_recording::log::{ObjectId, ObjectKind, Value};
 
 use super::sight::{entries, fields, has_word, label};
 use super::trees::Children;
-use super::{MOST_NODES, as_object, samples};
+use super::{MOST_NODES, samples};
 
 const SIDES: [&str; 2] = ["left", "right"];
 const BACKWARD: [&str; 3] = ["prev", "parent", "back"];
@@ -50,7 +50,7 @@ impl Links {
                         .any(|way| way.target.is_some_and(|target| nodes.contains(&target)))
                     {
                         links.insert(field);
-                        holders.extend(as_object(value).filter(|holder| !nodes.contains(holder)));
+                        holders.extend(value.as_object().filter(|holder| !nodes.contains(holder)));
                     }
                 }
             }
@@ -85,13 +85,13 @@ impl Links {
     }
 
     pub fn contents<'a>(&self, recording: &'a Recording, node: ObjectId, time: usize) -> Contents<'a> {
-        let is_drawn = |field: &str, value| {
+        let is_drawn = |field: &str, value: Value| {
             let is_node_or_holder = |object| {
                 recording.class_of(object) == recording.class_of(node)
                     || recording.class_of(object).0 != ObjectKind::Fields
             };
             self.onward.iter().chain(&self.backward).any(|link| link == field)
-                && (value == Value::None || as_object(value).is_some_and(is_node_or_holder))
+                && (value == Value::None || value.as_object().is_some_and(is_node_or_holder))
         };
         let mut others = fields(recording, node, time);
         others.retain(|&(field, value)| !is_drawn(field, value));
@@ -136,13 +136,13 @@ pub fn ways_from(recording: &Recording, node: ObjectId, links: &[String], time: 
 fn ways(recording: &Recording, field: &str, value: Value, time: usize) -> Vec<Way> {
     let kind = |object| recording.class_of(object).0;
     let Some(holder) =
-        as_object(value).filter(|&holder| matches!(kind(holder), ObjectKind::List | ObjectKind::Dict))
+        value.as_object().filter(|&holder| matches!(kind(holder), ObjectKind::List | ObjectKind::Dict))
     else {
-        return vec![Way { name: field.to_owned(), key: None, target: as_object(value) }];
+        return vec![Way { name: field.to_owned(), key: None, target: value.as_object() }];
     };
-    let way = |(key, item)| {
+    let way = |(key, item): (Value, Value)| {
         let key = (kind(holder) == ObjectKind::Dict).then(|| label(recording, key, time));
-        Some(Way { name: "child".to_owned(), key, target: Some(as_object(item)?) })
+        Some(Way { name: "child".to_owned(), key, target: Some(item.as_object()?) })
     };
     let entries = recording.holds_objects(holder).then(|| entries(recording, holder, time));
     entries.into_iter().flatten().take(MOST_NODES).filter_map(way).collect()

@@ -284,10 +284,6 @@ fn samples(times: impl Iterator<Item = usize>) -> Vec<usize> {
     (0..SAMPLES).map(|sample| times[sample * (times.len() - 1) / (SAMPLES - 1)]).collect()
 }
 
-fn as_object(value: Value) -> Option<ObjectId> {
-    if let Value::Object(object) = value { Some(object) } else { None }
-}
-
 fn as_number(value: Value) -> Option<f64> {
     match value {
         Value::Int(number) => Some(number as f64),

@@ -6,8 +6,7 @@ use blockwise_recording::log::{ObjectId, ObjectKind, Value};
 use super::search::Search;
 use super::sight::{Moment, Sighting, entries, has_word, label};
 use super::{
-    Diagram, LINE, Label, Link, MARGIN, Mark, NODE_HEIGHT, Node, as_number, as_object, node_width, samples,
-    springs,
+    Diagram, LINE, Label, Link, MARGIN, Mark, NODE_HEIGHT, Node, as_number, node_width, samples, springs,
 };
 use crate::drawing::{Point, clip};
 
@@ -39,7 +38,7 @@ impl Plan {
         let end = recording.steps().len();
         let rows_at = |time| Some(entries(recording, graph, time)).filter(|rows| rows.len() <= MOST_NODES);
         let rows = recording.holds_objects(graph).then(|| rows_at(end))??;
-        let rows: Vec<ObjectId> = rows.iter().map(|&(_, row)| as_object(row)).collect::<Option<_>>()?;
+        let rows: Vec<ObjectId> = rows.iter().map(|&(_, row)| row.as_object()).collect::<Option<_>>()?;
         let is_row = |&row: &ObjectId| {
             recording.class_of(row).0 != ObjectKind::Fields && recording.length(row, end) <= MOST_NODES
         };
@@ -128,10 +127,10 @@ impl Plan {
         let (mut nodes, mut edges, label) = (Vec::new(), Vec::new(), |value| label(recording, value, time));
         for (key, row) in entries(recording, graph, time) {
             nodes.push(label(key));
-            let Some(row) = as_object(row) else { continue };
+            let Some(row) = row.as_object() else { continue };
             for (at, item) in entries(recording, row, time).into_iter().take(MOST_NODES) {
                 let pair =
-                    as_object(item).map(|pair| recording.items(pair, time)).filter(|pair| pair.len() == 2);
+                    item.as_object().map(|pair| recording.items(pair, time)).filter(|pair| pair.len() == 2);
                 let (to, weight) = match pair {
                     _ if self.is_matrix
                         && item != Value::Bool(true)

@@ -3,9 +3,8 @@
 use blockwise_recording::log::{ObjectId, ObjectKind, Value};
 use blockwise_recording::program::{SiteKind, Term};
 
+use super::Mark;
 use super::sight::{Local, Moment, entries, has_word, label};
-use super::{Mark, as_object};
-use crate::steps::owner_of;
 
 const VISITED_WORDS: [&str; 6] = ["visit", "seen", "explored", "done", "marked", "closed"];
 const WAITING_WORDS: [&str; 9] = ["queue", "q", "stack", "frontier", "heap", "todo", "to", "pq", "unvisited"];
@@ -36,13 +35,7 @@ impl<'a> Search<'a> {
             .map(|site| recording.program().site(site))
         {
             let known = named.len();
-            for term in site
-                .reads
-                .iter()
-                .map(|read| &read.term)
-                .chain(&site.writes)
-                .flat_map(|term| std::iter::successors(Some(term), owner_of))
-            {
+            for term in site.terms() {
                 match term {
                     Term::Item(owner, index) if is_graph(owner) => named.push((index, true)),
                     Term::Item(row, index) if matches!(&**row, Term::Item(owner, _) if is_matrix && is_graph(owner)) =>
@@ -72,7 +65,7 @@ impl<'a> Search<'a> {
                 .filter(|(_, node, _)| nodes.contains(node))
         };
         let group = |local: &'a Local| {
-            let (object, name) = (as_object(local.value).filter(|&object| object != graph)?, &*local.name);
+            let (object, name) = (local.value.as_object().filter(|&object| object != graph)?, &*local.name);
             let mark = match recording.class_of(object) {
                 (_, class) if has_word(name, &WAITING_WORDS) || class == "deque" => Mark::Waiting,
                 (kind, _) if has_word(name, &VISITED_WORDS) || kind == ObjectKind::Set => Mark::Visited,
@@ -81,10 +74,10 @@ impl<'a> Search<'a> {
             Some((mark, name, members(moment, object, nodes, mark)?))
         };
         let table = |local: &'a Local| {
-            let table = as_object(local.value).filter(|_| has_word(&local.name, &DISTANCE_WORDS))?;
-            let entry = |(key, value)| {
+            let table = local.value.as_object().filter(|_| has_word(&local.name, &DISTANCE_WORDS))?;
+            let entry = |(key, value): (Value, Value)| {
                 let node = Some(label(recording, key, time))
-                    .filter(|node| nodes.contains(node) && as_object(value).is_none())?;
+                    .filter(|node| nodes.contains(node) && value.as_object().is_none())?;
                 Some((node, label(recording, value, time)))
             };
             Some((

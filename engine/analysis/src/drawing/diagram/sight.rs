@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use blockwise_recording::log::{FrameId, ObjectId, ObjectKind, Value};
 use blockwise_recording::{Place, Recording};
 
-use super::{LONGEST_LABEL, MOST_NODES, as_object};
+use super::{LONGEST_LABEL, MOST_NODES};
 use crate::drawing::pointers::{self, Axis};
 use crate::steps;
 
@@ -50,7 +50,7 @@ impl<'a> Moment<'a> {
         let mut locals = Vec::new();
         for (name, value) in recording.variables(frame, time) {
             locals.push(Local { name: name.to_owned(), value, owner: None });
-            let Some(owner) = as_object(value) else { continue };
+            let Some(owner) = value.as_object() else { continue };
             let local = |(field, value)| Local { name: format!("{name}.{field}"), value, owner: Some(owner) };
             locals.extend(fields(recording, owner, time).into_iter().map(local));
         }
@@ -126,8 +126,8 @@ fn sightings(recording: &Recording, step: usize) -> Vec<Sighting> {
             recording.variables(frame, time).map(|(name, value)| (name.to_owned(), value, 0)),
         );
         while let Some((name, value, depth)) = waiting.pop_front().filter(|_| found.len() < MOST_OBJECTS) {
-            let Some(object) = as_object(value).filter(|&object| seen.insert(object)) else { continue };
-            let holds = |(_, value): &(Value, Value)| as_object(*value).is_some();
+            let Some(object) = value.as_object().filter(|&object| seen.insert(object)) else { continue };
+            let holds = |(_, value): &(Value, Value)| value.as_object().is_some();
             match recording.class_of(object).0 {
                 _ if !recording.holds_objects(object) => {}
                 ObjectKind::Fields => {

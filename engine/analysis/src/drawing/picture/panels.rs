@@ -6,7 +6,7 @@ use std::ops::Range;
 use blockwise_project::text::{count, thousands};
 use blockwise_recording::log::{FrameId, ObjectId, ObjectKind, Value};
 use blockwise_recording::program::ScopeKind;
-use blockwise_recording::{Place, Recording};
+use blockwise_recording::{Place, Recording, VariableState};
 
 use super::pointers::{self, Axis};
 use super::{Action, Folds, Item, Panel, Style};
@@ -82,8 +82,7 @@ impl<'a> Painter<'a> {
     /// A cell with no place on the page yet.
     pub fn cell(&self, name: String, place: Place, before: Option<Value>, value: Value) -> Item {
         let whole = self.recording.repr(value, self.during.end, LONGEST_DETAIL);
-        let apart =
-            if let Value::Object(object) = value { self.folds.drawn_apart.get(&object) } else { None };
+        let apart = value.as_object().and_then(|object| self.folds.drawn_apart.get(&object));
         let (style, shown) = match apart {
             Some(mention) => (Style::Value, clip(mention, LONGEST_VALUE)),
             None if self.is_inline(value) => (Style::Value, clip(&whole, LONGEST_VALUE)),
@@ -115,7 +114,7 @@ impl<'a> Painter<'a> {
             state.after != Value::Unbound
                 && !recording.names_definition(&state.name, state.after, self.during.end)
         });
-        let row = |state: blockwise_recording::VariableState| {
+        let row = |state: VariableState| {
             let place = Place::Variable(frame, state.name.clone());
             (state.name.clone(), self.cell(state.name, place, Some(state.before), state.after))
         };

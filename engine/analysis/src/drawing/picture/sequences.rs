@@ -92,13 +92,8 @@ impl Painter<'_> {
     ) -> Option<Panel> {
         let (recording, start) = (self.recording, self.folds.starts.get(&object));
         let is_list = |object: ObjectId| recording.class_of(object) == (ObjectKind::List, "list");
-        let as_row = |item: &Value| {
-            if let &Value::Object(row) = item {
-                Some(row).filter(|&row| is_list(row) && !recording.holds_objects(row))
-            } else {
-                None
-            }
-        };
+        let as_row =
+            |item: &Value| item.as_object().filter(|&row| is_list(row) && !recording.holds_objects(row));
         let rows: Vec<ObjectId> = items
             .iter()
             .map(as_row)

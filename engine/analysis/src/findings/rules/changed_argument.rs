@@ -34,9 +34,7 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         .take(50);
     let (own, _) = recording.variables(frame, caller).find(|&(_, value)| value == Value::Object(object))?;
     let is_assigned = |step| {
-        recording.site_at(step).is_some_and(|site| {
-            recording.program().site(site).writes.iter().any(|term| term.last_name() == Some(own))
-        })
+        recording.site(step).is_some_and(|site| site.writes.iter().any(|term| term.last_name() == Some(own)))
     };
     let reader = later.find(|&step| {
         step > caller && recording.site_at(step).is_some_and(|site| recording.program().mentions(site, own))

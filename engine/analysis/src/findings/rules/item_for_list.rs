@@ -1,8 +1,6 @@
 //! One item, where only a collection of items will do.
 
-use blockwise_project::literal::Literal;
-
-use crate::findings::values::kind_of;
+use crate::findings::values::{is_sequence, kind_of};
 use crate::findings::{Finding, Needs, On, Rule, Seen};
 
 pub const RULE: Rule = Rule {
@@ -23,10 +21,10 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         .zip(seen.node.child(1));
     let joined = seen.node.pair().filter(|_| ["+", "+="].contains(&seen.node.label()));
     let (left, right) = extended.or(joined)?;
-    let is_sequence = |side| matches!(seen.value(side), Some(Literal::List(_) | Literal::Tuple(_)));
-    let (list, item) = if is_sequence(left) { (left, right) } else { (right, left) };
+    let holds_sequence = |side| seen.value(side).as_ref().is_some_and(is_sequence);
+    let (list, item) = if holds_sequence(left) { (left, right) } else { (right, left) };
     let value = seen.value(item).filter(|value| {
-        is_sequence(list) && Some(kind_of(value)) != seen.value(list).as_ref().map(kind_of)
+        holds_sequence(list) && Some(kind_of(value)) != seen.value(list).as_ref().map(kind_of)
     })?;
     let text = format!(
         "Line {} joins {}, {}, to {}, and only {} can be joined to that.",

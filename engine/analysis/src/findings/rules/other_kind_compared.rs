@@ -2,7 +2,7 @@
 
 use blockwise_project::literal::Literal;
 
-use crate::findings::values::{is_same_items, items, kind_of};
+use crate::findings::values::{is_same_items, is_sequence, items, kind_of};
 use crate::findings::{Finding, Needs, On, Rule, Seen};
 use crate::tree::{Kind, Node};
 
@@ -18,7 +18,6 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
     let (left, right) =
         seen.node.pair().filter(|_| ["==", "!=", "is"].contains(&seen.node.label()) && seen.is_reached())?;
     let (value, constant) = (seen.value(left)?, right.literal()?);
-    let is_sequence = |value: &Literal| matches!(value, Literal::List(_) | Literal::Tuple(_));
     let is_meant = if is_sequence(&constant) {
         is_same_items(&value, &constant)
     } else {

@@ -1,5 +1,6 @@
 //! A class's own collection that its instances each take for theirs.
 
+use blockwise_recording::Place;
 use blockwise_recording::log::Value;
 
 use crate::findings::{Finding, Needs, On, Rule, Seen};
@@ -21,11 +22,20 @@ fn find(seen: Seen<'_>) -> Option<Finding> {
         .children()
         .find(|made| made.assignment().is_some_and(|(name, _)| name.name() == Some(seen.node.label())))?;
     let (fresh, instance) = (made.child(1)?, seen.object(owner).filter(|_| owner.name() == Some("self"))?);
-    let shared = seen.object(seen.node).filter(|&shared| seen.edits(shared) && seen.resolved(seen.node).is_some_and(|met| !matches!(met.place, blockwise_recording::Place::Entry(holder, _) if holder == instance)))?;
-    let is_another = |frame| matches!(recording.value_of(frame, "self", recording.steps().len()), Value::Object(other) if other != instance && recording.class_of(other).1 == recording.class_of(instance).1);
-    let is_held = |(_, value)| matches!(value, Value::Object(other) if other != instance && recording.class_of(other) == recording.class_of(instance));
+    let shared = seen.object(seen.node).filter(|&shared| seen.edits(shared))?;
+    if matches!(seen.resolved(seen.node)?.place, Place::Entry(holder, _) if holder == instance) {
+        return None;
+    }
+    let (end, own_class) = (recording.steps().len(), recording.class_of(instance));
+    let class_of_other = |value: Value| {
+        value.as_object().filter(|&other| other != instance).map(|other| recording.class_of(other))
+    };
+    let is_another = |frame| {
+        class_of_other(recording.value_of(frame, "self", end)).is_some_and(|(_, name)| name == own_class.1)
+    };
+    let is_held = |(_, value)| class_of_other(value) == Some(own_class);
     let has_others = (0..recording.frame_count().min(1000) as u32).any(is_another)
-        || recording.globals().any(|frame| recording.variables(frame, recording.steps().len()).any(is_held));
+        || recording.globals().any(|frame| recording.variables(frame, end).any(is_held));
     let was_used =
         seen.value(seen.node) != fresh.literal() && seen.run.runs_of(seen.node).next()?.step == seen.step;
     let now = seen.read(Value::Object(shared), seen.during().end).filter(|_| has_others || was_used)?;
