@@ -57,13 +57,13 @@ fn start_turn() {
 /// Returns the thread's number, or None if the host has no second stack to give. Only the main thread may call it.
 pub fn spawn(body: PyObjectRef, vm: &VirtualMachine) -> Option<usize> {
     let (shared, main) = (Rc::new(Shared::default()), NonNull::from(vm));
-    let told = Rc::clone(&shared);
+    let (told, main_stack) = (Rc::clone(&shared), std::ptr::from_ref(&main).addr());
     // The interpreter's frames are a stack, so each thread needs its own. Only this hook hands out a new one, and
     // it must never return, or that would be started as a second Python.
     let run = move |pause: Pause| {
         let hook = move |own: &mut VirtualMachine| {
             // SAFETY: the main thread's interpreter is alive whenever it lets this thread run.
-            join(own, unsafe { main.as_ref() });
+            join(own, unsafe { main.as_ref() }, main_stack);
             told.vm.set(Some(NonNull::from(&*own)));
             told.pause.replace(Some(Rc::clone(&pause)));
             pause();
@@ -83,7 +83,8 @@ pub fn spawn(body: PyObjectRef, vm: &VirtualMachine) -> Option<usize> {
 }
 
 /// Makes a new interpreter share all with the main one, but for its frames and its exceptions.
-fn join(own: &mut VirtualMachine, main: &VirtualMachine) {
+/// `main_stack` is any address on the main thread's stack.
+fn join(own: &mut VirtualMachine, main: &VirtualMachine, main_stack: usize) {
     (own.builtins, own.sys_module) = (main.builtins.clone(), main.sys_module.clone());
     // To free the new interpreter's own state would clear objects that all of them share.
     std::mem::forget(std::mem::replace(&mut own.state, main.state.clone()));
@@ -97,22 +98,27 @@ fn join(own: &mut VirtualMachine, main: &VirtualMachine) {
     let here = std::ptr::from_ref(&none).addr();
     let (own, main) = (std::ptr::from_mut(own).cast::<usize>(), std::ptr::from_ref(main).cast::<usize>());
     // Two more fields are private, so they are found by their values. This is why RustPython's version is exact.
-    for at in 0..size_of::<VirtualMachine>() / size_of::<usize>() {
-        // SAFETY: both are in bounds, and each write gives a field another value of its own type.
+    // SAFETY: both are in bounds.
+    let read = |at: usize| unsafe { (own.add(at).read_volatile(), main.add(at).read_volatile()) };
+    let words = Vec::from_iter((0..size_of::<VirtualMachine>() / size_of::<usize>()).map(read));
+    let limit = stack_limit(&words, main_stack).filter(|_| !cfg!(target_family = "wasm"));
+    for (at, (new, old)) in words.into_iter().enumerate() {
+        // SAFETY: each write gives a field another value of its own type.
         unsafe {
-            let (new, old) = (own.add(at).read_volatile(), main.add(at).read_volatile());
             if new == none && old == importer.get_id() {
                 own.add(at).cast::<PyObjectRef>().write(importer.clone());
-            } else if !cfg!(target_family = "wasm") && new == old && is_stack_limit(new, main.addr()) {
+            } else if new == old && Some(new) == limit {
                 own.add(at).write(here - crate::host::STACK_BYTES * 9 / 10);
             }
         }
     }
 }
 
-/// Outside wasm, an interpreter takes the limit from the system's thread, whatever stack it is made on.
-fn is_stack_limit(word: usize, main: usize) -> bool {
-    word.is_multiple_of(4096) && (1..1 << 30).contains(&main.wrapping_sub(word))
+/// Outside wasm, an interpreter takes the limit from the system's thread, whatever stack it is made on. A shared
+/// object may also start a page below `main_stack`, but lies outside that stack, and so further down.
+fn stack_limit(words: &[(usize, usize)], main_stack: usize) -> Option<usize> {
+    let shared = words.iter().filter(|(new, old)| new == old).map(|&(word, _)| word);
+    shared.filter(|&word| word.is_multiple_of(4096) && (1..main_stack).contains(&word)).max()
 }
 
 /// Runs a thread until it pauses. Returns whether it has ended.
