@@ -123,6 +123,13 @@ pub struct Program {
     pub limits: LimitArguments,
 }
 
+impl Program {
+    /// Every path that is read.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.file].into_iter().chain(&self.tests).chain(&self.stdin).chain(&self.files)
+    }
+}
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Limits of one run")]
 pub struct LimitArguments {

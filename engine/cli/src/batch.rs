@@ -139,9 +139,7 @@ pub fn name_bad_rows(dataset: &Dataset, file: &Path) -> Result<()> {
 
 pub fn create_results(Batch { out, program, .. }: &Batch) -> Result<Option<File>> {
     let Some(path) = out else { return Ok(None) };
-    let inputs =
-        [&program.file].into_iter().chain(&program.tests).chain(&program.stdin).chain(&program.files);
-    output::create_unless_input(path, inputs).map(Some)
+    output::create_unless_input(path, program.inputs()).map(Some)
 }
 
 fn result_line(problem: &Problem, graded: &Graded) -> Value {

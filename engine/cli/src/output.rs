@@ -6,6 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub fn create_unless_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<File> {
+    refuse_input(path, inputs)?;
+    File::create(path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn refuse_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     let is_input = path.canonicalize().is_ok_and(|output| {
         inputs
             .into_iter()
@@ -13,7 +18,7 @@ pub fn create_unless_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a
             .any(|input| is_or_has_program(&input, &output))
     });
     ensure!(!is_input, "{} would overwrite an input", path.display());
-    File::create(path).with_context(|| format!("cannot write {}", path.display()))
+    Ok(())
 }
 
 fn is_or_has_program(input: &Path, output: &Path) -> bool {

@@ -49,8 +49,7 @@ pub async fn run(Arguments { description, starter, out, program }: &Arguments) -
         bail!("the exercise is not ready. {flaw}");
     }
     if let Some(path) = out {
-        let inputs = [&program.file].into_iter().chain(&program.tests).chain(starter);
-        output::create_unless_input(path, inputs)?
+        output::create_unless_input(path, program.inputs().chain(starter))?
             .write_all(exercise.bundle(Help::Hints).to_file().as_bytes())?;
     }
     Ok(Status::AllPassed)

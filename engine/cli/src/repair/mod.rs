@@ -73,6 +73,9 @@ async fn repair_all(
     bar: &ProgressBar,
 ) -> Result<Status> {
     let (python, settings) = (Python::new(arguments.batch.program.limits.get()), arguments.method.settings());
+    if let Some(out) = &arguments.batch.out {
+        crate::output::refuse_input(out, &arguments.solution)?;
+    }
     let solution = arguments.solution.as_deref().map(input::text).transpose()?;
     let is_dataset = input::is_dataset(&arguments.batch.program.file);
     let repair = async |problem: &Problem| {

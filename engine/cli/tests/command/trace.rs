@@ -65,6 +65,7 @@ fn bad_usage_and_input_are_named_with_status_2() {
         ("test empty.jsonl", "no tasks"),
         ("test a.cpp", "never run"),
         ("test total.py --out total.py", "would overwrite an input"),
+        ("repair total.py --endpoint none --solution a.cpp --out a.cpp", "would overwrite an input"),
         ("repair total.py", "--endpoint"),
         ("repair total.py --endpoint ftp://models.example", "not a web address"),
         ("repair total.py --endpoint paste --method magic", "pycapsule"),
