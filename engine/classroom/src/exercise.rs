@@ -175,3 +175,18 @@ fn stubs_in(block: Node<'_>, task: &Task) -> Vec<String> {
     };
     block.children().filter(is_tested).map(stub).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_hidden_pair_is_veiled_and_only_from_students() {
+        let row =
+            |is_hidden| Row { output: Some("2\n".to_owned()), is_kept: true, is_hidden, ..Row::default() };
+        let exercise = Exercise { rows: vec![row(false), row(true)], ..Exercise::default() };
+        let veiled = |task: Task| Vec::from_iter(task.cases.iter().map(|case| case.veiled));
+        assert_eq!(veiled(exercise.bundle(Help::All).task), [false, true]);
+        assert_eq!(veiled(exercise.for_marking()), [false, false]);
+    }
+}

@@ -2,7 +2,6 @@
 
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
-use ruff_text_size::Ranged;
 
 use super::nodes::{self, Probes};
 use crate::probe::{Probe, SetDisplay};

@@ -1,4 +1,4 @@
-//! Model-written replies to bugs, in five languages and each form of fix. Their writers had not seen our parsers.
+//! Model-written replies to bugs, in 13 languages and each form of fix. Their writers had not seen our parsers.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};

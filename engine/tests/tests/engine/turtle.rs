@@ -167,7 +167,7 @@ print(ball.pos())";
     assert_eq!(whole.stdout(), format!("{said}(30.00,40.00)\n"));
     assert_eq!(
         whole.repr(whole.value_of(0, "ball", last(&whole)), last(&whole), 99),
-        "Ball(_position=Vec2D((30.0, 40.0)), hits=0)"
+        "Ball(position()=Vec2D((30.0, 40.0)), heading()=0.0, hits=0)"
     );
     let Ending::Raised(error) = play("1 wait\n2 jump", Work::Script).ending().clone() else { panic!() };
     assert!(error.message.starts_with("Line 2 of the window's events"), "{error:?}");
