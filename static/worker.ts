@@ -54,6 +54,7 @@ class Lacks extends Error {
 const post = (message: Message): void => postMessage(message);
 const missing = new Map<number, Part>();
 let partsOfPytest: Part[] = [];
+let isAwaited = false;
 
 type Compiler = (body: ReadableStream<Uint8Array> | undefined) => Promise<WebAssembly.Module>;
 
@@ -105,9 +106,11 @@ async function start(): Promise<Machine> {
   });
   await machine.use(first);
   machine.keepClean(writableFrom, heapEnd);
-  // The browser compiles each function at its first call, and has time to while the page loads.
-  await machine.serve(warmUp, Infinity);
-  machine.reset();
+  // The browser compiles each function at its first call, and has time to if the page is still loading.
+  if (!isAwaited) {
+    await machine.serve(warmUp, Infinity);
+    machine.reset();
+  }
   isWarm = true;
   return machine;
 }
@@ -162,6 +165,7 @@ let started: Promise<Machine> | undefined = start();
 // If it fails before the page is listening, it is tried again for the page.
 started.catch(() => (started = undefined));
 onmessage = ({ data }: MessageEvent<Order>) => {
+  isAwaited = true;
   (started ??= start())
     .then((machine) => obey(machine, data))
     .catch((error: unknown) => {

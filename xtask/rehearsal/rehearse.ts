@@ -17,7 +17,7 @@ interface Suite {
 }
 
 const LIMITS = { steps: 1_000_000, seconds: 600, output_bytes: 100_000 };
-const [folder = "", pages, functions] = process.argv.slice(2);
+const [folder = "", pages, functions, countsStart, countsEnd] = process.argv.slice(2);
 const text = (...path: string[]): string => readFileSync(join(...path), "utf8");
 
 // So that the same sources give the same memory.
@@ -71,10 +71,15 @@ function takeCalled(): number[] {
   return called;
 }
 
+/** How often each branch has gone each way. */
+const counts = (): Uint8Array =>
+  new Uint8Array(machine.memory.buffer).subarray(Number(countsStart), Number(countsEnd));
+
 const exports = await machine.use(new WebAssembly.Module(readFileSync(join(folder, "engine.wasm"))));
 engine.place_heap(machine.memory.buffer.byteLength);
 engine.start();
 const runAtStart = takeCalled();
+counts().fill(0);
 const objectTableLength = (exports.__wbindgen_externrefs as WebAssembly.Table).length;
 const heapEnd = engine.heap_end();
 writeFileSync(join(folder, "memory"), new Uint8Array(machine.memory.buffer, 0, heapEnd));
@@ -145,6 +150,9 @@ await run({
     { name: "test_shop.py", text: "import shop\nassert shop.tax(1) == 3\n" },
   ],
 });
+for (const tracing of ["On", "Tally", "Off"])
+  await ask(job({ code: text("xtask/rehearsal/busy.txt") }, "Script", tracing));
+writeFileSync(join(folder, "counts"), counts());
 const [runLater, neededFirst] = [takeCalled(), [...needed]];
 await run({ code: text("xtask/rehearsal/often.txt") });
 for (const task of gallery.filter(draws)) await run(task);

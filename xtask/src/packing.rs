@@ -19,13 +19,19 @@ pub fn keeps_names() -> bool {
     std::env::var_os("BLOCKWISE_NAMES").is_some()
 }
 
-pub fn emit(mut module: Module) -> Result<Vec<u8>> {
+pub fn emit(module: Module) -> Result<Vec<u8>> {
+    emit_with_names(module).map(|(wasm, _)| wasm)
+}
+
+/// With the name of each function, by its index there.
+pub fn emit_with_names(mut module: Module) -> Result<(Vec<u8>, Vec<Option<String>>)> {
     let wasm = module.emit_wasm();
-    if keeps_names() {
-        return Ok(wasm);
-    }
     // Read back, so that its functions come in the order in which they were written.
     let module = Module::from_buffer(&wasm)?;
+    let mut names = Vec::from_iter(module.funcs.iter().map(|function| function.name.clone()));
+    if keeps_names() {
+        return Ok((wasm, names));
+    }
     let stem = |id| {
         module.funcs.get(id).name.as_deref().map(|name| name.get(..name.len().saturating_sub(HASH_LENGTH)))
     };
@@ -35,9 +41,11 @@ pub fn emit(mut module: Module) -> Result<Vec<u8>> {
     let imported = module.funcs.iter().count() - keys.len();
     let mut new_index: Vec<u32> = (0..(imported + keys.len()) as u32).collect();
     (imported as u32..).zip(&order).for_each(|(new, old)| new_index[imported + old] = new);
+    let reordered = Vec::from_iter(order.iter().map(|old| names[imported + old].take()));
+    names.splice(imported.., reordered);
     let mut packed = wasm_encoder::Module::new();
     Reorder { order, new_index }.parse_core_module(&mut packed, Parser::new(0), &wasm)?;
-    Ok(packed.finish())
+    Ok((packed.finish(), names))
 }
 
 struct Reorder {

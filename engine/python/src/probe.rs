@@ -133,16 +133,19 @@ struct ProbeObject {
 
 #[pyclass(with(Callable))]
 impl ProbeObject {
-    fn step(&self, vm: &VirtualMachine) -> PyResult<()> {
+    /// One that takes no value and gives none.
+    #[inline(always)]
+    fn signal(&self, vm: &VirtualMachine) -> PyResult<()> {
         match self.probe {
             Probe::Step(site) if self.is_tallied => tally::step(site, vm),
             Probe::Step(site) => {
                 recorder::step(site, vm).and_then(|()| recorder::question::answer_if_due(vm))
             }
-            _ => Ok(()),
+            _ => self.run(Vec::new(), vm).map(drop),
         }
     }
 
+    #[inline(never)]
     fn run(&self, arguments: Vec<PyObjectRef>, vm: &VirtualMachine) -> PyResult {
         if self.is_tallied { self.probe.count(arguments, vm) } else { self.probe.fire(arguments, vm) }
     }
@@ -161,7 +164,7 @@ pub fn install() {
     recorder::inner::install();
     ProbeObject::static_type().slots.as_number.negative.store(Some(|probe, vm| {
         match probe.downcast_ref::<ProbeObject>() {
-            Some(probe) => probe.step(vm).map(|()| vm.ctx.none()),
+            Some(probe) => probe.signal(vm).map(|()| vm.ctx.none()),
             None => Err(vm.new_type_error("not a probe")),
         }
     }));

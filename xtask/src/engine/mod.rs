@@ -4,6 +4,7 @@
 //! start. It then rehearses some programs, and what they used becomes the first download. The rest
 //! is cut into parts, which the worker fetches when a run reaches for one.
 
+mod branches;
 mod code;
 mod memory;
 mod parts;
@@ -64,9 +65,13 @@ pub fn split(shell: &Shell, compiled: &Path, folder: &Path) -> Result<()> {
         memory::fill(&mut module, &rehearsed.memory, parts.ranges(part))?;
         Ok(module)
     };
+    let emit = |module| {
+        let (wasm, names) = packing::emit_with_names(module)?;
+        branches::with_hints(&wasm, &names, &rehearsed.habits)
+    };
     let mut listed = Vec::new();
     for part in WHOLE..parts.count() {
-        let bytes = packing::emit(finish(part)?)?;
+        let bytes = emit(finish(part)?)?;
         // By its hash, so that a part of one release can never be loaded into another.
         let file = format!("python-{}.wasm", release::short_hash(&bytes));
         listed.push(json!({ "file": file, "bytes": bytes.len(), "addresses": parts.addresses(part) }));
@@ -76,8 +81,7 @@ pub fn split(shell: &Shell, compiled: &Path, folder: &Path) -> Result<()> {
     let of_pytest = Vec::from_iter(parts.of_pytest(&rehearsed).map(|part| &listed[part - WHOLE]["file"]));
     let layout = json!({ "pytestParts": of_pytest, "writableFrom": constants.range.end, "heapEnd": rehearsed.memory.len(), "warmUp": rehearsed.warm_up, "parts": listed });
     first.customs.add(RawCustomSection { name: "layout".to_owned(), data: layout.to_string().into_bytes() });
-    Ok(shell
-        .write_file(folder.join(FIRST_FILE), zstd::bulk::compress(&packing::emit(first)?, ZSTD_LEVEL)?)?)
+    Ok(shell.write_file(folder.join(FIRST_FILE), zstd::bulk::compress(&emit(first)?, ZSTD_LEVEL)?)?)
 }
 
 pub fn first_file_length(folder: &Path) -> Result<u64> {

@@ -9,6 +9,7 @@ use walrus::ir::{MemArg, StoreKind, Value};
 use walrus::{FunctionKind, Module};
 use xshell::{Shell, cmd};
 
+use super::branches::{Counters, Habits};
 use crate::tools;
 
 /// The engine is split again when a file in any of these changes.
@@ -23,6 +24,7 @@ pub struct Rehearsed {
     pub warm_up: String,
     pub run_at_start: HashSet<String>,
     pub run_later: HashSet<String>,
+    pub habits: Habits,
     /// Where the code of each library module lies, in the order of their names.
     pub library: Vec<Range<u32>>,
     /// The addresses that were asked for, by the first programs, by the common imports, and by pytest.
@@ -47,12 +49,15 @@ struct Report {
 
 pub fn run(shell: &Shell, mut module: Module) -> Result<Rehearsed> {
     let (names, folder) = (flag_calls(&mut module)?, shell.create_temp_dir()?);
+    let counts_start = names.len().next_multiple_of(8);
+    let counters = Counters::install(&mut module, counts_start)?;
+    let counts = [counts_start, counters.end].map(|address| address.to_string());
     let (npm, folder) = (tools::npm(shell)?, folder.path());
     let pages = module.memories.get(module.get_memory_id()?).initial.to_string();
     let (script, functions) = (folder.join("rehearse.mjs"), names.len().to_string());
     module.emit_wasm_file(folder.join("engine.wasm"))?;
     cmd!(shell, "{npm} run --silent bundle-rehearsal -- --outfile={script}").quiet().run()?;
-    cmd!(shell, "node {script} {folder} {pages} {functions}")
+    cmd!(shell, "node {script} {folder} {pages} {functions} {counts...}")
         .env("TZ", "UTC")
         .quiet()
         .run()
@@ -65,6 +70,7 @@ pub fn run(shell: &Shell, mut module: Module) -> Result<Rehearsed> {
         warm_up: report.warm_up,
         run_at_start: named(report.run_at_start),
         run_later: named(report.run_later),
+        habits: counters.habits(&shell.read_binary_file(folder.join("counts"))?),
         library: report.library.chunks(2).map(|code| code[0]..code[0] + code[1]).collect(),
         needed_first: report.needed_first,
         needed_often: report.needed_often,

@@ -21,13 +21,15 @@ impl Probes {
         let mark = constant(ast::ConstantValue::Str(format!("{MARK}{}", probes.len()).into()), range);
         probes.push(probe);
         match probe {
-            // To negate it is the interpreter's shortest way into native code, and every statement takes it.
-            Probe::Step(_) => Expr::UnaryOp(ast::ExprUnaryOp {
-                node_index: NO_INDEX(),
-                range,
-                op: ast::UnaryOp::USub,
-                operand: Box::new(mark),
-            }),
+            // To negate it is the interpreter's shortest way into native code, and every statement and call takes it.
+            Probe::Step(_) | Probe::Enter(_) | Probe::Leave if arguments.is_empty() => {
+                Expr::UnaryOp(ast::ExprUnaryOp {
+                    node_index: NO_INDEX(),
+                    range,
+                    op: ast::UnaryOp::USub,
+                    operand: Box::new(mark),
+                })
+            }
             _ => call(mark, arguments),
         }
     }

@@ -59,7 +59,7 @@ pub enum Scalar<'a> {
 }
 
 /// Values too small to need an identity.
-#[inline]
+#[inline(always)]
 pub fn scalar<'a>(object: &'a PyObject, vm: &VirtualMachine) -> Option<Scalar<'a>> {
     let (class, types) = (object.class(), &vm.ctx.types);
     let value = if class.is(types.int_type) {
@@ -253,7 +253,11 @@ pub fn items(object: &PyObject, shape: Shape, most: usize, vm: &VirtualMachine) 
             .filter_map(|index| item(object, shape, index, vm))
             .collect(),
         Shape::Set => sets::elements(object).into_iter().take(most).collect(),
-        Shape::Dict => flatten(object.downcast_ref::<PyDict>()?.into_iter().take(most).collect()),
+        Shape::Dict => {
+            let dict = object.downcast_ref::<PyDict>()?;
+            let is_short = dict.payload().__len__() <= most;
+            flatten(if is_short { dict.items_vec() } else { dict.into_iter().take(most).collect() })
+        }
         Shape::View | Shape::PairView => {
             let all = object.get_iter(vm).ok()?.into_iter::<PyObjectRef>(vm).take(most).flatten();
             let parts = |pair: PyObjectRef| items(&pair, Shape::Tuple, 2, vm).unwrap_or_default();
@@ -324,6 +328,10 @@ fn fields(object: &PyObject, vm: &VirtualMachine) -> Vec<(PyObjectRef, PyObjectR
     if is_turtle(class) {
         attributes = turtles::shown(attributes, vm);
     }
-    fields.extend(attributes.into_iter().filter(|(name, _)| name.downcastable::<PyStr>()));
+    attributes.retain(|(name, _)| name.downcastable::<PyStr>());
+    if fields.is_empty() {
+        return attributes;
+    }
+    fields.extend(attributes);
     fields
 }

@@ -110,6 +110,7 @@ pub fn with<R>(act: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
     Some(result)
 }
 
+#[inline]
 pub fn step(site: SiteId, vm: &VirtualMachine) -> PyResult<()> {
     let is_done = with(|recorder| {
         recorder.catch_up(vm);

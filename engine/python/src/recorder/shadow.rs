@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use blockwise_recording::log::{Event, ObjectId, ObjectKind, TextId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use rustpython_vm::builtins::PyList;
-use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
+use rustpython_vm::builtins::{PyList, PyStr};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
 use super::inspect::{self, Inspector, Scalar, Shape};
 use super::keys::KeyIndex;
@@ -89,19 +89,26 @@ impl Shadow {
     }
 
     /// Takes a reference to the object. Its contents are logged by the next [`Self::settle`].
+    #[inline]
     pub fn retain(&mut self, object: &PyObject, vm: &VirtualMachine) -> Value {
         match inspect::scalar(object, vm) {
-            Some(Scalar::Value(value)) => return value,
-            Some(Scalar::ShortString(text)) => {
-                if let Some(&known) = self.strings.get(text.as_bytes()) {
-                    return Value::Text(known);
-                }
-                let id = self.writer.text(&label::string_repr(text, usize::MAX));
-                self.strings.insert(text.as_bytes().into(), id);
-                return Value::Text(id);
-            }
-            None => {}
+            Some(Scalar::Value(value)) => value,
+            Some(Scalar::ShortString(text)) => Value::Text(self.short_string(text)),
+            None => self.track(object, vm),
         }
+    }
+
+    fn short_string(&mut self, text: &Py<PyStr>) -> TextId {
+        if let Some(&known) = self.strings.get(text.as_bytes()) {
+            return known;
+        }
+        let id = self.writer.text(&label::string_repr(text, usize::MAX));
+        self.strings.insert(text.as_bytes().into(), id);
+        id
+    }
+
+    #[inline(never)]
+    fn track(&mut self, object: &PyObject, vm: &VirtualMachine) -> Value {
         if let Some(tracked) = self.tracked.get_mut(&object.get_id()) {
             tracked.holders += 1;
             return tracked.value;
@@ -139,6 +146,7 @@ impl Shadow {
         })
     }
 
+    #[inline]
     pub fn release(&mut self, object: PyObjectRef, vm: &VirtualMachine) {
         if inspect::scalar(&object, vm).is_none() {
             self.released.push(object);
@@ -290,11 +298,12 @@ impl Shadow {
     fn compare_whole(&mut self, object: &PyObject, copy: &mut Copy, vm: &VirtualMachine) {
         copy.is_due = false;
         self.depend(object.get_id(), copy, inspect::underlying_dict(object, copy.shape, vm));
+        let before = &*copy.items.make_contiguous();
         let difference = |now: &[PyObjectRef]| {
             let same = |(old, new): &(&PyObjectRef, &PyObjectRef)| inspect::is_same(old, new, vm);
-            let head = copy.items.iter().zip(now).take_while(same).count();
-            let tail = copy.items.range(head..).rev().zip(now[head..].iter().rev()).take_while(same).count();
-            (head, copy.items.len() - head - tail, now[head..now.len() - tail].to_vec())
+            let head = before.iter().zip(now).take_while(same).count();
+            let tail = before[head..].iter().rev().zip(now[head..].iter().rev()).take_while(same).count();
+            (head, before.len() - head - tail, now[head..now.len() - tail].to_vec())
         };
         let found = match object.downcast_ref::<PyList>().filter(|_| copy.shape == Shape::List) {
             Some(list) => {

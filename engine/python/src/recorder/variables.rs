@@ -1,5 +1,7 @@
 //! A frame's variables as last logged.
 
+use std::mem::ManuallyDrop;
+
 use blockwise_recording::log::{Event, FrameId, Value, VariableId};
 use rustpython_vm::builtins::{PyDictRef, PyStrInterned};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
@@ -34,6 +36,7 @@ impl Variable {
         }
     }
 
+    #[inline(never)]
     fn rebind(&mut self, now: Option<&PyObject>, ledger: &mut Ledger<'_>, vm: &VirtualMachine) {
         let value = now.map_or(Value::Unbound, |object| ledger.shadow.retain(object, vm));
         let writer = &ledger.shadow.writer;
@@ -42,7 +45,8 @@ impl Variable {
             *ledger.declared += 1;
             *ledger.declared - 1
         });
-        writer.write(&Event::Bind { variable, value });
+        // It owns nothing, and dropping an event is a call.
+        writer.write(&ManuallyDrop::new(Event::Bind { variable, value }));
         if let Some(old) = std::mem::replace(&mut self.held, now.map(ToOwned::to_owned)) {
             ledger.shadow.release(old, vm);
         }

@@ -73,46 +73,58 @@ impl Recorder {
     }
 
     /// Logs the top frame's changed variables, and the objects that wait to be compared.
+    #[inline(always)]
     pub(super) fn log_changes(&mut self, live: Option<LiveFrame<'_>>, vm: &VirtualMachine) {
         let Some(frame) = self.stack.last_mut() else { return };
         let scope = &self.scopes[frame.scope as usize];
-        let mut ledger = Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: frame.id };
-        if let (Some(live), Some(offset), false) = (live, self.offset, frame.locals.is_empty()) {
+        if let (Some(live), Some(offset), Some(places)) = (live, self.offset, &scope.slots) {
+            let mut ledger =
+                Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: frame.id };
             let slots = live.slots(offset);
-            for (variable, &(slot, _)) in frame.locals.iter_mut().zip(scope.slots.iter().flatten()) {
+            for (variable, &(slot, _)) in frame.locals.iter_mut().zip(places) {
                 variable.update(slots[slot].as_deref(), &mut ledger, vm);
             }
         }
-        let (mut imports_all, module) = (false, frame.module);
-        if let Some(site) = frame.site.map(|site| &self.sites[site as usize]) {
-            let Module { frame: globals_frame, globals, .. } = &mut self.modules[module];
-            imports_all = site.imports_all;
-            let local = |name: Name| {
-                frame.locals.iter().find(|variable| std::ptr::eq(variable.name, name))?.held.clone()
-            };
-            let is_cell = |object: &PyObjectRef| object.class().is(vm.ctx.types.cell_type);
-            match (scope.kind, &mut frame.class_body) {
-                (ScopeKind::Function, _) => {
-                    for cell in site.binds.iter().filter_map(|&name| local(name)).filter(is_cell) {
-                        ledger.shadow.touch(&cell, Touch::Whole, vm);
-                    }
-                }
-                (ScopeKind::Class, None) => {}
-                (_, class_body) => {
-                    ledger.frame = if class_body.is_some() { frame.id } else { *globals_frame };
-                    let namespace = class_body.as_mut().unwrap_or(globals);
-                    site.binds
-                        .iter()
-                        .chain(&scope.fleeting)
-                        .for_each(|name| namespace.update(name, &mut ledger, vm));
-                }
-            }
-            ledger.frame = *globals_frame;
-            site.binds_globals.iter().for_each(|name| globals.update(name, &mut ledger, vm));
-        }
-        if imports_all {
-            self.adopt_variables(module, vm);
+        let has_only_slots = scope.kind == ScopeKind::Function && !scope.has_cells;
+        if frame
+            .site
+            .is_some_and(|site| !(has_only_slots && self.sites[site as usize].binds_globals.is_empty()))
+        {
+            self.log_names_bound(vm);
         }
         self.shadow.settle(vm);
+    }
+
+    /// Those that the top frame's last statement has bound in a cell or in a namespace.
+    #[inline(never)]
+    fn log_names_bound(&mut self, vm: &VirtualMachine) {
+        let Some(frame @ &mut Frame { site: Some(site), module, .. }) = self.stack.last_mut() else { return };
+        let (scope, site) = (&self.scopes[frame.scope as usize], &self.sites[site as usize]);
+        let mut ledger = Ledger { shadow: &mut self.shadow, declared: &mut self.variables, frame: frame.id };
+        let Module { frame: globals_frame, globals, .. } = &mut self.modules[module];
+        let local =
+            |name: Name| frame.locals.iter().find(|variable| std::ptr::eq(variable.name, name))?.held.clone();
+        let is_cell = |object: &PyObjectRef| object.class().is(vm.ctx.types.cell_type);
+        match (scope.kind, &mut frame.class_body) {
+            (ScopeKind::Function, _) => {
+                for cell in site.binds.iter().filter_map(|&name| local(name)).filter(is_cell) {
+                    ledger.shadow.touch(&cell, Touch::Whole, vm);
+                }
+            }
+            (ScopeKind::Class, None) => {}
+            (_, class_body) => {
+                ledger.frame = if class_body.is_some() { frame.id } else { *globals_frame };
+                let namespace = class_body.as_mut().unwrap_or(globals);
+                site.binds
+                    .iter()
+                    .chain(&scope.fleeting)
+                    .for_each(|name| namespace.update(name, &mut ledger, vm));
+            }
+        }
+        ledger.frame = *globals_frame;
+        site.binds_globals.iter().for_each(|name| globals.update(name, &mut ledger, vm));
+        if site.imports_all {
+            self.adopt_variables(module, vm);
+        }
     }
 }

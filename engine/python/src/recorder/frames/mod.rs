@@ -44,6 +44,8 @@ struct ScopePlan {
     fleeting: Vec<Name>,
     /// A function's slots that hold its variables, read from its code at the first call.
     slots: Option<Vec<(usize, Name)>>,
+    /// Whether a closure shares any of them.
+    has_cells: bool,
     /// The scope of its file.
     module: ScopeId,
 }
@@ -144,6 +146,7 @@ impl Recorder {
             suspends: facts.suspends,
             fleeting: intern(&facts.fleeting),
             slots: None,
+            has_cells: false,
             module,
         }));
         self.shadow.keeps_orphans &= !has_finalizers;
@@ -168,6 +171,7 @@ impl Recorder {
         let plan = &mut self.scopes[scope as usize];
         let is_function =
             plan.kind == ScopeKind::Function && matches!(plan.inner, None | Some(Inner::Lambda));
+        plan.has_cells = !(live.code().cellvars.is_empty() && live.code().freevars.is_empty());
         let slots =
             plan.slots.get_or_insert_with(|| if is_function { variable_slots(live) } else { Vec::new() });
         self.stack.push(Frame {
@@ -194,7 +198,7 @@ impl Recorder {
     }
 
     fn log_call(&mut self) {
-        self.log_step(&Event::Call(self.frames));
+        self.log_step(&ManuallyDrop::new(Event::Call(self.frames)));
         self.frames += 1;
     }
 
@@ -216,6 +220,7 @@ impl Recorder {
         }
     }
 
+    #[inline(always)]
     pub(super) fn step(&mut self, site: SiteId, vm: &VirtualMachine) {
         let (Some(_), Some(frame)) = (self.align(vm), self.stack.last_mut()) else { return };
         (frame.site, frame.raised) = (Some(site), None);
