@@ -10,8 +10,8 @@ use wasm_encoder::{BranchHint, BranchHints, RawSection};
 use wasmparser::{Operator, Parser, Payload};
 
 /// How often a branch must have been reached, and how many times as often it must have gone one way as the other.
-const FEWEST_PASSES: u32 = 500;
-const LEAST_ODDS: u32 = 50;
+const FEWEST_PASSES: u32 = 300;
+const LEAST_ODDS: u32 = 9;
 /// Two counts: taken, and not taken.
 const BYTES_A_BRANCH: usize = 8;
 
