@@ -84,9 +84,10 @@ pub fn scalar<'a>(object: &'a PyObject, vm: &VirtualMachine) -> Option<Scalar<'a
 /// The same object, or scalars that no one could tell apart.
 #[inline]
 pub fn is_same(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> bool {
-    a.is(b) || are_equal_scalars(a, b, vm)
+    a.is(b) || (a.class().is(b.class()) && are_equal_scalars(a, b, vm))
 }
 
+#[inline(never)]
 fn are_equal_scalars(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> bool {
     match (scalar(a, vm), scalar(b, vm)) {
         (Some(Scalar::Value(Value::Float(a))), Some(Scalar::Value(Value::Float(b)))) => {
@@ -244,8 +245,9 @@ pub fn item(object: &PyObject, shape: Shape, index: usize, vm: &VirtualMachine) 
 
 /// The items of the first `most` entries, laid out as [`ObjectKind`] says.
 pub fn items(object: &PyObject, shape: Shape, most: usize, vm: &VirtualMachine) -> Option<Vec<PyObjectRef>> {
-    let flatten =
-        |pairs: Vec<(PyObjectRef, PyObjectRef)>| pairs.into_iter().flat_map(<[_; 2]>::from).collect();
+    let flatten = |pairs: Vec<(PyObjectRef, PyObjectRef)>| {
+        Vec::from_iter(pairs.into_iter().map(<[_; 2]>::from)).into_flattened()
+    };
     Some(match shape {
         Shape::List => object.downcast_ref::<PyList>()?.borrow_vec().iter().take(most).cloned().collect(),
         Shape::Tuple => object.downcast_ref::<PyTuple>()?.as_slice().iter().take(most).cloned().collect(),

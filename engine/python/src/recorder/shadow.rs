@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use blockwise_recording::log::{Event, ObjectId, ObjectKind, TextId, Value};
@@ -13,7 +14,8 @@ use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 use super::inspect::{self, Inspector, Scalar, Shape};
 use super::keys::KeyIndex;
 use super::label;
-use super::touch::{SMALL, Touch};
+use super::touch::{SMALL, Touch, replacement};
+use super::variables::Name;
 use super::writer::Writer;
 
 /// Entries kept of one collection, and characters of one text: at first, and once the log is long.
@@ -53,6 +55,8 @@ pub struct Shadow {
     tracked: FxHashMap<usize, Tracked>,
     objects: ObjectId,
     strings: FxHashMap<Box<[u8]>, TextId>,
+    /// By the addresses of interned names, which are never freed.
+    names: FxHashMap<usize, TextId>,
     unread: Vec<PyObjectRef>,
     /// The instances and views that change with a dict, all by their addresses.
     dependents: FxHashMap<usize, Vec<usize>>,
@@ -73,6 +77,7 @@ impl Shadow {
             tracked: FxHashMap::default(),
             objects: 0,
             strings: FxHashMap::default(),
+            names: FxHashMap::default(),
             unread: Vec::new(),
             dependents: FxHashMap::default(),
             released: Vec::new(),
@@ -96,6 +101,10 @@ impl Shadow {
             Some(Scalar::ShortString(text)) => Value::Text(self.short_string(text)),
             None => self.track(object, vm),
         }
+    }
+
+    pub fn name(&mut self, name: Name) -> TextId {
+        *self.names.entry(name.as_object().get_id()).or_insert_with(|| self.writer.text(name.as_str()))
     }
 
     fn short_string(&mut self, text: &Py<PyStr>) -> TextId {
@@ -161,7 +170,9 @@ impl Shadow {
     /// Logs a value that no variable holds.
     pub fn glimpse(&mut self, object: &PyObject, vm: &VirtualMachine) -> Value {
         let value = self.retain(object, vm);
-        self.release(object.to_owned(), vm);
+        if matches!(value, Value::Text(_) | Value::Object(_)) {
+            self.release(object.to_owned(), vm);
+        }
         self.settle(vm);
         value
     }
@@ -237,14 +248,19 @@ impl Shadow {
         dict.into_iter().for_each(|dict| self.dependents.entry(dict).or_default().push(address));
     }
 
-    /// Logs a change to a large collection at once. Anything else is compared whole before the next step.
+    /// Logs a change to a large collection, or to one item, at once. Anything else is compared whole before the next step.
     pub fn touch(&mut self, object: &PyObject, touch: Touch, vm: &VirtualMachine) {
         let address = object.get_id();
         self.postpone_dependents(address);
         let Some(tracked) = self.tracked.get_mut(&address) else { return };
-        let is_worth_following = |copy: &mut Box<Copy>| !copy.is_due && copy.items.len() > SMALL;
-        let Some(mut copy) = tracked.copy.take_if(is_worth_following) else { return self.postpone(address) };
-        let is_followed = self.follow(object, &mut copy, touch, vm).is_some();
+        let Some(mut copy) = tracked.copy.take_if(|copy| !copy.is_due) else { return };
+        let is_followed = if copy.items.len() > SMALL {
+            self.follow(object, &mut copy, touch, vm).is_some()
+        } else {
+            replacement(object, &copy, &touch, vm)
+                .map(|(at, item)| self.replace(&mut copy, at, item, vm))
+                .is_some()
+        };
         if is_followed {
             self.put_back(object, copy, vm);
         } else if let Some(tracked) = self.tracked.get_mut(&address) {
@@ -337,7 +353,7 @@ impl Shadow {
             return false;
         }
         let value = self.retain_item(copy, at, &item, vm);
-        self.writer.write(&Event::Replace { object: copy.id, at: at as u32, item: value });
+        self.writer.write(&ManuallyDrop::new(Event::Replace { object: copy.id, at: at as u32, item: value }));
         let old = std::mem::replace(&mut copy.items[at], item);
         self.release(old, vm);
         true

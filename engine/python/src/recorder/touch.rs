@@ -37,6 +37,30 @@ fn position(index: &PyObject, length: usize) -> Option<usize> {
     Some(if index < 0 { length.saturating_add_signed(index) } else { index as usize })
 }
 
+/// The place and the new item, if all that `touch` did was to put another in a small list or dict.
+pub fn replacement(
+    object: &PyObject,
+    copy: &Copy,
+    touch: &Touch,
+    vm: &VirtualMachine,
+) -> Option<(usize, PyObjectRef)> {
+    let Touch::Entry(key, value) = touch else { return None };
+    let items = copy.items.len();
+    let has_its_length =
+        || inspect::length(object, copy.shape, vm) == Some(items / copy.shape.kind().stride());
+    match copy.shape {
+        Shape::List if has_its_length() => {
+            let at = position(key, items)?;
+            Some((at, inspect::item(object, copy.shape, at, vm)?))
+        }
+        Shape::Dict if has_its_length() => {
+            let place = copy.items.iter().step_by(2).position(|known| inspect::is_same(known, key, vm))?;
+            Some((2 * place + 1, value.clone()?))
+        }
+        _ => None,
+    }
+}
+
 impl Shadow {
     /// None if `touch` does not account for the object's state, which must then be compared whole.
     pub(super) fn follow(

@@ -16,7 +16,7 @@ const LIBRARYS_FIELDS: &str = "screen turtle items undobuffer stampItems current
 const ROUNDING: f64 = 1e10;
 
 pub fn is_turtle(class: &Py<PyType>) -> bool {
-    class.iter_base_chain().any(|base| &*base.name() == "RawTurtle")
+    class.iter_base_chain().any(|base| base.heaptype_ext.is_some() && &*base.name() == "RawTurtle")
 }
 
 /// Its position and heading, and then the fields that the program has given it.

@@ -39,14 +39,14 @@ impl Variable {
     #[inline(never)]
     fn rebind(&mut self, now: Option<&PyObject>, ledger: &mut Ledger<'_>, vm: &VirtualMachine) {
         let value = now.map_or(Value::Unbound, |object| ledger.shadow.retain(object, vm));
-        let writer = &ledger.shadow.writer;
         let variable = *self.id.get_or_insert_with(|| {
-            writer.write(&Event::Variable { frame: ledger.frame, name: writer.text(self.name.as_str()) });
+            let name = ledger.shadow.name(self.name);
+            ledger.shadow.writer.write(&ManuallyDrop::new(Event::Variable { frame: ledger.frame, name }));
             *ledger.declared += 1;
             *ledger.declared - 1
         });
         // It owns nothing, and dropping an event is a call.
-        writer.write(&ManuallyDrop::new(Event::Bind { variable, value }));
+        ledger.shadow.writer.write(&ManuallyDrop::new(Event::Bind { variable, value }));
         if let Some(old) = std::mem::replace(&mut self.held, now.map(ToOwned::to_owned)) {
             ledger.shadow.release(old, vm);
         }

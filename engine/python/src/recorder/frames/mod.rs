@@ -191,7 +191,9 @@ impl Recorder {
             adding: None,
             above: None,
         });
-        self.shadow.writer.write(&Event::Frame { scope, globals: self.modules[module].frame });
+        self.shadow
+            .writer
+            .write(&ManuallyDrop::new(Event::Frame { scope, globals: self.modules[module].frame }));
         if is_new_module {
             self.start_module(module, vm);
         }
