@@ -195,6 +195,11 @@ impl BatchRun {
         (earlier == self.fingerprint()).then_some(()).ok_or_else(|| Clash::Task(self.score.task_id.clone()))
     }
 
+    /// Against the limits of any earlier run.
+    pub fn check_limits(&self, earlier: Limits) -> Result<(), Clash> {
+        (earlier == self.limits).then_some(()).ok_or(Clash::Limits)
+    }
+
     pub fn to_line(&self) -> String {
         serde_json::to_string(self).expect("it has no map with other keys than strings") + "\n"
     }

@@ -6,7 +6,7 @@ use blockwise_project::limits::Limits;
 use blockwise_project::text::count;
 
 use crate::batch::{Batch, RunPosition};
-use crate::batch_run::{BatchRun, Clash};
+use crate::batch_run::BatchRun;
 
 /// No batch that the Lab makes has more, and the tables grow with each.
 const MOST_SAMPLES: u32 = 1000;
@@ -77,9 +77,7 @@ impl Merger {
         }
         let mut run =
             BatchRun::from_line(&String::from_utf8_lossy(line)).map_err(|error| error.to_string())?;
-        if *self.limits.get_or_insert(run.limits) != run.limits {
-            return Err(Clash::Limits.to_string());
-        }
+        run.check_limits(*self.limits.get_or_insert(run.limits)).map_err(|clash| clash.to_string())?;
         let (batch, sample) = (&mut self.batch, run.score.position.sample);
         let arm = batch.arms.iter().position(|arm| arm.name == run.score.arm).unwrap_or(batch.arms.len());
         match batch.arms.get(arm) {

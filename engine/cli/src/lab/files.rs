@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use blockwise_lab::batch::Arm;
-use blockwise_lab::batch_run::{BatchRun, Clash, LineError, Score};
+use blockwise_lab::batch_run::{BatchRun, LineError, Score};
 
 use crate::{output, terminal};
 
@@ -53,7 +53,7 @@ impl Index {
                 run.check_arm(arm).with_context(at)?;
                 let fingerprint = tasks.entry(run.score.task_id.clone()).or_insert(run.fingerprint());
                 run.check_task(*fingerprint).with_context(at)?;
-                ensure!(*limits.get_or_insert(run.limits) == run.limits, "{}: {}", at(), Clash::Limits);
+                run.check_limits(*limits.get_or_insert(run.limits)).with_context(at)?;
                 let is_outdone = !run.score.is_finished() && index.is_finished(&name_of(&run.score));
                 if !is_outdone {
                     index.runs.insert(name_of(&run.score), (run.score, place, start));
