@@ -114,13 +114,14 @@ async fn check_room(bytes: u64) -> Result<(), Fault> {
 async fn keep(
     name: &str,
     source: &ReadableStream,
-    mut intake: Intake,
+    intake: Intake,
     progress: impl Fn(u64) + 'static,
     if_cut: Fault,
 ) -> Result<(), Fault> {
-    let (refusal, received) = (Rc::new(RefCell::new(None)), Rc::new(RefCell::new(0)));
-    let (refuse, count) = (Rc::clone(&refusal), Rc::clone(&received));
+    let (refusal, intake) = (Rc::new(RefCell::new(None)), Rc::new(RefCell::new(intake)));
+    let (refuse, taker) = (Rc::clone(&refusal), Rc::clone(&intake));
     let look = move |chunk: Uint8Array, stream: TransformStreamDefaultController| {
+        let mut intake = taker.borrow_mut();
         match intake.take(&chunk.subarray(0, 4).to_vec(), chunk.length().into()) {
             Ok(()) => _ = stream.enqueue_with_chunk(&chunk),
             Err(fault) => {
@@ -128,7 +129,6 @@ async fn keep(
                 stream.error();
             }
         }
-        count.replace(intake.received);
         progress(intake.received);
     };
     let ((signal, _stop), transformer, options) =
@@ -149,8 +149,10 @@ async fn keep(
         )
         .await
     };
-    match put.await {
-        Ok(_) if received.take() == 0 => delete(name).await.and(Err(Fault::NoModel)),
+    let stored = put.await;
+    let is_empty = intake.borrow().received == 0;
+    match stored {
+        Ok(_) if is_empty => delete(name).await.and(Err(Fault::NoModel)),
         Ok(_) => Ok(()),
         Err(error)
             if error.dyn_ref::<DomException>().is_some_and(|error| error.name() == "QuotaExceededError") =>
