@@ -2,6 +2,7 @@
 
 use blockwise_models::notices::{self as plain, Notice, Remedy};
 use leptos::prelude::*;
+use wasm_bindgen::JsValue;
 
 use super::observed::Observed;
 
@@ -19,6 +20,13 @@ impl Notices {
 
     pub fn problem(self, text: impl Into<String>) {
         self.plain.update(|notices| notices.problem(text.into()));
+    }
+
+    /// Says nothing of one that worked, which the browser shows itself.
+    pub fn report_download(self, saved: Result<(), JsValue>) {
+        if saved.is_err() {
+            self.problem("The browser would not save the file.");
+        }
     }
 
     pub fn tell(self, text: impl Into<String>) {

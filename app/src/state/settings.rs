@@ -87,7 +87,7 @@ impl Settings {
     }
 
     /// A loaded model holds gigabytes.
-    pub fn free_unused_model(self) {
+    fn free_unused_model(self) {
         let chosen = [self.endpoint(), self.second.get_untracked()];
         self.local_model.unload_if(|name| {
             !chosen.iter().any(|endpoint| endpoint.is_in_browser() && endpoint.model == name)

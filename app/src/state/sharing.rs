@@ -76,9 +76,10 @@ impl Sharing {
     }
 
     fn download_bytes(self, name: &str, bytes: &[u8]) {
-        if download_blob(name, Blob::new_with_options(bytes, Some("application/octet-stream"))).is_err() {
-            self.notices.problem("The browser would not save the file.");
-        }
+        self.notices.report_download(download_blob(
+            name,
+            Blob::new_with_options(bytes, Some("application/octet-stream")),
+        ));
     }
 
     /// The task on show, and every other draft that could not be saved.

@@ -117,9 +117,7 @@ impl Classroom {
 
     pub fn export_csv(self, sharing: Sharing) {
         let csv = gradebook::csv(&self.sheet.read_untracked(), |bundle| sharing.link_to(bundle, false).ok());
-        if download_text("marks.csv", "text/csv", &self.settings.redact(&csv)).is_err() {
-            self.notices.problem("The browser would not save the file.");
-        }
+        self.notices.report_download(download_text("marks.csv", "text/csv", &self.settings.redact(&csv)));
     }
 }
 

@@ -23,7 +23,7 @@ impl Lab {
                 parts.push(Blob::new(lines.as_str()).as_ref());
             })
             .await?;
-            self.report(
+            self.notices.report_download(
                 web_sys::Blob::new_with_blob_sequence(&parts)
                     .and_then(|all| download_blob("runs.jsonl", all.into())),
             );
@@ -67,12 +67,6 @@ impl Lab {
     }
 
     fn save(self, name: &str, media_type: &str, text: &str) {
-        self.report(download_text(name, media_type, &self.settings.redact(text)));
-    }
-
-    fn report(self, saved: Result<(), wasm_bindgen::JsValue>) {
-        if saved.is_err() {
-            self.notices.problem("The browser would not save the file.");
-        }
+        self.notices.report_download(download_text(name, media_type, &self.settings.redact(text)));
     }
 }
