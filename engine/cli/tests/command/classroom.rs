@@ -87,6 +87,37 @@ fn a_script_gets_pairs_of_input_and_output() {
 }
 
 #[test]
+fn a_script_that_reads_in_a_loop_gets_tests_that_tell_right_from_wrong() {
+    let cases = [
+        (
+            "n = int(input('n? '))\nc = 0\nfor i in range(n):\n    if int(input()) >= 50:\n        c += 1\nprint(c)\n",
+            ">=",
+            ">",
+        ),
+        ("t = 0\nx = int(input())\nwhile x != 0:\n    t += x\n    x = int(input())\nprint(t)\n", "+=", "="),
+        (
+            "xs = []\nwhile True:\n    line = input('> ')\n    if line == 'done':\n        break\n    xs.append(float(line))\nprint(max(xs))\n",
+            "max",
+            "min",
+        ),
+        ("xs = [int(input()) for _ in range(4)]\nk = int(input())\nprint(sum(xs) * k)\n", "(xs)", "(xs[1:])"),
+    ];
+    for (script, right, wrong) in cases {
+        let folder = Folder::with(&[
+            ("s.py", script),
+            ("all/a.py", script),
+            ("all/b.py", &script.replace(right, wrong)),
+        ]);
+        let ran = folder.run("exercise s.py --out e.json");
+        assert!(ran.status == 0 && ran.stdout.matches("# On").count() > 5, "{ran:?}");
+        assert!(
+            folder.run("mark all --tests e.json").stdout.ends_with("1 of 2 pass every test\n"),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
 fn each_submission_costs_only_its_own_row() {
     let notebook =
         serde_json::json!({"nbformat": 4, "cells": [{"cell_type": "code", "source": FIXED}]}).to_string();

@@ -48,12 +48,15 @@ pub fn choose<'a>(trials: &'a [Trial], examples: &[Call], root: Node<'_>) -> Cho
     }
     let repeats = chosen.best(safe.iter().copied().filter(|trial| repeats_each_item(&trial.call)));
     repeats.into_iter().for_each(|best| chosen.add(best, "An edge: every item more than once.".to_owned()));
+    // Every input looks like an edge if each must end with a zero.
+    let has_only_edges = safe.iter().all(|trial| edge_of(&trial.call).is_some());
+    let is_ordinary = |trial: &Trial| has_only_edges || edge_of(&trial.call).is_none();
     while chosen.tests.len() < MOST_TESTS {
         let is_full = chosen.tests.len() >= USUAL_TESTS;
         let Some(best) = chosen.best(
             safe.iter()
                 .copied()
-                .filter(|trial| (!is_full && edge_of(&trial.call).is_none()) || chosen.news_of(trial) > 0),
+                .filter(|trial| (!is_full && is_ordinary(trial)) || chosen.news_of(trial) > 0),
         ) else {
             break;
         };

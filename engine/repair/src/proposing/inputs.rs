@@ -9,7 +9,7 @@ use super::doubts;
 use crate::distrust::variations;
 use crate::search::probes;
 
-const MOST_SEEDS: usize = 4;
+pub const MOST_SEEDS: usize = 4;
 const MOST_CONSTANTS: usize = 36;
 const RANDOM_INPUTS: usize = 40;
 const MOST_INPUTS: usize = 240;
@@ -66,7 +66,7 @@ fn labels_in(call: &mut Call) -> impl Iterator<Item = &mut Literal> {
 }
 
 /// Each number with its neighbours, and each text.
-fn constants(root: Node<'_>) -> Vec<Literal> {
+pub fn constants(root: Node<'_>) -> Vec<Literal> {
     let is_tested = |node: &Node<'_>| node.upwards().any(|outer| outer.is(Kind::Compare));
     let written =
         root.all().filter(|node| matches!(node.kind(), Kind::Number | Kind::Text)).filter(is_tested);

@@ -6,6 +6,7 @@ mod choosing;
 mod doubts;
 mod guesses;
 mod inputs;
+mod repeated_input;
 mod solution;
 mod sorting;
 mod writing;
@@ -95,12 +96,28 @@ impl Proposals {
             true => inputs::of_script(task),
             false => examples.all.iter().filter(|call| call.function == name).cloned().collect(),
         };
-        let seeds = if given.is_empty() { guesses::likeliest(bench, function).await? } else { given.clone() };
-        let trials = bench.try_edits(name, inputs::around(&seeds, root)).await?;
+        let reads_in_a_loop = bench.is_script() && repeated_input::is_in(root);
+        let seeds = match (given.is_empty(), reads_in_a_loop) {
+            (false, _) => given.clone(),
+            (true, true) => repeated_input::guess(bench, root).await?,
+            (true, false) => guesses::likeliest(bench, function).await?,
+        };
+        let mut calls = inputs::around(&seeds, root);
+        if reads_in_a_loop {
+            calls = repeated_input::read_whole(bench, calls).await?;
+        }
+        let trials = bench.try_edits(name, calls).await?;
         if trials.iter().all(|trial| trial.answer.is_err()) {
-            self.remarks.push(format!(
-                "No input was found on which {title} gives a short, plain answer. An assert of your own may show what it takes. If it only prints, its tests are yours to write."
-            ));
+            let advice = match bench.is_script() {
+                true => {
+                    "Give it an input and its expected output in the playground's Input tab, and use that program here."
+                }
+                false => {
+                    "An assert of your own may show what it takes. If it only prints, its tests are yours to write."
+                }
+            };
+            self.remarks
+                .push(format!("No input was found on which {title} gives a short, plain answer. {advice}"));
             return Ok(Vec::new());
         }
         let chosen = choosing::choose(&trials, &given, root);
