@@ -41,12 +41,17 @@ pub fn clip(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }
-    let mut used = 0;
+    // Without its exponent, a number would read as another.
+    let exponent = text
+        .rfind('e')
+        .filter(|&at| text.len() - at < columns && text.parse::<f64>().is_ok())
+        .map_or("", |at| &text[at..]);
+    let mut used = exponent.len();
     let fits = |character: &char| {
         used += character.width().unwrap_or(0);
         used < columns
     };
-    text.chars().take_while(fits).chain(['…']).collect()
+    text.chars().take_while(fits).chain(['…']).chain(exponent.chars()).collect()
 }
 
 /// An SVG path through points that lie in lines across and down, with its corners rounded.

@@ -1,6 +1,6 @@
 //! Follows the commonest changes to a large collection without reading the rest of it.
 
-use rustpython_vm::builtins::{PyDict, PyInt};
+use rustpython_vm::builtins::{PyDict, PyFloat, PyInt};
 use rustpython_vm::{PyObject, PyObjectRef, VirtualMachine};
 
 use super::inspect::{self, Shape};
@@ -53,7 +53,8 @@ pub fn replacement(
             let at = position(key, items)?;
             Some((at, inspect::item(object, copy.shape, at, vm)?))
         }
-        Shape::Dict if has_its_length() => {
+        // Two keys that are not a number look alike.
+        Shape::Dict if has_its_length() && !key.downcastable::<PyFloat>() => {
             let place = copy.items.iter().step_by(2).position(|known| inspect::is_same(known, key, vm))?;
             Some((2 * place + 1, value.clone()?))
         }

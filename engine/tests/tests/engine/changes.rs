@@ -141,3 +141,15 @@ fn making_room_for_a_deletion_keeps_every_jump_handler_and_line() {
     let wrapped = format!("exec({code:?})");
     assert_eq!(stdout(&wrapped), finished(run_job(job(task(&wrapped, "")), Tracing::Off)).stdout());
 }
+
+#[test]
+fn a_store_finds_its_own_entry_among_keys_that_look_alike() {
+    let recording = record(
+        "a, b = float('nan'), float('nan')\nd = {a: 1, b: 2, 1: 3}\nd[b] = 5\nd[True] = 6\nd[1] = 7\npass",
+    );
+    let values = ["{nan: 1, nan: 5, 1: 3}", "{nan: 1, nan: 5, 1: 6}", "{nan: 1, nan: 5, 1: 7}"];
+    for (line, value) in (4..).zip(values) {
+        let shown = at_line(&recording, line);
+        assert!(shown.contains(value), "{shown}");
+    }
+}

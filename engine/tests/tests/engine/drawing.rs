@@ -83,3 +83,12 @@ for i in range(25):
         }
     }
 }
+
+#[test]
+fn a_clipped_number_keeps_its_exponent() {
+    let clip = blockwise_analysis::drawing::clip;
+    assert_eq!(
+        [clip("-1.4210854715202004e-14", 12), clip("'a long sentence'", 8)],
+        ["-1.4210…e-14", "'a long…"]
+    );
+}

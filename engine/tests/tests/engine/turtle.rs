@@ -167,7 +167,7 @@ print(ball.pos())";
     assert_eq!(whole.stdout(), format!("{said}(30.00,40.00)\n"));
     assert_eq!(
         whole.repr(whole.value_of(0, "ball", last(&whole)), last(&whole), 99),
-        "Ball(position()=Vec2D((30.0, 40.0)), heading()=0.0, hits=0)"
+        "Ball(xcor()=30.0, ycor()=40.0, heading()=0.0, hits=0)"
     );
     let Ending::Raised(error) = play("1 wait\n2 jump", Work::Script).ending().clone() else { panic!() };
     assert!(error.message.starts_with("Line 2 of the window's events"), "{error:?}");
@@ -175,9 +175,13 @@ print(ball.pos())";
 
 #[test]
 fn a_turtle_shows_the_heading_that_the_library_gives() {
-    for turn in
-        ["t.left(30)", "t.right(45.5)", "t.radians(); t.left(1)", "t.degrees(400); t.right(130)", "pass"]
-    {
+    for turn in [
+        "t.left(30)",
+        "t.right(45.5)",
+        "t.radians(); t.left(1)",
+        "t.degrees(400); t.right(130)",
+        "for _ in range(3): t.forward(80); t.right(120)",
+    ] {
         for mode in ["standard", "logo"] {
             let code = format!(
                 "import turtle\nturtle.mode('{mode}')\nt = turtle.Turtle()\nt.lives = 3\n{turn}\nprint(t.heading())"
@@ -187,7 +191,7 @@ fn a_turtle_shows_the_heading_that_the_library_gives() {
             let turtle = recording.repr(recording.value_of(recording.step(step).frame, "t", step), step, 200);
             let expected = format!("heading()={}, lives=3)", recording.stdout().trim());
             assert!(
-                turtle.starts_with("Turtle(position()=") && turtle.ends_with(&expected),
+                turtle.starts_with("Turtle(xcor()=0.0, ycor()=0.0, ") && turtle.ends_with(&expected),
                 "{turtle} {expected}"
             );
         }
