@@ -23,7 +23,8 @@ test("a teacher sets an exercise, marks a zip, and opens one student's failure",
   await room.field("Test 1").fill("assert largest([-5, -2]) == -2");
   await page.reload();
   await app.button("Make the link").click();
-  const exercise = JSON.parse(bundleIn(await room.field("Link for students").inputValue()));
+  const link = await room.field("Link for students").inputValue();
+  const exercise = JSON.parse(bundleIn(link));
   expect(exercise).toEqual({
     code: "def largest(xs):\n    pass\n",
     description: "Return the largest number.",
@@ -68,6 +69,9 @@ test("a teacher sets an exercise, marks a zip, and opens one student's failure",
   await expect(page.getByText("What should you teach tomorrow?")).toBeVisible();
 
   const student = new App(await browser.newPage());
+  await student.visit(link);
+  await expect(student.panel("Tests").getByRole("button", { name: "A hidden test" })).toBeDisabled();
+  await student.page.goto("about:blank");
   await student.visit(feedback);
   await expect(student.modelPane()).toContainText("Look at line 2");
   await student.page.close();
@@ -94,18 +98,18 @@ test("two tabs share one exercise, and a dropped file does not replace its solut
   await expect(rooms[0].field("Your solution")).toHaveValue(LARGEST);
 });
 
-for (const [where, veiled, help] of [
-  ["an exercise with all help", true, "all"],
-  ["a link that limits help", false, "hints"],
-] as const) {
-  test(`a student does not see a hidden input and its output in ${where}`, async ({ app, page }) => {
-    const cases = [{ stdin: "7771\n", expected: "7772\n", hidden: true, veiled }];
-    await app.open({ code: "print(0)", cases, help } as Task);
-    await expect(app.panel("Tests")).toContainText("It does not print what is expected.");
-    await expect(await app.tab("Input")).toContainText("Input 1 and its output are hidden.");
-    await expect(page.locator("body")).not.toContainText("7772");
-  });
-}
+test("a student sees nothing of a hidden test but its verdict", async ({ app, page }) => {
+  const cases = [
+    { stdin: "7771\n", expected: "7772\n", hidden: true, veiled: true },
+    { stdin: "1\n", expected: "1\n" },
+  ];
+  await app.open({ code: "n = int(input())\nprint(n)", cases } as Task);
+  await expect(app.panel("Tests").getByRole("button", { name: /A hidden test.*fails it/ })).toBeDisabled();
+  await expect(app.cell("n")).toHaveText("1");
+  await expect(await app.tab("Input")).toContainText("Input 1 and its output are hidden.");
+  await app.tab("Compare");
+  await expect(page.locator("body")).not.toContainText(/777[12]/);
+});
 
 test("a stored class is marked again", async ({ app }) => {
   await app.visitWithStores(JSON.parse(fixture("browser-class-v1.json")));

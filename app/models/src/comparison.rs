@@ -86,6 +86,7 @@ fn other_tests(run: &Run, results: &Results) -> Vec<Rival> {
     let passes = |index: usize| known.get(index).filter(|result| result.is_evidence()).map(TestResult::is_ok);
     let mut tests: Vec<usize> =
         (0..run.suite.tests.len()).filter(|&index| Some(index) != run.entry.test()).collect();
+    tests.retain(|&index| !run.suite.tests[index].is_veiled(&run.task));
     // Neighbouring tests tend to be the most alike.
     let here = run.entry.test().unwrap_or(0);
     tests.sort_by_key(|&index| (passes(index) == Some(run.result.is_ok()), index.abs_diff(here)));

@@ -48,13 +48,15 @@ impl Notices {
 
     /// In place of the last thing that was only told.
     pub fn tell(&mut self, text: String) {
-        self.withdraw_news();
+        self.0.retain(|notice| notice.is_problem || notice.remedy.is_some());
         self.add(Notice { text, is_problem: false, remedy: None });
     }
 
-    /// Drops what was only told, for when the user has moved on.
+    /// For when the user has moved on. The draft that an opening replaced is still among the saved ones.
     pub fn withdraw_news(&mut self) {
-        self.0.retain(|notice| notice.is_problem || notice.remedy.is_some());
+        if !self.0.iter().any(|notice| notice.is_problem) {
+            self.0.retain(|notice| !matches!(notice.remedy, None | Some(Remedy::Reopen(_))));
+        }
     }
 
     /// In place of any other with such a button.

@@ -4,14 +4,12 @@ use blockwise_analysis::notes::Note;
 use blockwise_models::draft::{Draft, LinkEdits};
 use blockwise_models::line_marks::Breakpoints;
 use blockwise_models::notices::Remedy;
-use blockwise_models::run::Run;
 use blockwise_models::undo::Undo;
 use blockwise_models::workspace::{self as plain, Applied, KEY_BYTES, Proposal, Written};
 use blockwise_project::paths::PathError;
 use blockwise_project::project::Project;
 use blockwise_project::task::Task;
 use blockwise_recording::program::Line;
-use blockwise_running::suite::{TestKind, TestResult};
 use blockwise_sharing::bundle::{Bundle, Help};
 use blockwise_sharing::label::Label;
 use leptos::prelude::*;
@@ -21,8 +19,6 @@ use super::notices::Notices;
 use super::observed::Observed;
 use super::saved::{self, SavedWork};
 use super::{address, storage};
-
-pub const CONCEALED: &str = "It does not print what is expected.";
 
 #[derive(Clone, Copy)]
 pub struct Workspace {
@@ -44,22 +40,6 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// How a run went, without a concealed output.
-    pub fn summary_of(self, run: &Run) -> String {
-        match (run.test().map(|test| test.kind), &run.result) {
-            (Some(TestKind::Output(case)), TestResult::Wrong(_)) if self.conceals_case(case) => {
-                CONCEALED.to_owned()
-            }
-            (_, result) => result.summary(),
-        }
-    }
-
-    /// In an exercise, or where a teacher has limited help, a hidden input and its output are kept from the reader too.
-    pub fn conceals_case(self, index: usize) -> bool {
-        let is_limited = self.help.get() != Help::All;
-        self.task.read().cases.get(index).is_some_and(|case| case.hidden && (case.veiled || is_limited))
-    }
-
     pub fn new(draft: Draft, saved: SavedWork, notices: Notices) -> Self {
         let plain = Observed::new(plain::Workspace::new(draft, saved::new_id));
         let workspace = Self {

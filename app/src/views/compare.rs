@@ -18,7 +18,6 @@ use crate::state::conversations::Conversations;
 use crate::state::cursor::Cursor;
 use crate::state::runs::Runs;
 use crate::state::view_options::ViewOptions;
-use crate::state::workspace::Workspace;
 use crate::widgets::EvenList;
 
 const ROW: u32 = 42;
@@ -101,7 +100,6 @@ pub fn CompareView(run: Arc<Run>) -> impl IntoView {
 #[component]
 fn SideBySide(sides: [Arc<Run>; 2]) -> impl IntoView {
     let cursor = expect_context::<Cursor>();
-    let workspace = expect_context::<Workspace>();
     let versions = (sides[0].task.project != sides[1].task.project)
         .then(|| Track::of_versions(sides.each_ref().map(|run| (&run.recording, run.test()))));
     let tracks = versions.as_ref().map_or_else(
@@ -112,7 +110,7 @@ fn SideBySide(sides: [Arc<Run>; 2]) -> impl IntoView {
         Alignment::new(sides.each_ref().map(|run| &run.recording), tracks, sides[0].entry == sides[1].entry);
     let (count, parting) = (aligned.row_count, aligned.parting);
     let heads = sides.each_ref().map(|run| view! {
-        <div>{marks::result_status(Some(&run.result))}<p title=workspace.summary_of(run)><code>{run.title.clone()}</code><span class="aside">{workspace.summary_of(run)}</span></p></div>
+        <div>{marks::result_status(Some(&run.result))}<p title=run.result.summary()><code>{run.title.clone()}</code><span class="aside">{run.result.summary()}</span></p></div>
     });
     let (sides, aligned) = (StoredValue::new(sides), StoredValue::new(aligned));
     // A row that only the other run has is not the cursor's, and is shown until the cursor moves.

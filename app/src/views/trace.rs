@@ -166,10 +166,7 @@ fn Caption(run: Arc<Run>) -> impl IntoView {
     let runs = expect_context::<Runs>();
     let summary = match (&run.result, run.entry) {
         (TestResult::Passed, Entry::Script | Entry::Interactive) => "Ran to its end".to_owned(),
-        _ => run
-            .shortfall()
-            .iter()
-            .fold(expect_context::<Workspace>().summary_of(&run), |text, more| format!("{text}. {more}")),
+        _ => run.shortfall().iter().fold(run.result.summary(), |text, more| format!("{text}. {more}")),
     };
     let can_be_raised = matches!(run.recording.ending(), Ending::Limit(limit) if limit.is_raisable());
     let candidate = run.candidate_of_round.map(|round| view! {

@@ -6,7 +6,7 @@ use blockwise_project::task::{OutputCase, Task};
 use blockwise_project::text::count;
 use blockwise_repair::proposing::{self, Proposal, Test};
 use blockwise_running::runner::{EngineError, Report, Runner};
-use blockwise_running::suite::{TestResult, is_marked_hidden};
+use blockwise_running::suite::{TestResult, is_marked_hidden, veiled_assertion};
 use blockwise_sharing::bundle::{Bundle, Help};
 use serde::{Deserialize, Serialize};
 
@@ -48,8 +48,7 @@ impl From<Proposal> for Row {
 impl Row {
     fn assertion(&self, is_veiled: bool) -> String {
         if self.is_hidden && is_veiled {
-            let digits = String::from_iter(self.text.trim().bytes().map(|byte| format!("{byte:02x}")));
-            return format!("assert exec(bytes.fromhex('{digits}')) is None  # hidden\n");
+            return veiled_assertion(self.text.trim()) + "\n";
         }
         let line = |line: &str| match self.is_hidden && line.starts_with("assert") && !is_marked_hidden(line)
         {

@@ -66,7 +66,8 @@ pub async fn run_all<Pause: Future + Unpin>(
             shown = show_test(runner, task, &report, &wish, false, &tell).await?;
         }
     }
-    if report.suite.tests.is_empty() || wish.entries(task, &report.suite).contains(&Entry::Interactive) {
+    let wished = wish.entries(task, &report.suite);
+    if showable(task, &report, &wished).next().is_none() || wished.contains(&Entry::Interactive) {
         return show_script(report).await;
     }
     let was_stopped = grader.interruption == Some(Ending::Stopped);
@@ -77,6 +78,12 @@ pub async fn run_all<Pause: Future + Unpin>(
         None => drop(show_test(runner, task, &report, &wish, was_stopped, &tell).await?),
     }
     Ok(())
+}
+
+/// The run of a veiled test would give its input away, so only a link to it opens it, as a teacher's feedback does.
+fn showable(task: &Task, report: &Report, wished: &[Entry]) -> impl DoubleEndedIterator<Item = usize> {
+    let tests = &report.suite.tests;
+    (0..tests.len()).filter(|&test| !tests[test].is_veiled(task) || wished.contains(&Entry::Test(test)))
 }
 
 async fn show_test(
@@ -100,7 +107,7 @@ async fn show_test(
             has_verdict: result.is_evidence(),
         }
     };
-    let Some(best) = (0..report.suite.tests.len()).rev().max_by_key(interest) else { return Ok(None) };
+    let Some(best) = showable(task, report, &wished).rev().max_by_key(interest) else { return Ok(None) };
     // Whoever has pressed Stop is not kept waiting again.
     let limits = if was_stopped { Limits { seconds: 1, ..runner.limits() } } else { runner.limits() };
     let recorded = Run::record(runner, task.clone(), Entry::Test(best), report, limits).await;

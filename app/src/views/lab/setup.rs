@@ -122,8 +122,10 @@ fn Fields(is_race: bool) -> impl IntoView {
                 {if is_race { number("Tokens for each", |numbers| &mut numbers.tokens, &each, 1..=u32::MAX) } else { number("Token budget", |numbers| &mut numbers.tokens, "no cap", 1..=u32::MAX) }}
             </div>
             <Variant />
-            <p role="status" class:exchange-problem=move || outlook.read().is_err()>{move || outlook.get().unwrap_or_else(|why| why)}</p>
-            <button class="primary" disabled=move || lab.is_busy() || outlook.read().is_err()>"Start"</button>
+            <div class="start">
+                <p role="status" class:exchange-problem=move || outlook.read().is_err()>{move || outlook.get().unwrap_or_else(|why| why)}</p>
+                <button class="primary" disabled=move || lab.is_busy() || outlook.read().is_err()>"Start"</button>
+            </div>
         </form>
     }
 }

@@ -3,9 +3,13 @@
 use blockwise_running::runner::Report;
 use leptos::prelude::*;
 
+use crate::state::workspace::Workspace;
 use crate::views::marks;
 
 pub fn score(report: &Report) -> impl IntoView + use<> {
+    let has_veiled = expect_context::<Workspace>()
+        .task
+        .with_untracked(|task| report.suite.tests.iter().any(|test| test.is_veiled(task)));
     let line = |hidden: bool| {
         let (passed, all) = report.score(hidden);
         let mut results = report
@@ -25,7 +29,7 @@ pub fn score(report: &Report) -> impl IntoView + use<> {
             (false, true) => format!("{passed} of {all} hidden tests pass"),
             (false, false) => format!("{passed} of {all} tests pass"),
         };
-        if !telling.is_ok() {
+        if !(telling.is_ok() || hidden && has_veiled) {
             text += &format!(": {}", telling.summary());
         }
         Some(view! { <p class="score">{marks::result_status(Some(telling))}<span>{text}</span></p> })

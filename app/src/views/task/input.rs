@@ -16,9 +16,11 @@ pub fn Input() -> impl IntoView {
     let runs = expect_context::<Runs>();
 
     let case = move |index: usize| {
+        let is_veiled =
+            move || workspace.task.read().cases.get(index).is_some_and(|case| case.hidden && case.veiled);
         view! {
-            <p class="aside" hidden=move || !workspace.conceals_case(index)>{format!("Input {} and its output are hidden.", index + 1)}</p>
-            <Show when=move || !workspace.conceals_case(index)>
+            <p class="aside" hidden=move || !is_veiled()>{format!("Input {} and its output are hidden.", index + 1)}</p>
+            <Show when=move || !is_veiled()>
             <div class="output-case">
                 <label>
                     {format!("Input {}", index + 1)}

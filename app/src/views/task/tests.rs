@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use super::source::TestsEditor;
 use crate::state::cursor::Cursor;
 use crate::state::runs::Runs;
-use crate::state::workspace::{CONCEALED, Workspace};
+use crate::state::workspace::Workspace;
 use crate::views::findings::FindingList;
 use crate::views::marks;
 use crate::widgets::{Glyph, IconButton};
@@ -94,11 +94,13 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
             .as_ref()
             .is_some_and(|run| run.entry.test() == Some(index) && run.candidate_of_round.is_none())
     };
-    let is_concealed = matches!(test.kind, TestKind::Output(case) if workspace.conceals_case(case));
+    let is_veiled = test.is_veiled(&runs.results.read_untracked().task);
     let detail = move || {
         let text = match result.get()? {
             TestResult::Passed => return None,
-            TestResult::Wrong(_) if is_concealed => CONCEALED.into_any(),
+            failure if is_veiled && failure.is_evidence() => {
+                "Your program fails it. Try other inputs of your own.".into_any()
+            }
             TestResult::Wrong(wrong) => {
                 view! { "expected " <code>{wrong.expected}</code> ", got " <code>{wrong.actual}</code> }
                     .into_any()
@@ -110,8 +112,8 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
     let order = move || {
         order_effect.get().map(|effect| view! { <span class="test-detail order">{effect.sentence()}</span> })
     };
-    let name = if is_concealed { "An input and its output".to_owned() } else { test.name.clone() };
-    let (is_hidden, can_be_hidden) = (test.hidden, !is_concealed && !matches!(test.kind, TestKind::File(_)));
+    let name = if is_veiled { "A hidden test".to_owned() } else { test.name.clone() };
+    let (is_hidden, can_be_hidden) = (test.hidden, !is_veiled && !matches!(test.kind, TestKind::File(_)));
     let (glyph, label) = if is_hidden {
         (Glyph::EyeShut, "Let the model see this test")
     } else {
@@ -127,7 +129,7 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
     };
     view! {
         <li class="test" class:selected=is_shown>
-            <button class="test-button" aria-pressed=move || is_shown().to_string() on:click=inspect>
+            <button class="test-button" disabled=is_veiled aria-pressed=move || is_shown().to_string() on:click=inspect>
                 {move || marks::result_status(result.read().as_ref())}
                 <span class="test-text"><span class="test-name" title=name.clone()>{name.clone()}</span>{detail}{order}</span>
                 {is_hidden.then(|| view! { <span class="tag">"hidden"</span> })}

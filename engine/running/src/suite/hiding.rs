@@ -1,4 +1,4 @@
-//! Tests that are kept from a model.
+//! Tests that are kept from a model, or from a student too.
 
 use blockwise_project::project::File;
 use blockwise_project::task::Task;
@@ -81,4 +81,23 @@ fn can_take_comment(line: &str) -> bool {
     let quotes = line.matches("\"\"\"").count() + line.matches("'''").count();
     let opens_string = quotes % 2 == 1 && line.trim_start().starts_with("assert");
     !line.trim_end().ends_with('\\') && !opens_string
+}
+
+const VEIL: &str = "assert exec(bytes.fromhex('";
+
+/// A hidden test that runs this assertion, and that cannot be read at a glance.
+pub fn veiled_assertion(assertion: &str) -> String {
+    let digits = String::from_iter(assertion.bytes().map(|byte| format!("{byte:02x}")));
+    format!("{VEIL}{digits}')) is None  # hidden")
+}
+
+impl TestCase {
+    /// Whether it is one of an exercise's hidden tests, of which the page shows nothing but the verdict.
+    pub fn is_veiled(&self, task: &Task) -> bool {
+        self.hidden
+            && match self.kind {
+                TestKind::Output(case) => task.cases.get(case).is_some_and(|case| case.veiled),
+                _ => self.name.starts_with(VEIL),
+            }
+    }
 }
