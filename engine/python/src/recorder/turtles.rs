@@ -1,10 +1,13 @@
 //! What is shown of a turtle. With all the library's fields, it would show a thousand moves to undo.
 
+use std::sync::LazyLock;
+
 use blockwise_recording::log::Value;
+use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyStr, PyTuple, PyType};
 use rustpython_vm::{Py, PyObject, PyObjectRef, VirtualMachine};
 
-use super::inspect::{self, Scalar, text_of};
+use super::inspect::{self, Scalar};
 
 type Fields = Vec<(PyObjectRef, PyObjectRef)>;
 
@@ -12,6 +15,8 @@ const LIBRARYS_FIELDS: &str = "screen turtle items undobuffer stampItems current
     _angleOffset _angleOrient _creatingPoly _degreesPerAU _drawing _fillcolor _fillitem _fillpath _fullcircle \
     _hidden_from_screen _look _mode _orient _outlinewidth _pencolor _pensize _poly _position _resizemode _shapetrafo \
     _shearfactor _shown _speed _stretchfactor _tilt _undobuffersize";
+static HIDDEN: LazyLock<FxHashSet<&[u8]>> =
+    LazyLock::new(|| LIBRARYS_FIELDS.split_whitespace().map(str::as_bytes).collect());
 
 pub fn is_turtle(class: &Py<PyType>) -> bool {
     class.iter_base_chain().any(|base| base.heaptype_ext.is_some() && &*base.name() == "RawTurtle")
@@ -24,20 +29,19 @@ pub fn shown(all: Fields, vm: &VirtualMachine) -> Fields {
     let named = |(name, value): (&str, Option<f64>)| {
         Some((vm.ctx.new_str(name).into(), vm.ctx.new_float(value?).into()))
     };
-    let is_programs = |(name, _): &(PyObjectRef, _)| {
-        let name = text_of(name);
-        !LIBRARYS_FIELDS.split_whitespace().any(|own| own == name)
-    };
+    let is_programs =
+        |(name, _): &(PyObjectRef, _)| !bytes_of(name).is_some_and(|name| HIDDEN.contains(name));
     let first =
         [("xcor()", x), ("ycor()", y), ("heading()", heading(&all, vm))].into_iter().filter_map(named);
     first.chain(all.into_iter().filter(is_programs)).collect()
 }
 
+fn bytes_of(name: &PyObject) -> Option<&[u8]> {
+    name.downcast_ref::<PyStr>().map(Py::<PyStr>::as_bytes)
+}
+
 fn field<'a>(all: &'a Fields, wanted: &str) -> Option<&'a PyObject> {
-    let is_it = |name: &PyObject| {
-        name.downcast_ref::<PyStr>().is_some_and(|name| name.as_bytes() == wanted.as_bytes())
-    };
-    all.iter().find(|(name, _)| is_it(name)).map(|(_, value)| &**value)
+    all.iter().find(|(name, _)| bytes_of(name) == Some(wanted.as_bytes())).map(|(_, value)| &**value)
 }
 
 fn number(object: &PyObject, vm: &VirtualMachine) -> Option<f64> {
