@@ -75,7 +75,7 @@ def start(
 
 def finish(error: BaseException | None, is_script: bool) -> dict[str, bytes]:
     """What the interpreter does on its way out. Returns the files that the run wrote."""
-    if isinstance(error, SystemExit) and isinstance(error.code, str):
+    if isinstance(error, SystemExit) and not isinstance(error.code, int | None):
         print(error.code, file=sys.__stderr__)
     if is_script and (threading := sys.modules.get("threading")):
         join_threads(threading, error)

@@ -354,7 +354,12 @@ def unlink(path: object, *, dir_fd: None = None) -> None:
 
 def rename(source: object, target: object, **folders: None) -> None:
     node, (old_entries, old_name), (entries, name) = _find(source), _place(source), _place(target)
-    if name in entries and entries[name].children:
+    replaced = entries.get(name)
+    if replaced is node:
+        return
+    if replaced is not None and (replaced.children is None) != (node.children is None):
+        _fail("EISDIR" if node.children is None else "ENOTDIR", target)
+    if replaced is not None and replaced.children:
         _fail("ENOTEMPTY", target)
     del old_entries[old_name]
     _state.has_written = True

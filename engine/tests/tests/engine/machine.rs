@@ -196,3 +196,26 @@ fn a_library_modules_loader_is_an_object() {
         "import operator, json, random\nprint([callable(m.__loader__) for m in (operator, json, random)])";
     assert_eq!(stdout(code), "[False, False, False]\n");
 }
+
+#[test]
+fn a_rename_puts_no_file_in_a_folders_place_nor_the_reverse() {
+    let code = "import os
+os.mkdir('d'); os.mkdir('e'); open('a', 'w').close(); open('e/b', 'w').close()
+for pair in ['ad', 'da', 'ae', 'de', 'ee', 'ed']:
+    try: print(os.rename(*pair))
+    except OSError as error: print(type(error).__name__)
+print(os.listdir('d'))";
+    assert_eq!(
+        stdout(code),
+        "IsADirectoryError\nNotADirectoryError\nIsADirectoryError\nOSError\nNone\nNone\n['b']\n"
+    );
+}
+
+#[test]
+fn an_exit_prints_any_code_but_a_number() {
+    for (code, printed) in [("ValueError('no')", "no\n"), ("[1]", "[1]\n"), ("3", ""), ("None", "")] {
+        let recording = record(&format!("import sys\nsys.exit({code})"));
+        let all = String::from_iter(recording.outputs().iter().map(|output| recording.output_text(output)));
+        assert_eq!(all, printed);
+    }
+}
