@@ -18,7 +18,8 @@ pub fn place_at(in_sight: Bookmark, run: &Run, step: usize, results: &Results, i
     let usual =
         if run.suite.tests.is_empty() { Entry::Interactive } else { Entry::Test(first_failure.unwrap_or(0)) };
     let at = (is_quiz || step != run.opening_step()).then(|| Anchor::at(&run.recording, step));
-    if run.entry == usual && at.is_none() {
+    let is_veiled = run.test().is_some_and(|test| test.is_veiled(&run.task));
+    if run.entry == usual && at.is_none() && !is_veiled {
         return in_sight;
     }
     let test = run.test().map(|test| test.name.clone()).unwrap_or_default();

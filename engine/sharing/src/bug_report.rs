@@ -5,12 +5,13 @@ use blockwise_analysis::steps;
 use blockwise_project::arguments;
 use blockwise_project::patch::Patch;
 use blockwise_project::project::{File, FileKind};
+use blockwise_project::task::Task;
 use blockwise_project::text::{clip_middle, count, fence_for, thousands};
 use blockwise_recording::Recording;
 use blockwise_repair::checking::Citation;
 use blockwise_repair::transcript::{Round, Stage, Transcript};
 use blockwise_running::runner::Report;
-use blockwise_running::suite::TestResult;
+use blockwise_running::suite::{TestResult, VEILED_NAME};
 
 use crate::bundle::Bundle;
 use crate::replay;
@@ -73,7 +74,7 @@ impl BugReport<'_> {
             (project.seed != 0 && project.draws_on_chance())
                 .then(|| format!("The seed for `random` is {}.", project.seed)),
         );
-        parts.extend(self.tested.map(results));
+        parts.extend(self.tested.map(|report| results(report, task)));
         parts.extend(self.shown.as_ref().map(moment));
         let notes: Vec<String> = self
             .bundle
@@ -130,13 +131,16 @@ impl BugReport<'_> {
     }
 }
 
-fn results(report: &Report) -> String {
+fn results(report: &Report, task: &Task) -> String {
     let suite = &report.suite;
     let failures =
         suite.tests.iter().zip(&report.results).filter(|(_, result)| **result != TestResult::Passed);
     let failures: Vec<String> = failures
         .take(MOST_LISTED)
-        .map(|(test, result)| format!("{}\n    {}", test.name, result.summary()))
+        .map(|(test, result)| match test.is_veiled(task) {
+            true => VEILED_NAME.to_owned(),
+            false => format!("{}\n    {}", test.name, result.summary()),
+        })
         .collect();
     let passed = report.score(false).0 + report.score(true).0;
     let title = format!("{passed} of {} pass", count(suite.tests.len(), "test"));

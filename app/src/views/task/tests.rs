@@ -4,7 +4,7 @@ use blockwise_models::run::RunRequest;
 use blockwise_models::run::runs_alike;
 use blockwise_project::project::FileKind;
 use blockwise_running::runner::Entry;
-use blockwise_running::suite::{TestCase, TestKind, TestResult};
+use blockwise_running::suite::{TestCase, TestKind, TestResult, VEILED_NAME};
 use leptos::prelude::*;
 
 use super::source::TestsEditor;
@@ -112,7 +112,7 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
     let order = move || {
         order_effect.get().map(|effect| view! { <span class="test-detail order">{effect.sentence()}</span> })
     };
-    let name = if is_veiled { "A hidden test".to_owned() } else { test.name.clone() };
+    let name = if is_veiled { VEILED_NAME.to_owned() } else { test.name.clone() };
     let (is_hidden, can_be_hidden) = (test.hidden, !is_veiled && !matches!(test.kind, TestKind::File(_)));
     let (glyph, label) = if is_hidden {
         (Glyph::EyeShut, "Let the model see this test")

@@ -8,7 +8,7 @@ use blockwise_project::task::Task;
 use blockwise_project::text::leading_name;
 use blockwise_recording::ending::Ending;
 use blockwise_running::runner::{EngineError, Grading, Report, Runner};
-use blockwise_running::suite::{TestKind, TestResult};
+use blockwise_running::suite::{TestKind, TestResult, VEILED_NAME};
 
 use super::{Problem, evalplus};
 
@@ -89,7 +89,12 @@ impl Problem {
                 fault => fault,
             },
         };
+        let is_veiled =
+            |test: usize| report.suite.tests.get(test).is_some_and(|test| test.is_veiled(&graded));
         Ok(match excuse {
+            None if report.first_failure().is_some_and(is_veiled) => {
+                Verdict { failure: Some(format!("{VEILED_NAME} fails.")), ..report.into() }
+            }
             None => report.into(),
             failure => Verdict { report, failure, is_not_run: true },
         })

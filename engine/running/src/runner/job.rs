@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Abort;
 use crate::errand::Errand;
 use crate::screening::{Rig, Variant};
-use crate::suite::{Session, Suite, TestId, TestKind};
+use crate::suite::{Session, Suite, TestId, TestKind, without_veiled};
 
 /// Which run of a task is meant. Links hold it, so a variant is never renamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,7 +109,14 @@ impl Job {
                 let without_hidden = matches!(entry, Entry::TestWithoutHidden(_));
                 Work::Tests(SessionRun { traced: Some(id.clone()), without_hidden, ..run })
             }
-            _ if entry == Entry::Interactive => Work::Interactive,
+            _ if entry == Entry::Interactive => {
+                let mut job = Self::new(task, Work::Interactive, limits);
+                let shown = without_veiled(task.tests());
+                if shown != task.tests() {
+                    job.task.project.set_tests(&shown);
+                }
+                return job;
+            }
             _ => Work::Script,
         };
         Self::new(task, work, limits)

@@ -83,12 +83,20 @@ fn can_take_comment(line: &str) -> bool {
     !line.trim_end().ends_with('\\') && !opens_string
 }
 
+/// All that is told of a veiled test, and of its failure.
+pub const VEILED_NAME: &str = "A hidden test";
 const VEIL: &str = "assert exec(bytes.fromhex('";
 
 /// A hidden test that runs this assertion, and that cannot be read at a glance.
 pub fn veiled_assertion(assertion: &str) -> String {
     let digits = String::from_iter(assertion.bytes().map(|byte| format!("{byte:02x}")));
     format!("{VEIL}{digits}')) is None  # hidden")
+}
+
+/// The veiled assertions become comments of the same length, so that every other line keeps its place.
+pub fn without_veiled(tests: &str) -> String {
+    let line = |line: &str| if line.starts_with(VEIL) { format!("#{}", &line[1..]) } else { line.to_owned() };
+    tests.split_inclusive('\n').map(line).collect()
 }
 
 impl TestCase {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use blockwise_project::project::File;
 use blockwise_recording::program::{FileId, Span};
-pub use hiding::{is_marked_hidden, veiled_assertion, without_hidden_mark};
+pub use hiding::{VEILED_NAME, is_marked_hidden, veiled_assertion, without_hidden_mark, without_veiled};
 pub use result::{LONGEST_VALUE, Status, TestResult};
 use serde::{Deserialize, Serialize};
 

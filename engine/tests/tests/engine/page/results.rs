@@ -16,7 +16,8 @@ use blockwise_recording::ending::Ending;
 use blockwise_repair::transcript::Stage;
 use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
 use blockwise_running::runner::{EngineError, Entry, Job, OrderEffect, Runner, Tracing, Work};
-use blockwise_running::suite::Suite;
+use blockwise_running::suite::{Suite, veiled_assertion};
+use blockwise_sharing::bug_report::BugReport;
 use blockwise_sharing::bundle::Bookmark;
 use futures::executor::block_on;
 
@@ -274,4 +275,34 @@ fn a_failure_is_compared_with_the_nearest_pass_first() {
     );
     assert_eq!(comparison::chosen(&rivals, Some(&rivals[2].id)), Some(&rivals[2]));
     assert_eq!(comparison::chosen(&rivals[..2], Some(&rivals[2].id)), Some(&rivals[0]));
+}
+
+#[test]
+fn nothing_on_show_gives_a_veiled_test_away() {
+    let veiled = veiled_assertion("assert total([7771, 1]) == 7772");
+    for (tests, entry) in [
+        (format!("{veiled}\nassert total([4]) == 4\n"), Entry::Test(1)),
+        (format!("{veiled}\n"), Entry::Interactive),
+    ] {
+        let page = run(TOTAL, &tests, Wish::default());
+        assert_eq!((page.results.report.first_failure(), page.run().entry), (Some(0), entry));
+        let request = RunRequest::new(page.results.task.clone(), Entry::Interactive);
+        let script = block_on(request.record(&Native, &page.results)).unwrap();
+        for Run { recording, .. } in [page.run(), &script] {
+            for step in 0..recording.steps().len() {
+                for (_, value) in recording.variables(recording.step(step).frame, step) {
+                    assert!(!recording.repr(value, step, 99).contains("777"), "{tests}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_report_does_not_spell_out_a_veiled_pair() {
+    let case = OutputCase { stdin: "7771".into(), expected: "7772".into(), hidden: true, veiled: true };
+    let task = Task { cases: vec![case], ..task("print(input())", "") };
+    let (bundle, tested) = (&task.clone().into(), Some(&crate::support::report(&task)));
+    let markdown = BugReport { bundle, link: None, tested, shown: None, transcripts: &[] }.markdown();
+    assert!(markdown.contains("A hidden test") && !markdown.contains("777"), "{markdown}");
 }
