@@ -51,6 +51,9 @@ impl Costs {
         spawn_local(async move {
             if let Ok(curves) = job.await {
                 self.job.set(None);
+                if curves.is_err() {
+                    self.asked.set_value(Default::default());
+                }
                 self.curves.set(Some(curves));
             }
         });

@@ -41,6 +41,8 @@ pub struct Runs {
     /// Of the run that Compare is waiting for.
     pub comparing: RwSignal<Option<AbortHandle>>,
     job: StoredValue<Option<AbortHandle>>,
+    /// How many runs have been asked for, so that a slow one does not replace a later one.
+    inspections: StoredValue<u32>,
     is_running_alone: StoredValue<bool>,
     workspace: Workspace,
     cursor: Cursor,
@@ -65,6 +67,7 @@ impl Runs {
             python,
             comparing: RwSignal::new(None),
             job: StoredValue::new(None),
+            inspections: StoredValue::new(0),
             is_running_alone: StoredValue::new(false),
             workspace,
             cursor,
@@ -106,6 +109,8 @@ impl Runs {
 
     /// Shows one run, recording it again unless it was kept.
     pub fn inspect(self, request: RunRequest, step: Option<usize>) {
+        let number = self.inspections.get_value() + 1;
+        self.inspections.set_value(number);
         if self.cursor.run.get_untracked().is_some_and(|run| request.is_met_by(&run)) {
             return step.into_iter().for_each(|step| self.cursor.go_to_numbered(step));
         }
@@ -113,7 +118,10 @@ impl Runs {
             return self.show(kept, step);
         }
         let job = async move {
-            self.show(Arc::new(request.record(&self.python, &self.results.get_untracked()).await?), step);
+            let run = request.record(&self.python, &self.results.get_untracked()).await?;
+            if self.inspections.get_value() == number {
+                self.show(Arc::new(run), step);
+            }
             Ok(())
         };
         if self.is_running.get_untracked() {

@@ -98,8 +98,13 @@ impl Workspace {
     pub fn leave_unsaved(self) {
         if self.plain.peek(plain::Workspace::is_unsaved) {
             let mut left: Vec<Draft> = storage::UNSAVED.load(self.notices).unwrap_or_default();
-            left.push(self.draft());
-            storage::UNSAVED.replace(&left);
+            let draft = self.draft();
+            // This comes at every switch of tabs, and a write that fails must leave the other tabs' drafts there.
+            left.retain(|older| {
+                (&older.label.id, &older.label.stamp.writer) != (&draft.label.id, &draft.label.stamp.writer)
+            });
+            left.push(draft);
+            storage::UNSAVED.save(&left, self.notices);
         }
     }
 

@@ -9,6 +9,7 @@ use crate::state::layout::Layout;
 use crate::state::notices::Notices;
 use crate::state::offline::Offline;
 use crate::state::opening::Opener;
+use crate::state::runs::Runs;
 use crate::state::sharing::Sharing;
 use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, Icon, IconButton};
@@ -48,12 +49,13 @@ fn notice_view(notice: Notice) -> impl IntoView {
     let offline = expect_context::<Offline>();
     let opener = expect_context::<Opener>();
     let sharing = expect_context::<Sharing>();
+    let runs = expect_context::<Runs>();
     let stored = StoredValue::new(notice.clone());
     let act = move |_| match stored.get_value().remedy {
         Some(Remedy::Undo(undo)) => {
             notices.dismiss(&stored.get_value());
             workspace.edit(|task| undo.take_back(&mut task.project));
-            opener.start_afresh();
+            runs.run();
         }
         Some(Remedy::Reopen(draft)) => opener.open_draft(*draft),
         Some(Remedy::Download) => sharing.download_unsaved(),
