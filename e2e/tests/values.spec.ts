@@ -118,3 +118,15 @@ test("a typed expression follows the cursor, and disturbs nothing", async ({ app
   await expect(results).toHaveText(["[2, 3, 7]", "[4, 6]", /ZeroDivisionError/, /not an expression/]);
   await expect(app.variables().locator("[data-place^='xs[']")).toHaveText(["2", "3"]);
 });
+
+test("a long log arrives whole, even if the worker sends it on at every chance", async ({ app, context }) => {
+  await context.route("**/worker.js", async (route) => {
+    const response = await route.fetch();
+    const body = `{ let now = 0; performance.now = () => (now += 41); }${await response.text()}`;
+    await route.fulfill({ response, body });
+  });
+  await app.visit();
+  await app.setLimit("Seconds", 120);
+  const code = "for n in range(12):\n    xs = list(range(10**6 + n, 10**6 + 100_000))\nprint(xs[-1])\n";
+  expect(await app.api({ code })).toMatchObject({ stdout: "1099999\n", exception: null, limit: null });
+});

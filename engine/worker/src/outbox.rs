@@ -2,6 +2,7 @@
 //! them after a trap or in the middle of a native loop.
 
 use std::cell::Cell;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use blockwise_python::Encoded;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -12,6 +13,17 @@ const CAPACITY: usize = 1 << 18;
 struct Outbox {
     length: Cell<u32>,
     bytes: [Cell<u8>; CAPACITY],
+}
+
+impl Outbox {
+    /// The script may look from inside any loop. The compiler cannot know that, and would drop or move a plain store.
+    #[inline(always)]
+    fn set_length(&self, length: usize) {
+        compiler_fence(Ordering::SeqCst);
+        // SAFETY: it is a cell, which may be written through a shared reference.
+        unsafe { self.length.as_ptr().write_volatile(length as u32) };
+        compiler_fence(Ordering::SeqCst);
+    }
 }
 
 thread_local! {
@@ -34,7 +46,7 @@ pub fn write_short(Encoded(bits, length): Encoded) {
         };
         // SAFETY: these are sixteen cells, which may be written through a shared reference.
         unsafe { room.as_ptr().cast::<u128>().cast_mut().write_unaligned(bits) };
-        outbox.length.set((start + length) as u32);
+        outbox.set_length(start + length);
     });
 }
 
@@ -43,11 +55,11 @@ pub fn write(bytes: &[u8]) {
         for part in bytes.chunks(CAPACITY) {
             if outbox.length.get() as usize + part.len() > CAPACITY {
                 crate::drain();
-                outbox.length.set(0);
+                outbox.set_length(0);
             }
             let free = &outbox.bytes[outbox.length.get() as usize..];
             free.iter().zip(part).for_each(|(place, &byte)| place.set(byte));
-            outbox.length.set(outbox.length.get() + part.len() as u32);
+            outbox.set_length(outbox.length.get() as usize + part.len());
         }
     });
 }
