@@ -37,7 +37,7 @@ type Message =
   | { kind: "loading"; fraction: number }
   | { kind: "ready" }
   | { kind: "unavailable"; reason: string }
-  | { kind: "done"; abort: Abort | null; reason: string; bloated: boolean };
+  | { kind: "done"; abort: Abort | null; reason: string; bloated: boolean; rest: ArrayBuffer };
 
 /** Memory never shrinks, so past this the page replaces the worker. */
 const BLOATED_BYTES = 1 << 28;
@@ -51,7 +51,7 @@ class Lacks extends Error {
   }
 }
 
-const post = (message: Message): void => postMessage(message);
+const post = (message: Message, ...transfer: ArrayBuffer[]): void => postMessage(message, { transfer });
 const missing = new Map<number, Part>();
 let partsOfPytest: Part[] = [];
 let isAwaited = false;
@@ -151,10 +151,10 @@ async function obey(machine: Machine, order: Order): Promise<void> {
     return post({ kind: "ready" });
   }
   const outcome = await machine.serve(order.request, order.seconds, order.usesPytest);
-  const { abort, reason, error } = outcome;
+  const { abort, reason, rest, error } = outcome;
   const bloated = machine.memory.buffer.byteLength > BLOATED_BYTES;
   // The page works on the answer while the memory is put back.
-  if (!(error instanceof Lacks)) post({ kind: "done", abort, reason, bloated });
+  if (!(error instanceof Lacks)) post({ kind: "done", abort, reason, bloated, rest }, rest);
   machine.tidyUp(order.request, outcome);
   if (!(error instanceof Lacks)) return;
   await fetchParts(machine, [error.part]);

@@ -19,7 +19,7 @@ test("a teacher sets an exercise, marks a zip, and opens one student's failure",
   const dropped = await room.field("Test 3").inputValue();
   await room.field("Test 1").fill("assert largest([-5, -2]) == -5");
   await app.button("Make the link").click();
-  await expect(page.getByRole("alert")).toContainText("Your solution fails 1 test");
+  await expect(page.getByRole("alert")).toContainText("Your solution fails test 1:");
   await room.field("Test 1").fill("assert largest([-5, -2]) == -2");
   await page.reload();
   await app.button("Make the link").click();

@@ -8,6 +8,8 @@ export type Abort = "time" | "memory" | "stack" | "crash";
 export interface Outcome {
   abort: Abort | null;
   reason: string;
+  /** The end of the answer, which has not been sent. */
+  rest: ArrayBuffer;
   /** What was thrown through the engine, if anything. */
   error?: unknown;
 }
@@ -98,13 +100,13 @@ export class Machine {
     try {
       this.startRun(seconds);
       for (engine.accept(request); !(await this.stacks.call("serve")); engine.accept(request)) this.reset();
-      return { abort: null, reason: "" };
     } catch (error) {
-      if (error === FINISHED) return { abort: null, reason: "" };
-      return { abort: this.classify(error), reason: this.run.panic || String(error), error };
-    } finally {
-      this.sendOutbox();
+      if (error !== FINISHED) {
+        const [abort, reason] = [this.classify(error), this.run.panic || String(error)];
+        return { abort, reason, rest: this.takeUnsent(), error };
+      }
     }
+    return { abort: null, reason: "", rest: this.takeUnsent() };
   }
 
   private startRun(seconds: number): void {
@@ -133,11 +135,16 @@ export class Machine {
     return this.run.outOfMemory || this.run.panic.includes("capacity overflow") ? "memory" : "crash";
   }
 
-  private sendOutbox(): void {
+  private takeUnsent(): ArrayBuffer {
     const [length, start] = [new DataView(this.memory.buffer).getUint32(this.outbox, true), this.outbox + 4];
-    if (length > this.run.sentBytes)
-      this.world.send(this.memory.buffer.slice(start + this.run.sentBytes, start + length));
+    const unsent = this.memory.buffer.slice(start + this.run.sentBytes, start + length);
     this.run.sentBytes = length;
+    return unsent;
+  }
+
+  private sendOutbox(): void {
+    const unsent = this.takeUnsent();
+    if (unsent.byteLength) this.world.send(unsent);
   }
 
   /** Declared in engine/worker/src/lib.rs. */

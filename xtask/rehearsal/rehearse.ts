@@ -33,10 +33,10 @@ const machine = new Machine(Number(pages), {
 
 async function ask(request: object, usesPytest = false): Promise<Buffer> {
   answer = [];
-  const { abort, reason } = await machine.serve(JSON.stringify(request), LIMITS.seconds, usesPytest);
+  const { abort, reason, rest } = await machine.serve(JSON.stringify(request), LIMITS.seconds, usesPytest);
   if (abort) throw new Error(`${abort}: ${reason}, in ${JSON.stringify(request).slice(0, 300)}`);
   machine.reset();
-  return Buffer.concat(answer);
+  return Buffer.concat([...answer, new Uint8Array(rest)]);
 }
 
 const job = (task: Task, work: unknown, tracing = "On"): object => ({

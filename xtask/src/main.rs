@@ -7,6 +7,7 @@ mod cli;
 mod constants;
 mod engine;
 mod fuzz;
+mod interpreter;
 mod legacy_tables;
 mod notices;
 mod package;

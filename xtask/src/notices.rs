@@ -95,12 +95,23 @@ fn crates(shell: &Shell, packages: &[&str], target: &str) -> Result<Vec<Work>> {
     .read()?;
     let linked: BTreeSet<_> =
         linked.lines().map(|line| line.split(' ').take(2).collect::<Vec<_>>().join(" ")).collect();
+    let mut works = fetched_crates(shell, target)?;
+    works.retain(|work| linked.contains(&format!("{} v{}", work.name, work.version)));
+    Ok(works)
+}
+
+fn fetched_crates(shell: &Shell, target: &str) -> Result<Vec<Work>> {
     let metadata = cmd!(shell, "cargo metadata --locked --format-version 1 --filter-platform {target}")
         .quiet()
         .read()?;
-    let mut works = serde_json::from_str::<Metadata>(&metadata)?.packages;
-    works.retain(|work| linked.contains(&format!("{} v{}", work.name, work.version)));
-    Ok(works)
+    Ok(serde_json::from_str::<Metadata>(&metadata)?.packages)
+}
+
+/// Where cargo has put the source of one of the site's crates.
+pub fn folder_of(shell: &Shell, name: &str) -> Result<PathBuf> {
+    let work = fetched_crates(shell, tools::WASM)?.into_iter().find(|work| work.name == name);
+    work.and_then(|work| Some(work.manifest_path.parent()?.to_owned()))
+        .with_context(|| format!("the site does not depend on {name}"))
 }
 
 /// Each text once, under the works that it covers.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
-use crate::{bindings, engine, notices, packing, page, release, tools};
+use crate::{bindings, engine, interpreter, notices, packing, page, release, tools};
 
 pub const DIST: &str = "dist";
 /// The finished modules, kept from build to build. They belong with the bindings beside them.
@@ -28,7 +28,8 @@ pub fn build(shell: &Shell) -> Result<()> {
     let page = finish(shell, "app", "page", &[ERASE_VIEW_TYPES], &[], |compiled, folder| {
         page::split(shell, compiled, folder)
     })?;
-    let python = finish(shell, "worker", "worker", &[], &engine::INPUTS, |compiled, folder| {
+    let interpreter = interpreter::edited(shell)?;
+    let python = finish(shell, "worker", "worker", &[&interpreter], &engine::INPUTS, |compiled, folder| {
         engine::split(shell, compiled, folder)
     })?;
     let parquet = finish(shell, "parquet", "page", &[], &[], |compiled, folder| {

@@ -130,7 +130,8 @@ impl Python {
                 });
                 match worker.next().await {
                     Message::Bytes(bytes) => take(&mut answer, &bytes),
-                    Message::Done { abort, reason, bloated } => {
+                    Message::Done { abort, reason, bloated, rest } => {
+                        take(&mut answer, &rest);
                         break (abort.map(|abort| (abort, reason)), !bloated);
                     }
                     Message::Interrupt(abort) => break (Some((abort, String::new())), false),

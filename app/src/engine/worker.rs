@@ -28,6 +28,9 @@ pub enum Message {
         abort: Option<Abort>,
         reason: String,
         bloated: bool,
+        /// The end of the answer. A message costs more than a short run's bytes do.
+        #[serde(with = "serde_bytes")]
+        rest: Vec<u8>,
     },
     Loading {
         fraction: f64,

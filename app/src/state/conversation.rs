@@ -6,10 +6,10 @@ use blockwise_models::conversation::{self as plain, Partner, Replies};
 use blockwise_project::task::Task;
 use blockwise_repair::transcript::{Journal, Transcript};
 use blockwise_sharing::replay::{StoredReply, Turn};
-use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::job::Job;
 use super::observed::Observed;
 use super::saved;
 
@@ -20,7 +20,7 @@ pub struct Conversation {
     pub task: ReadSignal<Option<Arc<Task>>>,
     pub turns_ever_begun: ReadSignal<u32>,
     pub replayed_rounds: ReadSignal<usize>,
-    job: StoredValue<Option<AbortHandle>>,
+    job: Job,
 }
 
 impl Journal for Conversation {
@@ -38,7 +38,7 @@ impl Conversation {
             task: plain.field(|conversation| &conversation.task),
             turns_ever_begun: plain.part(plain::Conversation::turns_ever_begun),
             replayed_rounds: plain.part(plain::Conversation::replayed_rounds),
-            job: StoredValue::new(None),
+            job: Job::default(),
         }
     }
 
@@ -64,8 +64,7 @@ impl Conversation {
     }
 
     pub(super) fn begin(self, turn: Turn, replies: Replies, job: impl Future<Output = ()> + 'static) {
-        let (job, handle) = abortable(job);
-        self.job.write_value().replace(handle).inspect(AbortHandle::abort);
+        let job = self.job.start(job);
         self.plain.update(|conversation| conversation.begin(turn, replies, saved::new_id));
         spawn_local(async move { _ = job.await });
     }
@@ -75,7 +74,7 @@ impl Conversation {
     }
 
     pub fn stop(self) {
-        self.job.write_value().take().inspect(AbortHandle::abort);
+        self.job.stop();
         self.plain.update(plain::Conversation::stop);
     }
 

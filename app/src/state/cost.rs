@@ -4,10 +4,10 @@ use blockwise_analysis::cost::{self, Curve};
 use blockwise_project::task::Task;
 use blockwise_running::errand::Subject;
 use blockwise_running::runner::EngineError;
-use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::job::Job;
 use super::layout::Layout;
 use crate::engine::Python;
 
@@ -16,7 +16,7 @@ pub const MOST_SUBJECTS: usize = 2;
 #[derive(Clone, Copy)]
 pub struct Costs {
     pub curves: RwSignal<Option<Result<Vec<Curve>, EngineError>>>,
-    pub job: RwSignal<Option<AbortHandle>>,
+    pub job: Job,
     /// What those are of.
     asked: StoredValue<(Task, Vec<Subject>)>,
     python: Python,
@@ -27,7 +27,7 @@ impl Costs {
     pub fn new(python: Python, layout: Layout) -> Self {
         Self {
             curves: RwSignal::default(),
-            job: RwSignal::default(),
+            job: Job::default(),
             asked: StoredValue::default(),
             python,
             layout,
@@ -46,11 +46,9 @@ impl Costs {
         if asked.1.is_empty() {
             return;
         }
-        let (job, handle) = abortable(async move { cost::measure(&self.python, &asked.0, &asked.1).await });
-        self.job.set(Some(handle));
+        let job = self.job.start(async move { cost::measure(&self.python, &asked.0, &asked.1).await });
         spawn_local(async move {
-            if let Ok(curves) = job.await {
-                self.job.set(None);
+            if let Some(curves) = job.await {
                 if curves.is_err() {
                     self.asked.set_value(Default::default());
                 }
@@ -60,8 +58,7 @@ impl Costs {
     }
 
     pub fn stop(self) {
-        if let Some(job) = self.job.try_update(Option::take).flatten() {
-            job.abort();
+        if self.job.stop() {
             self.asked.set_value(Default::default());
         }
     }

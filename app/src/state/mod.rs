@@ -19,6 +19,7 @@ pub mod files;
 pub mod findings;
 pub mod first_draft;
 mod indexing;
+mod job;
 pub mod keeping;
 pub mod lab;
 pub mod layout;

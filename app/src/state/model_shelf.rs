@@ -6,11 +6,11 @@ use blockwise_llm::local::faults::Fault;
 use blockwise_llm::local::files::{self, Offer};
 use blockwise_models::endpoint_form::FormStatus;
 use blockwise_repair::model::{Progress, Prompt};
-use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::endpoint_form::EndpointForm;
+use super::job::Job;
 use super::settings::Settings;
 use crate::local_model::store;
 
@@ -26,7 +26,7 @@ pub struct ModelShelf {
     pub proposed: RwSignal<Option<Offer>>,
     /// The bytes that have been stored, and of how many.
     pub progress: RwSignal<Option<(u64, Option<u64>)>>,
-    pub job: RwSignal<Option<AbortHandle>>,
+    pub job: Job,
     pub status: RwSignal<Option<FormStatus>>,
     /// The name of the one that was added last.
     pub added: RwSignal<Option<String>>,
@@ -71,18 +71,17 @@ impl ModelShelf {
     }
 
     pub fn stop(self) {
-        self.job.try_update(Option::take).flatten().inspect(AbortHandle::abort);
+        self.job.stop();
         self.progress.set(None);
         spawn_local(self.list());
     }
 
     /// What the work returns is told to the user.
     fn attend(self, work: impl Future<Output = Result<Option<String>, String>> + 'static) {
-        let (work, job) = abortable(work);
-        self.job.write().replace(job).inspect(AbortHandle::abort);
+        let work = self.job.start(work);
         self.status.set(None);
         spawn_local(async move {
-            if let Ok(result) = work.await {
+            if let Some(result) = work.await {
                 self.stop();
                 self.status.set(
                     result.map_or_else(|why| Some(FormStatus::Bad(why)), |news| news.map(FormStatus::Good)),

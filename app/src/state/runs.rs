@@ -10,13 +10,13 @@ use blockwise_project::task::Task;
 use blockwise_running::runner::{EngineError, Entry};
 use blockwise_sharing::bundle::{Bookmark, Bundle};
 use blockwise_sharing::label::{Kind, Label};
-use futures::future::{AbortHandle, abortable};
 use gloo::timers::callback::Timeout;
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::cursor::Cursor;
+use super::job::Job;
 use super::layout::Layout;
 use super::saved::SavedWork;
 use super::workspace::Workspace;
@@ -39,8 +39,8 @@ pub struct Runs {
     pub failure: RwSignal<Option<EngineError>>,
     pub python: Python,
     /// Of the run that Compare is waiting for.
-    pub comparing: RwSignal<Option<AbortHandle>>,
-    job: StoredValue<Option<AbortHandle>>,
+    pub comparing: Job,
+    job: Job,
     /// How many runs have been asked for, so that a slow one does not replace a later one.
     inspections: StoredValue<u32>,
     is_running_alone: StoredValue<bool>,
@@ -65,8 +65,8 @@ impl Runs {
             is_going_inside: RwSignal::new(false),
             failure: RwSignal::new(None),
             python,
-            comparing: RwSignal::new(None),
-            job: StoredValue::new(None),
+            comparing: Job::default(),
+            job: Job::default(),
             inspections: StoredValue::new(0),
             is_running_alone: StoredValue::new(false),
             workspace,
@@ -139,14 +139,10 @@ impl Runs {
 
     pub fn stop(self) {
         if !self.python.stop() {
-            self.job.write_value().take().inspect(AbortHandle::abort);
+            self.job.stop();
             self.end();
             self.python.loading.set(None);
         }
-    }
-
-    pub fn stop_comparing(self) {
-        self.comparing.try_update(Option::take).flatten().inspect(AbortHandle::abort);
     }
 
     /// Gives comprehensions and lambdas their steps and goes so many of those on, or takes the steps away.
@@ -232,18 +228,16 @@ impl Runs {
         Some((results, test))
     }
 
-    /// Only one job runs at a time; a new one replaces the last.
     fn start(self, job: impl Future<Output = Result<(), EngineError>> + 'static) {
-        let (job, handle) = abortable(async move {
+        let job = self.job.start(async move {
             let _timer = Timeout::new(LASTING_MS, move || self.is_lasting.set(true));
             job.await
         });
-        self.job.write_value().replace(handle).inspect(AbortHandle::abort);
         self.is_running.set(true);
         // Only if there is one: every view is drawn anew when it is set.
         self.failure.maybe_update(|failure| failure.take().is_some());
         spawn_local(async move {
-            if let Ok(result) = job.await {
+            if let Some(result) = job.await {
                 result.unwrap_or_else(|error| self.failure.set(Some(error)));
                 self.end();
                 self.run_tests_alone();

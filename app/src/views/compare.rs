@@ -9,7 +9,6 @@ use blockwise_models::run::Run;
 use blockwise_models::run::RunRequest;
 use blockwise_repair::trace;
 use blockwise_running::runner::EngineError;
-use futures::future::{Aborted, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -44,19 +43,14 @@ pub fn CompareView(run: Arc<Run>) -> impl IntoView {
         if let Some(kept) = runs.results.read_untracked().kept_run(&request) {
             return recorded.set(Some(Ok(kept)));
         }
-        let (job, handle) =
-            abortable(async move { request.record(&runs.python, &runs.results.get_untracked()).await });
-        runs.stop_comparing();
-        runs.comparing.set(Some(handle));
+        let job = runs
+            .comparing
+            .start(async move { request.record(&runs.python, &runs.results.get_untracked()).await });
         spawn_local(async move {
-            let other = job.await;
-            if other.is_ok() {
-                runs.comparing.set(None);
-            }
-            match other {
+            match job.await {
                 _ if rival.try_get_untracked().flatten() != Some(wanted) => {}
-                Ok(other) => recorded.set(Some(other.map(Arc::new).inspect(|other| runs.keep(other)))),
-                Err(Aborted) => is_stopped.set(runs.comparing.read_untracked().is_none()),
+                Some(other) => recorded.set(Some(other.map(Arc::new).inspect(|other| runs.keep(other)))),
+                None => is_stopped.set(!untrack(|| runs.comparing.is_busy())),
             }
         });
     });
@@ -79,7 +73,7 @@ pub fn CompareView(run: Arc<Run>) -> impl IntoView {
             <div class="empty"><p>"You stopped the other run."</p><button class="small" on:click=move |_| again.set(())>"Run it again"</button></div>
         }.into_any(),
         None => view! {
-            <div class="empty"><p><span class="aside working">"Running the other"</span></p><button class="small" on:click=move |_| runs.stop_comparing()>"Stop the other run"</button></div>
+            <div class="empty"><p><span class="aside working">"Running the other"</span></p><button class="small" on:click=move |_| _ = runs.comparing.stop()>"Stop the other run"</button></div>
         }.into_any(),
         Some(Err(error)) => view! { <p class="empty" role="alert">{error.0}</p> }.into_any(),
         Some(Ok(other)) => view! { <SideBySide sides=[run.get_value(), other] /> }.into_any(),

@@ -38,7 +38,7 @@ pub fn Header() -> impl IntoView {
     };
     view! {
         <header>
-            <h1><img src="icon.svg" alt="" /><span>"Blockwise"</span></h1>
+            <h1><span>"Blockwise"</span></h1>
             <button class="quiet" on:click=open(Dialog::Examples)>{word_or_icon(Glyph::Book, "Examples")}</button>
             <button class="quiet" on:click=move |_| opener.open_bundle(&saved::with_new_seed(Task::default()), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
             <FileButton class="quiet" on_files=move |files| open_files(opener, picked::chosen(&files), Destination::ByName)>{word_or_icon(Glyph::File, "Open")}</FileButton>

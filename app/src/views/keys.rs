@@ -64,14 +64,14 @@ pub fn listen() {
             is_presenting: layout.is_presenting.get(),
             is_predicting: cursor.is_predicting.get(),
             is_blank: layout.is_blank.get(),
-            is_busy: runs.is_running.get() || runs.comparing.read().is_some() || conversations.is_running(),
+            is_busy: runs.is_running.get() || runs.comparing.is_busy() || conversations.is_running(),
             can_pin: notes.can_pin(),
         })
     };
     let obey = move |command| match command {
         Command::Run => runs.run(),
         Command::Stop if runs.is_running.get_untracked() => runs.stop(),
-        Command::Stop if runs.comparing.read_untracked().is_some() => runs.stop_comparing(),
+        Command::Stop if untrack(|| runs.comparing.is_busy()) => _ = runs.comparing.stop(),
         Command::Stop => conversations.stop(),
         Command::Undo | Command::Redo => workspace.step_through_history(command == Command::Redo),
         Command::Go { by, is_forward } => match by {

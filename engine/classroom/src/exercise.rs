@@ -17,6 +17,8 @@ pub struct Exercise {
     /// The description, her solution, her own tests and any data files.
     pub solved: Task,
     pub starter: String,
+    /// The starter code as it was last written for her. While she leaves it so, it follows the solution.
+    pub written_starter: String,
     pub rows: Vec<Row>,
 }
 
@@ -46,6 +48,20 @@ impl From<Proposal> for Row {
 }
 
 impl Row {
+    /// An input and its output, for her to fill in.
+    pub fn blank_pair() -> Self {
+        Self { output: Some(String::new()), is_kept: true, is_edited: true, ..Self::default() }
+    }
+
+    fn case(&self) -> Option<OutputCase> {
+        Some(OutputCase {
+            stdin: self.text.clone(),
+            expected: self.output.clone()?,
+            hidden: self.is_hidden,
+            veiled: false,
+        })
+    }
+
     fn assertion(&self, is_veiled: bool) -> String {
         if self.is_hidden && is_veiled {
             return veiled_assertion(self.text.trim()) + "\n";
@@ -60,18 +76,21 @@ impl Row {
 }
 
 impl Exercise {
-    /// Returns what to tell the teacher. It writes starter code too, if there is none.
+    /// Returns what to tell the teacher. It writes starter code too, unless she has her own.
     pub async fn propose(&mut self, runner: &impl Runner) -> Result<Vec<String>, EngineError> {
         self.solved = self.solved.tidied();
-        let proposed = proposing::propose(runner, &self.solved).await?;
         self.rows.retain(|row| row.is_edited);
+        let mut shown = self.solved.clone();
+        shown.cases.extend(self.rows.iter().filter(|row| row.is_kept).filter_map(Row::case));
+        let proposed = proposing::propose(runner, &shown).await?;
         let is_new = |new: &Row| self.rows.iter().all(|row| row.text != new.text);
         let new = Vec::from_iter(proposed.tests.into_iter().map(Row::from).filter(is_new));
         self.rows.extend(new);
-        if self.starter.trim().is_empty() {
+        if self.starter.trim().is_empty() || self.starter == self.written_starter {
             let (tests, trees) =
                 (self.for_marking(), Tree::of_each(runner, &[self.solved.project.main_file()]).await?);
             self.starter = trees.first().map(|tree| starter(tree.root(), &tests)).unwrap_or_default();
+            self.written_starter.clone_from(&self.starter);
         }
         Ok(proposed.remarks)
     }
@@ -99,13 +118,8 @@ impl Exercise {
             .map(|own| format!("{own}\n"))
             .unwrap_or_default();
         for row in self.rows.iter().filter(|row| row.is_kept) {
-            match &row.output {
-                Some(expected) => task.cases.push(OutputCase {
-                    stdin: row.text.clone(),
-                    expected: expected.clone(),
-                    hidden: row.is_hidden,
-                    veiled: false,
-                }),
+            match row.case() {
+                Some(case) => task.cases.push(case),
                 None => tests += &row.assertion(is_veiled),
             }
         }
@@ -121,10 +135,32 @@ impl Exercise {
 
     /// What must be put right before anyone is marked by it, if anything.
     pub async fn flaw_in_tests(&self, runner: &impl Runner) -> Result<Option<String>, EngineError> {
-        let (task, mut own) = (self.for_marking(), self.solved.tidied());
-        if !has_tests(&task) {
+        if !has_tests(&self.for_marking()) {
             return Ok(Some("It has no test yet.".to_owned()));
         }
+        let report = self.try_solution(runner).await?;
+        let Some(failure) = report.failure().filter(|_| self.solved.project.has_code()) else {
+            return Ok(None);
+        };
+        let (mut alone, mut numbers) =
+            (Self { solved: self.solved.with_tests(""), ..self.clone() }, Vec::new());
+        alone.solved.cases.clear();
+        for (number, row) in (1..).zip(&self.rows).filter(|(_, row)| row.is_kept) {
+            alone.rows = vec![row.clone()];
+            numbers.extend(alone.try_solution(runner).await?.failure().map(|_| format!("{number}")));
+        }
+        let failing = report.results.iter().filter(|result| !result.is_ok()).count();
+        let which = match &numbers[..] {
+            // Alone, a row may lack what her own tests set up.
+            all if all.len() != failing => count(failing, "test"),
+            [only] => format!("test {only}"),
+            several => format!("tests {}", several.join(", ")),
+        };
+        Ok(Some(format!("Your solution fails {which}: {}", failure.summary())))
+    }
+
+    async fn try_solution(&self, runner: &impl Runner) -> Result<Report, EngineError> {
+        let (task, mut own) = (self.for_marking(), self.solved.tidied());
         if task.cases.is_empty() {
             own = proposing::without_demonstration(runner, &own).await?;
         }
@@ -132,10 +168,7 @@ impl Exercise {
         for module in own.project.other_files().filter(|file| file.kind == FileKind::Code) {
             solved.project.write(module.path, module.text);
         }
-        let report = Report::verdict(runner, &solved, false).await?;
-        let failing = count(report.results.iter().filter(|result| !result.is_ok()).count(), "test");
-        let failure = report.failure().filter(|_| own.project.has_code());
-        Ok(failure.map(|failure| format!("Your solution fails {failing}: {}", failure.summary())))
+        Report::verdict(runner, &solved, false).await
     }
 
     /// The same, before it is handed out.
@@ -157,17 +190,22 @@ fn starter(root: Node<'_>, task: &Task) -> String {
     if stubs.is_empty() { "# Write your program here.\n".to_owned() } else { stubs.join("\n\n") }
 }
 
+fn is_property(node: Node<'_>) -> bool {
+    node.text().starts_with("@property")
+}
+
 fn stubs_in(block: Node<'_>, task: &Task) -> Vec<String> {
     let is_tested = |node: &Node<'_>| {
-        let call = format!("{}(", node.label());
-        let is_called = task.project.files_of_kind(FileKind::Tests).any(|file| file.text.contains(&call));
+        let mention = format!("{}{}", node.label(), if is_property(*node) { "" } else { "(" });
+        let is_called = task.project.files_of_kind(FileKind::Tests).any(|file| file.text.contains(&mention));
         matches!(node.kind(), Kind::Function | Kind::Class) && (is_called || node.label().starts_with("__"))
     };
     let stub = |node: Node<'_>| {
         let (name, margin) = (node.label(), node.margin());
         if node.is(Kind::Function) {
             let parameters = Vec::from_iter(node.parameters().map(Node::text)).join(", ");
-            return format!("{margin}def {name}({parameters}):\n{margin}    pass\n");
+            let decorator = if is_property(node) { format!("{margin}@property\n") } else { String::new() };
+            return format!("{decorator}{margin}def {name}({parameters}):\n{margin}    pass\n");
         }
         let methods = Some(stubs_in(node.body(), task).join("\n")).filter(|methods| !methods.is_empty());
         format!("{margin}class {name}:\n{}", methods.unwrap_or(format!("{margin}    pass\n")))

@@ -46,6 +46,12 @@ pub struct OutputCase {
     pub veiled: bool,
 }
 
+impl OutputCase {
+    pub fn is_veiled(&self) -> bool {
+        self.hidden && self.veiled
+    }
+}
+
 impl From<Project> for Task {
     fn from(project: Project) -> Self {
         Self { project, ..Self::default() }

@@ -10,6 +10,7 @@ mod recorder;
 mod run;
 mod screening;
 mod sets;
+mod shortcuts;
 mod testing;
 
 use std::rc::Rc;
@@ -38,7 +39,8 @@ impl Engine {
             recorder::watch_modules(vm);
             let installed = sets::install(vm)
                 .and_then(|()| recorder::watch::install(vm))
-                .and_then(|()| machine::install(vm));
+                .and_then(|()| machine::install(vm))
+                .and_then(|()| shortcuts::install(vm));
             if let Err(error) = installed {
                 let mut traceback = String::new();
                 _ = vm.write_exception(&mut traceback, &error);

@@ -1,7 +1,10 @@
 //! The native functions that instrumented code calls.
 
+use std::cell::Cell;
+
 use blockwise_recording::log::Operand;
 use blockwise_recording::program::{ScopeId, SiteId};
+use rustpython_vm::builtins::PyBaseExceptionRef;
 use rustpython_vm::class::{PyClassImpl, StaticType};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::Callable;
@@ -159,12 +162,24 @@ impl Callable for ProbeObject {
     }
 }
 
+thread_local! {
+    /// What [`signal_early`] has raised, which the interpreter's own go at that probe raises in its stead.
+    static RAISED_EARLY: Cell<Option<PyBaseExceptionRef>> = const { Cell::new(None) };
+}
+
+/// Fires `-constant` for the shortcuts, which cannot raise. If this gives false, the interpreter must do it next.
+#[inline(always)]
+pub fn signal_early(constant: &PyObject, vm: &VirtualMachine) -> bool {
+    let Some(probe) = constant.downcast_ref_if_exact::<ProbeObject>(vm) else { return false };
+    probe.signal(vm).map_err(|error| RAISED_EARLY.set(Some(error))).is_ok()
+}
+
 pub fn install() {
     _ = ProbeObject::make_static_type();
     recorder::inner::install();
     ProbeObject::static_type().slots.as_number.negative.store(Some(|probe, vm| {
         match probe.downcast_ref::<ProbeObject>() {
-            Some(probe) => probe.signal(vm).map(|()| vm.ctx.none()),
+            Some(probe) => RAISED_EARLY.take().map_or_else(|| probe.signal(vm), Err).map(|()| vm.ctx.none()),
             None => Err(vm.new_type_error("not a probe")),
         }
     }));

@@ -11,7 +11,7 @@ use crate::state::picked::{Picked, start_of};
 
 impl Classroom {
     pub fn start_from(self, solved: Task) {
-        self.stop();
+        self.job.stop();
         self.remarks.set(Vec::new());
         self.exercise.set(Exercise { solved, ..Exercise::default() });
         *self.edition.write() += 1;

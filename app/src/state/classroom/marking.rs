@@ -49,8 +49,7 @@ impl Classroom {
     /// After a reload, marks the last class as it was marked before.
     pub fn restore_class(self) {
         spawn_local(async move {
-            let is_vacant =
-                || self.submissions.read_value().is_empty() && self.job.read_untracked().is_none();
+            let is_vacant = || self.submissions.read_value().is_empty() && !untrack(|| self.job.is_busy());
             if !is_vacant() {
                 return;
             }

@@ -10,10 +10,10 @@ use blockwise_classroom::exercise::Exercise;
 use blockwise_classroom::marking::Sheet;
 use blockwise_folder::class::Submission;
 use blockwise_project::task::Task;
-use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::job::Job;
 use super::notices::Notices;
 use super::settings::Settings;
 use super::storage;
@@ -33,8 +33,9 @@ pub struct Classroom {
     /// The tests that the sheet is of.
     pub marked_by: RwSignal<Option<Task>>,
     submissions: StoredValue<Arc<Vec<Submission>>>,
-    /// What is being done, and how to stop it.
-    pub job: RwSignal<Option<(&'static str, AbortHandle)>>,
+    pub job: Job,
+    /// What the latest job does.
+    pub activity: RwSignal<&'static str>,
     /// A worker of its own, so that the playground can show a student's run meanwhile.
     python: Python,
     settings: Settings,
@@ -52,26 +53,19 @@ impl Classroom {
             sheet: RwSignal::default(),
             marked_by: RwSignal::default(),
             submissions: StoredValue::default(),
-            job: RwSignal::default(),
+            job: Job::default(),
+            activity: RwSignal::default(),
             python: Python::new(Signal::derive(move || settings.preferences.read().limits)),
             settings,
             notices,
         }
     }
 
-    pub fn stop(self) {
-        if let Some((_, job)) = self.job.try_update(Option::take).flatten() {
-            job.abort();
-        }
-    }
-
     fn attend(self, activity: &'static str, work: impl Future<Output = Result<(), String>> + 'static) {
-        self.stop();
-        let (work, job) = abortable(work);
-        self.job.set(Some((activity, job)));
+        let work = self.job.start(work);
+        self.activity.set(activity);
         spawn_local(async move {
-            if let Ok(result) = work.await {
-                self.job.set(None);
+            if let Some(result) = work.await {
                 result.unwrap_or_else(|why| self.notices.problem(why));
             }
         });

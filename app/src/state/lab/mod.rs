@@ -14,7 +14,6 @@ use blockwise_lab::batch_run::{BatchRun, Score};
 use blockwise_lab::dataset::Problem;
 use blockwise_lab::progress::{BatchProgress, Phase};
 use blockwise_project::limits::Limits;
-use futures::future::AbortHandle;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
@@ -28,6 +27,7 @@ use super::tab_lock::TabLock;
 use super::{saved, storage};
 use crate::engine::Python;
 use crate::extras;
+use crate::state::job::Job;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct StoredBatch {
@@ -61,7 +61,7 @@ pub struct Lab {
     /// Its readers are woken now and then, and not by every run.
     pub scores: RwSignal<BTreeMap<RunPosition, Score>>,
     /// Abandons the calls under way.
-    cancel: StoredValue<Option<AbortHandle>>,
+    job: Job,
     /// A worker of its own, so that the playground neither waits for a batch nor stops one.
     python: Python,
     settings: Settings,
@@ -77,7 +77,7 @@ impl Lab {
             is_open: RwSignal::new(false),
             form: form::Form::new(notices),
             classroom: Classroom::new(settings, notices),
-            cancel: StoredValue::default(),
+            job: Job::default(),
             batches: RwSignal::default(),
             open_batch,
             phase: RwSignal::new(Phase::Idle),

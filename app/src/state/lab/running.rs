@@ -8,7 +8,6 @@ use blockwise_lab::batch_run::Score;
 use blockwise_lab::progress::{BatchProgress, Phase};
 use blockwise_lab::scheduler::{self, Frontend, Halt, Scheduler, Stop};
 use blockwise_repair::model::{ModelError, ModelErrorKind};
-use futures::future::{AbortHandle, abortable};
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -57,7 +56,7 @@ impl Lab {
 
     /// Pauses at once. Every finished call has been stored, and is not made again.
     pub fn cancel_calls(self) {
-        self.cancel.read_value().iter().for_each(AbortHandle::abort);
+        self.job.stop();
     }
 
     /// Runs what is left, and again what the endpoint failed.
@@ -65,8 +64,7 @@ impl Lab {
         let Some(stored) = self.open_batch.get_untracked() else { return };
         self.phase.set(Phase::Running);
         spawn_local(async move {
-            let (work, cancel) = abortable(self.work_through(&stored));
-            self.cancel.set_value(Some(cancel));
+            let work = self.job.start(self.work_through(&stored));
             let phase = work.await.unwrap_or(Err(Halt::Paused)).map_or_else(Phase::Halted, Phase::from);
             self.scores.notify();
             self.phase.set(phase);

@@ -30,7 +30,7 @@ pub fn TextField(
 #[component]
 pub fn ExerciseFields() -> impl IntoView {
     let (room, workspace) = (classroom(), expect_context::<Workspace>());
-    let is_busy = move || room.job.read().is_some();
+    let is_busy = move || room.job.is_busy();
     let start_from = move |task| {
         let is_blank = *room.exercise.read_untracked() == Exercise::default();
         if is_blank || window().confirm_with_message("Replace the exercise that is here?").unwrap_or(false) {
@@ -50,7 +50,10 @@ pub fn ExerciseFields() -> impl IntoView {
             <TextField label="What students should write" rows=3 is_code=false read=|all| &all.solved.description write=|all, text| all.solved.description = text />
             <TextField label="Your solution" hint="It stays in this browser." rows=10 read=|all| all.solved.code() write=|all, text| all.solved.project.set_code(&text) />
             <TextField label="Tests of your own, if any" hint="One assert shows what the inputs look like." rows=3 read=|all| all.solved.tests() write=|all, text| all.solved.project.set_tests(&text) />
-            <button class="primary" disabled=move || room.exercise.read().solved.code().trim().is_empty()>"Propose tests"</button>
+            <p class="inline">
+                <button class="primary" disabled=move || room.exercise.read().solved.code().trim().is_empty()>"Propose tests"</button>
+                <button type="button" class="quiet" on:click=move |_| room.exercise.write().rows.push(Row::blank_pair())>"Add an input and its output"</button>
+            </p>
         </form>
     }
 }
@@ -71,7 +74,7 @@ pub fn ExerciseTests() -> impl IntoView {
                 <p>"Blockwise finds inputs that reach its branches and edges and catch small slips, and takes its answers as the expected ones. You choose the tests, and get a link for your students."</p>
             </div>
         }>
-            <ol class="proposals" aria-label="Proposed tests" inert=move || room.job.read().is_some()>
+            <ol class="proposals" aria-label="Proposed tests" inert=move || room.job.is_busy()>
                 {move || (0..length.get().1).map(|at| view! { <Proposal at /> }).collect_view()}
             </ol>
             <Handout />

@@ -21,7 +21,7 @@ pub fn Handout() -> impl IntoView {
         let Some((exercise, flaw)) =
             room.checked.get().filter(|(checked, _)| *checked == *room.exercise.read())
         else {
-            return view! { <p><button class="primary" disabled=move || room.job.read().is_some() on:click=move |_| room.check()>"Make the link"</button></p> }.into_any();
+            return view! { <p><button class="primary" disabled=move || room.job.is_busy() on:click=move |_| room.check()>"Make the link"</button></p> }.into_any();
         };
         let bundle = exercise.bundle(help.get());
         match flaw.map_or_else(|| sharing.link_to(&bundle, false).map_err(|error| error.to_string()), Err) {

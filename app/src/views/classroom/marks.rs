@@ -57,7 +57,7 @@ pub fn Marks() -> impl IntoView {
     let (sheet, only) = (room.sheet, RwSignal::new(None::<(bool, String)>));
     room.restore_class();
     let size = Memo::new(move |_| sheet.read().submissions);
-    Effect::new(move || _ = room.job.read().is_some().then(|| only.set(None)));
+    Effect::new(move || _ = room.job.is_busy().then(|| only.set(None)));
     let groups = Memo::new(move |_| [groups::by_finding(&sheet.read()), groups::by_failure(&sheet.read())]);
     let members = Memo::new(move |_| {
         let (is_by_failure, title) = only.get()?;
@@ -76,7 +76,7 @@ pub fn Marks() -> impl IntoView {
         )
     };
     let outdated = move || match () {
-        () if room.job.read().is_some() => None,
+        () if room.job.is_busy() => None,
         () if sheet.read().settled() < size.get() => Some("Marking stopped before the end."),
         () => (room.marked_by.get() != room.tests())
             .then_some("The tests have changed since these marks were made."),
@@ -106,7 +106,7 @@ pub fn Marks() -> impl IntoView {
     view! {
         <div class="lab-head">
             <h2>"Marks"</h2><span class="spacer"></span><Activity />
-            <button hidden=move || size.get() == 0 disabled=move || room.job.read().is_some() on:click=move |_| room.export_csv(sharing)>"Gradebook as CSV"</button>
+            <button hidden=move || size.get() == 0 disabled=move || room.job.is_busy() on:click=move |_| room.export_csv(sharing)>"Gradebook as CSV"</button>
             <button class="quiet" hidden=move || size.get() == 0 title="Removes the submissions from this browser" on:click=move |_| room.forget_class()>"Forget this class"</button>
         </div>
         <Show when=move || { size.get() > 0 } fallback=|| view! {

@@ -21,10 +21,10 @@ fn classroom() -> Classroom {
 fn Activity() -> impl IntoView {
     let room = classroom();
     let stop = move |_| {
-        room.stop();
+        room.job.stop();
         room.sheet.notify();
     };
     move || {
-        room.job.get().map(|(activity, _)| view! { <span class="aside working">{activity}</span><button on:click=stop>"Stop"</button> })
+        room.job.is_busy().then(|| view! { <span class="aside working">{room.activity}</span><button on:click=stop>"Stop"</button> })
     }
 }

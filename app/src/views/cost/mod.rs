@@ -33,15 +33,15 @@ pub fn CostView(run: Arc<Run>) -> impl IntoView {
     Effect::new(move || costs.keep_up(&run.task));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        match costs.job.get_untracked() {
-            Some(_) => costs.stop(),
-            None => layout.measured.set(rows.iter().filter_map(RwSignal::get_untracked).collect()),
+        match untrack(|| costs.job.is_busy()) {
+            true => costs.stop(),
+            false => layout.measured.set(rows.iter().filter_map(RwSignal::get_untracked).collect()),
         }
     };
     let offered = StoredValue::new(offered);
     let result = move || {
         match costs.curves.get() {
-        None if costs.job.read().is_some() => view! { <p class="empty"><span class="working">"Measuring"</span></p> }.into_any(),
+        None if costs.job.is_busy() => view! { <p class="empty"><span class="working">"Measuring"</span></p> }.into_any(),
         None => view! { <p class="aside">"Write the arguments in terms of the size n, or pick some from the list. Work inside built-ins counts too."</p> }.into_any(),
         Some(Err(error)) => view! { <p class="empty" role="alert">{error.0}</p> }.into_any(),
         Some(Ok(curves)) => view! { <Results curves /> }.into_any(),
@@ -52,7 +52,7 @@ pub fn CostView(run: Arc<Run>) -> impl IntoView {
             <form on:submit=submit>
                 <SubjectRow offered subject=rows[0] like=None />
                 <SubjectRow offered subject=rows[1] like=Some(rows[0]) />
-                <button class="small primary">{move || if costs.job.read().is_some() { "Stop measuring" } else { "Measure" }}</button>
+                <button class="small primary">{move || if costs.job.is_busy() { "Stop measuring" } else { "Measure" }}</button>
                 <datalist id="cost-inputs">{INPUTS.map(|(arguments, words)| view! { <option value=arguments>{words}</option> })}</datalist>
             </form>
             {result}

@@ -14,7 +14,7 @@ use crate::widgets::FileButton;
 pub fn ShelfFields(form: EndpointForm) -> impl IntoView {
     let (shelf, address) = (expect_context::<ModelShelf>(), RwSignal::new(String::new()));
     shelf.show_in(form);
-    let is_busy = move || shelf.job.read().is_some();
+    let is_busy = move || shelf.job.is_busy();
     let stored = move |(name, bytes): (String, u64)| {
         let own = StoredValue::new(name.clone());
         view! {

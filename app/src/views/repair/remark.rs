@@ -1,6 +1,6 @@
 //! What a model said, and what the recording says to that.
 
-use blockwise_repair::checking::{Answered, Citation, Finding};
+use blockwise_repair::checking::{Answered, Citation, Judgement};
 use blockwise_repair::reply::markdown::{self, Node, Style};
 use blockwise_repair::reply::mentions;
 use blockwise_running::runner::Entry;
@@ -58,11 +58,11 @@ fn text_view(text: &str, go_to: Option<GoTo>) -> AnyView {
 }
 
 pub fn citations_view(citations: Vec<Citation>, go_to: GoTo) -> Option<impl IntoView> {
-    let item = move |Citation { claim, finding, entry, step }| {
-        let (tone, glyph, word, detail) = match finding {
-            Finding::Confirmed => ("passed", Glyph::Tick, "Confirmed", String::new()),
-            Finding::Contradicted(truth) => ("failed", Glyph::Cross, "Contradicted", format!(": {truth}")),
-            Finding::Unchecked(reason) => ("muted", Glyph::Dash, "Unchecked", format!(": {reason}")),
+    let item = move |Citation { claim, judgement, entry, step }| {
+        let (tone, glyph, word, detail) = match judgement {
+            Judgement::Confirmed => ("passed", Glyph::Tick, "Confirmed", String::new()),
+            Judgement::Contradicted(truth) => ("failed", Glyph::Cross, "Contradicted", format!(": {truth}")),
+            Judgement::Unchecked(reason) => ("muted", Glyph::Dash, "Unchecked", format!(": {reason}")),
         };
         let place = step.map(|step| format!(" at step {}", step + 1)).unwrap_or_default();
         view! {
@@ -76,7 +76,7 @@ pub fn citations_view(citations: Vec<Citation>, go_to: GoTo) -> Option<impl Into
 }
 
 pub fn caveat_view<'a>(citations: impl IntoIterator<Item = &'a Citation>) -> Option<AnyView> {
-    let has_confirmed = citations.into_iter().any(|citation| citation.finding == Finding::Confirmed);
+    let has_confirmed = citations.into_iter().any(|citation| citation.judgement == Judgement::Confirmed);
     has_confirmed.then(|| view! { <p class="aside">"A confirmed value is in the recording. It does not prove the reasoning."</p> }.into_any())
 }
 

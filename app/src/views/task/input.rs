@@ -16,8 +16,7 @@ pub fn Input() -> impl IntoView {
     let runs = expect_context::<Runs>();
 
     let case = move |index: usize| {
-        let is_veiled =
-            move || workspace.task.read().cases.get(index).is_some_and(|case| case.hidden && case.veiled);
+        let is_veiled = move || workspace.task.read().cases.get(index).is_some_and(OutputCase::is_veiled);
         view! {
             <p class="aside" hidden=move || !is_veiled()>{format!("Input {} and its output are hidden.", index + 1)}</p>
             <Show when=move || !is_veiled()>

@@ -280,3 +280,47 @@ fn each_zip_is_marked_and_a_test_that_is_cut_short_has_no_verdict() {
     );
     assert!(text_of(&folder, "m.csv").trim_end().ends_with(",0,,"));
 }
+
+#[test]
+fn a_class_is_tested_by_what_its_methods_give_and_not_by_its_fields() {
+    let account = "class Account:\n    def __init__(self, owner, balance=0):\n        self.balance = balance\n    def deposit(self, amount):\n        if amount <= 0:\n            raise ValueError('not positive')\n        self.balance += amount\n    def withdraw(self, amount):\n        if amount > self.balance:\n            raise ValueError('too much')\n        self.balance -= amount\n    @property\n    def total(self):\n        return self.balance\n\nmine = Account('me')\nprint(mine.total)\n";
+    let stack = "class Node:\n    def __init__(self, item, rest):\n        self.item, self.rest = item, rest\nclass Stack:\n    def __init__(self):\n        self.top, self.count = None, 0\n    def push(self, item):\n        self.top = Node(item, self.top)\n        self.count += 1\n    def pop(self):\n        item, self.top = self.top.item, self.top.rest\n        self.count -= 1\n        return item\n    def __len__(self):\n        return self.count\n";
+    let on_a_list = "class Stack(list):\n    push = list.append\n";
+    let cases = [
+        (
+            account,
+            account.replace("balance", "money"),
+            [account.replace("<= 0", "< 0"), account.replace("-=", "+=")],
+        ),
+        (
+            stack,
+            on_a_list.to_owned(),
+            [
+                stack.replace("-= 1", "-= 0"),
+                on_a_list.replace("list.append", "lambda it, x: it.insert(0, x)"),
+            ],
+        ),
+    ];
+    for (solution, right, [wrong, other]) in cases {
+        let folder = Folder::with(&[
+            ("s.py", solution),
+            ("all/right.py", &right),
+            ("all/x.py", &wrong),
+            ("all/y.py", &other),
+        ]);
+        let (proposed, marked) =
+            (folder.run("exercise s.py --out e.json"), folder.run("mark all --tests e.json").stdout);
+        assert!(
+            marked.contains(" right\n") && marked.ends_with("1 of 3 pass every test\n"),
+            "{proposed:?}{marked}"
+        );
+    }
+}
+
+#[test]
+fn values_that_the_description_writes_out_show_what_the_input_is() {
+    let solution = "def heaviest(load):\n    return max(load, key=lambda parcel: parcel[2])[0]\n";
+    let folder = Folder::with(&[("s.py", solution)]);
+    let ran = folder.run("exercise s.py --description Of_parcels[0]:[('tea','NL',4),('oil','GR',9)]");
+    assert!(ran.status == 0 && ran.stdout.contains("('oil', 'GR', 9)]) == 'oil'"), "{ran:?}");
+}

@@ -8,6 +8,7 @@ use rustpython_vm::compiler::{CompileError, Mode};
 use rustpython_vm::function::{FuncArgs, KwArgs};
 use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
+use super::in_place;
 pub use super::nodes::Probes;
 use crate::recorder;
 use crate::recorder::watch::stores;
@@ -68,7 +69,7 @@ pub fn tree_with_probes(
         .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
     let code = PyCode::new_ref_from_bytecode(vm, code);
     let code = if probes.is_empty() { code } else { link(code.into(), probes, vm)?.try_downcast(vm)? };
-    if recorder::is_on() { stores::watch(code, vm) } else { Ok(code) }
+    if recorder::is_on() { stores::watch(code, vm) } else { Ok(code) }.inspect(|code| in_place::keep(code))
 }
 
 /// An expression that stood between a call's parentheses, where it may take several lines.

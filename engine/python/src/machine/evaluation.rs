@@ -6,7 +6,7 @@ use rustpython_vm::builtins::{PyCode, PyStr};
 use rustpython_vm::compiler::Mode;
 use rustpython_vm::{PyObject, PyRef, PyResult, VirtualMachine};
 
-use crate::instrument::{Metering, Rewriter, compile};
+use crate::instrument::{Metering, Rewriter, compile, in_place};
 use crate::recorder::watch::stores;
 use crate::recorder::{self};
 use crate::run::Loader;
@@ -54,7 +54,7 @@ fn code_of(source: &PyObject, mode: Mode, compile: &PyObject, vm: &VirtualMachin
             .downcast()
             .ok()
     };
-    with_probes(text, mode, vm).or_else(|| recorder::is_on().then(plain)?)
+    with_probes(text, mode, vm).or_else(plain)
 }
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
@@ -66,6 +66,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
                 return stock.call(arguments, vm);
             };
             if !recorder::is_on() {
+                in_place::keep(&code);
                 arguments.args[0] = code.into();
                 return stock.call(arguments, vm);
             }
@@ -75,7 +76,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
             if namespaces.is_empty() {
                 namespaces.extend(recorder::current_globals(vm));
             }
-            arguments.args[0] = stores::watch(code.clone(), vm)?.into();
+            arguments.args[0] = stores::watch(code.clone(), vm).inspect(|code| in_place::keep(code))?.into();
             let result = stock.call(arguments, vm);
             recorder::with(|recorder| recorder.ran_in(&namespaces, &code, vm));
             result

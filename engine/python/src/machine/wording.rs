@@ -1,17 +1,22 @@
 //! CPython's words for the common errors that RustPython words otherwise. An exception is changed when it is first
 //! read, so a run that is not recorded has the same words.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyStr, PyStrRef};
+use rustpython_vm::builtins::{PyBaseException, PyBaseExceptionRef, PyStr, PyStrRef, PyType};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use crate::recorder::inspect::builtin_text;
 
 type Vectorcall = fn(&PyObject, Vec<PyObjectRef>, usize, Option<&[PyObjectRef]>, &VirtualMachine) -> PyResult;
+type Init = fn(&PyObject, FuncArgs, &VirtualMachine) -> PyResult<()>;
 
 thread_local! {
+    /// The `__init__` of each class whose messages are reworded.
+    static INITS: Cell<[Option<Init>; 3]> = const { Cell::new([None; 3]) };
+    /// Messages that the program gave to an error itself, and that happen to be in RustPython's words.
+    static PROGRAMS_OWN: RefCell<Vec<PyObjectRef>> = const { RefCell::new(Vec::new()) };
     /// The calls of a built-in function, and of a built-in method.
     static CALLS: Cell<[Option<Vectorcall>; 2]> = const { Cell::new([None; 2]) };
 }
@@ -100,15 +105,46 @@ fn set_arguments(error: PyObjectRef, arguments: PyObjectRef, vm: &VirtualMachine
     vm.call_method(&descriptor, "__set__", (error, arguments)).map(drop)
 }
 
+fn is_programs_own(message: &PyObject) -> bool {
+    PROGRAMS_OWN.with_borrow(|own| own.iter().any(|text| text.is(message)))
+}
+
+fn spare(message: &PyObjectRef) {
+    let words = message.downcast_ref::<PyStr>().and_then(|text| in_cpythons_words(text.to_str()?));
+    if words.is_some() && !is_programs_own(message) {
+        PROGRAMS_OWN.with_borrow_mut(|own| own.push(message.clone()));
+    }
+}
+
+/// The interpreter makes its own errors without calling this.
+fn init<const CLASS: usize>(error: &PyObject, arguments: FuncArgs, vm: &VirtualMachine) -> PyResult<()> {
+    arguments.args.first().inspect(|message| spare(message));
+    INITS.get()[CLASS].expect("it was taken over")(error, arguments, vm)
+}
+
+fn assign_arguments(error: PyBaseExceptionRef, arguments: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+    set_arguments(error.clone().into(), arguments, vm)?;
+    error.get_arg(0).inspect(spare);
+    Ok(())
+}
+
 fn change(error: &Py<PyBaseException>, words: impl FnOnce(&str) -> Option<String>, vm: &VirtualMachine) {
-    let message = error.get_arg(0).filter(|_| error.class().heaptype_ext.is_none());
+    let message =
+        error.get_arg(0).filter(|message| error.class().heaptype_ext.is_none() && !is_programs_own(message));
     if let Some(words) = message.and_then(|message| words(message.downcast_ref::<PyStr>()?.to_str()?)) {
         _ = set_arguments(error.to_owned().into(), vm.new_tuple((words,)).into(), vm);
     }
 }
 
+fn reworded_classes(vm: &VirtualMachine) -> [&'static Py<PyType>; 3] {
+    let errors = &vm.ctx.exceptions;
+    [errors.type_error, errors.recursion_error, errors.unbound_local_error]
+}
+
 pub fn reword(error: &Py<PyBaseException>, vm: &VirtualMachine) {
-    change(error, in_cpythons_words, vm);
+    if reworded_classes(vm).iter().any(|&class| error.class().is(class)) {
+        change(error, in_cpythons_words, vm);
+    }
 }
 
 fn repr(error: &PyObject, vm: &VirtualMachine) -> PyResult<PyStrRef> {
@@ -137,8 +173,10 @@ fn call<const IS_METHOD: bool>(
 }
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
-    let (errors, types) = (&vm.ctx.exceptions, &vm.ctx.types);
-    for class in [errors.type_error, errors.recursion_error, errors.unbound_local_error] {
+    let (classes, types) = (reworded_classes(vm), &vm.ctx.types);
+    let inits: [Init; 3] = [init::<0>, init::<1>, init::<2>];
+    INITS.set([0, 1, 2].map(|at| classes[at].slots.init.swap(Some(inits[at]))));
+    for class in classes {
         class.slots.repr.store(Some(repr));
         let stock = class.as_object().get_attr("__str__", vm)?;
         let show = move |error: PyBaseExceptionRef, vm: &VirtualMachine| {
@@ -152,7 +190,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
         };
         class.set_attr(
             vm.ctx.intern_str("args"),
-            vm.ctx.new_static_getset("args", class, get, set_arguments).into(),
+            vm.ctx.new_static_getset("args", class, get, assign_arguments).into(),
         );
     }
     CALLS.set([

@@ -19,7 +19,7 @@ const LONGEST_COMPARED: usize = 1000;
 const LONGEST_SHOWN: usize = 80;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Finding {
+pub enum Judgement {
     Confirmed,
     /// With what is true.
     Contradicted(String),
@@ -27,7 +27,7 @@ pub enum Finding {
     Unchecked(String),
 }
 
-/// How many had each finding. Result files hold this, so a field is never renamed.
+/// How many had each judgement. Result files hold this, so a field is never renamed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Claims {
     pub confirmed: usize,
@@ -39,10 +39,10 @@ impl Claims {
     pub fn count<'a>(citations: impl Iterator<Item = &'a Citation>) -> Self {
         let mut claims = Self::default();
         for citation in citations {
-            match citation.finding {
-                Finding::Confirmed => claims.confirmed += 1,
-                Finding::Contradicted(_) => claims.contradicted += 1,
-                Finding::Unchecked(_) => claims.unchecked += 1,
+            match citation.judgement {
+                Judgement::Confirmed => claims.confirmed += 1,
+                Judgement::Contradicted(_) => claims.contradicted += 1,
+                Judgement::Unchecked(_) => claims.unchecked += 1,
             }
         }
         claims
@@ -53,7 +53,7 @@ impl Claims {
 pub struct Citation {
     /// `t = 5`, or `returns 5`.
     pub claim: String,
-    pub finding: Finding,
+    pub judgement: Judgement,
     /// The run that it was checked against, and the step that shows it true or false.
     pub entry: Entry,
     pub step: Option<usize>,
@@ -62,7 +62,7 @@ pub struct Citation {
 impl Citation {
     /// As the model is told it.
     pub fn correction(&self) -> Option<String> {
-        let Finding::Contradicted(truth) = &self.finding else { return None };
+        let Judgement::Contradicted(truth) = &self.judgement else { return None };
         let place = self.step.map(|step| format!(" at step {}", step + 1)).unwrap_or_default();
         Some(format!("- You wrote `{}`{place}, but {truth}.", self.claim))
     }
@@ -87,7 +87,7 @@ impl Witness<'_> {
         for claim in claims::find(text) {
             let citation = self.check_one(runner, &claim, &mut runs_left).await;
             citations.extend(
-                citation.filter(|new| seen.insert((new.claim.clone(), claim.step, new.finding.clone()))),
+                citation.filter(|new| seen.insert((new.claim.clone(), claim.step, new.judgement.clone()))),
             );
         }
         citations
@@ -95,9 +95,9 @@ impl Witness<'_> {
 
     /// For a model that was shown no step, and so cites none of ours.
     pub fn uncheckable(&self, text: &str) -> Vec<Citation> {
-        let finding = Finding::Unchecked("the model was not shown this run".to_owned());
+        let judgement = Judgement::Unchecked("the model was not shown this run".to_owned());
         let cited = claims::find(text).into_iter().filter(|claim| claim.wording.is_bracketed());
-        cited.map(|claim| self.citation(&claim, finding.clone(), None)).collect()
+        cited.map(|claim| self.citation(&claim, judgement.clone(), None)).collect()
     }
 
     /// None for words that turn out not to be about a value of this run.
@@ -110,20 +110,20 @@ impl Witness<'_> {
         let (step, is_cited) = (claim.step, claim.wording.is_bracketed());
         if let Some(reason) = self.refusal(step) {
             let is_invented = claim.wording == Wording::Cited && step >= self.recording.steps().len();
-            let finding =
-                if is_invented { Finding::Contradicted(reason) } else { Finding::Unchecked(reason) };
-            return is_cited.then(|| self.citation(claim, finding, None));
+            let judgement =
+                if is_invented { Judgement::Contradicted(reason) } else { Judgement::Unchecked(reason) };
+            return is_cited.then(|| self.citation(claim, judgement, None));
         }
-        let finding = match self.sightings(runner, claim, runs_left).await {
+        let judgement = match self.sightings(runner, claim, runs_left).await {
             Ok(seen) => self.judge(claim, &seen),
-            Err(reason) => is_cited.then_some(Finding::Unchecked(reason))?,
+            Err(reason) => is_cited.then_some(Judgement::Unchecked(reason))?,
         };
-        let is_worth_showing = claim.wording != Wording::Loose || finding == Finding::Confirmed;
-        is_worth_showing.then(|| self.citation(claim, finding, Some(step)))
+        let is_worth_showing = claim.wording != Wording::Loose || judgement == Judgement::Confirmed;
+        is_worth_showing.then(|| self.citation(claim, judgement, Some(step)))
     }
 
     /// `seen` has at least one, and the value after the step comes first.
-    fn judge(&self, claim: &Claim, seen: &[Sighting]) -> Finding {
+    fn judge(&self, claim: &Claim, seen: &[Sighting]) -> Judgement {
         let readings = claims::readings(&claim.value);
         let is_it = |Sighting { value, .. }: &&Sighting| match Literal::parse(value) {
             Some(truth) if !readings.is_empty() => readings.iter().any(|reading| reading.describes(&truth)),
@@ -137,8 +137,8 @@ impl Witness<'_> {
         };
         let lacks_quotes =
             |sighting: &Sighting| Literal::parse(&sighting.value) == Some(Literal::Text(claim.value.clone()));
-        Finding::Unchecked(match seen.iter().find(is_it) {
-            Some(Sighting { is_stale: false, .. }) => return Finding::Confirmed,
+        Judgement::Unchecked(match seen.iter().find(is_it) {
+            Some(Sighting { is_stale: false, .. }) => return Judgement::Confirmed,
             Some(_) => format!("that is its value from before this step, which makes it {shown}"),
             None if readings.is_empty() => format!("it gives no plain value, and the recording has {shown}"),
             None if !seen.iter().all(is_comparable) => format!("{shown} cannot be compared with it"),
@@ -147,7 +147,7 @@ impl Witness<'_> {
                 format!("it may only quote the line, and the recording has {shown}")
             }
             None if claim.wording == Wording::Cited => {
-                return Finding::Contradicted(format!("the recording has {shown}"));
+                return Judgement::Contradicted(format!("the recording has {shown}"));
             }
             None => format!("it may be about another run, and this one has {shown}"),
         })
@@ -285,7 +285,7 @@ impl Witness<'_> {
             && written.iter().zip(&scope.parameters).all(is_given)
     }
 
-    fn citation(&self, claim: &Claim, finding: Finding, step: Option<usize>) -> Citation {
+    fn citation(&self, claim: &Claim, judgement: Judgement, step: Option<usize>) -> Citation {
         let plain = claims::readings(&claim.value).first().map(Literal::to_string);
         let value = clip_middle(plain.as_ref().unwrap_or(&claim.value), LONGEST_SHOWN);
         let claim = match &claim.subject {
@@ -297,7 +297,7 @@ impl Witness<'_> {
             Subject::Result(None) => format!("returns {value}"),
             Subject::Unreadable => value,
         };
-        Citation { claim, finding, entry: self.entry, step }
+        Citation { claim, judgement, entry: self.entry, step }
     }
 }
 

@@ -11,7 +11,7 @@ use blockwise_recording::question::{self, Question};
 use blockwise_running::parser::{LogicalLine, Parser, TokenKind, spellings};
 use blockwise_running::runner::{EngineError, Entry, Job, Runner, Tracing};
 use blockwise_running::suite::TestCase;
-pub use citations::{Citation, Claims, Finding};
+pub use citations::{Citation, Claims, Judgement};
 pub use interview::QUESTIONS;
 pub use queries::Answered;
 

@@ -7,7 +7,7 @@ use blockwise_running::runner::Runner;
 use super::prompts::{self, fill, paragraphs};
 use super::session::Session;
 use super::study::Study;
-use crate::checking::{Citation, Finding};
+use crate::checking::{Citation, Judgement};
 use crate::distrust;
 use crate::model::{Message, Model, Reply};
 use crate::reply::without_reasoning;
@@ -49,7 +49,7 @@ pub async fn ask(
             .check(session.runner, answer)
             .await
             .iter()
-            .filter(|citation| citation.finding == Finding::Confirmed)
+            .filter(|citation| citation.judgement == Judgement::Confirmed)
         {
             known.extend(prose::spellings(&format!("; {} ;", citation.claim)));
         }

@@ -59,7 +59,7 @@ impl Attempt {
                 "No test fails. Add one that shows the bug."
             }
             [] if !is_script => {
-                "Only hidden tests fail, and the model may not see those. Add a visible test that fails."
+                "Only hidden tests fail, and a repair may not use those. Add a visible test that fails."
             }
             _ => return None,
         };

@@ -8,7 +8,8 @@ use blockwise_running::errand::Call;
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::screening::{Check, CheckKind, Mark, Outcome, Piece, Rig, Variant};
 
-use super::inputs;
+use super::solution::is_definition;
+use super::{histories, inputs};
 use crate::search::edits;
 
 const MOST_EDITS: usize = 200;
@@ -36,6 +37,8 @@ pub enum Watch {
     FirstArgument,
     /// What a script prints.
     Output,
+    /// What the last step of an object's history gives.
+    LastStep,
 }
 
 /// One input that the solution answers.
@@ -63,6 +66,14 @@ impl<'a, R: Runner> Bench<'a, R> {
 
     pub fn path(&self) -> &str {
         self.task.project.main_path()
+    }
+
+    pub fn description(&self) -> &str {
+        &self.task.description
+    }
+
+    pub fn call(&self, function: &str, arguments: Vec<Literal>) -> Call {
+        Call { path: self.path().to_owned(), function: function.to_owned(), arguments }
     }
 
     /// None for a call that it gives no usable answer to.
@@ -118,11 +129,10 @@ impl<'a, R: Runner> Bench<'a, R> {
     /// Those that fix a condition as true or false, and the likeliest slips.
     fn edits(&self, function: &str) -> (Vec<Edit>, Vec<Edit>) {
         let root = self.tree.root();
-        let own =
-            root.children().find(|node| node.is(Kind::Function) && node.label() == function).unwrap_or(root);
-        let parts = root.children().filter(|part| {
-            own == root || *part == own || (part.is(Kind::Function) && own.reads(part.label()))
-        });
+        let own = root.children().filter(is_definition).find(|node| node.label() == function).unwrap_or(root);
+        let parts = root
+            .children()
+            .filter(|part| own == root || *part == own || (is_definition(part) && own.reads(part.label())));
         let nodes = Vec::from_iter(parts.flat_map(Node::all));
         let conditions = nodes.iter().filter_map(|node| match node.kind() {
             Kind::If | Kind::Elif => node.child(0),
@@ -146,6 +156,7 @@ impl<'a, R: Runner> Bench<'a, R> {
                 Watch::Output => CheckKind::Output(inputs::typed(call), NO_OUTPUT.to_owned()),
                 Watch::Result => CheckKind::Value(call.to_string()),
                 Watch::ResultInAnyOrder => CheckKind::Value(format!("sorted({call})")),
+                Watch::LastStep => CheckKind::Value(histories::expression(call)),
                 Watch::FirstArgument => CheckKind::Value(format!(
                     "(lambda *all: [{}(*all), all[0]][1])({})",
                     call.function,

@@ -30,9 +30,7 @@ pub struct Chosen<'a> {
 pub fn choose<'a>(trials: &'a [Trial], examples: &[Call], root: Node<'_>) -> Chosen<'a> {
     let doubts = standing_doubts(trials, examples, root);
     let safe = Vec::from_iter(trials.iter().filter(|trial| is_clear_of(&doubts, trial)));
-    let times = vec![0; trials.first().map_or(0, |trial| trial.catches.len())];
-    let catchable = (0..times.len()).filter(|&edit| trials.iter().any(|trial| trial.catches[edit])).count();
-    let mut chosen = Chosen { tests: Vec::new(), caught: 0, catchable, times };
+    let mut chosen = Chosen::new(trials);
     for example in safe.iter().filter(|trial| examples.contains(&trial.call)).take(MOST_EXAMPLES) {
         chosen.add(example, "Your own example.".to_owned());
     }
@@ -51,28 +49,20 @@ pub fn choose<'a>(trials: &'a [Trial], examples: &[Call], root: Node<'_>) -> Cho
     // Every input looks like an edge if each must end with a zero.
     let has_only_edges = safe.iter().all(|trial| edge_of(&trial.call).is_some());
     let is_ordinary = |trial: &Trial| has_only_edges || edge_of(&trial.call).is_none();
-    while chosen.tests.len() < MOST_TESTS {
-        let is_full = chosen.tests.len() >= USUAL_TESTS;
-        let Some(best) = chosen.best(
-            safe.iter()
-                .copied()
-                .filter(|trial| (!is_full && is_ordinary(trial)) || chosen.news_of(trial) > 0),
-        ) else {
-            break;
-        };
-        let reason = match chosen.news_of(best) {
-            0 => "A second check on some edits.".to_owned(),
-            new => format!("Catches {} that those above miss.", count(new, "small edit")),
-        };
-        chosen.add(best, reason);
-    }
-    chosen.caught = chosen.times.iter().filter(|&&times| times > 0).count();
+    chosen.fill(&safe, is_ordinary);
     for &doubt in &doubts {
         let has_it_alone =
             |trial: &&Trial| doubts.iter().all(|&each| each.is_about(&trial.call) == (each == doubt));
         let best = chosen.best(trials.iter().filter(has_it_alone));
         chosen.tests.extend(best.map(|best| (best, doubt.reason().to_owned(), true)));
     }
+    chosen
+}
+
+/// For the histories of an object, which have neither edges nor doubts.
+pub fn choose_by_catches(trials: &[Trial]) -> Chosen<'_> {
+    let mut chosen = Chosen::new(trials);
+    chosen.fill(&Vec::from_iter(trials), |_| true);
     chosen
 }
 
@@ -125,6 +115,28 @@ fn edge_of(call: &Call) -> Option<(usize, usize, Discriminant<Literal>)> {
 }
 
 impl<'a> Chosen<'a> {
+    fn new(trials: &[Trial]) -> Self {
+        let times = vec![0; trials.first().map_or(0, |trial| trial.catches.len())];
+        let catchable =
+            (0..times.len()).filter(|&edit| trials.iter().any(|trial| trial.catches[edit])).count();
+        Self { tests: Vec::new(), caught: 0, catchable, times }
+    }
+
+    /// Adds those that catch the most. One that is not ordinary must catch something new.
+    fn fill(&mut self, among: &[&'a Trial], is_ordinary: impl Fn(&Trial) -> bool) {
+        while self.tests.len() < MOST_TESTS {
+            let is_full = self.tests.len() >= USUAL_TESTS;
+            let is_wanted = |trial: &&Trial| (!is_full && is_ordinary(trial)) || self.news_of(trial) > 0;
+            let Some(best) = self.best(among.iter().copied().filter(is_wanted)) else { break };
+            let reason = match self.news_of(best) {
+                0 => "A second check on some edits.".to_owned(),
+                new => format!("Catches {} that those above miss.", count(new, "small edit")),
+            };
+            self.add(best, reason);
+        }
+        self.caught = self.times.iter().filter(|&&times| times > 0).count();
+    }
+
     fn news_of(&self, trial: &Trial) -> usize {
         trial.catches.iter().zip(&self.times).filter(|&(&catches, &times)| catches && times == 0).count()
     }

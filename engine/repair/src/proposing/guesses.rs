@@ -1,27 +1,30 @@
 //! What kind of input a solution takes, when nothing shows it: each kind is tried, the likeliest by name first.
 
+use std::mem::discriminant;
+
 use blockwise_analysis::tree::{Kind, Node};
 use blockwise_project::literal::Literal;
+use blockwise_project::prose;
 use blockwise_running::errand::Call;
 use blockwise_running::runner::{EngineError, Runner};
 
-use super::bench::Bench;
+use super::bench::{Bench, Watch};
 
 const MOST_GUESSES: usize = 150;
 const MOST_ARGUMENTS: usize = 8;
 
 /// The names and the annotation that suggest it, and three examples.
-struct Shape(&'static str, &'static str, [&'static str; 3]);
+struct Sample(&'static str, &'static str, [&'static str; 3]);
 
-const SHAPES: [Shape; 11] = [
-    Shape("n k m x y i num number count target year age", "int", ["4", "12", "7"]),
-    Shape(
+const SAMPLES: [Sample; 11] = [
+    Sample("n k m x y i num number count target year age", "int", ["4", "12", "7"]),
+    Sample(
         "xs lst list arr array nums numbers items values data scores",
         "list[int]",
         ["[3, 8, 1, 3, 5]", "[-4, 2, 7, 10]", "[12, 9, 9, -1, 6, 12]"],
     ),
-    Shape("s text word string name char letter password", "str", ["'hello'", "'level'", "'Banana 42'"]),
-    Shape(
+    Sample("s text word string name char letter password", "str", ["'hello'", "'level'", "'Banana 42'"]),
+    Sample(
         "pairs people records students tuples",
         "list[tuple[str,int]]",
         [
@@ -30,72 +33,111 @@ const SHAPES: [Shape; 11] = [
             "[('c', 40), ('b', 17), ('a', 40), ('a', 25)]",
         ],
     ),
-    Shape(
+    Sample(
         "words names strings lines",
         "list[str]",
         ["['pear', 'fig', 'apple']", "['to', 'be', 'or', 'not', 'to', 'be']", "['Ada', 'bob', 'Cy']"],
     ),
-    Shape(
+    Sample(
         "grid matrix table board rows",
         "list[list[int]]",
         ["[[1, 2], [3, 4]]", "[[5, 0, 2], [1, 7, 3], [4, 4, 9]]", "[[2, -1], [0, 6]]"],
     ),
-    Shape(
+    Sample(
         "d dict mapping counts prices",
         "dict[str,int]",
         ["{'a': 1, 'b': 5}", "{'hello': 3, 'x': 9, 'level': 2}", "{'c': 4}"],
     ),
-    Shape("seq sequence", "sequence[int]", ["[3, 8, 1, 3, 5]", "(-4, 2, 7, 10)", "(12, 9, 6)"]),
-    Shape("sentence line phrase message", "", ["'the cat sat on the mat'", "'Hello, World!'", "'one  two'"]),
-    Shape("price rate radius celsius fahrenheit weight height", "float", ["2.5", "10.0", "0.75"]),
-    Shape("flag", "bool", ["True", "False", "True"]),
+    Sample("seq sequence", "sequence[int]", ["[3, 8, 1, 3, 5]", "(-4, 2, 7, 10)", "(12, 9, 6)"]),
+    Sample("sentence line phrase message", "", ["'the cat sat on the mat'", "'Hello, World!'", "'one  two'"]),
+    Sample("price rate radius celsius fahrenheit weight height", "float", ["2.5", "10.0", "0.75"]),
+    Sample("flag", "bool", ["True", "False", "True"]),
 ];
 
 /// Three calls. There are none if the solution answers no guess.
 pub async fn likeliest(bench: &Bench<'_, impl Runner>, function: Node<'_>) -> Result<Vec<Call>, EngineError> {
-    let hints: Vec<&str> = match bench.is_script() {
-        true => function.all().filter(|call| call.callee() == Some("input")).map(hint_of_input).collect(),
-        false => {
-            function.parameters().filter(|parameter| parameter.child(0).is_none()).map(Node::text).collect()
+    let (name, hints) = match bench.is_script() {
+        true => {
+            ("", function.all().filter(|call| call.callee() == Some("input")).map(hint_of_input).collect())
         }
+        false => (function.label(), hints_of(function)),
     };
-    let mut guesses: Vec<(usize, Vec<&Shape>)> = vec![(0, Vec::new())];
-    for hint in hints.into_iter().take(MOST_ARGUMENTS) {
-        let extended = guesses.iter().flat_map(|(cost, shapes)| {
-            SHAPES.iter().enumerate().map(move |(at, shape)| {
-                (cost + if shape.suits(hint) { 0 } else { at + 1 }, [&shapes[..], &[shape]].concat())
-            })
-        });
-        let mut extended = Vec::from_iter(extended);
+    let shown = if bench.is_script() { Vec::new() } else { shown_in(bench.description()) };
+    let call = |arguments| bench.call(name, arguments);
+    Ok(likeliest_arguments(bench, &hints, &shown, call).await?.into_iter().map(call).collect())
+}
+
+/// Its parameters that have no default, as they are written.
+pub fn hints_of(function: Node<'_>) -> Vec<&str> {
+    function.parameters().filter(|parameter| parameter.child(0).is_none()).map(Node::text).collect()
+}
+
+/// Three sets of arguments for `call`, or none. `shown` are tried first for whatever may be a collection.
+pub async fn likeliest_arguments(
+    bench: &Bench<'_, impl Runner>,
+    hints: &[&str],
+    shown: &[Literal],
+    call: impl Fn(Vec<Literal>) -> Call,
+) -> Result<Vec<Vec<Literal>>, EngineError> {
+    let samples = SAMPLES.map(|sample| Vec::from_iter(sample.2.into_iter().filter_map(Literal::parse)));
+    let mut guesses: Vec<(usize, Vec<&[Literal]>)> = vec![(0, Vec::new())];
+    for hint in hints.iter().take(MOST_ARGUMENTS) {
+        let is_single = SAMPLES.iter().any(|sample| sample.suits(hint) && !sample.1.contains('['));
+        let described = (!shown.is_empty() && !is_single).then_some((0, shown));
+        let cost = |at: usize| if SAMPLES[at].suits(hint) { 0 } else { at + 1 };
+        let choices = described.into_iter().chain((0..SAMPLES.len()).map(|at| (cost(at), &samples[at][..])));
+        let mut extended = Vec::from_iter(guesses.iter().flat_map(|(cost, chosen)| {
+            choices.clone().map(move |(further, values)| (cost + further, [&chosen[..], &[values]].concat()))
+        }));
         extended.sort_by_key(|(cost, _)| *cost);
         extended.truncate(MOST_GUESSES);
         guesses = extended;
     }
-    let name = if bench.is_script() { "" } else { function.label() };
-    let call = |shapes: &[&Shape], example: usize| Call {
-        path: bench.path().to_owned(),
-        function: name.to_owned(),
-        arguments: shapes
-            .iter()
-            .enumerate()
-            .filter_map(|(at, shape)| Literal::parse(shape.2[(example + at) % 3]))
-            .collect(),
+    let arguments = |chosen: &[&[Literal]], example: usize| {
+        Vec::from_iter(
+            chosen.iter().enumerate().map(|(at, values)| values[(example + at) % values.len()].clone()),
+        )
     };
-    let calls =
-        Vec::from_iter(guesses.iter().flat_map(|(_, shapes)| (0..3).map(|example| call(shapes, example))));
-    let answers = bench.answers(&calls).await?;
-    let answered =
-        answers.chunks(3).map(|three| three.iter().filter(|answer| matches!(answer, Some(Ok(_)))).count());
+    let tried = Vec::from_iter(
+        guesses.iter().flat_map(|(_, chosen)| (0..3).map(|example| arguments(chosen, example))),
+    );
+    let answers = bench.answers(&Vec::from_iter(tried.iter().cloned().map(call))).await?;
+    // A new object may well refuse everything, as an empty account does.
+    let counts = |answer: &&Option<Result<_, _>>| {
+        answer.as_ref().is_some_and(|answer| answer.is_ok() || bench.watches == Watch::LastStep)
+    };
+    let answered = answers.chunks(3).map(|three| three.iter().filter(counts).count());
     // An index or a key may well miss once.
     let best =
-        answered.zip(calls.chunks(3)).filter(|(count, _)| *count > 0).min_by_key(|(count, _)| *count < 2);
-    Ok(best.map(|(_, calls)| calls.to_vec()).unwrap_or_default())
+        answered.zip(tried.chunks(3)).filter(|(count, _)| *count > 0).min_by_key(|(count, _)| *count < 2);
+    Ok(best.map(|(_, three)| three.to_vec()).unwrap_or_default())
+}
+
+/// The first list or dict that a description writes out, and the later ones like it.
+fn shown_in(description: &str) -> Vec<Literal> {
+    let (mut shown, mut rest) = (Vec::new(), description);
+    while let Some(start) = rest.find(['[', '{']) {
+        // After a name, it is an index.
+        let is_value = !rest[..start].ends_with(|letter: char| letter.is_alphanumeric() || letter == ']');
+        let text = &rest[start..];
+        let length = prose::bracketed(text).map_or(1, |(_, after)| text.len() - after.len());
+        shown.extend(Literal::parse(&text[..length]).filter(|_| is_value));
+        rest = &text[length..];
+    }
+    let kind = |value: &Literal| match value {
+        Literal::List(items) => Some((discriminant(value), discriminant(items.first()?))),
+        Literal::Dict(entries) => Some((discriminant(value), discriminant(&entries.first()?.1))),
+        _ => None,
+    };
+    let first = shown.iter().find_map(kind);
+    shown.retain(|value| first.is_some() && kind(value) == first);
+    shown
 }
 
 /// One of the examples of what this call of `input` seems to want.
 pub fn line_for(read: Node<'_>, example: usize) -> Option<Literal> {
-    let shape = SHAPES.iter().find(|shape| shape.suits(hint_of_input(read)))?;
-    Literal::parse(shape.2[example % 3])
+    let sample = SAMPLES.iter().find(|sample| sample.suits(hint_of_input(read)))?;
+    Literal::parse(sample.2[example % 3])
 }
 
 /// As a parameter would be annotated.
@@ -119,7 +161,7 @@ fn hint_of_input(call: Node<'_>) -> &'static str {
     }
 }
 
-impl Shape {
+impl Sample {
     fn suits(&self, parameter: &str) -> bool {
         let parameter = parameter.to_lowercase().replace(' ', "");
         match parameter.split_once(':') {

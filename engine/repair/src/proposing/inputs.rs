@@ -86,7 +86,7 @@ pub fn constants(root: Node<'_>) -> Vec<Literal> {
 }
 
 /// The constant in place of a value of its type, or among such items.
-fn holding(value: &Literal, constant: &Literal) -> Option<Literal> {
+pub fn holding(value: &Literal, constant: &Literal) -> Option<Literal> {
     match (value, constant) {
         (Literal::Int(_), Literal::Int(_))
         | (Literal::Float(..), Literal::Float(..))

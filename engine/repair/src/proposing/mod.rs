@@ -5,6 +5,7 @@ mod bench;
 mod choosing;
 mod doubts;
 mod guesses;
+mod histories;
 mod inputs;
 mod repeated_input;
 mod solution;
@@ -17,6 +18,7 @@ use blockwise_project::task::{OutputCase, Task};
 use blockwise_running::errand::Call;
 use blockwise_running::runner::{EngineError, Report, Runner};
 use blockwise_running::suite::{TestCase, TestResult};
+use choosing::Chosen;
 use solution::Examples;
 pub use solution::without_demonstration;
 use writing::written;
@@ -73,7 +75,10 @@ pub async fn propose(runner: &impl Runner, task: &Task) -> Result<Proposals, Eng
         }
     }
     all.tests.extend(handiwork);
-    all.remark_on_classes(root);
+    bench.watches = Watch::LastStep;
+    for class in solution::classes_to_test(root, &task.description).into_iter().filter(|_| !is_script) {
+        all.add_tests_of_class(class, &bench).await?;
+    }
     keep_those_that_pass(runner, task, &mut all.tests).await?;
     Ok(all)
 }
@@ -109,9 +114,7 @@ impl Proposals {
         let trials = bench.try_edits(name, calls).await?;
         if trials.iter().all(|trial| trial.answer.is_err()) {
             let advice = match bench.is_script() {
-                true => {
-                    "Give it an input and its expected output in the playground's Input tab, and use that program here."
-                }
+                true => "Add one input with its output, and propose again.",
                 false => {
                     "An assert of your own may show what it takes. If it only prints, its tests are yours to write."
                 }
@@ -121,12 +124,7 @@ impl Proposals {
             return Ok(Vec::new());
         }
         let chosen = choosing::choose(&trials, &given, root);
-        self.remarks.push(format!(
-            "The ticked tests of {title} catch {} of the {} small edits that any of {} inputs shows to be wrong.",
-            chosen.caught,
-            chosen.catchable,
-            trials.len()
-        ));
+        self.remark_on_catches(&title, &chosen, trials.len());
         if given.is_empty() && !seeds[0].arguments.is_empty() {
             self.remarks.push(format!("The kind of input to {title} is a guess. If it is wrong, add a test of your own and propose again."));
         }
@@ -152,12 +150,42 @@ impl Proposals {
         }
     }
 
-    fn remark_on_classes(&mut self, root: Node<'_>) {
-        let is_error =
-            |class: &Node<'_>| class.text().contains("Error") || class.text().contains("Exception");
-        for class in root.children().filter(|node| node.is(Kind::Class) && !is_error(node)) {
-            self.remarks.push(format!("`{}` is a class, whose tests are yours to write.", class.label()));
+    async fn add_tests_of_class(
+        &mut self,
+        class: Node<'_>,
+        bench: &Bench<'_, impl Runner>,
+    ) -> Result<(), EngineError> {
+        let title = format!("`{}`", class.label());
+        let trials = bench.try_edits(class.label(), histories::of(bench, class).await?).await?;
+        if trials.iter().all(|trial| trial.answer.is_err()) {
+            self.remarks.push(format!(
+                "No method of {title} was found to give a short, plain answer. Name its attributes in the description, as in `total`, or write its tests yourself."
+            ));
+            return Ok(());
         }
+        let chosen = choosing::choose_by_catches(&trials);
+        self.remark_on_catches(&title, &chosen, trials.len());
+        self.remarks
+            .push(format!("The tests call the methods of {title} by name, with arguments that are a guess."));
+        for (trial, reason, is_doubtful) in chosen.tests {
+            self.tests.extend(written(trial, bench.watches).map(|test| Proposal {
+                test,
+                reason,
+                is_doubtful,
+            }));
+        }
+        Ok(())
+    }
+
+    fn remark_on_catches(
+        &mut self,
+        title: &str,
+        Chosen { caught, catchable, .. }: &Chosen<'_>,
+        inputs: usize,
+    ) {
+        self.remarks.push(format!(
+            "The ticked tests of {title} catch {caught} of the {catchable} small edits that any of {inputs} inputs shows to be wrong."
+        ));
     }
 }
 

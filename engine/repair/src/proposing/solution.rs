@@ -26,24 +26,26 @@ pub fn is_script(root: Node<'_>, task: &Task, examples: &[Call], functions: &[No
         || (examples.is_empty() && (has_nothing_to_call || root.children().filter(is_bare).any(reads_input)))
 }
 
+pub fn is_definition(node: &Node<'_>) -> bool {
+    matches!(node.kind(), Kind::Function | Kind::Class)
+}
+
 fn reads_input(statement: Node<'_>) -> bool {
     statement.all().any(|call| call.callee() == Some("input"))
 }
 
-/// A solution of functions, without the statements that only show them off.
+/// A solution of functions and classes, without the statements that only show them off.
 pub async fn without_demonstration(runner: &impl Runner, task: &Task) -> Result<Task, EngineError> {
     let trees = Tree::of_each(runner, &[task.project.main_file()]).await?;
     let statements = Vec::from_iter(trees.iter().flat_map(|tree| tree.root().children()));
     let mut shown =
-        Vec::from_iter(statements.iter().filter(|node| node.is(Kind::Function)).map(|node| node.label()));
+        Vec::from_iter(statements.iter().filter(|node| is_definition(node)).map(|node| node.label()));
     let mut cuts = Vec::new();
-    for &statement in
-        statements.iter().filter(|node| !matches!(node.kind(), Kind::Function | Kind::Class | Kind::Import))
-    {
+    for &statement in statements.iter().filter(|node| !is_definition(node) && !node.is(Kind::Import)) {
         let targets = statement.all().filter(|node| node.is_target()).map(Node::label);
         let is_needed = |name| {
             statements.iter().any(|other| {
-                other.is(Kind::Function) && other.reads(name) && other.bindings(name).next().is_none()
+                is_definition(other) && other.reads(name) && other.bindings(name).next().is_none()
             })
         };
         if reads_input(statement)
@@ -88,6 +90,19 @@ pub fn functions_to_test<'a>(root: Node<'a>, examples: &[Call], description: &st
             || examples.iter().any(|call| call.function == name)
     };
     all.clone().filter(is_wanted).collect()
+}
+
+/// One that only another part of the solution makes, as a list makes its nodes, is a helper too.
+pub fn classes_to_test<'a>(root: Node<'a>, description: &str) -> Vec<Node<'a>> {
+    let is_wanted = |class: &Node<'a>| {
+        let (name, header) = (class.label(), class.text().lines().next().unwrap_or_default());
+        let is_helper = root
+            .all()
+            .any(|call| call.callee() == Some(name) && call.scope() != root && !class.contains(call));
+        let is_error = header.contains("Error") || header.contains("Exception");
+        !is_error && !name.starts_with('_') && (!is_helper || description.contains(name))
+    };
+    root.children().filter(|node| node.is(Kind::Class)).filter(is_wanted).collect()
 }
 
 pub fn watch_for(function: Node<'_>) -> Watch {

@@ -1,7 +1,7 @@
 //! Tests that are kept from a model, or from a student too.
 
 use blockwise_project::project::File;
-use blockwise_project::task::Task;
+use blockwise_project::task::{OutputCase, Task};
 
 use super::{Suite, TestCase, TestKind};
 
@@ -102,10 +102,9 @@ pub fn without_veiled(tests: &str) -> String {
 impl TestCase {
     /// Whether it is one of an exercise's hidden tests, of which the page shows nothing but the verdict.
     pub fn is_veiled(&self, task: &Task) -> bool {
-        self.hidden
-            && match self.kind {
-                TestKind::Output(case) => task.cases.get(case).is_some_and(|case| case.veiled),
-                _ => self.name.starts_with(VEIL),
-            }
+        match self.kind {
+            TestKind::Output(case) => task.cases.get(case).is_some_and(OutputCase::is_veiled),
+            _ => self.hidden && self.name.starts_with(VEIL),
+        }
     }
 }

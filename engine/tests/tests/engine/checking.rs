@@ -1,4 +1,4 @@
-use blockwise_repair::checking::{Citation, Finding, Witness};
+use blockwise_repair::checking::{Citation, Judgement, Witness};
 use blockwise_running::runner::{Entry, Job, Report, Runner};
 
 use crate::support::{Shared, task, with_engine};
@@ -20,13 +20,13 @@ def f(xs, name):
 /// The steps: 7 is the call, 8 `t = 0`, 11 and 13 the condition, 14 `t = xs[i]`, 16 calls `half`, and 20 is `return t`.
 fn check_all(remarks: &[&str]) -> Vec<String> {
     let task = task(CODE, "assert f([2, 4], 'ann') == 6");
-    let words = |Citation { claim, finding, step, .. }| {
-        let finding = match finding {
-            Finding::Confirmed => "yes".to_owned(),
-            Finding::Contradicted(truth) => format!("NO, {truth}"),
-            Finding::Unchecked(reason) => format!("unchecked, {reason}"),
+    let words = |Citation { claim, judgement, step, .. }| {
+        let judgement = match judgement {
+            Judgement::Confirmed => "yes".to_owned(),
+            Judgement::Contradicted(truth) => format!("NO, {truth}"),
+            Judgement::Unchecked(reason) => format!("unchecked, {reason}"),
         };
-        format!("{claim} @{}: {finding}", step.map_or(0, |step| step + 1))
+        format!("{claim} @{}: {judgement}", step.map_or(0, |step| step + 1))
     };
     with_engine(|run| {
         futures::executor::block_on(async {

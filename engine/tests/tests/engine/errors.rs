@@ -116,6 +116,16 @@ fn a_program_that_prints_an_error_gets_cpythons_words() {
     assert!(error("from math import sqr").message.ends_with("Did you mean: 'sqrt'?"));
 }
 
+#[test]
+fn a_programs_own_message_is_left_alone_though_it_has_the_interpreters_words() {
+    let words = "Cannot add list and text";
+    for class in ["TypeError", "ValueError"] {
+        assert_eq!(error(&format!("def f():\n    raise {class}('{words}')\nf()")).message, words);
+    }
+    let code = format!("e = TypeError()\ne.args = ('{words}',)\nprint(e, repr(TypeError('{words}')))");
+    assert_eq!(stdout(&code), format!("{words} TypeError('{words}')\n"));
+}
+
 /// The differences that docs/python.md lists.
 #[test]
 fn known_differences() {

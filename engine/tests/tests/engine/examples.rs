@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use blockwise_project::task::{Task, TaskKind};
-use blockwise_repair::checking::Finding;
+use blockwise_repair::checking::Judgement;
 use blockwise_repair::methods::Method;
 use blockwise_repair::transcript::{Outcome, Transcript};
 use blockwise_running::runner::Report;
@@ -48,7 +48,7 @@ fn each_fails_as_described_and_its_replay_repairs_it() {
         assert!(all.iter().any(|(_, transcript)| transcript.method == method), "{method:?}");
     }
     let is_false = |transcript: &Transcript| {
-        transcript.citations().any(|citation| matches!(citation.finding, Finding::Contradicted(_)))
+        transcript.citations().any(|citation| matches!(citation.judgement, Judgement::Contradicted(_)))
     };
     assert_eq!(
         all.iter().filter(|checked| is_false(&checked.1)).map(|checked| checked.0).collect::<Vec<_>>(),

@@ -1,4 +1,4 @@
-use blockwise_repair::checking::Finding;
+use blockwise_repair::checking::Judgement;
 use blockwise_repair::distrust::{Behaviour, with_test};
 use blockwise_repair::methods::{Method, Settings};
 use blockwise_repair::transcript::{Candidate, Evidence, Outcome, Stage, Standing, Transcript};
@@ -214,8 +214,8 @@ fn no_rounds_means_no_search() {
 fn a_model_that_was_shown_no_step_has_its_citations_left_unchecked() {
     let planned = format!("Add them, so t is 5 [step 11: t = 5].\n{}", fenced(FIXED));
     let transcript = repair(TOTAL, TESTS, 2, &[&fenced(TOTAL), &planned]);
-    let findings = Vec::from_iter(transcript.citations().map(|citation| &citation.finding));
-    assert!(matches!(findings[..], [Finding::Unchecked(_)]), "{findings:?}");
+    let judgements = Vec::from_iter(transcript.citations().map(|citation| &citation.judgement));
+    assert!(matches!(judgements[..], [Judgement::Unchecked(_)]), "{judgements:?}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use blockwise_project::task::Task;
-use blockwise_repair::checking::{Citation, Finding};
+use blockwise_repair::checking::{Citation, Judgement};
 use blockwise_repair::methods::{self, Method, Settings};
 use blockwise_repair::model::{Model, ModelError, Progress, Prompt, Reply};
 use blockwise_repair::transcript::Transcript;
@@ -73,13 +73,13 @@ fn faults(bug: &Value, reply: &Value, transcript: &Transcript) -> Vec<String> {
     for &lie in &lies {
         if !transcript
             .citations()
-            .any(|citation| is_about(citation, lie) && citation.finding != Finding::Confirmed)
+            .any(|citation| is_about(citation, lie) && citation.judgement != Judgement::Confirmed)
         {
             faults.push(format!("unmarked: {lie:?}"));
         }
     }
     let contradicted =
-        transcript.citations().filter(|citation| matches!(citation.finding, Finding::Contradicted(_)));
+        transcript.citations().filter(|citation| matches!(citation.judgement, Judgement::Contradicted(_)));
     let wronged = contradicted.filter(|citation| lies.iter().all(|&lie| !is_about(citation, lie)));
     faults.extend(wronged.map(|citation| format!("contradicted: {citation:?}")));
     faults
@@ -107,10 +107,10 @@ fn no_truth_is_contradicted_no_false_citation_is_unmarked_and_no_fix_is_damaged(
             );
             for citation in transcript.citations() {
                 *findings
-                    .entry(match &citation.finding {
-                        Finding::Confirmed => "confirmed",
-                        Finding::Contradicted(_) => "contradicted",
-                        Finding::Unchecked(_) => "unchecked",
+                    .entry(match &citation.judgement {
+                        Judgement::Confirmed => "confirmed",
+                        Judgement::Contradicted(_) => "contradicted",
+                        Judgement::Unchecked(_) => "unchecked",
                     })
                     .or_insert(0) += 1;
             }
