@@ -8,3 +8,21 @@ export async function download(file: string, cache?: RequestCache): Promise<Resp
     cause: response.status,
   });
 }
+
+export interface PageDownload {
+  module: Promise<WebAssembly.Module>;
+  hasArrived: boolean;
+}
+
+export function compilePage(): PageDownload {
+  const compile = async (): Promise<WebAssembly.Module> => {
+    if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly turned off");
+    const bytes = await (await download("app.wasm")).arrayBuffer();
+    page.hasArrived = true;
+    return WebAssembly.compile(bytes);
+  };
+  const page = { module: compile(), hasArrived: false };
+  // Its failure is shown once main.ts has come.
+  page.module.catch(() => undefined);
+  return page;
+}

@@ -1,10 +1,10 @@
-// Starts the engine's worker and the page's wasm, which does everything else.
-import { download } from "./download";
+// Starts the page's wasm, which does everything else.
+import { compilePage, type PageDownload } from "./download";
 import { hasEarlyWork, showEarlyEditor } from "./early-editor";
-import { spawnEarly } from "./engine/spawn";
+import { keepForPage } from "./engine/spawn";
 import init from "./generated/app.js";
 
-const loadPage = async (): Promise<unknown> => init({ module_or_path: await download("app.wasm") });
+const load = (page: PageDownload): void => void init({ module_or_path: page.module }).catch(showFailure);
 
 function showFailure(error: unknown): void {
   const [reason, retry] = [document.createElement("p"), document.createElement("button")];
@@ -16,15 +16,14 @@ function showFailure(error: unknown): void {
     if (!hasEarlyWork()) return location.reload();
     retry.remove();
     reason.textContent = "Loading Blockwise…";
-    loadPage().catch(showFailure);
+    load(compilePage());
   };
   document.querySelector("#splash .empty")?.replaceChildren(reason, retry);
 }
 
-if (typeof WebAssembly === "undefined") {
-  showFailure("this browser has WebAssembly turned off");
-} else {
-  loadPage().catch(showFailure);
-  spawnEarly();
-  void showEarlyEditor();
+export function start(page: PageDownload, worker: Worker | undefined): void {
+  if (worker) keepForPage(worker);
+  load(page);
+  // It would only hold the page up.
+  if (!page.hasArrived && typeof WebAssembly !== "undefined") void showEarlyEditor();
 }

@@ -90,6 +90,7 @@ function counter(progress: Progress): TransformStream<Uint8Array, Uint8Array> {
 
 async function start(): Promise<Machine> {
   if (self.name !== BUILD) throw new Error(OUTDATED);
+  post({ kind: "loading", fraction: 0 });
   const first = await compile("python.bin", zstd, { received: 0, bytes: ENGINE_BYTES });
   const [section] = WebAssembly.Module.customSections(first, "layout");
   const layout = JSON.parse(new TextDecoder().decode(section)) as Layout;

@@ -1,16 +1,13 @@
-// Makes workers for app/src/engine/worker.rs. The first is made before the page's own wasm has arrived.
+// Makes workers for app/src/engine/worker.rs. The first is made by start.ts, before the page's own wasm has arrived.
 declare const BUILD: string;
 
-const spawn = (): Worker => new Worker("worker.js", { type: "module", name: BUILD });
 let early: Worker | undefined;
 
-export function spawnEarly(): void {
-  try {
-    early = spawn();
-    early.onerror = () => (early = undefined);
-  } catch {
-    // The page tries again, and says why it cannot.
-  }
+export const spawn = (): Worker => new Worker("worker.js", { type: "module", name: BUILD });
+
+export function keepForPage(worker: Worker): void {
+  early = worker;
+  early.onerror = () => (early = undefined);
 }
 
 export function takeWorker(): Worker {
