@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "../support/app";
 
@@ -147,4 +149,12 @@ test("a later test has the syntax warnings and errors of the whole task", async 
   await app.open({ code, tests: "assert f(1) == 1\nassert (yield)\n" });
   await expect(app.panel("Blocks")).toContainText("f(1) == 1");
   await expect(app.panel("Blocks")).toContainText("'yield' outside function");
+});
+
+test("operators agree with CPython on awkward values, once they have run hot on others", async ({ app }) => {
+  const path = fileURLToPath(new URL("../../engine/tests/oracles/operators.py", import.meta.url));
+  const stdout = execFileSync(process.platform === "win32" ? "python" : "python3", [path], { encoding: "utf8" });
+  await app.setLimit("Seconds", 100);
+  const result = await app.api({ code: readFileSync(path, "utf8"), record: false });
+  expect(result.stdout.split("\n")).toEqual(stdout.split(/\r?\n/));
 });

@@ -53,6 +53,7 @@ def show_help(thing: object) -> None:
 def warm_up() -> None:
     for name in (*COMMON, "_vm_hints", "_vm_screening"):
         __import__(name)
+    _vm_console.unused.append(_vm_console.new_streams())
 
 
 def start(

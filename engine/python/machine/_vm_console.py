@@ -18,7 +18,7 @@ class Keyboard(_io._RawIOBase):
 
     name = "<stdin>"
 
-    def __init__(self, text: str, interactive: bool) -> None:
+    def supply(self, text: str, interactive: bool) -> None:
         self.lines = _io.StringIO(text)
         self.unread = b""
         self.interactive = interactive
@@ -72,13 +72,22 @@ class Screen(_io._TextIOBase):
         """There is nothing to set: it is always unbuffered UTF-8."""
 
 
-def reset(stdin: str, interactive: bool) -> None:
-    keyboard: Any = Keyboard(stdin, interactive)
-    streams = {
+def new_streams() -> dict[str, Any]:
+    keyboard: Any = Keyboard()
+    return {
         "stdin": _io.TextIOWrapper(_io.BufferedReader(keyboard), encoding="utf-8"),
         "stdout": Screen("<stdout>", _vm_host.write_stdout),
         "stderr": Screen("<stderr>", _vm_host.write_stderr),
     }
+
+
+# Made ahead of time in an engine that is copied for each run.
+unused: list[dict[str, Any]] = []
+
+
+def reset(stdin: str, interactive: bool) -> None:
+    streams = unused.pop() if unused else new_streams()
+    streams["stdin"].buffer.raw.supply(stdin, interactive)
     for name, stream in streams.items():
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)

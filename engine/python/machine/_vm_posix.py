@@ -68,7 +68,9 @@ class _Handle:
 
 
 class _State:
-    root: _Node
+    # None until a run looks at its files, which few do.
+    root: _Node | None
+    started: float
     folder: list[str]
     handles: dict[int, _Handle | int]
     # The files that the run started with, and whether it may have changed any.
@@ -88,16 +90,28 @@ def _fail(name: str, *paths: object) -> NoReturn:
 
 def reset(files: list[tuple[str, str]], seed: int) -> None:
     _state.nodes, _state.entropy, _state.handles = 0, seed, {}
-    _state.root, _state.folder = _Node(True), _parts(HOME)
+    _state.root, _state.folder, _state.started = None, HOME.split("/")[1:], _vm_clock.now()
     _state.given, _state.has_written = files, False
-    for path, text in [("/tmp/", ""), (HOME + "/", ""), ("/dev/null", ""), *files]:
-        node, parts = _state.root, _parts(path)
-        for depth, part in enumerate(parts, 1):
-            if node.children is None:
-                node.children = {}
-            is_folder = depth < len(parts) or path.endswith("/")
-            node = node.children.setdefault(part, _Node(is_folder))
-        node.data[:] = text.encode()
+
+
+def _root() -> _Node:
+    if _state.root is None:
+        _state.root = _Node(True)
+        _state.root.modified = _state.started
+        for path, text in [("/tmp/", ""), (HOME + "/", ""), ("/dev/null", ""), *_state.given]:
+            _lay(_state.root, path, text)
+    return _state.root
+
+
+def _lay(node: _Node, path: str, text: str) -> None:
+    """Puts a given file in place as it was at the start, wherever the program has gone since."""
+    parts = _parts(path if path.startswith("/") else f"{HOME}/{path}")
+    for depth, part in enumerate(parts, 1):
+        if node.children is None:
+            node.children = {}
+        node = node.children.setdefault(part, _Node(depth < len(parts) or path.endswith("/")))
+        node.modified = _state.started
+    node.data[:] = text.encode()
 
 
 def _from_home(path: object) -> str:
@@ -110,7 +124,7 @@ def _written_files() -> dict[str, bytes]:
         return {}
     _state.folder = _parts(HOME)
     given = {_from_home(path): text.encode() for path, text in [("/dev/null", ""), *_state.given]}
-    written, waiting = {}, [("/", _state.root)]
+    written, waiting = {}, [("/", _root())]
     while waiting:
         path, node = waiting.pop()
         if node.children is not None:
@@ -149,7 +163,7 @@ def _children(node: _Node, path: object) -> dict[str, _Node]:
 
 
 def _walk(parts: list[str], path: object) -> _Node:
-    node = _state.root
+    node = _root()
     for part in parts:
         node = _children(node, path).get(part) or _miss(path)
     return node

@@ -34,7 +34,7 @@ class State:
         # The library's modules that one of the project's may hide.
         self.hidden: set[str] = set()
         # Those were imported ahead of time, so the program has yet to say which it means.
-        self.preloaded = set(sys.modules)
+        self.preloaded = tuple(sys.modules)
         self.set_aside: dict[str, ModuleType] = {}
         # The entry point's module, once it has run, and the path of its appended tests.
         self.program: ModuleType | None = None

@@ -46,7 +46,9 @@ BODIES = [
     *(f"a {operator}= b; return a" for operator in ARITHMETIC),
     *(f"return a {operator} b" for operator in ["<", "<=", "==", "!=", ">", ">="]),
     *(f"return 1 if a {operator} b else 0" for operator in ["<", "=="]),
+    *(f"return a {operator} 2, b {operator} 0" for operator in [*ARITHMETIC, "<", ">=", "==", "!="]),
     "return a[b]",
+    "return a[1]",
     "a[b] = 9",
     *(f"return {name}(a)" for name in ["len", "abs", "ord"]),
     "return chr(b % 300)",
@@ -73,7 +75,7 @@ def is_fair(body, a, b):
     has_huge = len(numbers) == 1 and abs(numbers[0]) > 300
     if "*" in body:
         return not has_huge and not isinstance(a, Number)
-    return not (body.startswith("a[b]") and isinstance(a, (str, tuple)) and has_huge)
+    return not (body.startswith("a[b]") and type(a) not in (list, dict) and has_huge)
 
 
 for body in BODIES:

@@ -144,19 +144,17 @@ pub fn serve() -> bool {
 
 fn answer(request: &Request, engine: &Engine) -> bool {
     let sources = |task: &Task| format!("{} {}{}", task.code().len(), task.code(), task.tests());
-    // Once for all of a task's tests, and never in the memory of one, whose addresses would then depend on it.
+    // Once for all of a task's runs, and never in the memory of one, whose addresses would then depend on it.
     let check = |task| remember(&sources(task), engine.compiles(task));
     match request {
         Request::Discover(task) => {
             let suite = blockwise_python::discover(task);
             outbox::write(&serde_json::to_vec(&suite).expect("a suite is plain data"));
-            if !suite.tests.is_empty() || !suite.sessions.is_empty() {
-                check(task);
-            }
+            check(task);
         }
         Request::Parse(request) => outbox::write(&blockwise_python::parse(request)),
         Request::Run(job, tracing) => {
-            let known = if let Work::Tests(_) | Work::Case(_) = job.work {
+            let known = if let Work::Tests(_) | Work::Case(_) | Work::Script | Work::Interactive = job.work {
                 recall(&sources(&job.task))
             } else {
                 Some(false)

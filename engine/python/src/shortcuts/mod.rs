@@ -13,13 +13,26 @@ use std::cell::Cell;
 
 pub use calls::install;
 use rustpython_vm::builtins::{PyCode, PyTuple};
-use rustpython_vm::bytecode::{
-    BinaryOperator, CodeUnit, CodeUnits, ComparisonOperator, Instruction as I, Opcode,
-};
+use rustpython_vm::bytecode::{BinaryOperator, CodeUnit, CodeUnits, Instruction as I, Opcode};
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 use slots::Slots;
 
 use crate::probe;
+
+/// The forms of a binary operator that may have an integer on its right.
+macro_rules! binary_operators {
+    () => {
+        I::BinaryOp { .. }
+            | I::BinaryOpAddInt
+            | I::BinaryOpSubtractInt
+            | I::BinaryOpMultiplyInt
+            | I::BinaryOpInplaceAddUnicode
+            | I::BinaryOpExtend
+            | I::BinaryOpSubscrListInt
+            | I::BinaryOpSubscrTupleInt
+            | I::BinaryOpSubscrStrInt
+    };
+}
 
 /// Reads a global, or a built-in, by the inline caches that start at this index.
 type Global<'a> = &'a dyn Fn(bool, usize) -> Option<PyObjectRef>;
@@ -94,7 +107,7 @@ impl Frame<'_> {
             I::PushNull => self.slots.push(None),
             I::Copy { .. } => self.slots.push(self.slots.operand(argument - 1).map(ToOwned::to_owned)),
             I::Swap { .. } => self.slots.swap(argument - 1),
-            I::LoadSmallInt { .. } => self.slots.push(Some(vm.ctx.new_int(argument as u8).into())),
+            I::LoadSmallInt { .. } => return Some(self.load_small(argument as u8, after)),
             I::LoadConst { .. } | I::LoadConstMortal | I::LoadConstImmortal => {
                 return self.load_constant(argument, after);
             }
@@ -121,20 +134,9 @@ impl Frame<'_> {
                 }
                 return Some(past(Opcode::LoadGlobal));
             }
-            I::BinaryOp { .. }
-            | I::BinaryOpAddInt
-            | I::BinaryOpSubtractInt
-            | I::BinaryOpMultiplyInt
-            | I::BinaryOpInplaceAddUnicode
-            | I::BinaryOpExtend
-            | I::BinaryOpSubscrListInt
-            | I::BinaryOpSubscrTupleInt
-            | I::BinaryOpSubscrStrInt => {
-                let operator = BinaryOperator::try_from(argument as u32).ok()?;
-                let result = operators::binary(operator, self.slots.operand(1)?, self.slots.operand(0)?, vm)?;
-                self.slots.discard(2);
-                self.slots.push(Some(result));
-                return Some(past(Opcode::BinaryOp));
+            binary_operators!() => {
+                let right = operators::integer(self.slots.operand(0)?, vm)?;
+                return self.apply(argument, right, 2, after);
             }
             I::StoreSubscrListInt => {
                 let [index, list, value] = [0, 1, 2].map(|depth| self.slots.operand(depth));
@@ -144,8 +146,10 @@ impl Frame<'_> {
                 return Some(past(Opcode::StoreSubscr));
             }
             I::CompareOp { .. } | I::CompareOpInt | I::CompareOpStr => {
-                let operator = ComparisonOperator::try_from(argument as u32).ok()?;
-                let holds = operators::compare(operator, self.slots.operand(1)?, self.slots.operand(0)?, vm)?;
+                let holds = operators::holds(
+                    argument,
+                    operators::order(self.slots.operand(1)?, self.slots.operand(0)?, vm)?,
+                );
                 self.slots.discard(2);
                 return Some(self.decide(holds, past(Opcode::CompareOp)));
             }
@@ -180,7 +184,7 @@ impl Frame<'_> {
             I::PopJumpIfFalse { .. } | I::PopJumpIfTrue { .. } => {
                 let is_true = operators::truth(self.slots.operand(0)?, vm)?;
                 self.slots.discard(1);
-                return Some(branch(
+                return Some(self.branch(
                     is_true == matches!(instruction, I::PopJumpIfTrue { .. }),
                     argument,
                     after,
@@ -189,7 +193,7 @@ impl Frame<'_> {
             I::PopJumpIfNone { .. } | I::PopJumpIfNotNone { .. } => {
                 let is_none = vm.is_none(self.slots.operand(0)?);
                 self.slots.discard(1);
-                return Some(branch(
+                return Some(self.branch(
                     is_none == matches!(instruction, I::PopJumpIfNone { .. }),
                     argument,
                     after,
@@ -215,6 +219,36 @@ impl Frame<'_> {
         Some(after)
     }
 
+    /// A binary operator, with so many of its `operands` on the stack.
+    #[inline(always)]
+    fn apply(&mut self, operator: usize, right: i64, operands: usize, after: usize) -> Option<usize> {
+        let operator = BinaryOperator::try_from(operator as u32).ok()?;
+        let result = operators::binary(operator, self.slots.operand(operands - 1)?, right, self.vm)?;
+        self.slots.discard(operands);
+        self.slots.push(Some(result));
+        Some(after + Opcode::BinaryOp.cache_entries())
+    }
+
+    /// The operator that follows takes the number straight, where it can, as in `i + 1` and `n == 0`.
+    #[inline(always)]
+    fn load_small(&mut self, number: u8, after: usize) -> usize {
+        let following = match self.unit(after) {
+            (binary_operators!(), operator) => self.apply(operator, number.into(), 1, after + 1),
+            (I::CompareOp { .. } | I::CompareOpInt, comparison) => {
+                self.slots.operand(0).and_then(|left| operators::integer(left, self.vm)).map(|left| {
+                    self.slots.discard(1);
+                    let holds = operators::holds(comparison, left.cmp(&number.into()));
+                    self.decide(holds, after + 1 + Opcode::CompareOp.cache_entries())
+                })
+            }
+            _ => None,
+        };
+        following.unwrap_or_else(|| {
+            self.slots.push(Some(self.vm.ctx.new_int(number).into()));
+            after
+        })
+    }
+
     /// The statement `-probe` fires at once, and leaves the stack alone.
     #[inline(always)]
     fn load_constant(&mut self, index: usize, after: usize) -> Option<usize> {
@@ -231,17 +265,18 @@ impl Frame<'_> {
     #[inline(always)]
     fn decide(&mut self, is_true: bool, next: usize) -> usize {
         match self.unit(next) {
-            (I::PopJumpIfFalse { .. }, distance) => branch(!is_true, distance, next + 1),
-            (I::PopJumpIfTrue { .. }, distance) => branch(is_true, distance, next + 1),
+            (I::PopJumpIfFalse { .. }, distance) => self.branch(!is_true, distance, next + 1),
+            (I::PopJumpIfTrue { .. }, distance) => self.branch(is_true, distance, next + 1),
             _ => {
                 self.slots.push(Some(self.vm.ctx.new_bool(is_true).into()));
                 next
             }
         }
     }
-}
 
-#[inline(always)]
-fn branch(is_taken: bool, distance: usize, after: usize) -> usize {
-    after + Opcode::PopJumpIfTrue.cache_entries() + if is_taken { distance } else { 0 }
+    #[inline(always)]
+    fn branch(&self, is_taken: bool, distance: usize, after: usize) -> usize {
+        let next = after + Opcode::PopJumpIfTrue.cache_entries();
+        next + if is_taken { distance } else { usize::from(matches!(self.unit(next).0, I::NotTaken)) }
+    }
 }

@@ -1,23 +1,25 @@
 //! Python's operators on plain values of the exact built-in types. None means that the interpreter must do it.
 
+use std::cmp::Ordering;
+
 use rustpython_vm::builtins::{PyInt, PyList, PyStr, PyTuple};
-use rustpython_vm::bytecode::{BinaryOperator as Binary, ComparisonOperator as Comparison};
+use rustpython_vm::bytecode::BinaryOperator as Binary;
 use rustpython_vm::protocol::PyIterReturn;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 #[inline(always)]
 pub fn integer(object: &PyObject, vm: &VirtualMachine) -> Option<i64> {
-    i64::try_from(object.downcast_ref_if_exact::<PyInt>(vm)?.as_bigint()).ok()
+    let number = object.downcast_ref_if_exact::<PyInt>(vm)?;
+    u32::try_from(number.as_bigint()).ok().map(i64::from).or_else(|| wide(number))
+}
+
+#[inline(never)]
+fn wide(number: &PyInt) -> Option<i64> {
+    i64::try_from(number.as_bigint()).ok()
 }
 
 #[inline(always)]
-pub fn binary(
-    operator: Binary,
-    left: &PyObject,
-    right: &PyObject,
-    vm: &VirtualMachine,
-) -> Option<PyObjectRef> {
-    let right = integer(right, vm)?;
+pub fn binary(operator: Binary, left: &PyObject, right: i64, vm: &VirtualMachine) -> Option<PyObjectRef> {
     if operator == Binary::Subscr {
         return item(left, right, vm);
     }
@@ -81,23 +83,24 @@ pub fn replace_item(
 }
 
 #[inline(always)]
-pub fn compare(operator: Comparison, left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> Option<bool> {
-    let order = match integer(left, vm) {
-        Some(left) => left.cmp(&integer(right, vm)?),
-        // The bytes of WTF-8 are in the order of its code points.
-        None => {
-            let [left, right] = [left, right].map(|text| text.downcast_ref_if_exact::<PyStr>(vm));
-            left?.as_wtf8().as_bytes().cmp(right?.as_wtf8().as_bytes())
-        }
+pub fn order(left: &PyObject, right: &PyObject, vm: &VirtualMachine) -> Option<Ordering> {
+    if let Some(left) = integer(left, vm) {
+        return Some(left.cmp(&integer(right, vm)?));
+    }
+    // The bytes of WTF-8 are in the order of its code points.
+    let [left, right] = [left, right].map(|text| text.downcast_ref_if_exact::<PyStr>(vm));
+    Some(left?.as_wtf8().as_bytes().cmp(right?.as_wtf8().as_bytes()))
+}
+
+/// Whether a comparison holds. The low bits of its argument say for which orders it does.
+#[inline(always)]
+pub fn holds(argument: usize, order: Ordering) -> bool {
+    let bit = match order {
+        Ordering::Less => 2,
+        Ordering::Greater => 4,
+        Ordering::Equal => 8,
     };
-    Some(match operator {
-        Comparison::Less => order.is_lt(),
-        Comparison::LessOrEqual => order.is_le(),
-        Comparison::Equal => order.is_eq(),
-        Comparison::NotEqual => order.is_ne(),
-        Comparison::Greater => order.is_gt(),
-        Comparison::GreaterOrEqual => order.is_ge(),
-    })
+    argument & bit != 0
 }
 
 #[inline(always)]

@@ -219,3 +219,14 @@ fn an_exit_prints_any_code_but_a_number() {
         assert_eq!(all, printed);
     }
 }
+
+#[test]
+fn an_operator_that_has_run_hot_on_numbers_still_changes_a_collection_in_place() {
+    let function = "def change(a, b, c, n, other):\n    a += b\n    a *= n\n    c -= other\n";
+    let calls = "for n in range(50): change(first, first, first, first, first)\nxs, seen = [1], {1, 2}\nchange(xs, [2], seen, 2, {1})\nprint(xs, seen)";
+    for first in ["1", "1.5"] {
+        for definition in [function.to_owned(), format!("exec({function:?})\n")] {
+            assert_eq!(stdout(&format!("{definition}first = {first}\n{calls}")), "[1, 2, 1, 2] {2}\n");
+        }
+    }
+}
