@@ -7,18 +7,15 @@ import { spawn } from "./engine/spawn";
 const WAIT_FOR_WORKER_MS = 50;
 const MAIN = new URL("main.js", import.meta.url).href;
 
-async function startWorker(): Promise<Worker> {
-  const worker = spawn();
-  await new Promise((resolve, reject) => {
-    [worker.onmessage, worker.onerror] = [resolve, reject];
-    setTimeout(resolve, WAIT_FOR_WORKER_MS);
-  });
-  return worker;
-}
-
 async function start(page: PageDownload): Promise<void> {
-  // The page tries again, and says why it cannot.
-  const worker = await startWorker().catch(() => undefined);
+  let worker: Worker | undefined;
+  // Whatever goes wrong with it, the page tries again, and says why it cannot.
+  await new Promise((resolve) => {
+    worker = spawn();
+    worker.onmessage = resolve;
+    worker.onerror = () => (worker = undefined);
+    setTimeout(resolve, WAIT_FOR_WORKER_MS);
+  }).catch(() => undefined);
   const main = (await import(MAIN)) as typeof import("./main");
   main.start(page, worker);
 }

@@ -121,3 +121,25 @@ test("a stored class is marked again", async ({ app }) => {
   await expect(room.row("Sam Slip")).toContainText(/1\sof\s2/);
   await expect(room.row("Tom Shut")).toContainText("It could not be unpacked.");
 });
+
+test("the starter code follows a new solution, and a pair of her own is kept and named if it fails", async ({
+  app,
+  page,
+}) => {
+  const room = new Classroom(app);
+  await app.visit();
+  await room.propose(LARGEST, "Double it.");
+  await page.getByLabel("Your solution").fill("print(2 * int(input()))");
+  await app.button("Add an input and its output").click();
+  await page.getByPlaceholder("What is typed").fill("21");
+  await page.getByPlaceholder("What it prints").fill("41");
+  await app.button("Propose tests").click();
+  await expect(page.getByLabel("Starter code")).toHaveValue("# Write your program here.\n");
+  await app.button("Make the link").click();
+  await expect(page.getByRole("alert")).toContainText("Your solution fails test 1:");
+  await room.field("Output 1").fill("42");
+  await app.button("Make the link").click();
+  const { cases } = JSON.parse(bundleIn(await room.field("Link for students").inputValue()));
+  expect(cases[0]).toMatchObject({ stdin: "21", expected: "42" });
+  expect(cases.length).toBeGreaterThan(3);
+});

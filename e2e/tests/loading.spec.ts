@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { connect } from "node:net";
+import type { Route } from "@playwright/test";
 import { expect } from "../support/app";
 import { DIST, type Host, test } from "../support/host";
 import { PROGRAMS } from "../support/programs";
@@ -193,4 +194,26 @@ test("`cargo xtask serve` answers every connection of a burst, and only from the
   });
   expect(await Promise.all(statuses)).toEqual([...Array<string>(30).fill("200"), "404", "404"]);
   for (const socket of sockets) socket.destroy();
+});
+
+test("a worker that fails while the page's script is still on its way is started again", async ({
+  app,
+  page,
+  host,
+}) => {
+  const release = host.holdBack(/main\.js$/);
+  const failed = Promise.withResolvers<void>();
+  const refuse = async (route: Route) => {
+    // Longer than the first script waits for it.
+    await page.waitForTimeout(300);
+    await route.fulfill({ status: 503 });
+    failed.resolve();
+  };
+  await page.context().route("**/worker.js", refuse, { times: 1 });
+  await page.goto(host.url, { waitUntil: "commit" });
+  await failed.promise;
+  await page.waitForTimeout(300);
+  release();
+  await app.settled();
+  expect((await app.api({ code: "print(6 * 7)" })).stdout).toBe("42\n");
 });

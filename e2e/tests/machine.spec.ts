@@ -153,7 +153,9 @@ test("a later test has the syntax warnings and errors of the whole task", async 
 
 test("operators agree with CPython on awkward values, once they have run hot on others", async ({ app }) => {
   const path = fileURLToPath(new URL("../../engine/tests/oracles/operators.py", import.meta.url));
-  const stdout = execFileSync(process.platform === "win32" ? "python" : "python3", [path], { encoding: "utf8" });
+  const stdout = execFileSync(process.platform === "win32" ? "python" : "python3", [path], {
+    encoding: "utf8",
+  });
   await app.setLimit("Seconds", 100);
   const result = await app.api({ code: readFileSync(path, "utf8"), record: false });
   expect(result.stdout.split("\n")).toEqual(stdout.split(/\r?\n/));

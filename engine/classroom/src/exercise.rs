@@ -1,6 +1,6 @@
 //! An exercise as its teacher works on it, and the task that her students get.
 
-use blockwise_analysis::tree::{Kind, Node, Tree};
+use blockwise_analysis::tree::Tree;
 use blockwise_project::project::{FileKind, Project};
 use blockwise_project::task::{OutputCase, Task};
 use blockwise_project::text::count;
@@ -9,6 +9,8 @@ use blockwise_running::runner::{EngineError, Report, Runner};
 use blockwise_running::suite::{TestResult, is_marked_hidden, veiled_assertion};
 use blockwise_sharing::bundle::{Bundle, Help};
 use serde::{Deserialize, Serialize};
+
+use crate::starter::starter;
 
 /// Browser storage holds this, so a field is never renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -182,35 +184,6 @@ impl Exercise {
 
 pub fn has_tests(task: &Task) -> bool {
     !task.cases.is_empty() || task.project.files_of_kind(FileKind::Tests).next().is_some()
-}
-
-/// The header of each function and class that the tests call. A docstring may well tell how it is done, so none is kept.
-fn starter(root: Node<'_>, task: &Task) -> String {
-    let stubs = stubs_in(root, task);
-    if stubs.is_empty() { "# Write your program here.\n".to_owned() } else { stubs.join("\n\n") }
-}
-
-fn is_property(node: Node<'_>) -> bool {
-    node.text().starts_with("@property")
-}
-
-fn stubs_in(block: Node<'_>, task: &Task) -> Vec<String> {
-    let is_tested = |node: &Node<'_>| {
-        let mention = format!("{}{}", node.label(), if is_property(*node) { "" } else { "(" });
-        let is_called = task.project.files_of_kind(FileKind::Tests).any(|file| file.text.contains(&mention));
-        matches!(node.kind(), Kind::Function | Kind::Class) && (is_called || node.label().starts_with("__"))
-    };
-    let stub = |node: Node<'_>| {
-        let (name, margin) = (node.label(), node.margin());
-        if node.is(Kind::Function) {
-            let parameters = Vec::from_iter(node.parameters().map(Node::text)).join(", ");
-            let decorator = if is_property(node) { format!("{margin}@property\n") } else { String::new() };
-            return format!("{decorator}{margin}def {name}({parameters}):\n{margin}    pass\n");
-        }
-        let methods = Some(stubs_in(node.body(), task).join("\n")).filter(|methods| !methods.is_empty());
-        format!("{margin}class {name}:\n{}", methods.unwrap_or(format!("{margin}    pass\n")))
-    };
-    block.children().filter(is_tested).map(stub).collect()
 }
 
 #[cfg(test)]

@@ -5,3 +5,4 @@ pub mod gradebook;
 pub mod groups;
 pub mod marking;
 mod program;
+mod starter;

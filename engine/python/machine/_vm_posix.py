@@ -90,16 +90,19 @@ def _fail(name: str, *paths: object) -> NoReturn:
 
 def reset(files: list[tuple[str, str]], seed: int) -> None:
     _state.nodes, _state.entropy, _state.handles = 0, seed, {}
-    _state.root, _state.folder, _state.started = None, HOME.split("/")[1:], _vm_clock.now()
+    _state.root, _state.folder, _state.started = None, _parts(HOME), _vm_clock.now()
     _state.given, _state.has_written = files, False
 
 
 def _root() -> _Node:
     if _state.root is None:
-        _state.root = _Node(True)
-        _state.root.modified = _state.started
+        # Kept only when whole, since the program may be near its limit of recursion.
+        _state.nodes = 0
+        root = _Node(True)
+        root.modified = _state.started
         for path, text in [("/tmp/", ""), (HOME + "/", ""), ("/dev/null", ""), *_state.given]:
-            _lay(_state.root, path, text)
+            _lay(root, path, text)
+        _state.root = root
     return _state.root
 
 

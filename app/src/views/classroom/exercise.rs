@@ -92,9 +92,9 @@ fn Proposal(at: usize) -> impl IntoView {
             row.is_edited = true;
         });
     };
-    let text = move |label: &str, read: fn(&Row) -> &str, write: fn(&mut Row, String)| {
+    let text = move |label: &str, hint: &'static str, read: fn(&Row) -> &str, write: fn(&mut Row, String)| {
         view! {
-            <textarea class="mono" aria-label=format!("{label} {}", at + 1) spellcheck="false" rows=move || read(&row.read()).lines().count().max(1)
+            <textarea class="mono" aria-label=format!("{label} {}", at + 1) placeholder=hint spellcheck="false" rows=move || read(&row.read()).lines().count().max(1)
                 prop:value=move || read(&row.read()).to_owned() on:input=move |event| change(&|row| { write(row, event_target_value(&event)); row.reason = "Changed by you.".to_owned(); })></textarea>
         }
     };
@@ -103,8 +103,8 @@ fn Proposal(at: usize) -> impl IntoView {
         <li class:dropped=move || !row.read().is_kept>
             <input type="checkbox" aria-label=format!("Keep test {}", at + 1) prop:checked=move || row.read().is_kept on:change=move |_| change(&|row| row.is_kept ^= true) />
             <div class="proposal-texts">
-                {text(if is_case { "Input" } else { "Test" }, |row| &row.text, |row, text| row.text = text)}
-                {is_case.then(|| text("Output", |row| row.output.as_deref().unwrap_or_default(), |row, text| row.output = Some(text)))}
+                {text(if is_case { "Input" } else { "Test" }, if is_case { "What is typed" } else { "An assert" }, |row| &row.text, |row, text| row.text = text)}
+                {is_case.then(|| text("Output", "What it prints, with its prompts", |row| row.output.as_deref().unwrap_or_default(), |row, text| row.output = Some(text)))}
             </div>
             <label class="check"><input type="checkbox" aria-label=format!("Hidden: test {}", at + 1) prop:checked=move || row.read().is_hidden on:change=move |_| change(&|row| row.is_hidden ^= true) />"Hidden"</label>
             <p class="aside">{is_case.then_some("Its input, and what it should print. ")}{move || row.get().reason}</p>

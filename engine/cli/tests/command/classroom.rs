@@ -28,7 +28,7 @@ fn proposed_tests_reach_each_branch_and_edge_and_the_solution_stays_behind() {
     {
         assert!(ran.stdout.lines().any(|line| line == format!("assert {test}")), "{test}: {ran:?}");
     }
-    assert!(ran.stdout.contains("assert 'ValueError' in raised, 'grade(-"), "{ran:?}");
+    assert!(ran.stdout.contains("(), 'grade(-1) should raise ValueError'"), "{ran:?}");
     let file = text_of(&folder, "e.blockwise.json");
     let task = Bundle::from_file("e", &file).unwrap().unwrap().task;
     assert_eq!(task.code(), "def grade(score):\n    pass\n");
@@ -323,4 +323,70 @@ fn values_that_the_description_writes_out_show_what_the_input_is() {
     let folder = Folder::with(&[("s.py", solution)]);
     let ran = folder.run("exercise s.py --description Of_parcels[0]:[('tea','NL',4),('oil','GR',9)]");
     assert!(ran.status == 0 && ran.stdout.contains("('oil', 'GR', 9)]) == 'oil'"), "{ran:?}");
+}
+
+#[test]
+fn a_step_that_raises_fails_only_the_tests_that_take_it() {
+    let cases = [
+        (
+            "class Box:\n    def __init__(self):\n        self.all = []\n    def put(self, n):\n        self.all.append(n)\n    def last(self):\n        return self.all[-1]\n",
+            "self.all.append(n)",
+            "self.all.append(n); 1 / (n - 12)",
+        ),
+        ("def double(xs):\n    xs[:] = [2 * x for x in xs]\n", "for x in xs]", "for x in xs]; xs[0]"),
+    ];
+    for (solution, old, new) in cases {
+        let folder = Folder::with(&[("s.py", solution), ("all/a.py", &solution.replace(old, new))]);
+        let proposed = folder.run("exercise s.py --out e.json").stdout;
+        let tests = Vec::from_iter(proposed.split("def try_").skip(1).filter(|test| !test.contains("#   ")));
+        let spared =
+            tests.iter().filter(|test| !test.contains("put(12)") && !test.contains("given = []")).count();
+        assert!(0 < spared && spared < tests.len(), "{proposed}");
+        let marked = folder.run("mark all --tests e.json").stdout;
+        assert!(marked.trim_start().starts_with(&format!("{spared} of ")), "{proposed}{marked}");
+    }
+}
+
+#[test]
+fn operators_defaults_setters_and_inherited_methods_are_tested_and_the_starter_keeps_their_headers() {
+    let solution = "from dataclasses import dataclass\nimport math\n@dataclass\nclass Mark:\n    score: int\n    weight: int = 1\n    def passed(self):\n        return self.score >= 50\n    def __lt__(self, other):\n        return self.score < other.score\n    def __hash__(self):\n        return 1\nclass Resit(Mark):\n    @property\n    def points(self):\n        return self.score * self.weight\n    @points.setter\n    def points(self, n):\n        self.score = n\n";
+    let slips = [
+        (">= 50", "> 50"),
+        ("score < other", "score <= other"),
+        (" * self.weight", ""),
+        ("score = n", "weight = n"),
+        ("(Mark):\n", "(Mark):\n    def passed(self): return False\n"),
+    ];
+    let folder = Folder::with(&[("s.py", solution), ("all/right.py", solution)]);
+    for (number, (old, new)) in slips.into_iter().enumerate() {
+        std::fs::write(folder.path(&format!("all/{number}.py")), solution.replace(old, new)).unwrap();
+    }
+    let (ran, marked) =
+        (folder.run("exercise s.py --out e.json"), folder.run("mark all --tests e.json").stdout);
+    assert!(marked.contains(" right\n") && marked.ends_with("1 of 6 pass every test\n"), "{ran:?}{marked}");
+    assert!(ran.stderr.contains("No test reaches `__hash__` of `Mark`"), "{ran:?}");
+    let task = Bundle::from_file("e", &text_of(&folder, "e.json")).unwrap().unwrap().task;
+    let start = "from dataclasses import dataclass\n\n\n@dataclass\nclass Mark:\n    score: int\n    weight: int = 1\n\n    def passed(self):\n        pass\n";
+    assert!(
+        task.code().starts_with(start) && task.code().contains("class Resit(Mark):\n    @property\n"),
+        "{}",
+        task.code()
+    );
+    assert!(
+        task.code().ends_with("    @points.setter\n    def points(self, n):\n        pass\n"),
+        "{}",
+        task.code()
+    );
+}
+
+#[test]
+fn a_grids_rows_are_of_one_length_unless_the_teacher_ticks_otherwise() {
+    let usual = "def sums(grid):\n    totals = [0] * len(grid[0]) if grid else []\n    for row in grid:\n        for i, n in enumerate(row):\n            totals[i] += n\n    return totals\n";
+    let folder = Folder::with(&[
+        ("s.py", "def sums(grid):\n    return [sum(column) for column in zip(*grid)]\n"),
+        ("all/a.py", usual),
+    ]);
+    let ran = folder.run("exercise s.py --out e.json");
+    assert!(ran.stdout.contains("Tick it only if the rows may differ in length."), "{ran:?}");
+    assert!(folder.run("mark all --tests e.json").stdout.ends_with("1 of 1 pass every test\n"), "{ran:?}");
 }

@@ -69,7 +69,16 @@ pub fn tree_with_probes(
         .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
     let code = PyCode::new_ref_from_bytecode(vm, code);
     let code = if probes.is_empty() { code } else { link(code.into(), probes, vm)?.try_downcast(vm)? };
-    if recorder::is_on() { stores::watch(code, vm) } else { Ok(code) }.inspect(|code| in_place::keep(code))
+    if recorder::is_on() {
+        return watched(code, vm);
+    }
+    in_place::keep(&code);
+    Ok(code)
+}
+
+/// The same code, in which the recorder sees stores.
+pub fn watched(code: PyRef<PyCode>, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
+    stores::watch(code, vm).inspect(|code| in_place::keep(code))
 }
 
 /// An expression that stood between a call's parentheses, where it may take several lines.

@@ -1,13 +1,12 @@
-//! `eval` and `exec`. Their code has no steps, but its sets keep CPython's order and what it changes is seen.
+//! `eval`, `exec` and `compile`. Their code has no steps, but its sets keep CPython's order and what it changes is seen.
 
 use ruff_python_ast::Mod;
 use ruff_python_ast::visitor::transformer::Transformer;
-use rustpython_vm::builtins::{PyCode, PyStr};
+use rustpython_vm::builtins::{PyBytes, PyCode, PyStr};
 use rustpython_vm::compiler::Mode;
-use rustpython_vm::{PyObject, PyRef, PyResult, VirtualMachine};
+use rustpython_vm::{PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
 use crate::instrument::{Metering, Rewriter, compile, in_place};
-use crate::recorder::watch::stores;
 use crate::recorder::{self};
 use crate::run::Loader;
 
@@ -39,6 +38,11 @@ fn with_probes(text: &str, mode: Mode, vm: &VirtualMachine) -> Option<PyRef<PyCo
 }
 
 fn code_of(source: &PyObject, mode: Mode, compile: &PyObject, vm: &VirtualMachine) -> Option<PyRef<PyCode>> {
+    let mode_name = if matches!(mode, Mode::Eval) { "eval" } else { "exec" };
+    let plain = |source: PyObjectRef| compile.call((source, FILE, mode_name), vm).ok()?.downcast().ok();
+    if source.downcastable::<PyBytes>() {
+        return plain(source.to_owned());
+    }
     let Some(text) = source.downcast_ref::<PyStr>() else {
         return source.downcast_ref::<PyCode>().map(ToOwned::to_owned);
     };
@@ -47,17 +51,17 @@ fn code_of(source: &PyObject, mode: Mode, compile: &PyObject, vm: &VirtualMachin
     } else {
         text.to_str()?
     };
-    let plain = || {
-        compile
-            .call((text, FILE, if matches!(mode, Mode::Eval) { "eval" } else { "exec" }), vm)
-            .ok()?
-            .downcast()
-            .ok()
-    };
-    with_probes(text, mode, vm).or_else(plain)
+    with_probes(text, mode, vm).or_else(|| plain(vm.ctx.new_str(text).into()))
 }
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
+    let stock = vm.builtins.get_attr("compile", vm)?;
+    let compile = super::builtin("builtins", "compile", vm, move |arguments, vm| {
+        stock
+            .call(arguments, vm)
+            .inspect(|made| made.downcast_ref::<PyCode>().into_iter().for_each(|code| in_place::keep(code)))
+    });
+    vm.builtins.set_attr("compile", compile?, vm)?;
     for (name, mode) in [("eval", Mode::Eval), ("exec", Mode::Exec)] {
         let (stock, compile) = (vm.builtins.get_attr(name, vm)?, vm.builtins.get_attr("compile", vm)?);
         let twin = super::builtin("builtins", name, vm, move |mut arguments, vm| {
@@ -66,7 +70,6 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
                 return stock.call(arguments, vm);
             };
             if !recorder::is_on() {
-                in_place::keep(&code);
                 arguments.args[0] = code.into();
                 return stock.call(arguments, vm);
             }
@@ -76,7 +79,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
             if namespaces.is_empty() {
                 namespaces.extend(recorder::current_globals(vm));
             }
-            arguments.args[0] = stores::watch(code.clone(), vm).inspect(|code| in_place::keep(code))?.into();
+            arguments.args[0] = compile::watched(code.clone(), vm)?.into();
             let result = stock.call(arguments, vm);
             recorder::with(|recorder| recorder.ran_in(&namespaces, &code, vm));
             result

@@ -5,8 +5,7 @@ use rustpython_vm::frozen::{FrozenLib, FrozenModule};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{PyResult, VirtualMachine};
 
-use crate::instrument::in_place;
-use crate::recorder::watch::stores;
+use crate::instrument::compile;
 use crate::recorder::{self, inspect::text_of};
 
 /// Each use of the constant, inlined ones too, can be another copy of its 8 MB.
@@ -38,7 +37,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
                 writer.host.need(module.code.bytes);
             }
             match stock.call(args, vm)?.downcast::<PyCode>() {
-                Ok(code) => stores::watch(code, vm).inspect(|code| in_place::keep(code)).map(Into::into),
+                Ok(code) => compile::watched(code, vm).map(Into::into),
                 Err(other) => PyResult::Ok(other),
             }
         });

@@ -9,7 +9,7 @@ use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::screening::{Check, CheckKind, Mark, Outcome, Piece, Rig, Variant};
 
 use super::solution::is_definition;
-use super::{histories, inputs};
+use super::{classes, histories, inputs};
 use crate::search::edits;
 
 const MOST_EDITS: usize = 200;
@@ -130,12 +130,14 @@ impl<'a, R: Runner> Bench<'a, R> {
     fn edits(&self, function: &str) -> (Vec<Edit>, Vec<Edit>) {
         let root = self.tree.root();
         let own = root.children().filter(is_definition).find(|node| node.label() == function).unwrap_or(root);
-        let parts = root
-            .children()
-            .filter(|part| own == root || *part == own || (is_definition(part) && own.reads(part.label())));
+        let inherited = if own.is(Kind::Class) { classes::lineage(own) } else { vec![own] };
+        let parts = root.children().filter(|part| {
+            own == root || inherited.contains(part) || (is_definition(part) && own.reads(part.label()))
+        });
         let nodes = Vec::from_iter(parts.flat_map(Node::all));
         let conditions = nodes.iter().filter_map(|node| match node.kind() {
             Kind::If | Kind::Elif => node.child(0),
+            Kind::Return => node.child(0).and_then(|result| result.of(Kind::Compare)),
             Kind::Choice => node.child(1),
             Kind::Clause => node.child(2),
             _ => None,

@@ -9,6 +9,7 @@ use blockwise_running::errand::Call;
 
 use super::bench::Trial;
 use super::doubts::Doubt;
+use super::histories;
 
 const USUAL_TESTS: usize = 12;
 /// Past the usual number, a test is added only for an edit that no other catches.
@@ -59,11 +60,20 @@ pub fn choose<'a>(trials: &'a [Trial], examples: &[Call], root: Node<'_>) -> Cho
     chosen
 }
 
-/// For the histories of an object, which have neither edges nor doubts.
-pub fn choose_by_catches(trials: &[Trial]) -> Chosen<'_> {
+/// For the histories of an object. Negative numbers are left out, unless it refuses them or has a branch for them.
+pub fn choose_histories(trials: &[Trial]) -> Chosen<'_> {
+    let all = Vec::from_iter(trials);
+    let safe = Vec::from_iter(
+        trials.iter().filter(|trial| trial.answer.is_err() || !histories::has_negative(&trial.call)),
+    );
     let mut chosen = Chosen::new(trials);
-    chosen.fill(&Vec::from_iter(trials), |_| true);
+    chosen.fill(if branches_covered(&all) > branches_covered(&safe) { &all } else { &safe }, |_| true);
     chosen
+}
+
+fn branches_covered(trials: &[&Trial]) -> usize {
+    let branches = 0..trials.first().map_or(0, |trial| trial.branches);
+    branches.filter(|&branch| trials.iter().any(|trial| trial.catches[branch])).count()
 }
 
 fn repeats_each_item(call: &Call) -> bool {
@@ -80,9 +90,7 @@ fn standing_doubts(trials: &[Trial], examples: &[Call], root: Node<'_>) -> Vec<D
     let mut doubts = Doubt::all_for(root, trials);
     doubts.retain(|doubt| !examples.iter().any(|call| doubt.is_about(call)));
     let covered = |doubts: &[Doubt]| {
-        let is_covered =
-            |&branch: &usize| trials.iter().any(|trial| trial.catches[branch] && is_clear_of(doubts, trial));
-        (0..trials.first().map_or(0, |trial| trial.branches)).filter(is_covered).count()
+        branches_covered(&Vec::from_iter(trials.iter().filter(|trial| is_clear_of(doubts, trial))))
     };
     for doubt in doubts.clone() {
         let fewer = Vec::from_iter(doubts.iter().copied().filter(|&other| other != doubt));
@@ -130,6 +138,7 @@ impl<'a> Chosen<'a> {
             let Some(best) = self.best(among.iter().copied().filter(is_wanted)) else { break };
             let reason = match self.news_of(best) {
                 0 => "A second check on some edits.".to_owned(),
+                new if self.tests.is_empty() => format!("Catches {}.", count(new, "small edit")),
                 new => format!("Catches {} that those above miss.", count(new, "small edit")),
             };
             self.add(best, reason);

@@ -15,6 +15,7 @@ pub enum Doubt {
     Unsorted,
     Negative,
     Ties,
+    Ragged,
 }
 
 impl Doubt {
@@ -30,8 +31,12 @@ impl Doubt {
         let follows_order = !comparisons.is_empty() && !answers_alike_in_any_order(trials);
         let ranks = root.all().any(|node| node.is(Kind::Keyword) && node.label() == "key")
             || comparisons.iter().any(|test| !test.children().any(is_argument));
-        let all =
-            [(Self::Unsorted, follows_order), (Self::Negative, true), (Self::Ties, follows_order || ranks)];
+        let all = [
+            (Self::Unsorted, follows_order),
+            (Self::Negative, true),
+            (Self::Ties, follows_order || ranks),
+            (Self::Ragged, true),
+        ];
         all.into_iter().filter_map(|(doubt, matters)| matters.then_some(doubt)).collect()
     }
 
@@ -39,6 +44,9 @@ impl Doubt {
         call.arguments.iter().any(|argument| match (self, argument) {
             (Self::Unsorted, Literal::List(items) | Literal::Tuple(items)) => *items != sorted(items),
             (Self::Ties, Literal::List(items) | Literal::Tuple(items)) => *items != distinct(items),
+            (Self::Ragged, Literal::List(rows)) => rows.windows(2).any(
+                |pair| matches!(pair, [Literal::List(one), Literal::List(next)] if one.len() != next.len()),
+            ),
             (Self::Negative, _) => number(argument).is_some_and(|number| number < 0.0),
             _ => false,
         })
@@ -48,6 +56,7 @@ impl Doubt {
         match self {
             Self::Unsorted => "Tick it only if the items may come in any order.",
             Self::Negative => "Tick it only if the task allows negative numbers.",
+            Self::Ragged => "Tick it only if the rows may differ in length.",
             Self::Ties => "Tick it only if the task says what to do with equal items.",
         }
     }

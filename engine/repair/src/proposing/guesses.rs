@@ -23,7 +23,11 @@ const SAMPLES: [Sample; 11] = [
         "list[int]",
         ["[3, 8, 1, 3, 5]", "[-4, 2, 7, 10]", "[12, 9, 9, -1, 6, 12]"],
     ),
-    Sample("s text word string name char letter password", "str", ["'hello'", "'level'", "'Banana 42'"]),
+    Sample(
+        "s text word string name char letter password owner title author label",
+        "str",
+        ["'hello'", "'level'", "'Banana 42'"],
+    ),
     Sample(
         "pairs people records students tuples",
         "list[tuple[str,int]]",
@@ -56,20 +60,30 @@ const SAMPLES: [Sample; 11] = [
 
 /// Three calls. There are none if the solution answers no guess.
 pub async fn likeliest(bench: &Bench<'_, impl Runner>, function: Node<'_>) -> Result<Vec<Call>, EngineError> {
-    let (name, hints) = match bench.is_script() {
+    let (name, hints): (_, Vec<_>) = match bench.is_script() {
         true => {
             ("", function.all().filter(|call| call.callee() == Some("input")).map(hint_of_input).collect())
         }
-        false => (function.label(), hints_of(function)),
+        false => (
+            function.label(),
+            function.parameters().filter(|parameter| parameter.child(0).is_none()).map(Node::text).collect(),
+        ),
     };
     let shown = if bench.is_script() { Vec::new() } else { shown_in(bench.description()) };
     let call = |arguments| bench.call(name, arguments);
     Ok(likeliest_arguments(bench, &hints, &shown, call).await?.into_iter().map(call).collect())
 }
 
-/// Its parameters that have no default, as they are written.
-pub fn hints_of(function: Node<'_>) -> Vec<&str> {
-    function.parameters().filter(|parameter| parameter.child(0).is_none()).map(Node::text).collect()
+/// A parameter's name and annotation, or else the type of its default, as an annotation.
+pub fn hint_of(parameter: &str) -> &str {
+    let (declared, default) = parameter.split_once('=').unwrap_or((parameter, ""));
+    match Literal::parse(default.trim()).filter(|_| !declared.contains(':')) {
+        Some(Literal::Int(_)) => ":int",
+        Some(Literal::Float(..)) => ":float",
+        Some(Literal::Text(_)) => ":str",
+        Some(Literal::Bool(_)) => ":bool",
+        _ => declared,
+    }
 }
 
 /// Three sets of arguments for `call`, or none. `shown` are tried first for whatever may be a collection.

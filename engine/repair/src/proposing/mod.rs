@@ -3,6 +3,7 @@
 
 mod bench;
 mod choosing;
+pub mod classes;
 mod doubts;
 mod guesses;
 mod histories;
@@ -135,7 +136,7 @@ impl Proposals {
         for (trial, reason, is_doubtful) in
             chosen.tests.into_iter().filter(|(trial, ..)| !is_known(&trial.call))
         {
-            let test = written(trial, bench.watches);
+            let test = written(trial, bench.watches, self.tests.len() + 1);
             self.tests.extend(test.map(|test| Proposal { test, reason, is_doubtful }));
         }
         Ok(trials)
@@ -159,20 +160,26 @@ impl Proposals {
         let trials = bench.try_edits(class.label(), histories::of(bench, class).await?).await?;
         if trials.iter().all(|trial| trial.answer.is_err()) {
             self.remarks.push(format!(
-                "No method of {title} was found to give a short, plain answer. Name its attributes in the description, as in `total`, or write its tests yourself."
+                "No method of {title} was found to give a short, plain answer. Name its attributes in the description, between backticks, or write its tests yourself."
             ));
             return Ok(());
         }
-        let chosen = choosing::choose_by_catches(&trials);
+        let chosen = choosing::choose_histories(&trials);
         self.remark_on_catches(&title, &chosen, trials.len());
-        self.remarks
-            .push(format!("The tests call the methods of {title} by name, with arguments that are a guess."));
+        let unreached =
+            histories::unreached(class, &Vec::from_iter(chosen.tests.iter().map(|(trial, ..)| &trial.call)));
+        if !unreached.is_empty() {
+            self.remarks.push(format!(
+                "No test reaches `{}` of {title}, so add asserts of your own.",
+                unreached.join("`, `")
+            ));
+        }
+        self.remarks.push(format!(
+            "The arguments for {title} are a guess. Untick a test if your description leaves its answer open."
+        ));
         for (trial, reason, is_doubtful) in chosen.tests {
-            self.tests.extend(written(trial, bench.watches).map(|test| Proposal {
-                test,
-                reason,
-                is_doubtful,
-            }));
+            let test = written(trial, bench.watches, self.tests.len() + 1);
+            self.tests.extend(test.map(|test| Proposal { test, reason, is_doubtful }));
         }
         Ok(())
     }

@@ -10,52 +10,68 @@ use super::{Test, histories, inputs};
 /// A right program may work a longer float out in another order, and so end it otherwise.
 const DECIMALS: usize = 6;
 
-/// None if the answer is not one to hold another program to.
-pub fn written(Trial { call, answer, .. }: &Trial, watches: Watch) -> Option<Test> {
-    let (lead, subject) =
-        if watches == Watch::LastStep { told(call)? } else { (String::new(), call.to_string()) };
+/// None if the answer is not one to hold another program to. `number` tells it from the other tests.
+pub fn written(Trial { call, answer, .. }: &Trial, watches: Watch, number: usize) -> Option<Test> {
+    let (mut statements, last) = steps(call, watches, answer.is_ok())?;
+    let name = format!("try_{}_{number}", call.function.to_lowercase());
     let value = match answer {
         Ok(value) => value,
         Err(class) => {
             let caught =
-                "except Exception as error:\n    raised = [kind.__name__ for kind in type(error).__mro__]";
-            let message = Literal::Text(format!("{subject} should raise it"));
+                "except Exception as error:\n    return [kind.__name__ for kind in type(error).__mro__]";
+            statements.push(format!("try:\n    {last}\n{caught}\nreturn []"));
+            let message = Literal::Text(format!("{last} should raise {class}"));
             return Some(Test::Assertion(format!(
-                "{lead}try:\n    {subject}\n    raised = []\n{caught}\nassert '{class}' in raised, {message}"
+                "{}assert '{class}' in {name}(), {message}",
+                defined(&name, &statements)
             )));
         }
     };
-    Some(Test::Assertion(match (watches, Literal::parse(value)) {
-        (Watch::Output, _) => {
-            return Some(Test::Case(OutputCase {
-                stdin: inputs::typed(call),
-                expected: value.clone(),
-                ..OutputCase::default()
-            }));
+    if watches == Watch::Output {
+        let case =
+            OutputCase { stdin: inputs::typed(call), expected: value.clone(), ..OutputCase::default() };
+        return Some(Test::Case(case));
+    }
+    let (definition, subject) = match statements.is_empty() {
+        true => (String::new(), last),
+        false => {
+            (defined(&name, &[statements, vec![format!("return {last}")]].concat()), format!("{name}()"))
         }
-        (Watch::Result | Watch::LastStep, Some(Literal::Float(number, _))) => {
-            format!(
-                "{lead}assert round({subject}, {DECIMALS}) == {:?}",
-                format!("{number:.DECIMALS$}").parse::<f64>().ok()?
-            )
+    };
+    Some(Test::Assertion(match Literal::parse(value) {
+        Some(Literal::Float(number, _)) => {
+            let rounded: f64 = format!("{number:.DECIMALS$}").parse().ok()?;
+            format!("{definition}assert round({subject}, {DECIMALS}) == {rounded:?}")
         }
         _ if has_long_float(value) => return None,
-        (Watch::Result | Watch::LastStep, _) => format!("{lead}assert {subject} == {value}"),
-        (Watch::ResultInAnyOrder, _) => format!("assert sorted({call}) == {value}"),
-        (Watch::FirstArgument, _) => {
-            let (first, rest) = call.arguments.split_first()?;
-            let rest = if rest.is_empty() { String::new() } else { format!(", {}", literal::joined(rest)) };
-            format!("given = {first}\n{}(given{rest})\nassert given == {value}", call.function)
-        }
+        _ => format!("{definition}assert {subject} == {value}"),
     }))
 }
 
-/// The statements of a history, and its last step.
-fn told(history: &Call) -> Option<(String, String)> {
-    let name = format!("my_{}", history.function.to_lowercase());
-    let (making, mut steps) = histories::written(history, &name);
-    let last = steps.pop()?;
-    Some((steps.iter().fold(format!("{name} = {making}\n"), |lead, step| lead + step + "\n"), last))
+/// The statements that come first, and the expression that gives the answer or raises.
+fn steps(call: &Call, watches: Watch, has_value: bool) -> Option<(Vec<String>, String)> {
+    Some(match watches {
+        Watch::LastStep => {
+            let name = format!("my_{}", call.function.to_lowercase());
+            let mut steps = histories::written(call, &name);
+            let last = steps.pop()?;
+            steps.iter_mut().take(1).for_each(|making| *making = format!("{name} = {making}"));
+            (steps, last)
+        }
+        Watch::FirstArgument if has_value => {
+            let (first, rest) = call.arguments.split_first()?;
+            let rest = if rest.is_empty() { String::new() } else { format!(", {}", literal::joined(rest)) };
+            (vec![format!("given = {first}"), format!("{}(given{rest})", call.function)], "given".to_owned())
+        }
+        Watch::ResultInAnyOrder if has_value => (Vec::new(), format!("sorted({call})")),
+        _ => (Vec::new(), call.to_string()),
+    })
+}
+
+/// In a function, a statement that raises fails only its own test. At the top level it would fail all the later ones.
+fn defined(name: &str, statements: &[String]) -> String {
+    let lines = statements.iter().flat_map(|statement| statement.lines());
+    lines.fold(format!("def {name}():\n"), |text, line| text + "    " + line + "\n")
 }
 
 fn has_long_float(value: &str) -> bool {

@@ -225,8 +225,19 @@ fn an_operator_that_has_run_hot_on_numbers_still_changes_a_collection_in_place()
     let function = "def change(a, b, c, n, other):\n    a += b\n    a *= n\n    c -= other\n";
     let calls = "for n in range(50): change(first, first, first, first, first)\nxs, seen = [1], {1, 2}\nchange(xs, [2], seen, 2, {1})\nprint(xs, seen)";
     for first in ["1", "1.5"] {
-        for definition in [function.to_owned(), format!("exec({function:?})\n")] {
+        for definition in [
+            function.to_owned(),
+            format!("exec({function:?})\n"),
+            format!("exec(b{function:?})\n"),
+            format!("change = type(lambda: 0)(compile({function:?}, '', 'exec').co_consts[0], {{}})\n"),
+        ] {
             assert_eq!(stdout(&format!("{definition}first = {first}\n{calls}")), "[1, 2, 1, 2] {2}\n");
         }
     }
+}
+
+#[test]
+fn the_files_are_whole_though_they_were_first_looked_at_near_the_limit_of_recursion() {
+    let code = "import os\ndef deep():\n    try: return deep()\n    except RecursionError: return os.stat('/tmp')\ndeep()\nprint(os.listdir())";
+    assert_eq!(stdout(code), "['main.py']\n");
 }
