@@ -202,12 +202,12 @@ test("a worker that fails while the page's script is still on its way is started
   host,
 }) => {
   const release = host.holdBack(/main\.js$/);
-  const failed = Promise.withResolvers<void>();
+  const failed = Promise.withResolvers<null>();
   const refuse = async (route: Route) => {
     // Longer than the first script waits for it.
     await page.waitForTimeout(300);
     await route.fulfill({ status: 503 });
-    failed.resolve();
+    failed.resolve(null);
   };
   await page.context().route("**/worker.js", refuse, { times: 1 });
   await page.goto(host.url, { waitUntil: "commit" });

@@ -1,6 +1,7 @@
-"""Prints a checksum of what each everyday operation gives on every pair of awkward values, once it has run hot on others.
+"""Prints a checksum of what each everyday operation gives on pairs of awkward values.
 
-The interpreter and the shortcuts both swap an instruction for a faster one that suits what it has seen so far.
+Each has first run hot on other values, since the interpreter then swaps its instructions for
+faster ones that suit what it has seen.
 """
 
 from copy import deepcopy
@@ -46,7 +47,10 @@ BODIES = [
     *(f"a {operator}= b; return a" for operator in ARITHMETIC),
     *(f"return a {operator} b" for operator in ["<", "<=", "==", "!=", ">", ">="]),
     *(f"return 1 if a {operator} b else 0" for operator in ["<", "=="]),
-    *(f"return a {operator} 2, b {operator} 0" for operator in [*ARITHMETIC, "<", ">=", "==", "!="]),
+    *(
+        f"return a {operator} 2, b {operator} 0"
+        for operator in [*ARITHMETIC, "<", ">=", "==", "!="]
+    ),
     "return a[b]",
     "return a[1]",
     "a[b] = 9",
