@@ -5,10 +5,10 @@ import type { Page } from "@playwright/test";
 import { DIST } from "../support/host";
 
 const KEEP_PAGES_MEMORY = `{
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = async (...given) => {
+  const instantiate = WebAssembly.instantiate;
+  WebAssembly.instantiate = async (...given) => {
     const made = await instantiate(...given);
-    globalThis.memory = made.instance.exports.memory;
+    globalThis.memory ??= made.exports.memory;
     return made;
   };
 }`;

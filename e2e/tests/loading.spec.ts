@@ -202,16 +202,16 @@ test("a worker that fails while the page's script is still on its way is started
   host,
 }) => {
   const release = host.holdBack(/main\.js$/);
-  const failed = Promise.withResolvers<null>();
+  let hasFailed = false;
   const refuse = async (route: Route) => {
     // Longer than the first script waits for it.
     await page.waitForTimeout(300);
     await route.fulfill({ status: 503 });
-    failed.resolve(null);
+    hasFailed = true;
   };
   await page.context().route("**/worker.js", refuse, { times: 1 });
   await page.goto(host.url, { waitUntil: "commit" });
-  await failed.promise;
+  await expect.poll(() => hasFailed).toBe(true);
   await page.waitForTimeout(300);
   release();
   await app.settled();

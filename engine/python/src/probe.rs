@@ -170,8 +170,13 @@ thread_local! {
 /// Fires `-constant` for the shortcuts, which cannot raise. If this gives false, the interpreter must do it next.
 #[inline(always)]
 pub fn signal_early(constant: &PyObject, vm: &VirtualMachine) -> bool {
-    let Some(probe) = constant.downcast_ref_if_exact::<ProbeObject>(vm) else { return false };
+    let Some(probe) = constant.downcast_ref::<ProbeObject>() else { return false };
     probe.signal(vm).map_err(|error| RAISED_EARLY.set(Some(error))).is_ok()
+}
+
+#[inline(always)]
+pub fn is_append(function: &PyObject) -> bool {
+    function.downcast_ref::<ProbeObject>().is_some_and(|object| matches!(object.probe, Probe::Append { .. }))
 }
 
 pub fn install() {

@@ -36,7 +36,19 @@ class Text(str):
 
 
 EDGES = [0, 1, -1, 2, -3, 7, 257, 2**31 - 1, -(2**31), 2**32, 2**63 - 1, -(2**63), 2**63, -(2**70)]
-OTHERS = [True, False, None, 2.5, "", "abc", "abd", "é\U0001f600\uffff", "\uffff", "\U0001f600"]
+OTHERS = [
+    True,
+    False,
+    None,
+    2.5,
+    "",
+    "abc",
+    "aB1",
+    "12",
+    "é\U0001f600\uffff",
+    "\uffff",
+    "\U0001f600",
+]
 HOLDERS = [[], [4, 5, 6], (4, 5), (), {1, 2}, {2}, {1: 2}, Number(3), Items([1, 2]), Text("abc")]
 VALUES = EDGES + OTHERS + HOLDERS
 WARM_UPS = [(5, 2), (2.5, 1.5), ("ab", "c"), ([1, 2], 1), ((1, 2), 1), ("ab", 1), ({1: 2}, 1)]
@@ -55,6 +67,9 @@ BODIES = [
     "return a[1]",
     "a[b] = 9",
     *(f"return {name}(a)" for name in ["len", "abs", "ord"]),
+    *(f"return a.{name}()" for name in ["isalpha", "isdigit", "lower", "upper"]),
+    "return {a: 1, 'abc': 2}.get(b, 3)",
+    "return a.get(b, 3)",
     "return chr(b % 300)",
     "return min(a, b), max(a, b) is a",
     "x, y = a; return y, x",

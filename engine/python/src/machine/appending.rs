@@ -3,7 +3,7 @@
 use rustpython_vm::builtins::PyStr;
 use rustpython_vm::common::str::StrData;
 use rustpython_vm::common::wtf8::{Wtf8, Wtf8Buf};
-use rustpython_vm::{AsObject, Py, PyObjectRef, PyPayload, PyResult, VirtualMachine};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine};
 
 use crate::recorder;
 
@@ -25,6 +25,13 @@ pub fn append(arguments: &[PyObjectRef], is_augmented: bool, vm: &VirtualMachine
         None if is_augmented => vm._iadd(left, right),
         None => vm._add(left, right),
     }
+}
+
+/// The plain sum, for the shortcuts, if both are texts and the first is not worth keeping in place.
+pub fn short(text: &PyObject, piece: &PyObject, vm: &VirtualMachine) -> Option<PyObjectRef> {
+    let text = text.downcast_ref_if_exact::<PyStr>(vm).filter(|text| text.byte_len() < SHORTEST)?;
+    let sum = [text.to_str()?, piece.downcast_ref_if_exact::<PyStr>(vm)?.to_str()?].concat();
+    Some(vm.ctx.new_str(sum).into())
 }
 
 /// Moves the bytes out of `text`, which nothing may read again.

@@ -14,7 +14,6 @@ thread_local! {
     static FUNCTIONS: Cell<[usize; NAMES.len()]> = const { Cell::new([0; NAMES.len()]) };
 }
 
-/// Must come before any program can rebind them.
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     let mut addresses = [0; NAMES.len()];
     for (address, name) in addresses.iter_mut().zip(NAMES) {

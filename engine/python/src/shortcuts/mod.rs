@@ -1,22 +1,23 @@
 //! A tight loop for the commonest bytecode, in front of RustPython's own.
 //!
-//! It carries out an instruction only where that can neither fail nor call the user's operators, and leaves every
+//! It carries out an instruction only where that cannot fail, and leaves every
 //! other case untouched for the interpreter. So a build without it, such as the command, differs only in speed.
 //! `xtask/src/interpreter.rs` adds the call to the worker's RustPython.
 
 mod calls;
+mod methods;
 mod operators;
 mod slots;
 
 use std::borrow::Borrow;
 use std::cell::Cell;
 
-pub use calls::install;
 use rustpython_vm::builtins::{PyCode, PyTuple};
 use rustpython_vm::bytecode::{BinaryOperator, CodeUnit, CodeUnits, Instruction as I, Opcode};
-use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 use slots::Slots;
 
+use crate::machine::appending;
 use crate::probe;
 
 /// The forms of a binary operator that may have an integer on its right.
@@ -36,6 +37,12 @@ macro_rules! binary_operators {
 
 /// Reads a global, or a built-in, by the inline caches that start at this index.
 type Global<'a> = &'a dyn Fn(bool, usize) -> Option<PyObjectRef>;
+
+/// Must come before any program runs.
+pub fn install(vm: &VirtualMachine) -> PyResult<()> {
+    methods::install(vm);
+    calls::install(vm)
+}
 
 /// Runs from the instruction `next`, and leaves there the first one that needs the interpreter.
 ///
@@ -158,13 +165,21 @@ impl Frame<'_> {
             | I::CallBuiltinO
             | I::CallBuiltinFast
             | I::CallBuiltinFastWithKeywords
+            | I::CallMethodDescriptorNoargs
+            | I::CallMethodDescriptorFast
+            | I::CallMethodDescriptorFastWithKeywords
             | I::CallNonPyGeneral => {
                 // A method has its object in the place between the function and the arguments.
                 let operand = |from_top| self.slots.operand(from_top);
-                let function = operand(argument + 1).filter(|_| operand(argument).is_none())?;
-                let result = match argument {
-                    1 => calls::with_one(function, operand(0)?, vm)?,
-                    2 => calls::with_two(function, operand(1)?, operand(0)?, vm)?,
+                let function = operand(argument + 1)?;
+                let result = match (operand(argument), argument) {
+                    (None, 1) => calls::with_one(function, operand(0)?, vm)?,
+                    (None, 2) => calls::with_two(function, operand(1)?, operand(0)?, vm)?,
+                    (None, 3) if probe::is_append(function) => {
+                        appending::short(operand(2)?, operand(1)?, vm)?
+                    }
+                    (Some(text), 0) => methods::of_text(function, text, vm)?,
+                    (Some(dict), 2) => methods::get(function, dict, operand(1)?, operand(0)?, vm)?,
                     _ => return None,
                 };
                 self.slots.discard(argument + 2);
@@ -206,6 +221,13 @@ impl Frame<'_> {
             I::ForIter { .. } | I::ForIterRange | I::ForIterList | I::ForIterTuple => {
                 self.slots.push(Some(operators::next_item(self.slots.operand(0)?, vm)?));
                 return Some(past(Opcode::ForIter));
+            }
+            I::BuildTuple { .. } => {
+                let operand = |from_top| self.slots.operand(from_top).map(ToOwned::to_owned);
+                let mut items = Vec::with_capacity(argument);
+                items.extend((0..argument).rev().filter_map(operand));
+                self.slots.discard(argument);
+                self.slots.push(Some(vm.ctx.new_tuple(items).into()));
             }
             I::UnpackSequenceTwoTuple | I::UnpackSequenceTuple => {
                 let tuple = self.slots.operand(0)?.downcast_ref_if_exact::<PyTuple>(vm)?;
