@@ -49,6 +49,14 @@ pub async fn run_all<Pause: Future + Unpin>(
         tell(News::Show(Arc::new(script), step));
         Ok::<(), EngineError>(())
     };
+    let show_test = async |(test, interest): (usize, Interest), report: &Arc<Report>, limits| {
+        let recorded = Run::record(runner, task.clone(), Entry::Test(test), report, limits).await;
+        publish(report);
+        let run = Arc::new(recorded?);
+        let step = wish.step_in(&run).filter(|_| wish.place.entry.is_none() || interest.is_wished_for);
+        tell(News::Show(Arc::clone(&run), step));
+        Ok::<_, EngineError>(run)
+    };
     let mut grader = Grader::new(task, runner.discover(task).await?, Grading::new(runner.limits()));
     let (mut report, mut shown) = (Arc::new(grader.report()), None);
     while !grader.is_done() && !grader.awaits_script() {
@@ -62,58 +70,51 @@ pub async fn run_all<Pause: Future + Unpin>(
         .inspect_err(|_| publish(&report))?;
         report = Arc::new(grader.report());
         // A test that has met a limit is shown at once, since the next may take as long.
-        if grader.interruption.is_some() && !grader.is_done() && shown.is_none() && !wish.names_run() {
-            shown = show_test(runner, task, &report, &wish, false, &tell).await?;
+        if grader.interruption.is_some()
+            && !grader.is_done()
+            && shown.is_none()
+            && !wish.names_run()
+            && let Some(choice) = choose_test(task, &report, &wish)
+        {
+            shown = Some(show_test(choice, &report, runner.limits()).await?);
         }
     }
-    let wished = wish.entries(task, &report.suite);
-    if showable(task, &report, &wished).next().is_none() || wished.contains(&Entry::Interactive) {
-        return show_script(report).await;
-    }
-    let was_stopped = grader.interruption == Some(Ending::Stopped);
-    match shown.filter(|run: &Arc<Run>| {
-        !was_stopped && run.test() == run.entry.test().and_then(|test| report.suite.tests.get(test))
-    }) {
-        Some(_) => publish(&report),
-        None => drop(show_test(runner, task, &report, &wish, was_stopped, &tell).await?),
+    let Some(choice) = choose_test(task, &report, &wish) else { return show_script(report).await };
+    let is_still_listed =
+        |run: Arc<Run>| run.test() == run.entry.test().and_then(|test| report.suite.tests.get(test));
+    if grader.interruption == Some(Ending::Stopped) {
+        // Whoever has pressed Stop is not kept waiting again.
+        show_test(choice, &report, Limits { seconds: 1, ..runner.limits() }).await?;
+    } else if shown.is_some_and(is_still_listed) {
+        publish(&report);
+    } else {
+        show_test(choice, &report, runner.limits()).await?;
     }
     Ok(())
 }
 
-/// The run of a veiled test would give its input away, so only a link to it opens it, as a teacher's feedback does.
-fn showable(task: &Task, report: &Report, wished: &[Entry]) -> impl DoubleEndedIterator<Item = usize> {
-    let tests = &report.suite.tests;
-    (0..tests.len()).filter(|&test| !tests[test].is_veiled(task) || wished.contains(&Entry::Test(test)))
-}
-
-async fn show_test(
-    runner: &impl Runner,
-    task: &Task,
-    report: &Arc<Report>,
-    wish: &Wish,
-    was_stopped: bool,
-    tell: &impl Fn(News),
-) -> Result<Option<Arc<Run>>, EngineError> {
-    let wished = wish.entries(task, &report.suite);
+/// The test that most deserves to be shown. None if the script is to be shown instead.
+fn choose_test(task: &Task, report: &Report, wish: &Wish) -> Option<(usize, Interest)> {
+    let (tests, wished) = (&report.suite.tests, wish.entries(task, &report.suite));
+    if wished.contains(&Entry::Interactive) {
+        return None;
+    }
     let stopped = TestResult::of_ending(&Ending::Stopped);
-    let interest = |&test: &usize| {
+    let interest = |test: usize| {
         let result = &report.results[test];
         Interest {
             was_stopped: *result == stopped,
             is_wished_for: wished.contains(&Entry::Test(test)),
             has_run: !matches!(result, TestResult::NotRun(_)),
             fails: !result.is_ok(),
-            was_watched: wish.watched.as_ref() == Some(&report.suite.tests[test].name),
+            was_watched: wish.watched.as_ref() == Some(&tests[test].name),
             has_verdict: result.is_evidence(),
         }
     };
-    let Some(best) = showable(task, report, &wished).rev().max_by_key(interest) else { return Ok(None) };
-    // Whoever has pressed Stop is not kept waiting again.
-    let limits = if was_stopped { Limits { seconds: 1, ..runner.limits() } } else { runner.limits() };
-    let recorded = Run::record(runner, task.clone(), Entry::Test(best), report, limits).await;
-    tell(News::Results(Box::new(Results::new(task, report))));
-    let run = Arc::new(recorded?);
-    let step = wish.step_in(&run).filter(|_| wish.place.entry.is_none() || wished.contains(&run.entry));
-    tell(News::Show(Arc::clone(&run), step));
-    Ok(Some(run))
+    (0..tests.len())
+        .rev()
+        .map(|test| (test, interest(test)))
+        // A veiled test's run would give its input away, so only a link opens it, as a teacher's feedback does.
+        .filter(|(test, interest)| interest.is_wished_for || !tests[*test].is_veiled(task))
+        .max_by_key(|(_, interest)| *interest)
 }
