@@ -176,6 +176,16 @@ impl Report {
         self.suite.tests.get(index).is_some_and(|test| test.hidden) || self.withheld.contains(&index)
     }
 
+    /// A result for a person to read. None for a failure that would give a veiled test away.
+    pub fn shown_result(&self, task: &Task, index: usize) -> Option<&TestResult> {
+        let tests = &self.suite.tests;
+        let is_veiled = |test: &TestCase| test.is_veiled(task);
+        // A withheld test may fail on the values that a veiled one left behind.
+        let is_secret = tests.get(index).is_some_and(is_veiled)
+            || (self.withheld.contains(&index) && tests.iter().any(is_veiled));
+        self.results.get(index).filter(|result| !is_secret || result.is_ok() || !result.is_evidence())
+    }
+
     pub fn visible(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.results.len()).filter(|&index| !self.is_hidden(index))
     }
@@ -236,5 +246,54 @@ impl Report {
             format!("{} of {} pass", count(Status::Passed), self.results.len()),
             |text, (status, word)| format!("{text}, {} {word}", count(status)),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use blockwise_project::task::OutputCase;
+
+    use super::*;
+    use crate::suite::{TestId, VEILED_NAME};
+
+    /// Three pairs that all fail: a visible one, a hidden one and a veiled one.
+    fn failing_pairs() -> (Task, Report) {
+        let cases = [(false, false), (true, false), (true, true)].map(|(hidden, veiled)| OutputCase {
+            hidden,
+            veiled,
+            ..OutputCase::default()
+        });
+        let test = |(at, case): (usize, &OutputCase)| TestCase {
+            id: TestId::default(),
+            session: None,
+            name: format!("Input {at}"),
+            kind: TestKind::Output(at),
+            text: String::new(),
+            hidden: case.hidden,
+        };
+        let suite = Suite { tests: cases.iter().enumerate().map(test).collect(), ..Suite::default() };
+        let results = vec![TestResult::wrong_output("the program", "1", "2"); 3];
+        (Task { cases: cases.into(), ..Task::default() }, Report { results, ..Report::before_running(suite) })
+    }
+
+    #[test]
+    fn only_a_veiled_test_keeps_its_name_and_failure_back() {
+        let (task, mut report) = failing_pairs();
+        let names = Vec::from_iter(report.suite.tests.iter().map(|test| test.shown_name(&task)));
+        assert_eq!(names, ["Input 0", "Input 1", VEILED_NAME]);
+        assert_eq!([0, 1, 2].map(|test| report.shown_result(&task, test).is_some()), [true, true, false]);
+        for result in [TestResult::Passed, TestResult::NotRun(String::new())] {
+            report.results[2] = result.clone();
+            assert_eq!(report.shown_result(&task, 2), Some(&result));
+        }
+    }
+
+    #[test]
+    fn a_failure_that_a_veiled_test_may_have_caused_is_kept_back() {
+        let (mut task, mut report) = failing_pairs();
+        report.withheld.insert(0);
+        assert_eq!(report.shown_result(&task, 0), None);
+        task.cases[2].veiled = false;
+        assert_eq!(report.shown_result(&task, 0), report.results.first());
     }
 }

@@ -107,4 +107,9 @@ impl TestCase {
             _ => self.hidden && self.name.starts_with(VEIL),
         }
     }
+
+    /// Its name for a person to read. A veiled test's own would give it away.
+    pub fn shown_name(&self, task: &Task) -> &str {
+        if self.is_veiled(task) { VEILED_NAME } else { &self.name }
+    }
 }
