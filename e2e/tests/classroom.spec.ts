@@ -1,7 +1,9 @@
 import { inflateSync } from "node:zlib";
-import { App, expect, type Task, test } from "../support/app";
+import { App, expect, type Task } from "../support/app";
 import { Classroom, LARGEST } from "../support/classroom";
+import { fenced, test } from "../support/endpoint";
 import { fixture } from "../support/formats";
+import { Lab } from "../support/lab";
 
 const bundleIn = (link: string) =>
   inflateSync(Buffer.from(link.split("#v2=")[1] ?? "", "base64url")).toString();
@@ -98,17 +100,30 @@ test("two tabs share one exercise, and a dropped file does not replace its solut
   await expect(rooms[0].field("Your solution")).toHaveValue(LARGEST);
 });
 
-test("a student sees nothing of a hidden test but its verdict", async ({ app, page }) => {
+test("a student sees nothing of a hidden test but its verdict", async ({ app, page, endpoint }) => {
   const cases = [
     { stdin: "7771\n", expected: "7772\n", hidden: true, veiled: true },
     { stdin: "1\n", expected: "1\n" },
   ];
-  await app.open({ code: "n = int(input())\nprint(n)", cases } as Task);
+  const code = "n = int(input())\nprint(n)";
+  // The teacher's own copy has the same tests, in full view.
+  await app.open({ code, cases: cases.map((pair) => ({ ...pair, veiled: false })) } as Task);
+  await expect(app.panel("Tests")).toContainText("7772");
+  await app.open({ code, cases } as Task);
   await expect(app.panel("Tests").getByRole("button", { name: /A hidden test.*fails it/ })).toBeDisabled();
   await expect(app.cell("n")).toHaveText("1");
   await expect(await app.tab("Input")).toContainText("Input 1 and its output are hidden.");
   await app.tab("Compare");
   await expect(page.locator("body")).not.toContainText(/777[12]/);
+
+  const lab = new Lab(app);
+  endpoint.otherwise = () => fenced("n = int(input())\nprint(n + 0)\n");
+  await app.chooseModel(endpoint.url);
+  await lab.open();
+  await lab.choose(["Plain"], { "Most rounds": 1 });
+  await lab.run();
+  await expect(page.getByRole("article", { name: "Plain" })).toContainText("A hidden test fails.");
+  await expect(lab.results()).not.toContainText(/777[12]/);
 });
 
 test("a stored class is marked again", async ({ app }) => {

@@ -1,10 +1,10 @@
 //! The tests: each with its result, and the text that they are written in.
 
-use blockwise_models::run::RunRequest;
-use blockwise_models::run::runs_alike;
+use blockwise_models::results::Results;
+use blockwise_models::run::{RunRequest, runs_alike};
 use blockwise_project::project::FileKind;
 use blockwise_running::runner::Entry;
-use blockwise_running::suite::{TestCase, TestKind, TestResult, VEILED_NAME};
+use blockwise_running::suite::{TestCase, TestKind, TestResult};
 use leptos::prelude::*;
 
 use super::source::TestsEditor;
@@ -36,14 +36,18 @@ pub fn Tests() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let runs = expect_context::<Runs>();
 
-    let tests = Memo::new(move |_| runs.results.read().report.suite.tests.clone());
+    // Two tasks may differ only in whether a test is veiled.
+    let tests = Memo::new(move |_| {
+        let Results { report, task, .. } = &*runs.results.read();
+        Vec::from_iter(report.suite.tests.iter().map(|test| (test.clone(), test.is_veiled(task))))
+    });
     let is_current = Memo::new(move |_| runs_alike(&runs.results.read().task, &workspace.task.read()));
     let rows = move || {
         tests
             .get()
             .into_iter()
             .enumerate()
-            .map(|(index, test)| view! { <TestRow index test is_current /> })
+            .map(|(index, (test, is_veiled))| view! { <TestRow index test is_veiled is_current /> })
             .collect_view()
     };
     let has_doctests = move || {
@@ -80,7 +84,7 @@ pub fn Tests() -> impl IntoView {
 }
 
 #[component]
-fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoView {
+fn TestRow(index: usize, test: TestCase, is_veiled: bool, is_current: Memo<bool>) -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let cursor = expect_context::<Cursor>();
     let runs = expect_context::<Runs>();
@@ -94,25 +98,25 @@ fn TestRow(index: usize, test: TestCase, is_current: Memo<bool>) -> impl IntoVie
             .as_ref()
             .is_some_and(|run| run.entry.test() == Some(index) && run.candidate_of_round.is_none())
     };
-    let is_veiled = test.is_veiled(&runs.results.read_untracked().task);
+    let shown_result = Memo::new(move |_| {
+        runs.results.with(|results| results.report.shown_result(&results.task, index).cloned())
+    });
     let detail = move || {
-        let text = match result.get()? {
-            TestResult::Passed => return None,
-            failure if is_veiled && failure.is_evidence() => {
-                "Your program fails it. Try other inputs of your own.".into_any()
-            }
-            TestResult::Wrong(wrong) => {
+        let text = match shown_result.get() {
+            None => result.get().map(|_| "Your program fails it. Try other inputs of your own.")?.into_any(),
+            Some(TestResult::Passed) => return None,
+            Some(TestResult::Wrong(wrong)) => {
                 view! { "expected " <code>{wrong.expected}</code> ", got " <code>{wrong.actual}</code> }
                     .into_any()
             }
-            other => other.summary().into_any(),
+            Some(other) => other.summary().into_any(),
         };
         Some(view! { <span class="test-detail">{text}</span> })
     };
     let order = move || {
         order_effect.get().map(|effect| view! { <span class="test-detail order">{effect.sentence()}</span> })
     };
-    let name = if is_veiled { VEILED_NAME.to_owned() } else { test.name.clone() };
+    let name = test.shown_name(&runs.results.read_untracked().task).to_owned();
     let (is_hidden, can_be_hidden) = (test.hidden, !is_veiled && !matches!(test.kind, TestKind::File(_)));
     let (glyph, label) = if is_hidden {
         (Glyph::EyeShut, "Let the model see this test")
