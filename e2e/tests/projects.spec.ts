@@ -107,6 +107,10 @@ test("files are added, renamed, run, deleted, and come back from a zip", async (
   await expect(app.fileTabs()).toHaveText(["main.py"]);
   await app.button("Undo").click();
   await expect(app.fileTabs()).toHaveText(["tools.py", "main.py"]);
+  await app.chooseFile("main.py");
+  await app.openTab().press("ArrowRight");
+  await expect(app.openTab()).toHaveText("tools.py");
+  await expect(app.openTab()).toBeFocused();
 
   await app.button("New").click();
   await app.openFile(zip.suggestedFilename(), readFileSync(await zip.path()));

@@ -35,5 +35,5 @@ pub use qr_code::qr_code;
 pub use scroll::scroll_to_end;
 pub use size::{observe_size, zoom_of};
 pub use splitter::{Edge, Splitter};
-pub use tabs::{TabList, TabPanel};
+pub use tabs::{Tab, TabList, TabPanel, TabRow};
 pub use virtual_list::{EvenList, VirtualList};

@@ -2,16 +2,13 @@
 
 use blockwise_models::files;
 use blockwise_project::paths;
-use leptos::ev::{KeyboardEvent, MouseEvent};
-use leptos::html;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
 
 use crate::state::layout::{Dialog, Layout};
 use crate::state::runs::Runs;
 use crate::state::sharing::Sharing;
 use crate::state::workspace::Workspace;
-use crate::widgets::{Glyph, Icon, IconButton, Menu, observe_size};
+use crate::widgets::{Glyph, Icon, IconButton, Menu, Tab, TabRow};
 
 #[component]
 pub fn FileTabs() -> impl IntoView {
@@ -39,62 +36,23 @@ pub fn StageTabs() -> impl IntoView {
 #[component]
 fn Tabs() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
-    let (tabs, list) =
-        (Memo::new(move |_| files::tabs(&workspace.task.read().project)), NodeRef::<html::Div>::new());
-    let width = RwSignal::new(0.0);
-    observe_size(list, width, RwSignal::new(0.0));
+    let tabs = Memo::new(move |_| files::tabs(&workspace.task.read().project));
     let main = Memo::new(move |_| workspace.task.read().project.main_path().to_owned());
-    let tab_element = move |index: usize| {
-        list.get_untracked()?.children().item(index as u32)?.dyn_into::<web_sys::HtmlElement>().ok()
-    };
-    let open_index =
-        move || tabs.read().iter().position(|path| *path == *workspace.open_file.read()).unwrap_or(0);
-    Effect::new(move || {
-        width.track();
-        let index = open_index();
-        // Not `scroll_into_view`, which would also scroll the page around an iframe.
-        request_animation_frame(move || {
-            if let Some((list, tab)) =
-                list.try_get_untracked().flatten().and_then(|list| Some((list, tab_element(index)?)))
-            {
-                let rightmost = tab.offset_left() + tab.offset_width() - list.client_width();
-                list.set_scroll_left(list.scroll_left().max(rightmost).min(tab.offset_left()));
-            }
-        });
-    });
-    let move_by_key = move |event: KeyboardEvent| {
-        let all = tabs.get_untracked();
-        let step = match event.key().as_str() {
-            "ArrowRight" => 1,
-            "ArrowLeft" => all.len() - 1,
-            _ => return,
-        };
-        event.prevent_default();
-        let index = (untrack(open_index) + step) % all.len();
-        workspace.choose_file(&all[index]);
-        tab_element(index).map(|tab| tab.focus());
-    };
+    let selected =
+        Signal::derive(move || tabs.read().iter().position(|path| *path == *workspace.open_file.read()));
     let tab = move |path: String| {
         let path = StoredValue::new(path);
-        let is_open = move || *workspace.open_file.read() == *path.read_value();
+        let is_selected = Signal::derive(move || *workspace.open_file.read() == *path.read_value());
         let is_marked = move || tabs.read().len() > 1 && *main.read() == *path.read_value();
-        let choose = move |event: MouseEvent| {
-            workspace.choose_file(&path.get_value());
-            // After a click the arrow keys should step through the run, not through the tabs.
-            if event.detail() > 0 {
-                document().active_element().map(|tab| tab.unchecked_into::<web_sys::HtmlElement>().blur());
-            }
-        };
+        let title = move || path.get_value() + if is_marked() { ", the entry point" } else { "" };
         view! {
-            <button role="tab" aria-selected=move || is_open().to_string() tabindex=move || if is_open() { 0 } else { -1 }
-                aria-label=path.get_value() title=move || format!("{}{}", path.get_value(), if is_marked() { ", the entry point" } else { "" }) on:click=choose
-            >
+            <Tab is_selected on_choose=move || workspace.choose_file(&path.get_value()) attr:aria-label=path.get_value() attr:title=title>
                 <Show when=is_marked><Icon glyph=Glyph::Play /></Show>
                 {move || files::short_name(&path.read_value(), &tabs.read()).to_owned()}
-            </button>
+            </Tab>
         }
     };
-    view! { <div role="tablist" aria-label="Project" node_ref=list on:keydown=move_by_key><For each=move || tabs.get() key=Clone::clone children=tab /></div> }
+    view! { <TabRow label="Project" selected><For each=move || tabs.get() key=Clone::clone children=tab /></TabRow> }
 }
 
 #[component]
