@@ -9,9 +9,9 @@ use blockwise_sharing::replay::{StoredReply, Turn};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::fresh;
 use super::job::Job;
 use super::observed::Observed;
-use super::saved;
 
 #[derive(Clone, Copy)]
 pub struct Conversation {
@@ -65,7 +65,7 @@ impl Conversation {
 
     pub(super) fn begin(self, turn: Turn, replies: Replies, job: impl Future<Output = ()> + 'static) {
         let job = self.job.start(job);
-        self.plain.update(|conversation| conversation.begin(turn, replies, saved::new_id));
+        self.plain.update(|conversation| conversation.begin(turn, replies, fresh::id));
         spawn_local(async move { _ = job.await });
     }
 

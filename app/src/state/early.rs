@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
+use super::fresh;
 use super::opening::Opener;
 use super::runs::Runs;
-use super::saved;
 use super::workspace::Workspace;
 
 #[wasm_bindgen(raw_module = "../early-editor.ts")]
@@ -35,7 +35,7 @@ impl EarlyWork {
         let is_saved_draft =
             workspace.link.read_untracked().is_none() && workspace.label.read_untracked().stamp.time > 0;
         if is_saved_draft || workspace.task.read_untracked().code() != self.original {
-            opener.open_draft(Draft::new(saved::new_id(), saved::with_new_seed(draft::first_example())));
+            opener.open_draft(Draft::new(fresh::id(), fresh::bundle(draft::first_example())));
         }
         workspace.edit(|task| task.project.set_code(&self.code));
         if self.wants_run {

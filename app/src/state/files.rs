@@ -103,7 +103,7 @@ async fn open_others(
     {
         let project = folder.to_project(&runs.python, grouping).await?;
         notices.clear_told();
-        opener.open_bundle(&super::saved::with_new_seed(Task::from(project)), &news);
+        opener.open_bundle(&super::fresh::bundle(Task::from(project)), &news);
         workspace.rename(folder.name.clone().unwrap_or_default());
     } else if !folder.files.is_empty() {
         join_project(opener, &folder, news, destination);

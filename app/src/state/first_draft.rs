@@ -8,8 +8,8 @@ use gloo::timers::future::TimeoutFuture;
 
 use super::database::StoreError;
 use super::notices::Notices;
-use super::saved::{self, SavedWork};
-use super::{address, storage};
+use super::saved::SavedWork;
+use super::{address, fresh, storage};
 
 /// Some browsers never answer a page whose storage they block.
 const STORE_WAIT_MS: u32 = 5000;
@@ -34,7 +34,7 @@ pub async fn find(saved: SavedWork, notices: Notices) -> Draft {
         }
         None
     });
-    found.unwrap_or_else(|| Draft::new(saved::new_id(), saved::with_new_seed(draft::first_example())))
+    found.unwrap_or_else(|| Draft::new(fresh::id(), fresh::bundle(draft::first_example())))
 }
 
 async fn last_edited_in_time(saved: SavedWork, notices: Notices) -> Result<Option<Draft>, StoreError> {
@@ -53,7 +53,7 @@ async fn save_what_was_left(saved: SavedWork, own: Option<&Draft>, notices: Noti
     let load = || storage::UNSAVED.load::<Vec<Draft>>(notices).unwrap_or_default();
     for draft in load() {
         let is_own = own.is_some_and(|own| own.label.stamp == draft.label.stamp);
-        if is_own || saved.save_left(&DraftWrite::of(&draft, saved::new_id())).await {
+        if is_own || saved.save_left(&DraftWrite::of(&draft, fresh::id())).await {
             let rest =
                 Vec::from_iter(load().into_iter().filter(|other| other.label.stamp != draft.label.stamp));
             if rest.is_empty() { storage::UNSAVED.clear() } else { _ = storage::UNSAVED.replace(&rest) }

@@ -18,10 +18,10 @@ use super::lab::Lab;
 use super::layout::Layout;
 use super::notices::Notices;
 use super::runs::Runs;
-use super::saved::{self, SavedWork};
+use super::saved::SavedWork;
 use super::view_options::ViewOptions;
 use super::workspace::Workspace;
-use super::{address, storage};
+use super::{address, fresh, storage};
 
 /// It holds every part that knows something of the task, since each must forget that.
 #[derive(Clone, Copy)]
@@ -96,7 +96,7 @@ impl Opener {
     /// As a new draft. `news` says so, beside a way back.
     pub fn open_bundle(self, bundle: &Bundle, news: &str) {
         let before = self.workspace.draft();
-        self.workspace.open_draft(Draft::new(saved::new_id(), bundle.clone()));
+        self.workspace.open_draft(Draft::new(fresh::id(), bundle.clone()));
         self.notices.offer(news, false, Remedy::Reopen(Box::new(before)));
         self.start_from(bundle);
     }

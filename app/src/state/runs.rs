@@ -7,7 +7,7 @@ use blockwise_models::run::{Run, RunRequest};
 use blockwise_models::saving;
 use blockwise_models::wish::Wish;
 use blockwise_project::task::Task;
-use blockwise_running::runner::{EngineError, Entry};
+use blockwise_running::runner::{EngineError, Entry, Report};
 use blockwise_sharing::bundle::{Bookmark, Bundle};
 use blockwise_sharing::label::{Kind, Label};
 use gloo::timers::callback::Timeout;
@@ -135,6 +135,22 @@ impl Runs {
     /// Shows the whole program's run, which asks for input when that runs out.
     pub fn inspect_script(self) {
         self.inspect(RunRequest::new(self.workspace.task.get_untracked(), Entry::Interactive), None);
+    }
+
+    /// The results of a task that is not the user's, as a repair would get them. None until they have come.
+    pub fn report_on(self, task: Memo<Option<Task>>) -> ReadSignal<Option<Result<Report, EngineError>>> {
+        let (report, set_report) = signal(None);
+        Effect::new(move || {
+            set_report.set(None);
+            let Some(wanted) = task.get() else { return };
+            spawn_local(async move {
+                let graded = Report::of(&self.python, &wanted).await;
+                if task.try_get_untracked().flatten() == Some(wanted) {
+                    set_report.set(Some(graded));
+                }
+            });
+        });
+        report
     }
 
     pub fn stop(self) {

@@ -1,5 +1,7 @@
 //! What takes another run to know: the values inside a line, and that of an expression that the user types.
 
+use std::sync::Arc;
+
 use blockwise_analysis::reduction::{self, Stage};
 use blockwise_models::run::Run;
 use blockwise_project::text::{byte_offset, clip_middle, one_line};
@@ -8,6 +10,7 @@ use blockwise_recording::program::SourceFile;
 use blockwise_recording::question::{self, Question};
 use blockwise_running::runner::{EngineError, Runner, Tracing};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::cursor::Cursor;
 use crate::engine::Python;
@@ -27,9 +30,33 @@ impl Values {
         self.python.execute(job, Tracing::On).await
     }
 
-    pub async fn evaluate(self, run: &Run, step: usize, expression: &str) -> Result<String, String> {
+    async fn evaluate(self, run: &Run, step: usize, expression: &str) -> Result<String, String> {
         let answered = self.answer(run, Question::value_at(&run.recording, step, expression)).await;
         question::value_in(&answered.map_err(|error| error.0)?)
+    }
+
+    /// An expression's value at whatever step the cursor is on, and whether that is being worked out.
+    pub fn watch(self, expression: String) -> (ReadSignal<Result<String, String>>, ReadSignal<bool>) {
+        let ((result, set_result), (is_busy, set_busy)) = (signal(Ok(String::new())), signal(false));
+        let position = move || untrack(|| self.cursor.position());
+        // One run at a time, since giving one up would cost a new worker. It goes again if the cursor has moved on.
+        let catch_up = move |expression: String| async move {
+            while let Some((run, step)) = position() {
+                let answer = self.evaluate(&run, step, &expression).await;
+                let is_current = position().is_some_and(|(now, at)| Arc::ptr_eq(&now, &run) && at == step);
+                if set_result.try_set(answer).is_some() || is_current {
+                    break;
+                }
+            }
+            set_busy.try_set(false);
+        };
+        Effect::new(move || {
+            if self.cursor.position().is_some() && !is_busy.get_untracked() {
+                set_busy.set(true);
+                spawn_local(catch_up(expression.clone()));
+            }
+        });
+        (result, is_busy)
     }
 
     pub async fn stages(self, run: &Run, statement: usize) -> Result<Vec<Stage>, EngineError> {

@@ -17,8 +17,8 @@ use leptos::task::spawn_local;
 
 use super::notices::Notices;
 use super::observed::Observed;
-use super::saved::{self, SavedWork};
-use super::{address, storage};
+use super::saved::SavedWork;
+use super::{address, fresh, storage};
 
 #[derive(Clone, Copy)]
 pub struct Workspace {
@@ -41,7 +41,7 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(draft: Draft, saved: SavedWork, notices: Notices) -> Self {
-        let plain = Observed::new(plain::Workspace::new(draft, saved::new_id));
+        let plain = Observed::new(plain::Workspace::new(draft, fresh::id));
         let workspace = Self {
             plain,
             task: plain.field(|workspace| &workspace.draft().task),

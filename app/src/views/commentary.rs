@@ -5,8 +5,7 @@ use blockwise_project::text::thousands;
 use leptos::prelude::*;
 
 use crate::state::cursor::Cursor;
-use crate::state::layout::Dialog;
-use crate::state::layout::Layout;
+use crate::state::layout::{Dialog, Layout};
 use crate::state::notes::Notes;
 use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, Icon};

@@ -4,18 +4,15 @@ use std::sync::Arc;
 
 use blockwise_analysis::alignment::{self, Alignment, Parting, Track};
 use blockwise_analysis::steps;
-use blockwise_models::comparison::{self, Rival, RivalId};
+use blockwise_models::comparison::Rival;
 use blockwise_models::run::Run;
-use blockwise_models::run::RunRequest;
 use blockwise_repair::trace;
-use blockwise_running::runner::EngineError;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::marks;
+use crate::state::comparison::{Comparison, OtherRun};
 use crate::state::conversations::Conversations;
 use crate::state::cursor::Cursor;
-use crate::state::runs::Runs;
 use crate::state::view_options::ViewOptions;
 use crate::widgets::EvenList;
 
@@ -23,68 +20,29 @@ const ROW: u32 = 42;
 
 #[component]
 pub fn CompareView(run: Arc<Run>) -> impl IntoView {
-    let runs = expect_context::<Runs>();
-    let options = expect_context::<ViewOptions>();
-    let conversations = expect_context::<Conversations>();
-    let (run, repair, choice) = (StoredValue::new(run), conversations.repair, options.rival);
-    let all = Memo::new(move |_| {
-        repair.with(|repair| comparison::rivals(&run.read_value(), repair, &runs.results.read()))
-    });
-    let rival = Memo::new(move |_| comparison::chosen(&all.read(), choice.read().as_ref()).cloned());
-    let recorded = RwSignal::new(None::<Result<Arc<Run>, EngineError>>);
-    let (is_stopped, again) = (RwSignal::new(false), RwSignal::new(()));
-    Effect::new(move || {
-        again.with(|()| {});
-        recorded.set(None);
-        is_stopped.set(false);
-        let Some(wanted) = rival.get() else { return };
-        // Whose code it is matters only once it is on show.
-        let request = RunRequest { candidate_of_round: None, ..wanted.request(&run.read_value()) };
-        if let Some(kept) = runs.results.read_untracked().kept_run(&request) {
-            return recorded.set(Some(Ok(kept)));
-        }
-        let job = runs
-            .comparing
-            .start(async move { request.record(&runs.python, &runs.results.get_untracked()).await });
-        spawn_local(async move {
-            match job.await {
-                _ if rival.try_get_untracked().flatten() != Some(wanted) => {}
-                Some(other) => recorded.set(Some(other.map(Arc::new).inspect(|other| runs.keep(other)))),
-                None => is_stopped.set(!untrack(|| runs.comparing.is_busy())),
-            }
-        });
-    });
-    let choose = move |event| {
-        let chosen = event_target_value(&event)
-            .parse()
-            .ok()
-            .and_then(|at: usize| all.read_untracked().get(at).cloned());
-        choice.set(chosen.map(|rival| rival.id));
-    };
-    let swap = move |_| {
-        let (Some(other), run) = (rival.get_untracked(), run.get_value()) else { return };
-        choice.set(Some(RivalId::of(&run)));
-        runs.inspect(other.request(&run), None);
-    };
+    let (choice, repair) = (expect_context::<ViewOptions>().rival, expect_context::<Conversations>().repair);
+    let comparison = Comparison::new(Arc::clone(&run), choice, expect_context(), repair);
+    let (run, Comparison { rivals, rival, .. }) = (StoredValue::new(run), comparison);
+    let choose = move |event| _ = event_target_value(&event).parse().map(|at| comparison.choose(at));
     let option = move |(at, other): (usize, Rival)| view! { <option value=at prop:selected={rival.read().as_ref() == Some(&other)}>{other.label.clone()}</option> };
     let body = move || {
-        match recorded.get() {
-        None if is_stopped.get() => view! {
-            <div class="empty"><p>"You stopped the other run."</p><button class="small" on:click=move |_| again.set(())>"Run it again"</button></div>
-        }.into_any(),
-        None => view! {
-            <div class="empty"><p><span class="aside working">"Running the other"</span></p><button class="small" on:click=move |_| _ = runs.comparing.stop()>"Stop the other run"</button></div>
-        }.into_any(),
-        Some(Err(error)) => view! { <p class="empty" role="alert">{error.0}</p> }.into_any(),
-        Some(Ok(other)) => view! { <SideBySide sides=[run.get_value(), other] /> }.into_any(),
-    }
+        match comparison.other.get() {
+            OtherRun::Stopped => view! {
+                <div class="empty"><p>"You stopped the other run."</p><button class="small" on:click=move |_| comparison.record()>"Run it again"</button></div>
+            }.into_any(),
+            OtherRun::Awaited => view! {
+                <div class="empty"><p><span class="aside working">"Running the other"</span></p><button class="small" on:click=move |_| comparison.stop()>"Stop the other run"</button></div>
+            }.into_any(),
+            OtherRun::Failed(error) => view! { <p class="empty" role="alert">{error.0}</p> }.into_any(),
+            OtherRun::Recorded(other) => view! { <SideBySide sides=[run.get_value(), other] /> }.into_any(),
+        }
     };
     view! {
-        <Show when=move || !all.read().is_empty() fallback=|| view! { <p class="empty">"There is no other run to compare with. Add a second test, or have a model repair the program."</p> }>
+        <Show when=move || !rivals.read().is_empty() fallback=|| view! { <p class="empty">"There is no other run to compare with. Add a second test, or have a model repair the program."</p> }>
             <div class="tools">
-                <label>"With"<select aria-label="Compare with" on:change=choose>{move || all.get().into_iter().enumerate().map(option).collect_view()}</select></label>
+                <label>"With"<select aria-label="Compare with" on:change=choose>{move || rivals.get().into_iter().enumerate().map(option).collect_view()}</select></label>
                 <span class="spacer"></span>
-                <button class="small quiet" title="Step through the other run" on:click=swap>"Swap sides"</button>
+                <button class="small quiet" title="Step through the other run" on:click=move |_| comparison.swap_sides()>"Swap sides"</button>
             </div>
             {body}
         </Show>

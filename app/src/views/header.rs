@@ -5,14 +5,12 @@ use leptos::prelude::*;
 
 use crate::state::files::open_files;
 use crate::state::lab::Lab;
-use crate::state::layout::Dialog;
-use crate::state::layout::Layout;
+use crate::state::layout::{Dialog, Layout};
 use crate::state::notices::Notices;
 use crate::state::opening::Opener;
-use crate::state::picked;
-use crate::state::saved;
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
+use crate::state::{fresh, picked};
 use crate::widgets::{FileButton, FileInput, Glyph, Icon, IconButton};
 
 pub const PRESENT_BUTTON: &str = "present";
@@ -40,7 +38,7 @@ pub fn Header() -> impl IntoView {
         <header>
             <h1><span>"Blockwise"</span></h1>
             <button class="quiet" on:click=open(Dialog::Examples)>{word_or_icon(Glyph::Book, "Examples")}</button>
-            <button class="quiet" on:click=move |_| opener.open_bundle(&saved::with_new_seed(Task::default()), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
+            <button class="quiet" on:click=move |_| opener.open_bundle(&fresh::bundle(Task::default()), "Started a new draft. Those before it are under Saved.")>{word_or_icon(Glyph::Plus, "New")}</button>
             <FileButton class="quiet" on_files=move |files| open_files(opener, picked::chosen(&files), Destination::ByName)>{word_or_icon(Glyph::File, "Open")}</FileButton>
             <button class="quiet" data-wide-only="" on:click=move |_| folder_input.get_untracked().into_iter().for_each(|input| input.click())>{word_or_icon(Glyph::Folder, "Open folder")}</button>
             <button class="quiet" on:click=open(Dialog::Saved)>{word_or_icon(Glyph::Clock, "Saved")}</button>

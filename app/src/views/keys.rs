@@ -1,4 +1,4 @@
-//! The keyboard.
+//! Listening to the keyboard, and obeying it.
 
 use blockwise_analysis::moves::Move;
 use blockwise_models::clicker::{Clicker, Field, Reading};
@@ -12,43 +12,10 @@ use wasm_bindgen::JsCast;
 use crate::state::conversations::Conversations;
 use crate::state::cursor::Cursor;
 use crate::state::lab::Lab;
-use crate::state::layout::Dialog;
-use crate::state::layout::Layout;
-use crate::state::layout::toggle_full_screen;
+use crate::state::layout::{Dialog, Layout, toggle_full_screen};
 use crate::state::notes::Notes;
 use crate::state::runs::Runs;
 use crate::state::workspace::Workspace;
-
-pub const KEYS: [(&str, &str); 19] = [
-    ("Ctrl/Cmd + Enter", "Run"),
-    ("Ctrl/Cmd + Z", "Undo; with Shift, redo"),
-    ("→  ↓  Page Down", "Next step"),
-    ("←  ↑  Page Up", "Previous step"),
-    ("Shift + arrow", "Next or previous block"),
-    ("I", "Look inside this line, and step through it"),
-    ("O", "Step over; with Shift, backwards"),
-    ("U", "Step out; with Shift, backwards"),
-    ("N", "Next breakpoint; with Shift, previous"),
-    ("B", "Set or clear a breakpoint on this line"),
-    ("P", "Play or pause"),
-    ("M", "Pin a note to this step"),
-    ("Home  End", "First or last step"),
-    ("Esc", "Stop a run, or the model"),
-    ("Ctrl + Space", "Complete a name in an editor; Tab takes it"),
-    ("Ctrl/Cmd + F", "Find and replace in an editor"),
-    ("Ctrl/Cmd + /", "Comment lines out, or back in"),
-    ("Esc, then Tab", "Leave an editor"),
-    ("?", "This list"),
-];
-
-pub const PRESENTING_KEYS: [(&str, &str); 6] = [
-    ("Space  Page Down", "Next step, or reveal; the page keys work in an editor too"),
-    ("1 to 9, 0", "Choose the view"),
-    ("+  -", "Larger or smaller type"),
-    ("B  .", "Blank the screen"),
-    ("F5", "Full screen"),
-    ("Esc", "Leave the presentation"),
-];
 
 pub fn listen() {
     let lab = expect_context::<Lab>();

@@ -8,7 +8,6 @@ mod compare;
 mod cost;
 mod dialogs;
 mod drawing;
-mod expectation;
 mod findings;
 mod graph;
 mod header;
@@ -127,7 +126,7 @@ fn Panes(shares: [RwSignal<f64>; 3]) -> impl IntoView {
                 <variables::Variables on_diagram=make_room style:flex-basis=percent(variables) />
             </section>
             <Splitter label="Width of the model's pane" edge=Edge::Right share=right />
-            <section class="pane repair-pane" aria-label="Model" class:away=is_away(Pane::Repair) style:flex-basis=percent(right)>
+            <section class="pane" aria-label="Model" class:away=is_away(Pane::Repair) style:flex-basis=percent(right)>
                 <repair::RepairPane />
             </section>
         </main>

@@ -17,8 +17,8 @@ use wasm_bindgen::prelude::*;
 use super::form::Tab;
 use super::{Lab, StoredBatch, store};
 use crate::state::database::StoreError;
+use crate::state::fresh;
 use crate::state::picked::Picked;
-use crate::state::saved;
 
 /// An export may be larger than the memory, so it is read in pieces.
 const PIECE_BYTES: u64 = 2 << 20;
@@ -148,7 +148,7 @@ impl Lab {
     }
 
     async fn import(self, files: &[File]) -> Result<(), StoreError> {
-        let (id, mut merger) = (saved::new_id(), Merger::default());
+        let (id, mut merger) = (fresh::id(), Merger::default());
         for file in files {
             if let Err(error) = store_runs(&mut merger, &id, file).await {
                 _ = store::delete(&id).await;

@@ -24,7 +24,7 @@ use super::notices::Notices;
 use super::opening::Opener;
 use super::settings::Settings;
 use super::tab_lock::TabLock;
-use super::{saved, storage};
+use super::{fresh, storage};
 use crate::engine::Python;
 use crate::extras;
 use crate::state::job::Job;
@@ -157,7 +157,7 @@ impl Lab {
 
     pub fn start(self, batch: Batch, problems: Vec<Problem>) {
         self.attend("Storing the tasks", async move {
-            let stored = StoredBatch { id: saved::new_id(), batch };
+            let stored = StoredBatch { id: fresh::id(), batch };
             store::create(&stored, &problems).await?;
             self.load(Arc::new(stored)).await?;
             self.resume();

@@ -6,17 +6,16 @@ use std::rc::Rc;
 
 use blockwise_models::notices::Remedy;
 use blockwise_models::saving::{self, Backlog, DraftWrite};
-use blockwise_project::task::Task;
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::label::{Label, Stamp};
 use futures::lock::Mutex;
 use leptos::prelude::*;
 
-use super::address;
 use super::database::StoreError;
 use super::keeping::Keeping;
 use super::notices::Notices;
 use super::tab_lock::TabLock;
+use super::{address, fresh};
 
 #[derive(Clone, Copy)]
 pub struct SavedWork {
@@ -32,26 +31,12 @@ fn now() -> u64 {
     js_sys::Date::now() as u64
 }
 
-pub fn new_seed() -> u32 {
-    1 + (js_sys::Math::random() * 999_999.0) as u32
-}
-
-/// So that a guessing game does not have the same secret for everyone.
-pub fn with_new_seed(mut task: Task) -> Bundle {
-    task.project.seed = new_seed();
-    task.into()
-}
-
-pub fn new_id() -> String {
-    format!("{:x}-{:x}", now(), (js_sys::Math::random() * 2f64.powi(48)) as u64)
-}
-
 impl SavedWork {
     pub fn new(notices: Notices) -> Self {
         Self {
             changed: Trigger::new(),
             keeping: Keeping::new(notices),
-            backlog: StoredValue::new(Backlog::new(new_id())),
+            backlog: StoredValue::new(Backlog::new(fresh::id())),
             lock: StoredValue::new_local(Rc::default()),
             notices,
         }

@@ -29,17 +29,17 @@ pub fn TextField(
 
 #[component]
 pub fn ExerciseFields() -> impl IntoView {
-    let (room, workspace) = (classroom(), expect_context::<Workspace>());
-    let is_busy = move || room.job.is_busy();
+    let (classroom, workspace) = (classroom(), expect_context::<Workspace>());
+    let is_busy = move || classroom.job.is_busy();
     let start_from = move |task| {
-        let is_blank = *room.exercise.read_untracked() == Exercise::default();
+        let is_blank = *classroom.exercise.read_untracked() == Exercise::default();
         if is_blank || window().confirm_with_message("Replace the exercise that is here?").unwrap_or(false) {
-            room.start_from(task);
+            classroom.start_from(task);
         }
     };
     let propose = move |event: SubmitEvent| {
         event.prevent_default();
-        room.propose();
+        classroom.propose();
     };
     view! {
         <form class="form" on:submit=propose inert=is_busy>
@@ -51,8 +51,8 @@ pub fn ExerciseFields() -> impl IntoView {
             <TextField label="Your solution" hint="It stays in this browser." rows=10 read=|all| all.solved.code() write=|all, text| all.solved.project.set_code(&text) />
             <TextField label="Tests of your own, if any" hint="One assert shows what the inputs look like." rows=3 read=|all| all.solved.tests() write=|all, text| all.solved.project.set_tests(&text) />
             <p class="inline">
-                <button class="primary" disabled=move || room.exercise.read().solved.code().trim().is_empty()>"Propose tests"</button>
-                <button type="button" class="quiet" on:click=move |_| room.exercise.write().rows.push(Row::blank_pair())>"Add an input and its output"</button>
+                <button class="primary" disabled=move || classroom.exercise.read().solved.code().trim().is_empty()>"Propose tests"</button>
+                <button type="button" class="quiet" on:click=move |_| classroom.exercise.write().rows.push(Row::blank_pair())>"Add an input and its output"</button>
             </p>
         </form>
     }
@@ -60,21 +60,21 @@ pub fn ExerciseFields() -> impl IntoView {
 
 #[component]
 pub fn ExerciseTests() -> impl IntoView {
-    let room = classroom();
-    let length = Memo::new(move |_| (room.edition.get(), room.exercise.read().rows.len()));
+    let classroom = classroom();
+    let length = Memo::new(move |_| (classroom.edition.get(), classroom.exercise.read().rows.len()));
     let has_tests =
-        Memo::new(move |_| length.get().1 > 0 || exercise::has_tests(&room.exercise.read().solved));
+        Memo::new(move |_| length.get().1 > 0 || exercise::has_tests(&classroom.exercise.read().solved));
     let remark = |remark: &String| view! { <p class="aside">{with_code(remark)}</p> };
     view! {
         <div class="lab-head"><h2>"Tests"</h2><span class="spacer"></span><Activity /></div>
-        <div class="remarks" role="status">{move || room.remarks.read().iter().map(remark).collect_view()}</div>
+        <div class="remarks" role="status">{move || classroom.remarks.read().iter().map(remark).collect_view()}</div>
         <Show when=move || has_tests.get() fallback=|| view! {
             <div class="empty">
                 <p><strong>"Set an exercise from your own solution."</strong></p>
                 <p>"Blockwise finds inputs that reach its branches and edges and catch small slips, and takes its answers as the expected ones. You choose the tests, and get a link for your students."</p>
             </div>
         }>
-            <ol class="proposals" aria-label="Proposed tests" inert=move || room.job.is_busy()>
+            <ol class="proposals" aria-label="Proposed tests" inert=move || classroom.job.is_busy()>
                 {move || (0..length.get().1).map(|at| view! { <Proposal at /> }).collect_view()}
             </ol>
             <Handout />

@@ -13,15 +13,15 @@ const HELP: [(Help, &str); 3] =
 
 #[component]
 pub fn Handout() -> impl IntoView {
-    let (room, sharing, help) = (classroom(), expect_context::<Sharing>(), RwSignal::new(Help::Hints));
+    let (classroom, sharing, help) = (classroom(), expect_context::<Sharing>(), RwSignal::new(Help::Hints));
     let trouble = |words: String| {
         view! { <div class="outcome-box warning" role="alert"><Icon glyph=Glyph::Warning /><p>{words}</p></div> }.into_any()
     };
     let outcome = move || {
         let Some((exercise, flaw)) =
-            room.checked.get().filter(|(checked, _)| *checked == *room.exercise.read())
+            classroom.checked.get().filter(|(checked, _)| *checked == *classroom.exercise.read())
         else {
-            return view! { <p><button class="primary" disabled=move || room.job.is_busy() on:click=move |_| room.check()>"Make the link"</button></p> }.into_any();
+            return view! { <p><button class="primary" disabled=move || classroom.job.is_busy() on:click=move |_| classroom.check()>"Make the link"</button></p> }.into_any();
         };
         let bundle = exercise.bundle(help.get());
         match flaw.map_or_else(|| sharing.link_to(&bundle, false).map_err(|error| error.to_string()), Err) {

@@ -22,23 +22,22 @@ const FIRST_GROUPS: usize = 5;
 
 #[component]
 pub fn ClassFields() -> impl IntoView {
-    let (room, opener, workspace) = (classroom(), expect_context::<Opener>(), expect_context::<Workspace>());
+    let (classroom, opener, workspace) =
+        (classroom(), expect_context::<Opener>(), expect_context::<Workspace>());
     let (folder, open) = (NodeRef::<html::Input>::new(), move |files: web_sys::FileList| {
         open_files(opener, picked::chosen(&files), Destination::ByName);
     });
-    let is_own = move || room.other_tests.read().is_none();
-    let tests = move || match room.tests() {
+    let is_own = move || classroom.other_tests.read().is_none();
+    let tests = move || match classroom.tests() {
         Some(task) => view! { <p>"Marking by the tests of: "<strong>{task.title()}</strong></p> }.into_any(),
-        None if is_own() => {
-            view! { <p class="exchange-problem">"The exercise has no tests yet."</p> }.into_any()
-        }
-        None => view! { <p class="exchange-problem">"The playground's task has no tests."</p> }.into_any(),
+        None if is_own() => view! { <p class="warning-text">"The exercise has no tests yet."</p> }.into_any(),
+        None => view! { <p class="warning-text">"The playground's task has no tests."</p> }.into_any(),
     };
     view! {
         <div class="form">
             <p class="inline" role="group" aria-label="Tests to mark by">
-                <button class="toggle" aria-pressed=move || is_own().to_string() on:click=move |_| room.other_tests.set(None)>"The exercise"</button>
-                <button class="toggle" aria-pressed=move || (!is_own()).to_string() on:click=move |_| room.other_tests.set(Some(Arc::new(workspace.task.get_untracked())))>"The playground's tests"</button>
+                <button class="toggle" aria-pressed=move || is_own().to_string() on:click=move |_| classroom.other_tests.set(None)>"The exercise"</button>
+                <button class="toggle" aria-pressed=move || (!is_own()).to_string() on:click=move |_| classroom.other_tests.set(Some(Arc::new(workspace.task.get_untracked())))>"The playground's tests"</button>
             </p>
             {tests}
             <p class="inline">
@@ -53,11 +52,11 @@ pub fn ClassFields() -> impl IntoView {
 
 #[component]
 pub fn Marks() -> impl IntoView {
-    let (room, sharing) = (classroom(), expect_context::<Sharing>());
-    let (sheet, only) = (room.sheet, RwSignal::new(None::<(bool, String)>));
-    room.restore_class();
+    let (classroom, sharing) = (classroom(), expect_context::<Sharing>());
+    let (sheet, only) = (classroom.sheet, RwSignal::new(None::<(bool, String)>));
+    classroom.restore_class();
     let size = Memo::new(move |_| sheet.read().submissions);
-    Effect::new(move || _ = room.job.is_busy().then(|| only.set(None)));
+    Effect::new(move || _ = classroom.job.is_busy().then(|| only.set(None)));
     let groups = Memo::new(move |_| [groups::by_finding(&sheet.read()), groups::by_failure(&sheet.read())]);
     let members = Memo::new(move |_| {
         let (is_by_failure, title) = only.get()?;
@@ -76,9 +75,9 @@ pub fn Marks() -> impl IntoView {
         )
     };
     let outdated = move || match () {
-        () if room.job.is_busy() => None,
+        () if classroom.job.is_busy() => None,
         () if sheet.read().settled() < size.get() => Some("Marking stopped before the end."),
-        () => (room.marked_by.get() != room.tests())
+        () => (classroom.marked_by.get() != classroom.tests())
             .then_some("The tests have changed since these marks were made."),
     };
     let list = move |is_by_failure: bool, title: &'static str| {
@@ -106,8 +105,8 @@ pub fn Marks() -> impl IntoView {
     view! {
         <div class="lab-head">
             <h2>"Marks"</h2><span class="spacer"></span><Activity />
-            <button hidden=move || size.get() == 0 disabled=move || room.job.is_busy() on:click=move |_| room.export_csv(sharing)>"Gradebook as CSV"</button>
-            <button class="quiet" hidden=move || size.get() == 0 title="Removes the submissions from this browser" on:click=move |_| room.forget_class()>"Forget this class"</button>
+            <button hidden=move || size.get() == 0 disabled=move || classroom.job.is_busy() on:click=move |_| classroom.export_csv(sharing)>"Gradebook as CSV"</button>
+            <button class="quiet" hidden=move || size.get() == 0 title="Removes the submissions from this browser" on:click=move |_| classroom.forget_class()>"Forget this class"</button>
         </div>
         <Show when=move || { size.get() > 0 } fallback=|| view! {
             <div class="empty">
@@ -121,7 +120,7 @@ pub fn Marks() -> impl IntoView {
             </div>
             {move || outdated().map(|why| view! {
                 <div class="outcome-box warning" role="alert"><Icon glyph=Glyph::Warning /><p>{why}</p>
-                    <button class="small" on:click=move |_| room.mark_again()>"Mark again"</button>
+                    <button class="small" on:click=move |_| classroom.mark_again()>"Mark again"</button>
                 </div>
             })}
             <div class="groups">{list(false, "By finding")}{list(true, "By how they fail")}</div>

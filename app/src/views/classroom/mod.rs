@@ -19,12 +19,12 @@ fn classroom() -> Classroom {
 /// What is under way, with the button that stops it.
 #[component]
 fn Activity() -> impl IntoView {
-    let room = classroom();
+    let classroom = classroom();
     let stop = move |_| {
-        room.job.stop();
-        room.sheet.notify();
+        classroom.job.stop();
+        classroom.sheet.notify();
     };
     move || {
-        room.job.is_busy().then(|| view! { <span class="aside working">{room.activity}</span><button on:click=stop>"Stop"</button> })
+        classroom.job.is_busy().then(|| view! { <span class="aside working">{classroom.activity}</span><button on:click=stop>"Stop"</button> })
     }
 }

@@ -28,7 +28,7 @@ pub fn FileNameForm(is_new: bool) -> impl IntoView {
                 <input class="mono" autofocus autocomplete="off" autocapitalize="off" spellcheck="false" placeholder="helpers.py" bind:value=typed on:input=move |_| refusal.set(None) />
             </label>
             <p class="aside">"A name that ends in .py can be imported, and any other can be opened. A / puts it in a folder, as in shop/cart.py."</p>
-            {move || refusal.get().map(|why| view! { <p class="exchange-problem" role="alert">{why}</p> })}
+            {move || refusal.get().map(|why| view! { <p class="warning-text" role="alert">{why}</p> })}
             <p class="actions"><button class="primary">{if is_new { "Add" } else { "Rename" }}</button></p>
         </form>
     }

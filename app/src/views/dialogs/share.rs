@@ -113,7 +113,7 @@ pub fn ShareForm() -> impl IntoView {
                     "The task, your notes, and the test, view and step on show are all in the link itself, and nothing is uploaded. Your endpoint and key are not in it."
                     {has_hidden.then_some(" Hidden tests are in it: they are hidden from models, not from people.")}
                 </p>
-                {has_key.then(|| view! { <p class="exchange-problem">"Your key stood in the text, and has been taken out of what you share."</p> })}
+                {has_key.then(|| view! { <p class="warning-text">"Your key stood in the text, and has been taken out of what you share."</p> })}
             </div>
             <div class="share-forms">
                 <div class="bar"><TabList label="Other forms" tabs=&FORMS selected /></div>
@@ -130,9 +130,9 @@ fn link_view(link: Result<String, String>) -> AnyView {
         Ok(link) => view! {
             <label>"Link"<input readonly value=link.clone() on:focus=select_all /></label>
             <p class="actions"><span class="aside">{format!("{} characters", thousands(link.len()))}</span><CopyButton label="Copy link" text=link.clone() primary=true /></p>
-            {(link.len() > SAFE_LENGTH).then(|| view! { <p class="exchange-problem">"Some chats and mail clients cut a link this long. The file is safer there."</p> })}
+            {(link.len() > SAFE_LENGTH).then(|| view! { <p class="warning-text">"Some chats and mail clients cut a link this long. The file is safer there."</p> })}
         }.into_any(),
-        Err(why) => view! { <p class="exchange-problem" role="alert">{why}" Download it as a file."</p> }.into_any(),
+        Err(why) => view! { <p class="warning-text" role="alert">{why}" Download it as a file."</p> }.into_any(),
     }
 }
 

@@ -7,7 +7,6 @@ use blockwise_analysis::drawing::{Rect, clip, rounded_path};
 use blockwise_analysis::flow::Passage;
 use blockwise_analysis::steps;
 use blockwise_models::run::Run;
-use blockwise_project::text::count;
 use blockwise_recording::program::{EdgeKind, Target};
 use leptos::prelude::*;
 
@@ -32,7 +31,7 @@ pub fn Drawing(
     let edge = |edge: &Edge| {
         let (passage, (x, y)) = (edge.passage, edge.label_at);
         view! {
-            <g class="edge" class:taken={edge.count > 0} class:backward=edge.is_backward class:exception={passage.kind == EdgeKind::Exception} class:current=move || arrival.get() == Some(passage)>
+            <g class="edge" class:taken={edge.count > 0} class:exception={passage.kind == EdgeKind::Exception} class:current=move || arrival.get() == Some(passage)>
                 <path d=rounded_path(&edge.points) />
                 {arrowhead(&edge.points)}
                 <text x=x y=y>{edge.label.clone()}</text>
@@ -53,7 +52,7 @@ pub fn Drawing(
         });
         view! {
             <g class="node" class:end=is_end class:unreached={node.visits == 0} class:current=move || arrival.get().map(|passage| passage.to) == target>
-                {leptos::svg::title().child(if node.visits == 0 { "Never reached".to_owned() } else { format!("Reached {}", count(node.visits, "time")) })}
+                {leptos::svg::title().child(super::visits_in_words(node))}
                 <rect x=x y=y width=width height=height rx={if is_end { 14 } else { 6 }} />
                 {lines.collect_view()}
             </g>

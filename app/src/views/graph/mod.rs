@@ -5,9 +5,10 @@ mod outline;
 
 use std::sync::Arc;
 
-use blockwise_analysis::drawing::graph::Graph;
+use blockwise_analysis::drawing::graph::{Graph, Node};
 use blockwise_analysis::flow;
 use blockwise_models::run::Run;
+use blockwise_project::text::count;
 use leptos::html;
 use leptos::prelude::*;
 
@@ -18,6 +19,13 @@ use crate::state::view_options::ViewOptions;
 use crate::widgets::{Camera, Glyph, IconButton, PanZoom, download_svg};
 
 const ZOOM: f64 = 1.25;
+
+fn visits_in_words(node: &Node) -> String {
+    match node.visits {
+        0 => "Never reached".to_owned(),
+        visits => format!("Reached {}", count(visits, "time")),
+    }
+}
 
 #[component]
 pub fn GraphView(run: Arc<Run>) -> impl IntoView {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use blockwise_analysis::drawing::graph::{Graph, Node, NodeLine};
 use blockwise_analysis::flow::Passage;
 use blockwise_models::run::Run;
-use blockwise_project::text::{count, one_line};
+use blockwise_project::text::one_line;
 use leptos::prelude::*;
 
 use crate::state::cursor::Cursor;
@@ -27,11 +27,7 @@ pub fn Outline(run: Arc<Run>, graph: Arc<Graph>, arrival: Memo<Option<Passage>>)
     let node = |node: &Node| {
         let target = node.target;
         let is_current = move || arrival.get().map(|passage| passage.to) == target;
-        let reached = if node.visits == 0 {
-            "Never reached".to_owned()
-        } else {
-            format!("Reached {}", count(node.visits, "time"))
-        };
+        let reached = super::visits_in_words(node);
         let ways: String =
             graph.ways_from(&run.recording, node).iter().map(|way| format!(" {way}.")).collect();
         view! {

@@ -7,8 +7,7 @@ use blockwise_lab::filter::{Filter, runs_of};
 use blockwise_project::text::{count, thousands};
 use leptos::prelude::*;
 
-use crate::state::lab::Lab;
-use crate::state::lab::StoredBatch;
+use crate::state::lab::{Lab, StoredBatch};
 use crate::state::opening::Opener;
 use crate::views::marks::Status;
 use crate::widgets::{Choice, Glyph, IconButton};

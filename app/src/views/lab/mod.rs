@@ -15,9 +15,8 @@ use blockwise_project::text::count;
 use leptos::prelude::*;
 
 use super::classroom;
-use crate::state::lab::Lab;
-use crate::state::lab::StoredBatch;
 use crate::state::lab::form::Tab;
+use crate::state::lab::{Lab, StoredBatch};
 use crate::widgets::DeleteButton;
 
 #[component]

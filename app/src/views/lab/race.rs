@@ -10,8 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::grid::result_of;
-use crate::state::lab::Lab;
-use crate::state::lab::StoredBatch;
+use crate::state::lab::{Lab, StoredBatch};
 use crate::state::opening::Opener;
 use crate::views::marks::Status;
 use crate::views::repair::diff_view;

@@ -11,8 +11,7 @@ use super::dataset::DatasetFields;
 use super::variant::Variant;
 use crate::state::lab::Lab;
 use crate::state::lab::form::Tab;
-use crate::state::layout::Dialog;
-use crate::state::layout::Layout;
+use crate::state::layout::{Dialog, Layout};
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
 use crate::views::classroom;
@@ -123,7 +122,7 @@ fn Fields(is_race: bool) -> impl IntoView {
             </div>
             <Variant />
             <div class="start">
-                <p role="status" class:exchange-problem=move || outlook.read().is_err()>{move || outlook.get().unwrap_or_else(|why| why)}</p>
+                <p role="status" class:warning-text=move || outlook.read().is_err()>{move || outlook.get().unwrap_or_else(|why| why)}</p>
                 <button class="primary" disabled=move || lab.is_busy() || outlook.read().is_err()>"Start"</button>
             </div>
         </form>

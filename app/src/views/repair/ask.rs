@@ -5,8 +5,7 @@ use blockwise_sharing::bundle::Help;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::state::assistant::Assistant;
-use crate::state::assistant::browser_language;
+use crate::state::assistant::{Assistant, browser_language};
 use crate::state::conversations::Conversations;
 use crate::state::cursor::Cursor;
 use crate::state::settings::Settings;

@@ -39,13 +39,13 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
         let (tone, glyph, word, is_offered) = match standing {
             _ if is_unchanged => {
                 return Some(
-                    view! { <p class="exchange-problem">"The model gave your program back unchanged."</p> }
+                    view! { <p class="warning-text">"The model gave your program back unchanged."</p> }
                         .into_any(),
                 );
             }
             Standing::Repeat(_) => {
                 return Some(
-                    view! { <p class="exchange-problem">{objection}" It was not run again."</p> }.into_any(),
+                    view! { <p class="warning-text">{objection}" It was not run again."</p> }.into_any(),
                 );
             }
             Standing::Refused(_) => ("failed", Glyph::Cross, "Refused", false),
@@ -55,7 +55,7 @@ pub fn CandidateView(conversation: Conversation, round: usize) -> impl IntoView 
         let passes = standing == Standing::Offered
             && report.as_ref().is_some_and(|report| report.visible_failures().is_empty());
         let score = match &report {
-            Some(report) => is_offered.then(|| score(report)).into_any(),
+            Some(report) => is_offered.then(|| score(report, &task)).into_any(),
             None => view! { <p class="aside" class:working=move || conversation.is_running()>"Not tested yet"</p> }
                 .into_any(),
         };

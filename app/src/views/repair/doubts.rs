@@ -61,7 +61,7 @@ pub fn DoubtView(doubt: Doubt, #[prop(default = true)] is_offered: bool) -> impl
                 <input class="mono" aria-label="Another answer" placeholder="Another answer" spellcheck="false" bind:value=typed />
                 <button class="small" disabled=move || typed.read().trim().is_empty()>"Add as a test"</button>
             </div>
-            <Show when=move || is_unreadable.get()><p class="exchange-problem" role="alert">"Write a plain Python value, such as 3, 'abc', [1, 2] or None."</p></Show>
+            <Show when=move || is_unreadable.get()><p class="warning-text" role="alert">"Write a plain Python value, such as 3, 'abc', [1, 2] or None."</p></Show>
         }.into_any(),
     }
     };

@@ -95,7 +95,7 @@ pub fn ExchangeView(conversation: Conversation, round: usize, exchange: usize, g
         (_, false, _) => "The model is writing".to_owned(),
     };
     view! {
-        {move || notes.get().into_iter().map(|note| view! { <p class="exchange-problem">{note}</p> }).collect_view()}
+        {move || notes.get().into_iter().map(|note| view! { <p class="warning-text">{note}</p> }).collect_view()}
         <Show when=move || !remark.read().is_empty()><div class="remark">{move || markdown_view(&remark.read(), step_links)}</div></Show>
         <Show when=move || is_streaming.get()>
             <p class="aside working">{activity}</p>
@@ -121,6 +121,6 @@ pub fn ExchangeView(conversation: Conversation, round: usize, exchange: usize, g
             <h4>"Reply"</h4>
             <pre tabindex="0">{move || Some(reply.get()).filter(|reply| !reply.is_empty()).unwrap_or_else(|| "(nothing came)".to_owned())}</pre>
         </details>
-        <Show when=shows_problem><p class="exchange-problem">{problem}</p></Show>
+        <Show when=shows_problem><p class="warning-text">{problem}</p></Show>
     }
 }

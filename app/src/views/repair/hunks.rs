@@ -6,7 +6,6 @@ use blockwise_models::workspace::Proposal;
 use blockwise_project::patch::Patch;
 use blockwise_project::project::Project;
 use blockwise_project::task::Task;
-use blockwise_repair::methods::attempt::Attempt;
 use leptos::prelude::*;
 
 use super::apply::Apply;
@@ -38,21 +37,10 @@ fn Hunks(change: StoredValue<(Arc<Task>, Patch)>, count: usize) -> impl IntoView
     let left_out = RwSignal::new(Vec::<usize>::new());
     let chosen =
         Memo::new(move |_| Vec::from_iter((0..count).filter(|hunk| !left_out.read().contains(hunk))));
-    let tested = RwSignal::new(None);
-    Effect::new(move || {
+    let tested = runs.report_on(Memo::new(move |_| {
         let hunks = chosen.get();
-        let task = change.read_value().0.with_project(with(&hunks));
-        tested.set(None);
-        if hunks.is_empty() || hunks.len() == count {
-            return;
-        }
-        leptos::task::spawn_local(async move {
-            let attempt = Attempt::of(&runs.python, task).await;
-            if chosen.try_get_untracked() == Some(hunks) {
-                tested.set(Some(attempt.map(|attempt| attempt.report).map_err(|error| error.to_string())));
-            }
-        });
-    });
+        (1..count).contains(&hunks.len()).then(|| change.read_value().0.with_project(with(&hunks)))
+    }));
     let row = move |hunk: usize| {
         let toggle = move |event| match event_target_checked(&event) {
             true => left_out.write().retain(|&other| other != hunk),
@@ -69,11 +57,12 @@ fn Hunks(change: StoredValue<(Arc<Task>, Patch)>, count: usize) -> impl IntoView
             view! { <p class="aside">"Untick a change to test the program without it."</p> }.into_any()
         }
         (_, None) => view! { <p class="aside working">"Testing your choice"</p> }.into_any(),
-        (_, Some(Err(error))) => view! { <p class="exchange-problem">{error}</p> }.into_any(),
+        (_, Some(Err(error))) => view! { <p class="warning-text">{error.0}</p> }.into_any(),
         (_, Some(Ok(report))) => {
             let proposal = Proposal { original: original(), candidate: with(&chosen.read()) };
             let passes = report.visible_failures().is_empty();
-            (score(&report), view! { <Apply label="Apply these" proposal passes /> }).into_any()
+            (score(&report, &change.read_value().0), view! { <Apply label="Apply these" proposal passes /> })
+                .into_any()
         }
     };
     view! {

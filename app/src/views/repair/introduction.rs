@@ -8,8 +8,7 @@ use blockwise_sharing::replay;
 use leptos::prelude::*;
 
 use crate::state::conversations::Conversations;
-use crate::state::layout::Dialog;
-use crate::state::layout::Layout;
+use crate::state::layout::{Dialog, Layout};
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, Icon};

@@ -6,8 +6,7 @@ use blockwise_repair::methods::Method;
 use blockwise_repair::trace::Granularity;
 use leptos::prelude::*;
 
-use crate::state::layout::Dialog;
-use crate::state::layout::Layout;
+use crate::state::layout::{Dialog, Layout};
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
 use crate::widgets::Menu;

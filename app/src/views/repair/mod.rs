@@ -3,9 +3,11 @@
 mod apply;
 mod ask;
 mod candidate;
+mod conversation;
 mod diff;
 mod doubts;
 mod exchange;
+mod expectation;
 mod hunks;
 mod introduction;
 mod menu;
@@ -14,10 +16,8 @@ mod round;
 mod score;
 mod waiting;
 
-use blockwise_models::conversation::{self as plain, Partner};
-use blockwise_project::text::count;
-use blockwise_repair::transcript::Outcome;
 use blockwise_sharing::bundle::Help;
+pub use conversation::conversation;
 pub use diff::diff_view;
 use leptos::html;
 use leptos::prelude::*;
@@ -28,9 +28,7 @@ use crate::state::conversation::Conversation;
 use crate::state::conversations::Conversations;
 use crate::state::settings::Settings;
 use crate::state::workspace::Workspace;
-use crate::views::expectation::Expectation;
-use crate::views::marks::LocalActivity;
-use crate::widgets::{Glyph, Icon, scroll_to_end};
+use crate::widgets::scroll_to_end;
 
 /// A reader this close to the end is following it, and is kept there.
 const FOLLOWING_PIXELS: i32 = 80;
@@ -91,72 +89,4 @@ pub fn RepairPane() -> impl IntoView {
 fn once_begun(conversation: Conversation) -> impl IntoView {
     let has_begun = Memo::new(move |_| conversation.task.read().is_some());
     move || has_begun.get().then(|| extras::view(move |extras| (extras.conversation)(conversation)))
-}
-
-pub fn conversation(conversation: Conversation) -> AnyView {
-    let is_running = Memo::new(move |_| conversation.is_running());
-    let rounds = Memo::new(move |_| conversation.with_transcript(|transcript| transcript.rounds.len()));
-    let outcome = Memo::new(move |_| conversation.with(|conversation| conversation.outcome().cloned()));
-    let replay_source = Memo::new(move |_| conversation.with(plain::Conversation::replay_source));
-    let total = move || {
-        conversation.with_transcript(|transcript| {
-            let spent = format!(
-                "{}: {}, {}.",
-                transcript.method.title(),
-                count(transcript.calls(), "call"),
-                transcript.tokens()
-            );
-            (transcript.calls() > 0 && conversation.partner == Partner::Repair).then_some(spent)
-        })
-    };
-    view! {
-        <div class="conversation">
-            {move || replay_source.get().map(replay_label)}
-            <Show when=move || is_running.get() && rounds.get() == 0><p class="aside working">"Trying the tests"</p></Show>
-            <For each=move || 0..rounds.get() key=|index| *index children=move |index| view! { <round::RoundView conversation index /> } />
-            <Show when=move || is_running.get()><LocalActivity /><waiting::Waiting /></Show>
-            {move || outcome.get().and_then(|outcome| outcome_view(&outcome, total()))}
-        </div>
-    }.into_any()
-}
-
-fn replay_label(source: String) -> impl IntoView {
-    view! {
-        <p class="replay-label" role="note"><strong>"Replay. "</strong>{source}". Nothing is sent, and each check and change is run again here."</p>
-    }
-}
-
-fn outcome_view(outcome: &Outcome, total: Option<String>) -> Option<AnyView> {
-    let settings = expect_context::<Settings>();
-    let assistant = expect_context::<Assistant>();
-    let (tone, glyph) = match outcome {
-        Outcome::Answered => return None,
-        Outcome::NeedsExpectation => {
-            return Some(view! { <p role="status">{outcome.to_string()}</p><Expectation /> }.into_any());
-        }
-        Outcome::Repaired => ("passed", Glyph::Tick),
-        Outcome::ModelFailed(_) | Outcome::EngineFailed(_) | Outcome::OutOfRounds | Outcome::NoDraft => {
-            ("failed", Glyph::Cross)
-        }
-        Outcome::Unchecked
-        | Outcome::SpecialCased
-        | Outcome::NoModel
-        | Outcome::Undecided
-        | Outcome::OutOfTokens(_)
-        | Outcome::NothingToRepair(_) => ("warning", Glyph::Warning),
-        Outcome::Stopped | Outcome::EndOfReplay => ("muted", Glyph::Square),
-    };
-    let next_step = matches!(outcome, Outcome::NoModel | Outcome::Undecided).then(|| {
-        view! {
-            <p><button class="small" on:click=move |_| assistant.start_repair_without_search()>
-                {move || if settings.has_model() { "Ask the model" } else { "Choose a model" }}
-            </button></p>
-        }
-    });
-    Some(view! {
-        <div class=format!("outcome-box {tone}") role="status">
-            <Icon glyph />
-            <div><p>{outcome.to_string()}</p>{total.map(|total| view! { <p class="aside">{total}</p> })}{next_step}</div>
-        </div>
-    }.into_any())
 }

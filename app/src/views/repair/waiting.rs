@@ -5,8 +5,7 @@ use leptos::prelude::*;
 
 use crate::state::chosen_model::Wait;
 use crate::state::conversations::Conversations;
-use crate::state::layout::Dialog;
-use crate::state::layout::Layout;
+use crate::state::layout::{Dialog, Layout};
 use crate::widgets::{CopyButton, Glyph, Icon};
 
 #[component]

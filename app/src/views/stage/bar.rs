@@ -6,9 +6,7 @@ use leptos::prelude::*;
 
 use crate::state::address;
 use crate::state::cursor::Cursor;
-use crate::state::layout::Dialog;
-use crate::state::layout::Layout;
-use crate::state::layout::toggle_full_screen;
+use crate::state::layout::{Dialog, Layout, toggle_full_screen};
 use crate::state::sharing::Sharing;
 use crate::views::trace;
 use crate::widgets::{Binding, Glyph, Icon, IconButton, TabList};

@@ -45,7 +45,7 @@ pub fn Stage() -> impl IntoView {
         };
         let is_view = matches!(tab.0, Side::View(_));
         Some(view! {
-            <div class="stage-side" class:trace-views=is_view class:stale=move || cursor.is_stale()>
+            <div class:trace-views=is_view class:stale=move || cursor.is_stale()>
                 <TabPanel tab selected=layout.side>{content}</TabPanel>
             </div>
         })

@@ -2,8 +2,7 @@
 
 use blockwise_analysis::predict::{Prediction, Subject, Verdict};
 use blockwise_analysis::steps;
-use blockwise_models::quiz::Phase;
-use blockwise_models::quiz::Score;
+use blockwise_models::quiz::{Phase, Score};
 use blockwise_recording::Recording;
 use leptos::ev::SubmitEvent;
 use leptos::html;

@@ -9,8 +9,7 @@ use blockwise_models::run::Run;
 use blockwise_project::text::{clip_middle, one_line, thousands};
 use blockwise_recording::Recording;
 use blockwise_recording::log::FrameId;
-use blockwise_recording::program::Source;
-use blockwise_recording::program::{ScopeId, ScopeKind, SiteId};
+use blockwise_recording::program::{ScopeId, ScopeKind, SiteId, Source};
 use leptos::prelude::*;
 
 use super::marks;

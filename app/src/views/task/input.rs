@@ -5,8 +5,8 @@ use blockwise_project::task::OutputCase;
 use leptos::prelude::*;
 
 use super::TextField;
+use crate::state::fresh;
 use crate::state::runs::Runs;
-use crate::state::saved;
 use crate::state::workspace::Workspace;
 use crate::widgets::{Glyph, IconButton};
 
@@ -35,7 +35,7 @@ pub fn Input() -> impl IntoView {
         }
     };
     let draw_seed = move |_| {
-        workspace.edit(|task| task.project.seed = saved::new_seed());
+        workspace.edit(|task| task.project.seed = fresh::seed());
         runs.run();
     };
     view! {
@@ -93,6 +93,6 @@ fn Arguments() -> impl IntoView {
             "Arguments for sys.argv"
             <input class="mono" autocomplete="off" autocapitalize="off" spellcheck="false" placeholder="As after the file's name: data.txt --top 3 \"two words\"" prop:value=typed on:input=edit />
         </label>
-        {move || arguments::split(&typed.read()).err().map(|error| view! { <p class="exchange-problem" role="alert">{error.to_string()}</p> })}
+        {move || arguments::split(&typed.read()).err().map(|error| view! { <p class="warning-text" role="alert">{error.to_string()}</p> })}
     }
 }

@@ -13,9 +13,9 @@ use leptos::prelude::*;
 
 use super::prompt::Prompt;
 use crate::state::cursor::Cursor;
+use crate::state::fresh;
 use crate::state::layout::Layout;
 use crate::state::runs::Runs;
-use crate::state::saved;
 use crate::state::workspace::Workspace;
 use crate::widgets::scroll_to_end;
 
@@ -59,7 +59,7 @@ fn StartOver() -> impl IntoView {
         let news = if is_new_game { "Started a new game." } else { "Cleared the input." };
         workspace.edit_undoably(news.to_owned(), |project| {
             (project.stdin, project.ends_input) = Default::default();
-            project.seed = if is_new_game { saved::new_seed() } else { project.seed };
+            project.seed = if is_new_game { fresh::seed() } else { project.seed };
         });
         runs.inspect_script();
     };

@@ -1,10 +1,7 @@
 //! Expressions that the user has typed, each worked out again at whatever step the cursor is on.
 
-use std::sync::Arc;
-
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use crate::state::cursor::Cursor;
 use crate::state::values::Values;
@@ -33,28 +30,7 @@ pub fn Watches() -> impl IntoView {
 
 #[component]
 fn Watch(expression: String, all: RwSignal<Vec<String>>) -> impl IntoView {
-    let cursor = expect_context::<Cursor>();
-    let values = expect_context::<Values>();
-    let watched = StoredValue::new(expression.clone());
-    let (result, is_busy) = (RwSignal::new(Ok(String::new())), RwSignal::new(false));
-    // One run at a time, since giving one up would cost a new worker. It goes again if the cursor has moved on.
-    let catch_up = move |expression: String| async move {
-        while let Some((run, step)) = untrack(|| cursor.position()) {
-            let answer = values.evaluate(&run, step, &expression).await;
-            let is_current =
-                untrack(|| cursor.position()).is_some_and(|(now, at)| Arc::ptr_eq(&now, &run) && at == step);
-            if result.try_set(answer).is_some() || is_current {
-                break;
-            }
-        }
-        is_busy.try_set(false);
-    };
-    Effect::new(move || {
-        if cursor.position().is_some() && !is_busy.get_untracked() {
-            is_busy.set(true);
-            spawn_local(catch_up(watched.get_value()));
-        }
-    });
+    let (result, is_busy) = expect_context::<Values>().watch(expression.clone());
     view! {
         <li aria-busy=move || is_busy.get().to_string()>
             <code title=expression.clone()>{expression.clone()}</code>

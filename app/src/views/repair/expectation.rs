@@ -55,7 +55,7 @@ pub fn Expectation() -> impl IntoView {
                 <form class="doubt" on:submit=expect_result>
                     <label class="stacked">"Which call is wrong?"<input class="mono" spellcheck="false" bind:value=call /></label>
                     <label class="stacked">"What should it have returned?"<input class="mono" spellcheck="false" bind:value=value /></label>
-                    {move || problem.get().map(|reason| view! { <p class="exchange-problem" role="alert">{reason}</p> })}
+                    {move || problem.get().map(|reason| view! { <p class="warning-text" role="alert">{reason}</p> })}
                     <p><button class="small" disabled=move || value.read().trim().is_empty()>"Make this result a test"</button></p>
                 </form>
             }
