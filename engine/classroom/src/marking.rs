@@ -232,9 +232,12 @@ async fn settle(runner: &impl Runner, exercise: &Task, mark: Mark) -> Result<Mar
     let first = mark.cells.iter().position(|cell| cell.result == stopped);
     let Some((task, first)) = mark.task.as_ref().zip(first) else { return Ok(mark) };
     let goes_round = mark.finding.as_ref().is_some_and(|finding| finding.kind == ENDLESS);
-    if !goes_round && ends_alone(runner, task, &mark.cells[first].test).await? {
-        let whole = judge(runner, exercise, mark, Grading::new(runner.limits()).limits.steps).await?;
-        return Ok(Mark { is_provisional: false, ..whole });
+    if !goes_round {
+        let for_a_verdict = Grading::new(runner.limits()).limits.steps;
+        let Some(ending) = unfinished_alone(runner, task, &mark.cells[first].test).await? else {
+            return Ok(Mark { is_provisional: false, ..judge(runner, exercise, mark, for_a_verdict).await? });
+        };
+        mark.cells[first].result = ending;
     }
     for cell in mark.cells[first + 1..].iter_mut().filter(|cell| cell.result == stopped) {
         cell.result = TestResult::NotRun(format!("it was cut short, since test {} never ends.", first + 1));
@@ -242,7 +245,12 @@ async fn settle(runner: &impl Runner, exercise: &Task, mark: Mark) -> Result<Mar
     Ok(mark)
 }
 
-async fn ends_alone(runner: &impl Runner, task: &Task, test: &TestCase) -> Result<bool, EngineError> {
+/// Its result, if it meets a limit even with all the steps that a verdict may take.
+async fn unfinished_alone(
+    runner: &impl Runner,
+    task: &Task,
+    test: &TestCase,
+) -> Result<Option<TestResult>, EngineError> {
     let (alone, only) = match test.kind {
         TestKind::Output(case) => {
             (Task { cases: vec![task.cases[case].clone()], ..task.with_tests("") }, None)
@@ -250,7 +258,7 @@ async fn ends_alone(runner: &impl Runner, task: &Task, test: &TestCase) -> Resul
         _ => (task.clone(), Some(test.clone())),
     };
     let (report, _) = grade(runner, &alone, Grading { only, ..Grading::new(runner.limits()) }).await?;
-    Ok(!report.results.iter().any(|result| matches!(result, TestResult::Unfinished(_))))
+    Ok(report.results.into_iter().find(|result| matches!(result, TestResult::Unfinished(_))))
 }
 
 /// Those of the exercise's tests, and not the student's own.

@@ -6,7 +6,7 @@ use blockwise_folder::class::Submission;
 use blockwise_project::paths;
 use blockwise_project::project::FileKind;
 use blockwise_project::task::Task;
-use blockwise_project::text::{is_name_character, leading_name};
+use blockwise_project::text::{leading_name, words};
 
 const MOST_NAMED: usize = 3;
 
@@ -72,8 +72,7 @@ fn needed_by<'a>(handed_in: &'a Submission, program: &str, tests: &str) -> Vec<&
     let mut unread = vec![&*handed_in.files[program], tests];
     while let Some(text) = unread.pop() {
         let imports = text.lines().filter(|line| line.contains("import "));
-        let imported =
-            BTreeSet::from_iter(imports.flat_map(|line| line.split(|letter| !is_name_character(letter))));
+        let imported = BTreeSet::from_iter(imports.flat_map(words));
         for (path, contents) in
             handed_in.files.iter().filter(|(path, _)| *path != program && !paths::is_test_code(path))
         {

@@ -3,7 +3,8 @@
 use blockwise_analysis::tree::{Kind, Node};
 use blockwise_project::project::FileKind;
 use blockwise_project::task::Task;
-use blockwise_repair::proposing::classes::{self, words};
+use blockwise_project::text::words;
+use blockwise_repair::proposing::classes;
 
 /// Any other decorator may be the solution's own, or tell how it is done.
 const KEPT_DECORATORS: [&str; 5] = ["property", "setter", "dataclass", "staticmethod", "classmethod"];
@@ -41,12 +42,12 @@ fn stubs_in(block: Node<'_>, tests: &str) -> Vec<String> {
 
 fn stub(definition: Node<'_>, tests: &str) -> String {
     let margin = definition.margin();
-    let decorators = classes::decorators(definition)
-        .filter(|line| words(line).any(|word| KEPT_DECORATORS.contains(&word)));
-    let decorators = String::from_iter(decorators.map(|line| format!("{margin}{line}\n")));
+    let is_kept = |decorator: &&str| words(decorator).any(|word| KEPT_DECORATORS.contains(&word));
+    let decorators =
+        definition.decorators().filter(is_kept).map(|decorator| format!("{margin}{decorator}\n"));
+    let heading = format!("{}{margin}{}:\n", String::from_iter(decorators), definition.header());
     if definition.is(Kind::Function) {
-        let parameters = Vec::from_iter(definition.parameters().map(Node::text)).join(", ");
-        return format!("{decorators}{margin}def {}({parameters}):\n{margin}    pass\n", definition.label());
+        return format!("{heading}{margin}    pass\n");
     }
     let fields = String::from_iter(
         classes::fields(definition).map(|field| format!("{}{}\n", field.margin(), field.text())),
@@ -54,5 +55,5 @@ fn stub(definition: Node<'_>, tests: &str) -> String {
     let mut parts = [vec![fields], stubs_in(definition.body(), tests)].concat();
     parts.retain(|part| !part.is_empty());
     let body = if parts.is_empty() { format!("{margin}    pass\n") } else { parts.join("\n") };
-    format!("{decorators}{margin}{}:\n{body}", classes::header(definition))
+    heading + &body
 }

@@ -1,6 +1,6 @@
 //! Opening a whole project from the disk: a folder, a zip or a notebook.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -56,7 +56,7 @@ fn walk(folder: &Path) -> Result<UnconvertedFolder> {
     Ok(collector.finish())
 }
 
-/// Of what git ignores, only the Python files beside listed ones are named, since the program may import them.
+/// What git ignores is named, since the program may look for it. The inside of an ignored folder is not.
 fn list(root: &Path) -> Result<Listing<PathBuf>> {
     // The .gitignore files above the folder count only where git would read them.
     let is_in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
@@ -84,15 +84,18 @@ fn list(root: &Path) -> Result<Listing<PathBuf>> {
         Err(why) => listing.leave_out(&listed_path(path), why),
     };
     let (mut listing, mut links, mut plain) = (Listing::default(), Vec::new(), HashSet::new());
+    let (mut folders, mut met) = (Vec::new(), HashSet::new());
     for entry in entries {
         let entry = match entry {
             Err(error) if error.is_io() => return Err(error.into()),
             // As in git, a pattern that cannot be read matches nothing.
             Err(_) => continue,
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => continue,
             Ok(entry) => entry,
         };
-        if entry.path_is_symlink() {
+        met.insert(entry.path().to_owned());
+        if entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            folders.push(entry.into_path());
+        } else if entry.path_is_symlink() {
             links.push(entry.into_path());
         } else {
             add(&mut listing, entry.path())?;
@@ -107,15 +110,13 @@ fn list(root: &Path) -> Result<Listing<PathBuf>> {
             false => listing.leave_out(&listed_path(&link), Omission::Link)?,
         }
     }
-    let folders = BTreeSet::from_iter(plain.iter().filter_map(|path| path.parent()));
-    for entry in folders.into_iter().flat_map(std::fs::read_dir).flatten().flatten() {
-        let (path, is_file) = (entry.path(), entry.file_type().is_ok_and(|kind| kind.is_file()));
-        if is_file && path.extension().is_some_and(|extension| extension == "py") && !plain.contains(&path) {
-            listing.leave_out(&listed_path(&path), Omission::Ignored)?;
-        }
-    }
     for (path, why) in skips.try_iter() {
         listing.leave_out(&listed_path(&path), why)?;
+        met.insert(path);
+    }
+    let all = folders.into_iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    for path in all.filter(|path| !met.contains(path)) {
+        listing.leave_out(&listed_path(&path), Omission::Ignored)?;
     }
     Ok(listing)
 }

@@ -13,6 +13,7 @@ use blockwise_running::suite::TestResult;
 use crate::arguments::{Format, Trace};
 use crate::engine::Python;
 use crate::inspection::{self, find_test};
+use crate::link::secrets;
 use crate::{Status, input, json_trace, terminal};
 
 pub async fn run(arguments: &Trace) -> Result<Status> {
@@ -72,7 +73,8 @@ async fn print_evidence(python: &Python, task: Task, wanted: Option<&str>) -> Re
     let run = inspection::record_for_a_model(python, &attempt, test).await?;
     let (is_ok, title) = (run.is_ok, inspection::title(&run));
     let study = Study::of(python, &attempt, run, None).await?;
-    terminal::print(&terminal::plain(&grounded::first_request(&study, &Settings::default().resolved())))?;
+    let request = grounded::first_request(&study, &Settings::default().resolved());
+    terminal::print(&terminal::plain(&secrets::without_keys(&request)))?;
     eprintln!("\n{}", terminal::plain(&title));
     Ok(Status::of(is_ok))
 }

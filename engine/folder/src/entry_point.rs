@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use blockwise_project::paths;
 use blockwise_project::project::{DEFAULT_MAIN, Project};
-use blockwise_project::text::is_name_character;
+use blockwise_project::text::words;
 use blockwise_running::parser::{Parser, Statement, StatementKind as Kind};
 
 use crate::{Folder, FolderError, MAX_FILES, Omission};
@@ -67,10 +67,8 @@ impl Folder {
             .ok_or(FolderError::NoPython)?;
         let mut project = Project::new(main.path, "");
         self.files.iter().for_each(|(path, text)| project.write(path, text));
-        let unkept = self
-            .left_out
-            .iter()
-            .filter(|(_, why)| matches!(why, Omission::File(_) | Omission::Unreadable(_)));
+        let unkept =
+            self.left_out.iter().filter(|(_, why)| !matches!(why, Omission::Clutter | Omission::Environment));
         project.left_out = unkept.map(|(path, _)| path.clone()).take(MAX_FILES).collect();
         if let Some(tests) = files.iter().find(|file| grouping.may_append(file.path) && file.relies_on(main))
         {
@@ -83,9 +81,8 @@ impl Folder {
 impl<'a> PythonFile<'a> {
     fn new(path: &'a str, text: &'a str, statements: Vec<Statement>) -> Self {
         let imports = statements.iter().filter(|statement| statement.kind == Kind::Import);
-        let words =
-            imports.flat_map(|import| text[import.range.clone()].split(|letter| !is_name_character(letter)));
-        Self { path, imports: words.collect(), statements }
+        let imports = imports.flat_map(|import| words(&text[import.range.clone()])).collect();
+        Self { path, imports, statements }
     }
 
     fn module(&self) -> &'a str {

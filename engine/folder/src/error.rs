@@ -66,7 +66,7 @@ pub enum Omission {
 
 impl Omission {
     /// False for what no one expects to be part of a project.
-    pub fn is_worth_telling(&self) -> bool {
-        *self != Self::Clutter
+    pub fn is_worth_telling(&self, path: &str) -> bool {
+        *self != Self::Clutter && (*self != Self::Ignored || crate::path::is_python(path))
     }
 }

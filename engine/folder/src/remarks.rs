@@ -10,7 +10,7 @@ const LONGEST_MAGIC: usize = 60;
 impl Folder {
     /// Each is a sentence or two about something that will not run.
     pub fn remarks(&self) -> Vec<String> {
-        let left_out = self.left_out.iter().filter(|(_, why)| why.is_worth_telling());
+        let left_out = self.left_out.iter().filter(|(path, why)| why.is_worth_telling(path));
         let left_out = Vec::from_iter(left_out.map(|(path, why)| format!("{path} ({why})")));
         let left_out = (!left_out.is_empty()).then(|| format!("Left out: {}.", listed(&left_out)));
         let magics = self.magics.iter().filter(|(_, magics)| !magics.is_empty()).map(|(path, magics)| {

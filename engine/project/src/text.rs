@@ -64,6 +64,11 @@ pub fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
+/// Its runs of letters, digits and underscores.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_name_character(character)).filter(|word| !word.is_empty())
+}
+
 pub fn leading_name(text: &str) -> &str {
     &text[..text.find(|character| !is_name_character(character)).unwrap_or(text.len())]
 }

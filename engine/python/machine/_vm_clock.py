@@ -7,13 +7,10 @@ import time
 
 import _vm_host
 
-# 2026-01-01 09:00:00 UTC.
-START = 1_767_258_000
-
 
 def now() -> float:
     """Unlike the program's reading, this takes no time."""
-    return START + _vm_host.elapsed() / 10**9
+    return _vm_host.date() / 1e9
 
 
 def nanoseconds(seconds: float) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _frozen_importlib as bootstrap
 import _frozen_importlib_external as external
+import builtins
 import sys
 
 import _vm_host
@@ -87,11 +88,14 @@ class ProgramFinder:
         while frame.f_back and "importlib" in frame.f_globals.get("__name__", ""):
             frame = frame.f_back
         importer = frame.f_code.co_filename
-        if path or importer == state.main:
+        if path or importer == state.main or not may_be_program(name, importer):
             return None
-        is_program = is_unknown(name) if importer == state.appended_tests else name == "solution"
+        for module, taken in _vm_host.rivals_of(name, importer):
+            if gives_programs_own(module, taken, importer):
+                reason = f"It cannot stand for the program, or {taken} would be compared with itself."
+                raise ImportError(f"No module named {name!r}. {reason}")
         loader: Any = cls
-        return bootstrap.ModuleSpec(name, loader) if is_program else None
+        return bootstrap.ModuleSpec(name, loader)
 
     @staticmethod
     def create_module(spec: object) -> None:
@@ -118,6 +122,18 @@ def is_unknown(name: str) -> bool:
     from _vm_hints import is_known_package
 
     return not is_known_package(name)
+
+
+def may_be_program(module: str, importer: str) -> bool:
+    return is_unknown(module) if importer == state.appended_tests else module == "solution"
+
+
+def gives_programs_own(module: str, name: str, importer: str) -> bool:
+    """With no module, the name is read with no import."""
+    if not module:
+        return importer == state.appended_tests and not hasattr(builtins, name)
+    is_missing = not external.PathFinder.find_spec(module.partition(".")[0])
+    return module == locate(state.main)[1] or (is_missing and may_be_program(module, importer))
 
 
 def folder_of(path: str) -> str:
@@ -222,5 +238,11 @@ def start_appended_tests(path: str, modules: list[str], shares_module: bool) -> 
         return vars(program)
     # A helper of theirs must not then replace the program's function of the same name.
     tests = sys.modules["__main__"] = type(sys)("__main__")
-    vars(tests).update(vars(program), __file__=path)
+    # They may check the program's `sum` against the built-in one.
+    own = {
+        name: value
+        for name, value in vars(program).items()
+        if name.startswith("__") or not hasattr(builtins, name)
+    }
+    vars(tests).update(own, __file__=path)
     return vars(tests)

@@ -40,7 +40,7 @@ impl Engine {
             let installed = sets::install(vm)
                 .and_then(|()| recorder::watch::install(vm))
                 .and_then(|()| machine::install(vm))
-                .and_then(|()| shortcuts::install(vm));
+                .map(|()| shortcuts::install(vm));
             if let Err(error) = installed {
                 let mut traceback = String::new();
                 _ = vm.write_exception(&mut traceback, &error);

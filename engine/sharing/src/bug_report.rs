@@ -11,7 +11,7 @@ use blockwise_recording::Recording;
 use blockwise_repair::checking::Citation;
 use blockwise_repair::transcript::{Round, Stage, Transcript};
 use blockwise_running::runner::Report;
-use blockwise_running::suite::{TestResult, VEILED_NAME};
+use blockwise_running::suite::{TestCase, TestResult};
 
 use crate::bundle::Bundle;
 use crate::replay;
@@ -133,15 +133,12 @@ impl BugReport<'_> {
 
 fn results(report: &Report, task: &Task) -> String {
     let suite = &report.suite;
-    let failures =
-        suite.tests.iter().zip(&report.results).filter(|(_, result)| **result != TestResult::Passed);
-    let failures: Vec<String> = failures
-        .take(MOST_LISTED)
-        .map(|(test, result)| match test.is_veiled(task) {
-            true => VEILED_NAME.to_owned(),
-            false => format!("{}\n    {}", test.name, result.summary()),
-        })
-        .collect();
+    let failures = suite.tests.iter().enumerate().filter(|&(at, _)| report.results[at] != TestResult::Passed);
+    let line = |(at, test): (usize, &TestCase)| match report.shown_result(task, at) {
+        Some(result) => format!("{}\n    {}", test.shown_name(task), result.summary()),
+        None => test.shown_name(task).to_owned(),
+    };
+    let failures = Vec::from_iter(failures.take(MOST_LISTED).map(line));
     let passed = report.score(false).0 + report.score(true).0;
     let title = format!("{passed} of {} pass", count(suite.tests.len(), "test"));
     match &failures[..] {

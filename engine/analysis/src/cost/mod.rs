@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use blockwise_project::limits::Limits;
 use blockwise_project::task::Task;
-use blockwise_project::text::{is_name_character, thousands};
+use blockwise_project::text::{thousands, words};
 use blockwise_recording::ending::Ending;
 use blockwise_recording::log::Answer;
 use blockwise_running::errand::{Errand, Subject};
@@ -131,7 +131,7 @@ pub async fn measure(
     for curve in &mut curves {
         curve.explore(runner, &task).await?;
         curve.turn_to_primes(runner, &task).await?;
-        if !curve.subject.arguments.split(|letter| !is_name_character(letter)).any(|word| word == "n") {
+        if !words(&curve.subject.arguments).any(|word| word == "n") {
             curve.problem.get_or_insert_with(|| "Its arguments do not use `n`".to_owned());
         }
     }

@@ -46,7 +46,6 @@ pub struct NodeLine {
 pub struct Edge {
     pub passage: Passage,
     pub count: usize,
-    pub is_backward: bool,
     pub points: Vec<Point>,
     pub label: String,
     /// Where its baseline starts.
@@ -238,14 +237,7 @@ fn routes(recording: &Recording, id: ScopeId, counts: &Counts) -> Vec<Route> {
             from,
             to,
             side,
-            edge: Edge {
-                passage,
-                count,
-                is_backward: to <= from,
-                points: Vec::new(),
-                label,
-                label_at: (0.0, 0.0),
-            },
+            edge: Edge { passage, count, points: Vec::new(), label, label_at: (0.0, 0.0) },
         }
     };
     passages.into_iter().map(route).collect()

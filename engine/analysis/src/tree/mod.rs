@@ -188,6 +188,17 @@ impl<'a> Node<'a> {
         self.children().filter(|child| child.is(Kind::Parameter))
     }
 
+    /// A definition's `def` or `class` line, or lines, without the colon.
+    pub fn header(self) -> &'a str {
+        self.data().heading.last().map_or("", |range| &self.tree.text[range.clone()])
+    }
+
+    /// Each with its `@`.
+    pub fn decorators(self) -> impl Iterator<Item = &'a str> {
+        let all = self.data().heading.split_last().map_or(&[][..], |(_, decorators)| decorators);
+        all.iter().map(|range| &self.tree.text[range.clone()])
+    }
+
     pub fn name(self) -> Option<&'a str> {
         self.of(Kind::Name).map(Self::label)
     }

@@ -25,7 +25,8 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
             | (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{30,} | eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,} )
         | ://[^\s/:@'"]+: ([^\s/@'"{}]+) @
         | (?i: (?:api|access|secret|private|auth)[_-]?key | secret | token | passw(?:or)?d | bearer ) \w* ['"\]]* (?:\s*:\s*str)? [\ \t]*[:=\ ][\ \t]*
-            (?: ['"] ([\w+/=.!@\#$%^&*~-]{12,}) ['"] | ([\w+/=-]{20,}) (?m:['"]|\ *$) )"#,
+            (?: ['"] ([\w+/=.!@\#$%^&*~-]{12,}) ['"] | ([\w+/=-]{20,}) (?m:['"]|\ *$) )
+        | (?i: passw(?:or)?d | passphrase | (?:\b|_)pwd? ) ['"\]]* (?:\s*:\s*str)? [\ \t]*[:=][\ \t]* ['"] ([^\s'"(){}+%,.] [^\s'"(){}]{3,}) ['"]"#,
     )
 });
 
@@ -41,8 +42,9 @@ pub fn is_secret_name(path: &str) -> bool {
 pub fn without_keys(text: &str) -> String {
     let replace = |found: &Captures<'_>| {
         let (whole, secret) = (found.get_match(), found.iter().skip(1).flatten().next());
-        // A name of another variable, or a plain word, has no digit.
-        let is_named = found.get(4).or(found.get(5)).is_some();
+        // A name of another variable, or a plain word, has no digit. A password need have none.
+        let is_password = whole.as_str().to_lowercase().starts_with("passw");
+        let is_named = found.get(5).is_some() || (found.get(4).is_some() && !is_password);
         match secret
             .filter(|secret| !is_named || secret.as_str().contains(|letter: char| letter.is_ascii_digit()))
         {

@@ -380,6 +380,22 @@ fn operators_defaults_setters_and_inherited_methods_are_tested_and_the_starter_k
 }
 
 #[test]
+fn headers_and_decorators_may_take_several_lines() {
+    let solution = "from dataclasses import dataclass\n@dataclass(\n    order=True,  # class by: score\n)\n# A mark.\nclass Mark:\n    score: int\n    GRADES = {50: 'pass'}\n    def passed(self) -> bool:\n        return self.score >= 50\nclass Resit(\n    Mark,\n):\n    def capped(self, most: int = 60, *, bonus=0) -> int:\n        return min(self.score, most)\n";
+    let folder = Folder::with(&[
+        ("s.py", solution),
+        ("all/right.py", solution),
+        ("all/wrong.py", &solution.replace("min(self.score, most)", "most")),
+    ]);
+    let (ran, marked) =
+        (folder.run("exercise s.py --out e.json"), folder.run("mark all --tests e.json").stdout);
+    assert!(marked.ends_with("1 of 2 pass every test\n"), "{ran:?}{marked}");
+    let task = Bundle::from_file("e", &text_of(&folder, "e.json")).unwrap().unwrap().task;
+    let starter = "from dataclasses import dataclass\n\n\n@dataclass(\n    order=True,  # class by: score\n)\nclass Mark:\n    score: int\n\n    def passed(self) -> bool:\n        pass\n\n\nclass Resit(\n    Mark,\n):\n    def capped(self, most: int = 60, *, bonus=0) -> int:\n        pass\n";
+    assert_eq!(task.code(), starter);
+}
+
+#[test]
 fn a_grids_rows_are_of_one_length_unless_the_teacher_ticks_otherwise() {
     let usual = "def sums(grid):\n    totals = [0] * len(grid[0]) if grid else []\n    for row in grid:\n        for i, n in enumerate(row):\n            totals[i] += n\n    return totals\n";
     let folder = Folder::with(&[

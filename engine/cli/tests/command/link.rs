@@ -32,9 +32,10 @@ fn no_key_and_no_ignored_file_is_taken_even_if_the_run_reads_it() {
         "correct-horse-42".to_owned(),
         "s3cret".to_owned(),
         "MIIEvQ".to_owned(),
+        "plainword".to_owned(),
     ];
     let settings = format!(
-        "A = '{}'\nB = '{}'\nDB_PASSWORD = \"{}\"\nURL = 'db://me:{}@host'\ntoken = next_token_of_the_parser\n",
+        "A = '{}'\nB = '{}'\nDB_PASSWORD = \"{}\"\nURL = 'db://me:{}@host'\ntoken = next_token_of_the_parser\npw = 'plainword'\nD = {{'password': 'plainword'}}\nask = lambda: input('Password: ').split(',')\n",
         keys[0], keys[1], keys[2], keys[3]
     );
     let main = "next_token_of_the_parser = 1\nexec(open('settings.txt').read())\nfor name in ['.env', 'local.txt', 'alias.txt', 'server.pem', 'credentials.json', 'inline.txt']:\n    try: print(open(name).read())\n    except OSError: pass\n1 / 0\n";
@@ -57,6 +58,7 @@ fn no_key_and_no_ignored_file_is_taken_even_if_the_run_reads_it() {
         text.contains("token = next_token_of_the_parser") && text.contains("db://me:[key removed]@host"),
         "{text}"
     );
+    assert!(text.contains("input('Password: ').split(',')"), "{text}");
     assert!(
         ran.stderr.contains("server.pem is left out") && ran.stderr.contains("taken out of settings.txt"),
         "{ran:?}"
@@ -78,4 +80,31 @@ fn what_is_too_long_for_a_link_becomes_a_file_and_overwrites_none() {
     assert!(ran.stdout == "failure-2.blockwise.json\n" && ran.stderr.contains("too long"), "{ran:?}");
     let text = std::fs::read_to_string(folder.path(ran.stdout.trim())).unwrap();
     assert_eq!(files(&Bundle::from_file("", &text).unwrap().unwrap()), "main.py n.txt");
+}
+
+#[test]
+fn the_evidence_to_paste_has_no_key() {
+    let folder = Folder::with(&[("main.py", "URL = 'db://me:s3cret@host'\nint(URL)\n")]);
+    let ran = folder.run("trace . --format evidence");
+    assert!(ran.stdout.contains("db://me:[key removed]@host") && !ran.stdout.contains("s3cret"), "{ran:?}");
+}
+
+#[test]
+fn a_test_that_misses_what_git_ignores_is_not_judged() {
+    let tests = "import os\ndef test_file(): assert os.path.exists('conf.txt') == True\ndef test_folder(): open('data/a.csv')\ndef test_wrong(): assert 1 == 2\ndef test_writes():\n    os.makedirs('data', exist_ok=True)\n    open('data/b.csv', 'w')\n    assert 1 == 2\n";
+    let folder = Folder::with(&[
+        ("main.py", "n = 1"),
+        ("test_it.py", tests),
+        (".gitignore", "conf.txt\ndata/"),
+        ("conf.txt", "5"),
+        ("data/a.csv", "5"),
+    ]);
+    let ran = folder.run("test .");
+    let missed =
+        Vec::from_iter(ran.stdout.lines().skip(1).filter_map(|line| line.split_once(", which was left out")));
+    assert!(
+        matches!(missed[..], [(file, _), (folder, _)] if file.ends_with("conf.txt") && folder.ends_with("data")),
+        "{ran:?}"
+    );
+    assert!(!ran.stderr.contains("Left out"), "{ran:?}");
 }

@@ -89,8 +89,7 @@ impl Problem {
                 fault => fault,
             },
         };
-        let is_veiled =
-            |test: usize| report.suite.tests.get(test).is_some_and(|test| test.is_veiled(&graded));
+        let is_veiled = |test: usize| report.shown_result(&graded, test).is_none();
         Ok(match excuse {
             None if report.first_failure().is_some_and(is_veiled) => {
                 Verdict { failure: Some(format!("{VEILED_NAME} fails.")), ..report.into() }

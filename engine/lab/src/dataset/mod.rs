@@ -67,12 +67,8 @@ pub enum DatasetError {
 }
 
 impl Dataset {
-    /// The page's examples, with each one's level as its bug type.
     pub fn of_examples() -> Self {
-        let problem = |example: &Example| Problem {
-            bug_type: example.level.title().to_owned(),
-            ..Problem::new(example.id.into(), example.bundle().task)
-        };
+        let problem = |example: &Example| Problem::new(example.id.into(), example.bundle().task);
         Self { problems: EXAMPLES.iter().map(problem).collect(), ..Self::default() }
     }
 

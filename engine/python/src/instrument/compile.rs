@@ -8,8 +8,8 @@ use rustpython_vm::compiler::{CompileError, Mode};
 use rustpython_vm::function::{FuncArgs, KwArgs};
 use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
-use super::in_place;
 pub use super::nodes::Probes;
+use crate::machine::in_place;
 use crate::recorder;
 use crate::recorder::watch::stores;
 
@@ -53,10 +53,11 @@ pub fn with_probes(
     mode: Mode,
     vm: &VirtualMachine,
 ) -> PyResult<PyRef<PyCode>> {
-    tree_with_probes(ast::Mod::Module(module), probes, text, file, mode, vm)
+    ready_to_run(linked(ast::Mod::Module(module), probes, text, file, mode, vm)?, vm)
 }
 
-pub fn tree_with_probes(
+/// It has yet to be made [`ready_to_run`].
+pub fn linked(
     tree: ast::Mod,
     probes: &Probes,
     text: &str,
@@ -68,7 +69,10 @@ pub fn tree_with_probes(
     let code = rustpython_codegen::compile::compile_top(tree, source_file, mode, vm.compile_opts())
         .map_err(|error| vm.new_syntax_error(&CompileError::from(error), Some(text)))?;
     let code = PyCode::new_ref_from_bytecode(vm, code);
-    let code = if probes.is_empty() { code } else { link(code.into(), probes, vm)?.try_downcast(vm)? };
+    if probes.is_empty() { Ok(code) } else { link(code.into(), probes, vm)?.try_downcast(vm) }
+}
+
+pub fn ready_to_run(code: PyRef<PyCode>, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
     if recorder::is_on() {
         return watched(code, vm);
     }
@@ -84,19 +88,10 @@ pub fn watched(code: PyRef<PyCode>, vm: &VirtualMachine) -> PyResult<PyRef<PyCod
 /// An expression that stood between a call's parentheses, where it may take several lines.
 pub fn argument(text: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
     let source_file = SourceFileBuilder::new("<string>", text).finish();
-    let syntax_error = |error| vm.new_syntax_error(&error, Some(text));
     let parsed = ruff_python_parser::parse(text, ruff_python_parser::Mode::ParenthesizedExpression.into())
-        .map_err(|error| {
-            syntax_error(CompileError::from_ruff_parse_error(error, &source_file, Mode::Eval))
-        })?;
-    let code = rustpython_codegen::compile::compile_top(
-        parsed.into_syntax(),
-        source_file,
-        Mode::Eval,
-        vm.compile_opts(),
-    )
-    .map_err(|error| syntax_error(error.into()))?;
-    Ok(PyCode::new_ref_from_bytecode(vm, code))
+        .map_err(|error| CompileError::from_ruff_parse_error(error, &source_file, Mode::Eval))
+        .map_err(|error| vm.new_syntax_error(&error, Some(text)))?;
+    ready_to_run(linked(parsed.into_syntax(), &Probes::default(), text, "<string>", Mode::Eval, vm)?, vm)
 }
 
 fn link(constant: PyObjectRef, probes: &Probes, vm: &VirtualMachine) -> PyResult {

@@ -4,7 +4,6 @@ mod appending;
 mod assertion;
 pub mod compile;
 mod expressions;
-pub mod in_place;
 mod inner;
 mod meter;
 pub mod nodes;

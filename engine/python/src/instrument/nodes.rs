@@ -183,3 +183,14 @@ pub fn guard_case(guard: Expr) -> ast::MatchCase {
         runtime_body: None,
     }
 }
+
+pub fn otherwise(stmt: Stmt, range: TextRange) -> ast::ElifElseClause {
+    ast::ElifElseClause {
+        node_index: NO_INDEX(),
+        range,
+        test: None,
+        body: vec![stmt].into(),
+        runtime_body: None,
+        runtime_orelse: None,
+    }
+}

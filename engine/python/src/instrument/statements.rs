@@ -108,10 +108,13 @@ impl Inserter<'_> {
                 self.statement(stmt, body);
                 continue;
             };
-            let mut probed = Suite::new();
+            let (mut probed, may_be_bypassed) = (Suite::new(), is_conditional_check(&stmt));
             self.statement(stmt, &mut probed);
-            let [start, failure, end] = [Edge::Start, Edge::Failure, Edge::End]
-                .map(|edge| self.probes.statement(Probe::Test(test, edge), range));
+            let probe = |edge| self.probes.statement(Probe::Test(test, edge), range);
+            if let (true, Some(Stmt::If(branching))) = (may_be_bypassed, probed.last_mut()) {
+                branching.elif_else_clauses.push(nodes::otherwise(probe(Edge::Bypass), range));
+            }
+            let [start, failure, end] = [Edge::Start, Edge::Failure, Edge::End].map(probe);
             let on_error = vec![self.probes.statement(Probe::Raised, range), failure];
             body.extend([start, nodes::attempt(probed, on_error, Vec::new(), range), end]);
         }
@@ -245,4 +248,15 @@ impl Inserter<'_> {
     fn on_error(&self, range: TextRange) -> Vec<Stmt> {
         vec![self.probes.statement(Probe::Raised, range), nodes::reraise(range)]
     }
+}
+
+/// An `if` with no `else`, unless its condition is itself the check, as in `if f() != 1: assert False`.
+fn is_conditional_check(stmt: &Stmt) -> bool {
+    let Stmt::If(ast::StmtIf { body, elif_else_clauses: clauses, .. }) = stmt else { return false };
+    let only_fails = |stmt: &Stmt| match stmt {
+        Stmt::Assert(assertion) => assertion.test.is_literal_expr(),
+        _ => stmt.is_raise_stmt(),
+    };
+    clauses.iter().all(|clause| clause.test.is_some())
+        && !body.iter().chain(clauses.iter().flat_map(|clause| &clause.body)).any(only_fails)
 }

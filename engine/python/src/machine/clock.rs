@@ -79,9 +79,14 @@ fn charge_for_reading(vm: &VirtualMachine) {
     work(if is_waiting { READING_WHILE_WAITING } else { READING });
 }
 
+/// Since 1970.
+pub fn date() -> u64 {
+    START.saturating_add(elapsed())
+}
+
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     let clocks: [(_, fn() -> u64); 5] = [
-        (["time", "time_ns"], || START.saturating_add(elapsed())),
+        (["time", "time_ns"], date),
         (["monotonic", "monotonic_ns"], elapsed),
         (["perf_counter", "perf_counter_ns"], elapsed),
         (["process_time", "process_time_ns"], || WORKED.get()),

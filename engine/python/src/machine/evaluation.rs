@@ -1,4 +1,4 @@
-//! `eval`, `exec` and `compile`. Their code has no steps, but its sets keep CPython's order and what it changes is seen.
+//! `eval` and `exec`. Their code has no steps, but its sets keep CPython's order and what it changes is seen.
 
 use ruff_python_ast::Mod;
 use ruff_python_ast::visitor::transformer::Transformer;
@@ -6,7 +6,7 @@ use rustpython_vm::builtins::{PyBytes, PyCode, PyStr};
 use rustpython_vm::compiler::Mode;
 use rustpython_vm::{PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
-use crate::instrument::{Metering, Rewriter, compile, in_place};
+use crate::instrument::{Metering, Rewriter, compile};
 use crate::recorder::{self};
 use crate::run::Loader;
 
@@ -34,7 +34,7 @@ fn with_probes(text: &str, mode: Mode, vm: &VirtualMachine) -> Option<PyRef<PyCo
             metering.apply_to_expression(&mut expression.body, &probes);
         }
     }
-    (!probes.is_empty()).then(|| compile::tree_with_probes(tree, &probes, text, FILE, mode, vm).ok())?
+    (!probes.is_empty()).then(|| compile::linked(tree, &probes, text, FILE, mode, vm).ok())?
 }
 
 fn code_of(source: &PyObject, mode: Mode, compile: &PyObject, vm: &VirtualMachine) -> Option<PyRef<PyCode>> {
@@ -55,13 +55,6 @@ fn code_of(source: &PyObject, mode: Mode, compile: &PyObject, vm: &VirtualMachin
 }
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
-    let stock = vm.builtins.get_attr("compile", vm)?;
-    let compile = super::builtin("builtins", "compile", vm, move |arguments, vm| {
-        stock
-            .call(arguments, vm)
-            .inspect(|made| made.downcast_ref::<PyCode>().into_iter().for_each(|code| in_place::keep(code)))
-    });
-    vm.builtins.set_attr("compile", compile?, vm)?;
     for (name, mode) in [("eval", Mode::Eval), ("exec", Mode::Exec)] {
         let (stock, compile) = (vm.builtins.get_attr(name, vm)?, vm.builtins.get_attr("compile", vm)?);
         let twin = super::builtin("builtins", name, vm, move |mut arguments, vm| {
@@ -69,8 +62,8 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
             else {
                 return stock.call(arguments, vm);
             };
+            arguments.args[0] = compile::ready_to_run(code.clone(), vm)?.into();
             if !recorder::is_on() {
-                arguments.args[0] = code.into();
                 return stock.call(arguments, vm);
             }
             let named = ["globals", "locals"].into_iter().filter_map(|name| arguments.kwargs.get(name));
@@ -79,7 +72,6 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
             if namespaces.is_empty() {
                 namespaces.extend(recorder::current_globals(vm));
             }
-            arguments.args[0] = compile::watched(code.clone(), vm)?.into();
             let result = stock.call(arguments, vm);
             recorder::with(|recorder| recorder.ran_in(&namespaces, &code, vm));
             result

@@ -7,7 +7,7 @@ use rustpython_vm::function::FuncArgs;
 use rustpython_vm::protocol::PyNumberBinaryFunc;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
-type New = fn(PyTypeRef, FuncArgs, &VirtualMachine) -> PyResult;
+use super::New;
 
 thread_local! {
     static DIVIDE: Cell<Option<PyNumberBinaryFunc>> = const { Cell::new(None) };

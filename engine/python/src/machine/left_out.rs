@@ -26,12 +26,15 @@ pub fn start_test() {
     });
 }
 
-/// What to call it, if this path is such a file or a folder of them.
+/// What to call it, if this path is such a file, a folder of them, or inside a folder that was left out.
 pub fn look_for(path: &str) -> Option<String> {
-    let is_it =
-        |own: &&String| own.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    let is_in = |inner: &str, outer: &str| {
+        inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    let is_it = |own: &&String| is_in(own, path) || is_in(path, own);
     STATE.with_borrow_mut(|state| {
-        state.missed = Some(format!("The file {}, which is not text,", state.paths.iter().find(is_it)?));
+        state.missed =
+            Some(format!("{}, which was left out of the project,", state.paths.iter().find(is_it)?));
         state.missed.clone()
     })
 }

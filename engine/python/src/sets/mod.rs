@@ -8,7 +8,7 @@ mod table;
 
 use ordered::{OrderedSet, SetIterator, SetRef, collect};
 use rustpython_vm::builtins::{PyFrozenSet, PySet};
-use rustpython_vm::class::PyClassImpl;
+use rustpython_vm::class::{PyClassImpl, StaticType};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use crate::probe::SetDisplay;
@@ -94,9 +94,24 @@ fn view_intersection(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResul
     collect(vm.ctx.new_list(common).as_object(), vm)
 }
 
+/// A library's `{a, b}` is the interpreter's own set. `isinstance` also asks for `__class__`.
+fn pass_stock_sets_for_ours(vm: &VirtualMachine) {
+    let get = |set: PyObjectRef, vm: &VirtualMachine| match set.class().is(vm.ctx.types.set_type) {
+        true => OrderedSet::static_type().to_owned(),
+        false => set.class().to_owned(),
+    };
+    let change = |set: PyObjectRef, class: PyObjectRef, vm: &VirtualMachine| {
+        let stock = vm.ctx.types.object_type.get_direct_attr(vm.ctx.names.__class__);
+        vm.call_method(&vm.unwrap_or_none(stock), "__set__", (set, class)).map(drop)
+    };
+    let stock = vm.ctx.types.set_type;
+    stock.set_attr(vm.ctx.names.__class__, vm.ctx.new_static_getset("__class__", stock, get, change).into());
+}
+
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     _ = SetIterator::make_static_type();
     vm.builtins.set_attr("set", OrderedSet::make_static_type(), vm)?;
+    pass_stock_sets_for_ours(vm);
     frozen::install(vm);
     for view in [vm.ctx.types.dict_keys_type, vm.ctx.types.dict_items_type] {
         let operators = &view.slots.as_number;

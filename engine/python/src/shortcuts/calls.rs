@@ -1,31 +1,42 @@
-//! The built-in functions that loops call most, on plain values. None means that the interpreter must do it.
+//! The built-in functions and methods that loops call most, on plain values. None means that the interpreter must do it.
 
 use std::cell::Cell;
 
-use rustpython_vm::builtins::{PyList, PyStr, PyTuple};
-use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
+use rustpython_vm::builtins::{PyDict, PyList, PyStr, PyTuple};
+use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use super::operators::integer;
 
-const NAMES: [&str; 6] = ["len", "abs", "ord", "chr", "min", "max"];
-
-thread_local! {
-    /// The addresses of those functions, which are never freed.
-    static FUNCTIONS: Cell<[usize; NAMES.len()]> = const { Cell::new([0; NAMES.len()]) };
+/// Their addresses. They are never freed.
+#[derive(Clone, Copy)]
+struct Known {
+    /// `len`, `abs`, `ord`, `chr`, `min` and `max`.
+    functions: [usize; 6],
+    /// `isalpha`, `isdigit`, `lower` and `upper`.
+    of_text: [usize; 4],
+    dict_get: usize,
 }
 
-pub fn install(vm: &VirtualMachine) -> PyResult<()> {
-    let mut addresses = [0; NAMES.len()];
-    for (address, name) in addresses.iter_mut().zip(NAMES) {
-        *address = vm.builtins.get_attr(name, vm)?.into_raw().addr().get();
-    }
-    FUNCTIONS.set(addresses);
-    Ok(())
+thread_local! {
+    static KNOWN: Cell<Known> = const { Cell::new(Known { functions: [0; 6], of_text: [0; 4], dict_get: 0 }) };
+}
+
+pub fn install(vm: &VirtualMachine) {
+    let address = |owner: &PyObject, name: &'static str| {
+        owner.get_attr(name, vm).map_or(0, |callee| callee.into_raw().addr().get())
+    };
+    let (builtins, types) = (vm.builtins.as_object(), &vm.ctx.types);
+    KNOWN.set(Known {
+        functions: ["len", "abs", "ord", "chr", "min", "max"].map(|name| address(builtins, name)),
+        of_text: ["isalpha", "isdigit", "lower", "upper"]
+            .map(|name| address(types.str_type.as_object(), name)),
+        dict_get: address(types.dict_type.as_object(), "get"),
+    });
 }
 
 #[inline(always)]
 pub fn with_one(function: &PyObject, argument: &PyObject, vm: &VirtualMachine) -> Option<PyObjectRef> {
-    let ([len, abs, ord, chr, ..], called) = (FUNCTIONS.get(), function.get_id());
+    let ([len, abs, ord, chr, ..], called) = (KNOWN.get().functions, function.get_id());
     let number = if called == len {
         length(argument, vm)? as i64
     } else if called == abs {
@@ -60,11 +71,41 @@ pub fn with_two(
     second: &PyObject,
     vm: &VirtualMachine,
 ) -> Option<PyObjectRef> {
-    let ([.., min, max], called) = (FUNCTIONS.get(), function.get_id());
+    let ([.., min, max], called) = (KNOWN.get().functions, function.get_id());
     if called != min && called != max {
         return None;
     }
     let order = integer(second, vm)?.cmp(&integer(first, vm)?);
     let is_second = if called == min { order.is_lt() } else { order.is_gt() };
     Some(if is_second { second } else { first }.to_owned())
+}
+
+#[inline(always)]
+pub fn of_text(method: &PyObject, text: &PyObject, vm: &VirtualMachine) -> Option<PyObjectRef> {
+    let ([isalpha, isdigit, lower, upper], called) = (KNOWN.get().of_text, method.get_id());
+    let text = text.downcast_ref_if_exact::<PyStr>(vm).filter(|text| text.kind().is_ascii())?.to_str()?;
+    let is_all =
+        |test: fn(&u8) -> bool| vm.ctx.new_bool(!text.is_empty() && text.as_bytes().iter().all(test)).into();
+    Some(match called {
+        _ if called == isalpha => is_all(u8::is_ascii_alphabetic),
+        _ if called == isdigit => is_all(u8::is_ascii_digit),
+        _ if called == lower => vm.ctx.new_str(text.to_ascii_lowercase()).into(),
+        _ if called == upper => vm.ctx.new_str(text.to_ascii_uppercase()).into(),
+        _ => return None,
+    })
+}
+
+/// `dict.get` for a text. It could fail only by a key of the program's own that hashes as the text does.
+#[inline(always)]
+pub fn get(
+    method: &PyObject,
+    dict: &PyObject,
+    key: &PyObject,
+    default: &PyObject,
+    vm: &VirtualMachine,
+) -> Option<PyObjectRef> {
+    let dict =
+        dict.downcast_ref_if_exact::<PyDict>(vm).filter(|_| method.get_id() == KNOWN.get().dict_get)?;
+    let found = dict.get_item_opt(key.downcast_ref_if_exact::<PyStr>(vm)?, vm).ok()?;
+    Some(found.unwrap_or_else(|| default.to_owned()))
 }

@@ -5,16 +5,16 @@
 //! `xtask/src/interpreter.rs` adds the call to the worker's RustPython.
 
 mod calls;
-mod methods;
 mod operators;
 mod slots;
 
 use std::borrow::Borrow;
 use std::cell::Cell;
 
+pub use calls::install;
 use rustpython_vm::builtins::{PyCode, PyTuple};
 use rustpython_vm::bytecode::{BinaryOperator, CodeUnit, CodeUnits, Instruction as I, Opcode};
-use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 use slots::Slots;
 
 use crate::machine::appending;
@@ -39,11 +39,6 @@ macro_rules! binary_operators {
 type Global<'a> = &'a dyn Fn(bool, usize) -> Option<PyObjectRef>;
 
 /// Must come before any program runs.
-pub fn install(vm: &VirtualMachine) -> PyResult<()> {
-    methods::install(vm);
-    calls::install(vm)
-}
-
 /// Runs from the instruction `next`, and leaves there the first one that needs the interpreter.
 ///
 /// # Safety
@@ -178,8 +173,8 @@ impl Frame<'_> {
                     (None, 3) if probe::is_append(function) => {
                         appending::short(operand(2)?, operand(1)?, vm)?
                     }
-                    (Some(text), 0) => methods::of_text(function, text, vm)?,
-                    (Some(dict), 2) => methods::get(function, dict, operand(1)?, operand(0)?, vm)?,
+                    (Some(text), 0) => calls::of_text(function, text, vm)?,
+                    (Some(dict), 2) => calls::get(function, dict, operand(1)?, operand(0)?, vm)?,
                     _ => return None,
                 };
                 self.slots.discard(argument + 2);

@@ -16,6 +16,8 @@ pub enum Edge {
     Start,
     /// It has raised the exception that is being handled.
     Failure,
+    /// It is an `if`, and none of its conditions holds.
+    Bypass,
     End,
 }
 
@@ -26,7 +28,8 @@ pub struct Guarded {
     has_started: bool,
     /// Whether it is this one that muted the recorder.
     has_muted: bool,
-    failure: Option<TestResult>,
+    /// If it has not passed.
+    result: Option<TestResult>,
 }
 
 /// Those of one run, by the numbers that their probes hold.
@@ -36,7 +39,7 @@ pub struct GuardedTests(RefCell<Vec<Guarded>>);
 impl GuardedTests {
     pub fn add(&self, treatment: Treatment, site: SiteId) -> usize {
         let mut tests = self.0.borrow_mut();
-        tests.push(Guarded { treatment, site, has_started: false, has_muted: false, failure: None });
+        tests.push(Guarded { treatment, site, has_started: false, has_muted: false, result: None });
         tests.len() - 1
     }
 
@@ -55,11 +58,15 @@ pub fn pass(test: usize, edge: Edge, vm: &VirtualMachine) -> PyResult<()> {
         (Edge::Failure, Treatment::Graded(_)) => {
             let failure =
                 vm.current_exception().map(|error| super::failure(&loader, &error, Phase::Call, vm));
-            tests.with(test, |test| test.failure = failure);
+            tests.with(test, |test| test.result = failure);
+        }
+        (Edge::Bypass, Treatment::Graded(_)) => {
+            let skipped = TestResult::Skipped("its condition does not hold.".to_owned());
+            tests.with(test, |test| test.result = Some(skipped));
         }
         (Edge::End, Treatment::Graded(id)) => {
-            let failure = tests.with(test, |test| test.failure.take());
-            super::end(&loader, id, failure.unwrap_or(TestResult::Passed), vm)?;
+            let result = tests.with(test, |test| test.result.take());
+            super::end(&loader, id, result.unwrap_or(TestResult::Passed), vm)?;
         }
         (Edge::Start, treatment) => {
             // Once only, or a loop that reloads the file would never run out of time.
@@ -75,7 +82,7 @@ pub fn pass(test: usize, edge: Edge, vm: &VirtualMachine) -> PyResult<()> {
         (Edge::End, _) if tests.with(test, |test| test.has_muted) => {
             recorder::unmute(tests.with(test, |test| test.site), vm);
         }
-        (Edge::Failure | Edge::End, _) => {}
+        (Edge::Failure | Edge::Bypass | Edge::End, _) => {}
     }
     Ok(())
 }

@@ -41,11 +41,13 @@ pub enum Watch {
     LastStep,
 }
 
+/// Or the class of the error that the solution raises on purpose.
+pub type Answer = Result<String, String>;
+
 /// One input that the solution answers.
 pub struct Trial {
     pub call: Call,
-    /// Or the class of the error that it raises on purpose.
-    pub answer: Result<String, String>,
+    pub answer: Answer,
     /// For each edit, whether this input shows it to be wrong.
     pub catches: Vec<bool>,
     /// So many of the first edits each send a branch one way only.
@@ -77,7 +79,7 @@ impl<'a, R: Runner> Bench<'a, R> {
     }
 
     /// None for a call that it gives no usable answer to.
-    pub async fn answers(&self, calls: &[Call]) -> Result<Vec<Option<Result<String, String>>>, EngineError> {
+    pub async fn answers(&self, calls: &[Call]) -> Result<Vec<Option<Answer>>, EngineError> {
         let mut all = Vec::new();
         // One call that is stuck in a built-in costs only its own portion.
         for portion in calls.chunks(30) {
@@ -87,7 +89,13 @@ impl<'a, R: Runner> Bench<'a, R> {
         Ok(all)
     }
 
-    fn answer_in(&self, Outcome { mark, text }: &Outcome) -> Option<Result<String, String>> {
+    /// Those that it gives a usable answer to.
+    pub async fn answered(&self, calls: Vec<Call>) -> Result<Vec<(Call, Answer)>, EngineError> {
+        let answers = self.answers(&calls).await?;
+        Ok(calls.into_iter().zip(answers).filter_map(|(call, answer)| Some((call, answer?))).collect())
+    }
+
+    fn answer_in(&self, Outcome { mark, text }: &Outcome) -> Option<Answer> {
         let is_whole = text.chars().count() < LONGEST_ANSWER;
         let is_meant = self.task.code().contains(&format!("raise {}", leading_name(text)));
         match mark {
@@ -102,10 +110,8 @@ impl<'a, R: Runner> Bench<'a, R> {
 
     /// There are none if the function returns nothing on any of them.
     pub async fn try_edits(&self, function: &str, calls: Vec<Call>) -> Result<Vec<Trial>, EngineError> {
-        let answers = self.answers(&calls).await?;
-        let (calls, answers): (Vec<_>, Vec<_>) =
-            calls.into_iter().zip(answers).filter_map(|(call, answer)| Some((call, answer?))).unzip();
-        let says_nothing = |(call, answer): (&Call, &Result<String, String>)| match self.watches {
+        let (calls, answers): (Vec<_>, Vec<_>) = self.answered(calls).await?.into_iter().unzip();
+        let says_nothing = |(call, answer): (&Call, &Answer)| match self.watches {
             Watch::FirstArgument => {
                 answer.as_ref().ok().and_then(|text| Literal::parse(text)).as_ref() == call.arguments.first()
             }
@@ -118,7 +124,7 @@ impl<'a, R: Runner> Bench<'a, R> {
         let variant = |edit: &Edit| vec![(0, edit.apply(&self.task.project).code().to_owned())];
         let edited =
             self.outcomes(&calls, &Vec::from_iter(branches.iter().chain(&others).map(variant))).await?;
-        let trial = |(at, (call, answer)): (usize, (Call, Result<String, String>))| {
+        let trial = |(at, (call, answer)): (usize, (Call, Answer))| {
             let differs = |outcome: &Outcome| self.answer_in(outcome).as_ref() != Some(&answer);
             let catches = edited.iter().map(|outcomes| outcomes.get(at).is_some_and(differs)).collect();
             Trial { call, answer, catches, branches: branches.len() }

@@ -63,9 +63,8 @@ pub fn choose<'a>(trials: &'a [Trial], examples: &[Call], root: Node<'_>) -> Cho
 /// For the histories of an object. Negative numbers are left out, unless it refuses them or has a branch for them.
 pub fn choose_histories(trials: &[Trial]) -> Chosen<'_> {
     let all = Vec::from_iter(trials);
-    let safe = Vec::from_iter(
-        trials.iter().filter(|trial| trial.answer.is_err() || !histories::has_negative(&trial.call)),
-    );
+    let is_doubtful = |trial: &Trial| Doubt::Negative.is_about_any(&histories::arguments(&trial.call));
+    let safe = Vec::from_iter(trials.iter().filter(|trial| trial.answer.is_err() || !is_doubtful(trial)));
     let mut chosen = Chosen::new(trials);
     chosen.fill(if branches_covered(&all) > branches_covered(&safe) { &all } else { &safe }, |_| true);
     chosen

@@ -1,36 +1,24 @@
 //! What a class of the solution offers to those who use it.
 
 use blockwise_analysis::tree::{Kind, Node};
+use blockwise_project::text::{leading_name, words};
 
 const CHANGING: &str = "add append appendleft clear discard extend heappop heappush insert pop popitem popleft remove reverse setdefault sort update";
 
 /// The class, and then those of the solution that it inherits from.
 pub fn lineage<'a>(class: Node<'a>) -> Vec<Node<'a>> {
     let earlier = class.parent().children().filter(|other| other.is(Kind::Class) && other.precedes(class));
-    let bases = earlier.filter(|base| words(header(class)).skip(2).any(|word| word == base.label()));
+    let is_base = |base: &Node<'_>| class.children().any(|part| part.base() == Some(base.label()));
+    let bases = earlier.filter(is_base);
     [class].into_iter().chain(bases.flat_map(lineage)).collect()
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
-}
-
-/// Its `class` line, without the colon.
-pub fn header(class: Node<'_>) -> &str {
-    let line = class.text().lines().find(|line| line.trim_start().starts_with("class ")).unwrap_or_default();
-    line.split(':').next().unwrap_or_default().trim()
-}
-
-pub fn decorators(definition: Node<'_>) -> impl Iterator<Item = &str> {
-    definition.text().lines().map(str::trim).take_while(|line| line.starts_with('@'))
-}
-
 pub fn is_getter(method: Node<'_>) -> bool {
-    decorators(method).any(|decorator| decorator.contains("property"))
+    method.decorators().any(|decorator| decorator.contains("property"))
 }
 
 pub fn is_setter(method: Node<'_>) -> bool {
-    decorators(method).any(|decorator| decorator.contains(".setter"))
+    method.decorators().any(|decorator| decorator.contains(".setter"))
 }
 
 /// With those that it inherits and does not override.
@@ -46,9 +34,11 @@ pub fn methods(class: Node<'_>) -> Vec<Node<'_>> {
 
 /// The declarations of a data class's own fields.
 pub fn fields(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let is_data_class = decorators(class).any(|decorator| decorator.contains("dataclass"));
-    let is_field =
-        |node: &Node<'_>| !node.is(Kind::Function) && !node.is_docstring() && node.text().contains(':');
+    let is_data_class = class.decorators().any(|decorator| decorator.contains("dataclass"));
+    let is_field = |node: &Node<'_>| {
+        let name = leading_name(node.text());
+        name != "try" && node.text()[name.len()..].trim_start().starts_with(':')
+    };
     class.body().children().filter(move |node| is_data_class && is_field(node))
 }
 
@@ -69,7 +59,7 @@ pub fn described_attributes<'a>(class: Node<'a>, description: &str) -> Vec<&'a s
             owner.all_of(Kind::Attribute).filter(|node| node.is_target() && node.base() == Some("self"));
         names.extend(assigned.map(Node::label).filter(is_named));
         // The starter code shows these.
-        names.extend(fields(owner).filter_map(|field| words(field.text()).next()));
+        names.extend(fields(owner).map(|field| leading_name(field.text())));
     }
     names.sort_unstable();
     names.dedup();
@@ -98,7 +88,7 @@ pub fn is_used_by(others: &[Node<'_>], method: Node<'_>) -> bool {
 pub fn may_change(method: Node<'_>, others: &[Node<'_>]) -> bool {
     let changes = |node: Node<'_>| {
         (node.is_target() && node.name().is_none())
-            || (node.kind().is_statement() && node.text().starts_with("del "))
+            || node.is(Kind::Delete)
             || node.method().is_some_and(|(_, name)| CHANGING.split(' ').any(|known| known == name))
     };
     let mut used = others.iter().filter(|&&other| other == method || is_used_by(&[method], other));

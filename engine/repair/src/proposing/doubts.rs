@@ -41,7 +41,11 @@ impl Doubt {
     }
 
     pub fn is_about(self, call: &Call) -> bool {
-        call.arguments.iter().any(|argument| match (self, argument) {
+        self.is_about_any(&call.arguments)
+    }
+
+    pub fn is_about_any(self, arguments: &[Literal]) -> bool {
+        arguments.iter().any(|argument| match (self, argument) {
             (Self::Unsorted, Literal::List(items) | Literal::Tuple(items)) => *items != sorted(items),
             (Self::Ties, Literal::List(items) | Literal::Tuple(items)) => *items != distinct(items),
             (Self::Ragged, Literal::List(rows)) => rows.windows(2).any(

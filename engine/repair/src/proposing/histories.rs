@@ -3,14 +3,13 @@
 //! A history travels as a [`Call`] of the class, whose arguments are its steps, the first of which makes the object.
 //! A step is a tuple of its form, with `@` for the object and `#` for the arguments, and those arguments.
 
-use blockwise_analysis::findings::values::number;
 use blockwise_analysis::tree::Node;
 use blockwise_project::literal::{self, Literal};
 use blockwise_running::errand::Call;
 use blockwise_running::runner::{EngineError, Runner};
 use fastrand::Rng;
 
-use super::bench::Bench;
+use super::bench::{Answer, Bench};
 use super::{classes, guesses, inputs};
 
 const LONGEST: usize = 6;
@@ -60,9 +59,11 @@ pub async fn of(bench: &Bench<'_, impl Runner>, class: Node<'_>) -> Result<Vec<C
     let tried = Vec::from_iter(
         makings.iter().map(|arguments| followed_by(&start, &step(&making, arguments.clone()))),
     );
-    let made = bench.answers(&tried).await?.into_iter().zip(makings);
+    let made = bench.answered(tried).await?;
     let makings = Vec::from_iter(
-        made.filter(|(answer, _)| matches!(answer, Some(Ok(_)))).map(|(_, arguments)| arguments),
+        made.iter()
+            .filter(|(_, answer)| answer.is_ok())
+            .filter_map(|(history, _)| Some(parts(&history.arguments[0])?.1.to_vec())),
     );
     let Some(fresh) = makings.first().map(|usual| followed_by(&start, &step(&making, usual.clone()))) else {
         return Ok(Vec::new());
@@ -77,13 +78,13 @@ pub async fn of(bench: &Bench<'_, impl Runner>, class: Node<'_>) -> Result<Vec<C
     for name in classes::described_attributes(class, bench.description()) {
         choices.push(Choice { steps: vec![step(&format!("@.{name}"), Vec::new())], may_change: false });
     }
-    explore(bench, tried, &fresh, &choices).await
+    explore(bench, made, &fresh, &choices).await
 }
 
 /// Lengthens the histories that make an object, a step at a time.
 async fn explore(
     bench: &Bench<'_, impl Runner>,
-    mut tried: Vec<Call>,
+    mut answered: Vec<(Call, Answer)>,
     fresh: &Call,
     choices: &[Choice],
 ) -> Result<Vec<Call>, EngineError> {
@@ -95,13 +96,15 @@ async fn explore(
     let (mut histories, mut random) = (Vec::new(), Rng::with_seed(0));
     for length in 0..=LONGEST {
         let mut living = Vec::new();
-        for (answer, history) in bench.answers(&tried).await?.into_iter().zip(tried) {
-            let Some(answer) = answer else { continue };
+        for (history, answer) in answered {
             let goes_on = answer.is_ok() && history.arguments.iter().filter(is_look).count() < 2;
             living.extend(goes_on.then(|| history.clone()));
             histories.extend((answer.as_deref() != Ok("None")).then_some(history));
         }
-        tried = extended(&living, choices, &mut random);
+        if length == LONGEST {
+            break;
+        }
+        let mut tried = extended(&living, choices, &mut random);
         // Chance would miss many an edge, so each new object and each first change is also looked at in every way.
         let short = match length {
             0 => living
@@ -122,12 +125,13 @@ async fn explore(
             short.into_iter().rev().filter(|history| !tried.contains(history)).take(MOST_SHORT),
         );
         tried.extend(new);
+        answered = bench.answered(tried).await?;
     }
     Ok(histories)
 }
 
 fn parameters_of(method: Node<'_>) -> Vec<&str> {
-    let is_static = classes::decorators(method).any(|decorator| decorator == "@staticmethod");
+    let is_static = method.decorators().any(|decorator| decorator == "@staticmethod");
     method
         .parameters()
         .map(Node::text)
@@ -257,9 +261,9 @@ fn extended(living: &[Call], choices: &[Choice], random: &mut Rng) -> Vec<Call> 
     all
 }
 
-pub fn has_negative(history: &Call) -> bool {
-    let mut arguments = history.arguments.iter().filter_map(parts).flat_map(|(_, arguments)| arguments);
-    arguments.any(|argument| number(argument).is_some_and(|number| number < 0.0))
+/// Those of all its steps.
+pub fn arguments(history: &Call) -> Vec<Literal> {
+    history.arguments.iter().filter_map(parts).flat_map(|(_, arguments)| arguments.to_vec()).collect()
 }
 
 /// Each step as an expression, for an object of this name.

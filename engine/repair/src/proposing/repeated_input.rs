@@ -20,7 +20,9 @@ fn is_repeated(read: Node<'_>) -> bool {
     let is_item = |outer: Node<'_>| {
         outer.is(Kind::Comprehension) && outer.child(0).is_some_and(|item| item.contains(read))
     };
-    read.loops().next().is_some() || read.upwards().any(|outer| is_item(outer) || outer.is(Kind::While))
+    // A `while` also repeats its condition.
+    let is_in_for = |outer: Node<'_>| outer.is(Kind::For) && outer.body().contains(read);
+    read.upwards().any(|outer| is_item(outer) || is_in_for(outer) || outer.is(Kind::While))
 }
 
 pub fn is_in(root: Node<'_>) -> bool {

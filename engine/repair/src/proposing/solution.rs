@@ -6,7 +6,7 @@ use blockwise_running::errand::Call;
 use blockwise_running::runner::{EngineError, Runner};
 
 use super::bench::Watch;
-use super::{classes, sorting};
+use super::sorting;
 use crate::distrust::calls_in;
 
 /// The calls of the solution that the teacher has written.
@@ -95,7 +95,7 @@ pub fn functions_to_test<'a>(root: Node<'a>, examples: &[Call], description: &st
 /// One that only another part of the solution makes, as a list makes its nodes, is a helper too.
 pub fn classes_to_test<'a>(root: Node<'a>, description: &str) -> Vec<Node<'a>> {
     let is_wanted = |class: &Node<'a>| {
-        let (name, header) = (class.label(), classes::header(*class));
+        let (name, header) = (class.label(), class.header());
         let is_helper = root
             .all()
             .any(|call| call.callee() == Some(name) && call.scope() != root && !class.contains(call));

@@ -6,7 +6,7 @@
 use blockwise_project::fences::Fence;
 use blockwise_project::paths::file_name;
 use blockwise_project::project::{File, FileKind};
-use blockwise_project::text::is_name_character;
+use blockwise_project::text::{is_name_character, words};
 use blockwise_running::parser::Parser;
 use blockwise_running::runner::EngineError;
 
@@ -185,7 +185,7 @@ fn is_version(old: &Chunk, new: &Chunk) -> bool {
 fn imports_other(line: &str, file: File<'_>) -> bool {
     let module = file_name(file.path).trim_end_matches(".py");
     ["import ", "from "].iter().any(|start| line.trim_start().starts_with(start))
-        && !line.split(|sign| !is_name_character(sign)).any(|word| word == module)
+        && !words(line).any(|word| word == module)
 }
 
 fn words_of(line: &str) -> impl Iterator<Item = &str> {

@@ -17,6 +17,8 @@ pub struct SyntaxNode {
     pub label: String,
     /// It is assigned to, or deleted.
     pub is_target: bool,
+    /// For a function or class, each decorator, and then its header up to the colon.
+    pub heading: Vec<Range<usize>>,
 }
 
 /// Each is described by its children and its label. Annotations and decorators are left out.

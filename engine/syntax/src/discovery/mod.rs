@@ -7,6 +7,7 @@ mod hidden;
 mod imports;
 mod roles;
 mod set_up;
+pub mod spellings;
 mod statements;
 
 use blockwise_project::paths;

@@ -1,6 +1,9 @@
 //! ruff's tree, as plain nodes.
 
+use std::ops::Range;
+
 use blockwise_running::parser::{Kind, SyntaxNode};
+use ruff_python_ast::token::{TokenKind, Tokens};
 use ruff_python_ast::visitor::source_order::{self, SourceOrderVisitor};
 use ruff_python_ast::{self as ast, Expr, ExprContext, Stmt};
 use ruff_text_size::{Ranged, TextRange, TextSize};
@@ -10,26 +13,34 @@ const DEEPEST: usize = 100;
 
 pub fn find(text: &str) -> Vec<SyntaxNode> {
     let Ok(parsed) = ruff_python_parser::parse_module(text) else { return Vec::new() };
-    let mut builder = Builder::default();
+    let mut builder =
+        Builder { tokens: parsed.tokens(), nodes: Vec::new(), open: Vec::new(), is_too_deep: false };
     let whole = TextRange::up_to(TextSize::of(text));
     builder
         .add((Kind::Block, String::new()), whole, |builder| source_order::walk_body(builder, parsed.suite()));
     if builder.is_too_deep { Vec::new() } else { builder.nodes }
 }
 
-#[derive(Default)]
-struct Builder {
+struct Builder<'a> {
+    tokens: &'a Tokens,
     nodes: Vec<SyntaxNode>,
     open: Vec<usize>,
     is_too_deep: bool,
 }
 
-impl Builder {
+impl Builder<'_> {
     fn add(&mut self, (kind, label): (Kind, String), range: TextRange, children: impl FnOnce(&mut Self)) {
         self.is_too_deep |= self.open.len() > DEEPEST;
         let parent = self.open.last().copied().unwrap_or(0);
         self.open.push(self.nodes.len());
-        self.nodes.push(SyntaxNode { kind, range: range.to_std_range(), parent, label, is_target: false });
+        self.nodes.push(SyntaxNode {
+            kind,
+            range: range.to_std_range(),
+            parent,
+            label,
+            is_target: false,
+            heading: Vec::new(),
+        });
         if !self.is_too_deep {
             children(self);
         }
@@ -67,6 +78,22 @@ fn of_statement(stmt: &Stmt) -> (Kind, String) {
     (kind, String::new())
 }
 
+fn heading(stmt: &Stmt, tokens: &Tokens) -> Option<Vec<Range<usize>>> {
+    let (decorators, body) = match stmt {
+        Stmt::FunctionDef(function) => (&function.decorator_list, &function.body),
+        Stmt::ClassDef(class) => (&class.decorator_list, &class.body),
+        _ => return None,
+    };
+    let start = decorators.last().map_or(stmt.start(), Ranged::end);
+    let own = tokens.in_range(TextRange::new(start, body.first()?.start()));
+    let first = own
+        .iter()
+        .find(|token| matches!(token.kind(), TokenKind::Async | TokenKind::Def | TokenKind::Class))?;
+    let colon = own.iter().rfind(|token| token.kind() == TokenKind::Colon)?;
+    let ranges = decorators.iter().map(Ranged::range).chain([TextRange::new(first.start(), colon.start())]);
+    Some(ranges.map(|range| range.to_std_range()).collect())
+}
+
 fn of_expression(expr: &Expr) -> (Kind, String) {
     let kind = match expr {
         Expr::Name(name) => return (Kind::Name, name.id.to_string()),
@@ -101,7 +128,7 @@ fn of_expression(expr: &Expr) -> (Kind, String) {
     (kind, String::new())
 }
 
-impl<'a> SourceOrderVisitor<'a> for Builder {
+impl<'a> SourceOrderVisitor<'a> for Builder<'_> {
     fn visit_body(&mut self, body: &'a [Stmt]) {
         if let Some((first, last)) = body.first().zip(body.last()) {
             let range = first.range().cover(last.range());
@@ -110,7 +137,9 @@ impl<'a> SourceOrderVisitor<'a> for Builder {
     }
 
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
+        let at = self.nodes.len();
         self.add(of_statement(stmt), stmt.range(), |this| source_order::walk_stmt(this, stmt));
+        self.nodes[at].heading = heading(stmt, self.tokens).unwrap_or_default();
     }
 
     fn visit_elif_else_clause(&mut self, clause: &'a ast::ElifElseClause) {

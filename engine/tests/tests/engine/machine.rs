@@ -155,6 +155,7 @@ fn known_differences() {
         stdout("import sys, time\nprint(sys.implementation.name, sys.platform, time.tzname)"),
         "rustpython wasi ('UTC', 'UTC')\n"
     );
+    assert_eq!(stdout("try: 'a'[2**70] = 1\nexcept TypeError: print('refused')"), "refused\n");
 }
 
 #[test]
@@ -224,12 +225,20 @@ fn an_exit_prints_any_code_but_a_number() {
 fn an_operator_that_has_run_hot_on_numbers_still_changes_a_collection_in_place() {
     let function = "def change(a, b, c, n, other):\n    a += b\n    a *= n\n    c -= other\n";
     let calls = "for n in range(50): change(first, first, first, first, first)\nxs, seen = [1], {1, 2}\nchange(xs, [2], seen, 2, {1})\nprint(xs, seen)";
+    let compiled = format!("code = compile({function:?}, '', 'exec').co_consts[0]\n");
+    let monitored = "from sys import monitoring as m\nm.use_tool_id(3, 'lines')\nm.set_events(3, m.events.LINE)\nchange(1, 1, 1, 1, 1)\nm.set_events(3, 0)\nm.free_tool_id(3)\n";
     for first in ["1", "1.5"] {
         for definition in [
             function.to_owned(),
             format!("exec({function:?})\n"),
             format!("exec(b{function:?})\n"),
             format!("change = type(lambda: 0)(compile({function:?}, '', 'exec').co_consts[0], {{}})\n"),
+            format!(
+                "import marshal\nexec(marshal.loads(marshal.dumps([compile({function:?}, '', 'exec')]))[0])\n"
+            ),
+            format!("{compiled}change = type(lambda: 0)(code.replace(co_name='other'), {{}})\n"),
+            format!("{compiled}def change(): pass\nchange.__code__ = code.replace(co_code=code.co_code)\n"),
+            format!("{function}{monitored}"),
         ] {
             assert_eq!(stdout(&format!("{definition}first = {first}\n{calls}")), "[1, 2, 1, 2] {2}\n");
         }

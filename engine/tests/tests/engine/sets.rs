@@ -36,3 +36,9 @@ fn known_differences() {
     // CPython gives `object`.
     assert_eq!(stdout("print(set.__base__.__name__)"), "set\n");
 }
+
+#[test]
+fn a_set_that_a_library_wrote_out_is_a_set() {
+    let code = "import copy\nclass A(set): pass\nclass B(set): pass\na = A()\na.__class__ = B\nprint(isinstance(copy._atomic_types, set), a.__class__.__name__, {1}.__class__ is set)";
+    assert_eq!(stdout(code), "True B True\n");
+}

@@ -66,6 +66,44 @@ fn statements_between_and_after_assertions_count() {
 }
 
 #[test]
+fn a_missing_reference_is_never_taken_for_the_program() {
+    let code = "def mean(xs):\n    return 0\ndef sum(xs):\n    return 0\n";
+    let refused = rows([
+        task(code, "from reference import mean as right\nassert mean([1]) == right([1])"),
+        task(code, "import main, reference as r\nassert main.mean([1]) == r.mean([1])"),
+        task(code, "from student import *\nimport solution\nassert mean([1]) == solution.mean([1])"),
+        task(code, "").with_file(
+            "test_it.py",
+            "from main import mean\nimport solution\ndef test_it(): assert mean([1]) == solution.mean([1])",
+        ),
+    ]);
+    for rows in refused {
+        assert!(
+            rows[0].contains("| Error |") && rows[0].contains("mean would be compared with itself"),
+            "{rows:?}"
+        );
+    }
+    let judged = rows([
+        task(code, "import statistics\nfrom mine import mean\nassert mean([1]) == statistics.mean([1])"),
+        task(code, "import mine\nassert mine.sum([1]) == sum([1])"),
+        task(code, "import mine\nfrom mine import mean\nassert mean([1]) + mine.mean([1]) == 1"),
+        task(
+            code,
+            "try: from mine import mean\nexcept ImportError: from main import mean\nassert mean([1]) == 1",
+        ),
+    ]);
+    assert!(judged.iter().all(|rows| rows[0].ends_with("gave 0, expected 1")), "{judged:?}");
+}
+
+#[test]
+fn assertions_under_a_condition_that_does_not_hold_are_skipped() {
+    let tests = "if f(1) == 2:\n    assert f(2) == 2\nif f(1) == 1:\n    assert f(2) == 2\nif f(1) == 2:\n    assert False\nif f(1) == 2:\n    assert f(2) == 3\nelse:\n    assert f(2) == 2\n";
+    let [rows] = rows([task("def f(x):\n    return x\n", tests)]);
+    let statuses = Vec::from_iter(rows.iter().filter_map(|row| row.split(" | ").nth(1)));
+    assert_eq!(statuses, ["Skipped", "Passed", "Passed", "Passed"]);
+}
+
+#[test]
 fn a_script_fails_by_its_exit_status() {
     let passes = |code| report(&task(code, "")).failure().is_none();
     assert_eq!(["exit()", "exit(0)", "exit(2)", "exit('no')"].map(passes), [true, true, false, false]);

@@ -171,9 +171,10 @@ impl Recorder {
         let plan = &mut self.scopes[scope as usize];
         let is_function =
             plan.kind == ScopeKind::Function && matches!(plan.inner, None | Some(Inner::Lambda));
-        plan.has_cells = !(live.code().cellvars.is_empty() && live.code().freevars.is_empty());
-        let slots =
-            plan.slots.get_or_insert_with(|| if is_function { variable_slots(live) } else { Vec::new() });
+        let slots = plan.slots.get_or_insert_with(|| {
+            plan.has_cells = !(live.code().cellvars.is_empty() && live.code().freevars.is_empty());
+            if is_function { variable_slots(live) } else { Vec::new() }
+        });
         self.stack.push(Frame {
             id: self.frames,
             scope,

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 use blockwise_analysis::findings::{Finding, Needs, Run};
 use blockwise_analysis::tree::{Edit, Kind, Node};
-use blockwise_project::text::is_name_character;
+use blockwise_project::text;
 use vocabulary::Vocabulary;
 
 const MOST_STATEMENTS: usize = 60;
@@ -139,11 +139,8 @@ fn cheapest(mut moves: Vec<Move>) -> Vec<Move> {
 }
 
 fn cost_of_use(edit: &Edit, words: &Vocabulary<'_>) -> f64 {
-    let is_written = |name: &str| {
-        edit.splices
-            .iter()
-            .any(|(_, text)| text.split(|character| !is_name_character(character)).any(|word| word == name))
-    };
+    let is_written =
+        |name: &str| edit.splices.iter().any(|(_, new)| text::words(new).any(|word| word == name));
     let is_removed = |at: &usize| edit.splices.iter().any(|(range, _)| range.contains(at));
     let of_name = |(name, reads): (&&str, &Vec<usize>)| match reads.is_empty() {
         true if is_written(name) => -GAIN_OF_USE,
