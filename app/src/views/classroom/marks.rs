@@ -83,6 +83,8 @@ pub fn Marks() -> impl IntoView {
     let list = move |is_by_failure: bool, title: &'static str| {
         let (all, shows_all) =
             (move || groups.read()[usize::from(is_by_failure)].clone(), RwSignal::new(false));
+        // The button takes as much room as one group, so it never stands for only one.
+        let is_cut = move || !shows_all.get() && all().len() > FIRST_GROUPS + 1;
         let item = move |group: Group| {
             let own = Some((is_by_failure, group.title.clone()));
             let is_chosen = only.get() == own;
@@ -95,8 +97,8 @@ pub fn Marks() -> impl IntoView {
         view! {
             <div class="lab-table" hidden=move || all().is_empty()>
                 <h3>{title}</h3>
-                <ul aria-label=title>{move || all().into_iter().take(if shows_all.get() { usize::MAX } else { FIRST_GROUPS }).map(item).collect_view()}</ul>
-                <p hidden=move || shows_all.get() || all().len() <= FIRST_GROUPS>
+                <ul aria-label=title>{move || all().into_iter().take(if is_cut() { FIRST_GROUPS } else { usize::MAX }).map(item).collect_view()}</ul>
+                <p hidden=move || !is_cut()>
                     <button class="link" on:click=move |_| shows_all.set(true)>{move || format!("Show all {}", all().len())}</button>
                 </p>
             </div>

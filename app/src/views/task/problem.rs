@@ -67,7 +67,7 @@ pub fn Problem() -> impl IntoView {
             _ => return None,
         };
         Some(view! {
-            <div class=format!("problem-strip {tone}") role="alert">
+            <div class=format!("problem-strip {tone}") role="alert" tabindex="0">
                 <Icon glyph=Glyph::Warning />
                 <div><p class="headline">{headline}</p>{detail}</div>
             </div>
