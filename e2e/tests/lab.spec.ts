@@ -84,6 +84,8 @@ test("after a reload, a pause and a lost network, every task is finished once an
   await expect(lab.state()).toHaveText("Paused");
   await page.reload();
   await expect(lab.results()).toContainText("5 of 12 runs");
+  await expect(lab.setup().getByRole("tab", { selected: true })).toHaveText("Batch");
+  await expect(app.button("Start")).toBeDisabled();
   expect(endpoint.received).toHaveLength(12);
   await app.button("Resume").click();
 

@@ -94,7 +94,7 @@ impl Lab {
     pub(super) fn restore(self) {
         let TabState { is_open, batch, is_running, tab } =
             storage::LAB.load(self.notices).unwrap_or_default();
-        self.form.tab.set(tab.filter(|tab| tab.is_for_teaching()).unwrap_or(form::Tab::Race));
+        self.form.tab.set(tab.unwrap_or(form::Tab::Race));
         self.is_open.set(is_open);
         let tab_state = move || TabState {
             is_open: self.is_open.get(),

@@ -98,7 +98,7 @@ fn Fields(is_race: bool) -> impl IntoView {
     view! {
         <form class="form" on:submit=start>
             {match is_race {
-                true => view! { <p>"Each method starts from the playground's task, "<strong>{move || workspace.task.read().title()}</strong>", with the same budget."</p> }.into_any(),
+                true => view! { <p>"Each method has the same budget, and starts from the playground's task: "<strong>{move || workspace.task.read().title()}</strong></p> }.into_any(),
                 false => view! { <DatasetFields /> }.into_any(),
             }}
             <fieldset class="entrants"><legend>"Methods"</legend>{MethodChoice::ALL.map(checkbox)}</fieldset>
