@@ -4,6 +4,7 @@ import { Classroom, LARGEST } from "../support/classroom";
 import { fenced, test } from "../support/endpoint";
 import { fixture } from "../support/formats";
 import { Lab } from "../support/lab";
+import { SIZES } from "../support/sizes";
 
 const bundleIn = (link: string) =>
   inflateSync(Buffer.from(link.split("#v2=")[1] ?? "", "base64url")).toString();
@@ -76,6 +77,8 @@ test("a teacher sets an exercise, marks a zip, and opens one student's failure",
   await student.page.goto("about:blank");
   await student.visit(feedback);
   await expect(student.modelPane()).toContainText("Look at line 2");
+  await expect(student.modelPane().getByRole("note")).toContainText("No AI wrote it.");
+  await expect(student.modelPane()).not.toContainText(/replay/i);
   await student.page.close();
 });
 
@@ -124,6 +127,25 @@ test("a student sees nothing of a hidden test but its verdict", async ({ app, pa
   await lab.run();
   await expect(page.getByRole("article", { name: "Plain" })).toContainText("A hidden test fails.");
   await expect(lab.results()).not.toContainText(/777[12]/);
+});
+
+test("the editor keeps ten lines between a long description, an error and the tests", async ({
+  app,
+  page,
+}) => {
+  await app.open({
+    description: "Write a class Inventory that counts what is on its shelves. ".repeat(6),
+    code: "class Inventory:\n    def __len__(self):\n        pass\n",
+    tests: "assert len(Inventory()) == 0\n".repeat(14),
+  });
+  for (const size of [SIZES.laptop, SIZES.narrow]) {
+    await page.setViewportSize(size);
+    await expect(page.locator(".problem-strip .headline")).toBeInViewport({ ratio: 0.9 });
+    await expect(app.panel("Tests").locator(".test-name").first()).toBeInViewport({ ratio: 0.9 });
+    const editor = await page.locator(".code-area > .editor").boundingBox();
+    const line = await app.editor().locator(".cm-line").first().boundingBox();
+    expect(editor!.height / line!.height).toBeGreaterThanOrEqual(10);
+  }
 });
 
 test("a stored class is marked again", async ({ app }) => {

@@ -86,12 +86,13 @@ impl Conversation {
         self.replayed_rounds
     }
 
-    /// What wrote the replayed replies, in words. None if nothing was replayed.
-    pub fn replay_source(&self) -> Option<String> {
-        (!self.replayed.is_empty()).then(|| match replay::authors(&self.replayed) {
-            Some(authors) => format!("Written by {authors}"),
-            None => "No model took part".to_owned(),
-        })
+    pub fn is_replay(&self) -> bool {
+        !self.replayed.is_empty()
+    }
+
+    /// What wrote the replayed replies, in words. None if no model took part.
+    pub fn replay_authors(&self) -> Option<String> {
+        replay::authors(&self.replayed)
     }
 
     /// A repair always starts afresh. So does the tutor for another program, since what was said of the old

@@ -43,7 +43,7 @@ fn every_repair_starts_afresh() {
     add_round(&mut repair, Stage::Search, "a", None);
     repair.begin(repair_turn("a"), Replies::Live, || "second".into());
     assert_eq!((&*repair.id, repair.turns().len(), repair.transcript.rounds.len()), ("second", 1, 0));
-    assert_eq!((repair.replay_source(), repair.turns_ever_begun()), (None, 2));
+    assert_eq!((repair.is_replay(), repair.turns_ever_begun()), (false, 2));
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_live_turn_after_a_replay_is_not_marked_as_one() {
     add_round(&mut tutor, Stage::Talk(Topic::Run), "a", None);
     tutor.begin(tutor_turn("a"), Replies::Live, String::new);
     tutor.keep_reply(reply("mine"));
-    assert_eq!((tutor.replayed_rounds(), tutor.replay_source().as_deref()), (1, Some("Written by theirs")));
+    assert_eq!((tutor.replayed_rounds(), tutor.replay_authors().as_deref()), (1, Some("theirs")));
     assert_eq!(tutor.summary(), "Questions and hints, 2 calls to mine and theirs");
 }
 

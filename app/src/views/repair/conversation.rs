@@ -1,6 +1,6 @@
 //! One conversation: its rounds, and how it ended.
 
-use blockwise_models::conversation::{self as plain, Partner};
+use blockwise_models::conversation::Partner;
 use blockwise_project::text::count;
 use blockwise_repair::transcript::Outcome;
 use leptos::prelude::*;
@@ -18,7 +18,8 @@ pub fn conversation(conversation: Conversation) -> AnyView {
     let is_running = Memo::new(move |_| conversation.is_running());
     let rounds = Memo::new(move |_| conversation.with_transcript(|transcript| transcript.rounds.len()));
     let outcome = Memo::new(move |_| conversation.with(|conversation| conversation.outcome().cloned()));
-    let replay_source = Memo::new(move |_| conversation.with(plain::Conversation::replay_source));
+    let replay =
+        Memo::new(move |_| conversation.with(|plain| plain.is_replay().then(|| plain.replay_authors())));
     let total = move || {
         conversation.with_transcript(|transcript| {
             let spent = format!(
@@ -32,7 +33,7 @@ pub fn conversation(conversation: Conversation) -> AnyView {
     };
     view! {
         <div class="conversation">
-            {move || replay_source.get().map(replay_label)}
+            {move || replay.get().map(replay_label)}
             <Show when=move || is_running.get() && rounds.get() == 0><p class="aside working">"Trying the tests"</p></Show>
             <For each=move || 0..rounds.get() key=|index| *index children=move |index| view! { <RoundView conversation index /> } />
             <Show when=move || is_running.get()><LocalActivity /><Waiting /></Show>
@@ -41,10 +42,12 @@ pub fn conversation(conversation: Conversation) -> AnyView {
     }.into_any()
 }
 
-fn replay_label(source: String) -> impl IntoView {
-    view! {
-        <p class="replay-label" role="note"><strong>"Replay. "</strong>{source}". Nothing is sent, and each check and change is run again here."</p>
-    }
+fn replay_label(authors: Option<String>) -> impl IntoView {
+    let words = match authors {
+        Some(authors) => view! { <strong>"Replay. "</strong>"Written by "{authors}". Nothing is sent, and each check and change is run again here." }.into_any(),
+        None => "Blockwise worked this out by running the program in your browser. No AI wrote it.".into_any(),
+    };
+    view! { <p class="replay-label" role="note">{words}</p> }
 }
 
 fn outcome_view(outcome: &Outcome, total: Option<String>) -> Option<AnyView> {

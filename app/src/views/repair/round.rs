@@ -94,9 +94,10 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
             && round.blocks.iter().all(|block| block.verdict.is_none())
             && round.exchanges.iter().any(|exchange| exchange.tokens.is_some())
     });
+    let has_authors = Memo::new(move |_| conversation.with(|plain| plain.replay_authors().is_some()));
     view! {
         <article class="round" aria-label=title>
-            <h3>{title}<Show when=move || { index < conversation.replayed_rounds.get() }><span class="tag">"replay"</span></Show><span class="aside">{tokens}</span></h3>
+            <h3>{title}<Show when=move || { has_authors.get() && index < conversation.replayed_rounds.get() }><span class="tag">"replay"</span></Show><span class="aside">{tokens}</span></h3>
             <Show when=move || !question.read().is_empty()><p class="question">{question}</p></Show>
             <Show when=move || matches!(stage.get(), Some(Stage::Restart(_)))>
                 <p class="aside">"A fresh start: the model is told what has been ruled out, and plans anew."</p>
