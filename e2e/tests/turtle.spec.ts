@@ -32,6 +32,9 @@ test("a drawing follows the timeline, leads back to its steps, and is saved", as
   await page.keyboard.press("ArrowLeft");
   await expect(drawing(app)).toHaveAccessibleName("A drawing of 0 strokes.");
   expect(await colourAt(app, 0.5, 0.5)).toBe("255,255,255,255");
+  await page.evaluate(() => void (HTMLCanvasElement.prototype.toBlob = (give) => give(null)));
+  await app.button("Save as PNG").click();
+  await expect(page.getByText("The browser would not save the file.")).toBeVisible();
 });
 
 test("a large drawing is the same whichever way the timeline came to it", async ({ app }) => {

@@ -12,15 +12,16 @@ pub fn CopyButton(
 ) -> impl IntoView {
     let shown = RwSignal::new(label);
     let copy = move |_| {
+        let text = text.get_untracked();
         spawn_local(async move {
             // Browsers give no clipboard to a page on plain http.
             let clipboard =
                 Some(window().navigator().clipboard()).filter(|clipboard| !clipboard.is_undefined());
-            let copied = match clipboard {
-                Some(clipboard) => JsFuture::from(clipboard.write_text(&text.get_untracked())).await.is_ok(),
-                None => false,
-            };
-            shown.try_set(if copied { "Copied" } else { "Select it and copy by hand" });
+            shown.try_set(match clipboard {
+                _ if text.is_empty() => "Nothing to copy",
+                Some(clipboard) if JsFuture::from(clipboard.write_text(&text)).await.is_ok() => "Copied",
+                _ => "Select it and copy by hand",
+            });
             TimeoutFuture::new(2000).await;
             shown.try_set(label);
         });

@@ -1,8 +1,8 @@
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, HtmlAnchorElement, HtmlCanvasElement};
 
 /// What the page's style sheets give a drawing, and a file of it must carry for itself.
@@ -36,10 +36,12 @@ pub fn download_svg(drawing: &Element, name: &str) -> Result<(), JsValue> {
     download_text(name, "image/svg+xml", &markup)
 }
 
-pub fn download_png(canvas: &HtmlCanvasElement, name: &str) -> Result<(), JsValue> {
-    let name = name.to_owned();
-    let save = Closure::once_into_js(move |blob: web_sys::Blob| _ = download_blob(&name, blob.into()));
-    canvas.to_blob(save.unchecked_ref())
+pub async fn download_png(canvas: &HtmlCanvasElement, name: &str) -> Result<(), JsValue> {
+    let mut asked = Ok(());
+    let encoded = js_sys::Promise::new(&mut |resolve, _| asked = canvas.to_blob(&resolve));
+    asked?;
+    // A browser that cannot encode the picture gives null.
+    download_blob(name, JsFuture::from(encoded).await?.dyn_into::<web_sys::Blob>()?.into())
 }
 
 pub fn download_text(name: &str, media_type: &str, text: &str) -> Result<(), JsValue> {

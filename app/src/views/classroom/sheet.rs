@@ -5,6 +5,7 @@ use blockwise_running::suite::TestCase;
 use leptos::prelude::*;
 
 use super::classroom;
+use crate::state::notices::Notices;
 use crate::state::opening::Opener;
 use crate::state::sharing::Sharing;
 use crate::views::marks::{result_status, with_code};
@@ -60,10 +61,13 @@ fn StudentRow(mark: Mark, tests: Vec<TestCase>) -> impl IntoView {
         (_, Some(finding), _) => with_code(&finding.text).into_any(),
         (_, _, failure) => failure.map(|cell| cell.result.summary()).into_any(),
     };
+    let notices = expect_context::<Notices>();
+    // Only a press of the button reads this.
     let link = move || {
-        kept.read_value()
-            .feedback()
-            .and_then(|bundle| sharing.link_to(&bundle, false).ok())
+        let mark = kept.read_value();
+        let report = |why| notices.problem(format!("There is no link for {}. {why}", mark.student.name));
+        mark.feedback()
+            .and_then(|bundle| sharing.link_to(&bundle, false).map_err(report).ok())
             .unwrap_or_default()
     };
     let detail = [&*mark.student.id, &mark.student.attempt]

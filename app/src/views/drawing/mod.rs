@@ -10,9 +10,11 @@ use blockwise_running::runner::Entry;
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use painter::{Painter, Viewport};
 
 use crate::state::cursor::Cursor;
+use crate::state::notices::Notices;
 use crate::state::playing::Playing;
 use crate::widgets::{Glyph, Icon, download_png, download_text, observe_size, zoom_of};
 
@@ -118,17 +120,25 @@ fn Tools(on_play: impl Fn() + Copy + Send + Sync + 'static) -> impl IntoView {
         Some(run) if !run.result.is_ok() && !cursor.is_predicting.get() => run.result.summary(),
         _ => "Click a stroke to go to its step.".to_owned(),
     });
-    let save = move |as_picture: bool| {
-        let (run, step) = untrack(|| cursor.position())?;
-        let (scene, frame) = (run.sketch().scene(&run.recording, step)?, run.sketch().frame);
-        let name = file_stem(&run.task.title());
+    let notices = expect_context::<Notices>();
+    let download = async move |as_picture: bool| {
+        let position = untrack(|| cursor.position());
+        let drawn =
+            position.as_ref().and_then(|(run, step)| Some((run, run.sketch().scene(&run.recording, *step)?)));
+        let Some((run, scene)) = drawn else {
+            notices.problem("Nothing is drawn yet at this step, so there is nothing to save.");
+            return Ok(());
+        };
+        let (name, frame) = (file_stem(&run.task.title()), run.sketch().frame);
         if !as_picture {
-            return download_text(&format!("{name}.svg"), "image/svg+xml", &scene.svg(frame)).ok();
+            return download_text(&format!("{name}.svg"), "image/svg+xml", &scene.svg(frame));
         }
-        let (canvas, scale) = (painter::new_canvas().ok()?, PICTURE_SIDE / frame.width.max(frame.height));
-        Painter::default().paint(&canvas, &run, &scene, Viewport::of(frame, scale)).ok()?;
-        download_png(&canvas, &format!("{name}.png")).ok()
+        let (canvas, scale) = (painter::new_canvas()?, PICTURE_SIDE / frame.width.max(frame.height));
+        Painter::default().paint(&canvas, run, &scene, Viewport::of(frame, scale))?;
+        download_png(&canvas, &format!("{name}.png")).await
     };
+    let save =
+        move |as_picture| spawn_local(async move { notices.report_download(download(as_picture).await) });
     let toggle = move |_| {
         if playing.is_on.get_untracked() {
             playing.is_on.set(false);
@@ -149,8 +159,8 @@ fn Tools(on_play: impl Fn() + Copy + Send + Sync + 'static) -> impl IntoView {
             </Show>
             <span class="tools-title aside" title=hint>{hint}</span>
             <span class="spacer"></span>
-            <button class="small quiet" aria-label="Save as SVG" on:click=move |_| _ = save(false)><Icon glyph=Glyph::Download />"SVG"</button>
-            <button class="small quiet" aria-label="Save as PNG" on:click=move |_| _ = save(true)><Icon glyph=Glyph::Download />"PNG"</button>
+            <button class="small quiet" aria-label="Save as SVG" on:click=move |_| save(false)><Icon glyph=Glyph::Download />"SVG"</button>
+            <button class="small quiet" aria-label="Save as PNG" on:click=move |_| save(true)><Icon glyph=Glyph::Download />"PNG"</button>
         </div>
     }
 }
