@@ -33,20 +33,41 @@ pub enum Side {
     Panel(Panel),
 }
 
+/// The views' names, in the order of the page's tabs.
+pub const VIEWS: [(View, &str); 9] = [
+    (View::Drawing, "Drawing"),
+    (View::Blocks, "Blocks"),
+    (View::Line, "Line"),
+    (View::Graph, "Graph"),
+    (View::Table, "Table"),
+    (View::Calls, "Calls"),
+    (View::Why, "Why"),
+    (View::Compare, "Compare"),
+    (View::Cost, "Cost"),
+];
+
+const fn side_of(view: View) -> (Side, &'static str) {
+    let mut at = 0;
+    while VIEWS[at].0 as usize != view as usize {
+        at += 1;
+    }
+    (Side::View(view), VIEWS[at].1)
+}
+
 static SIDES: [(Side, &str); 13] = [
-    (Side::View(View::Blocks), "Blocks"),
+    side_of(View::Blocks),
     (Side::Panel(Panel::Variables), "Variables"),
     (Side::Panel(Panel::Output), "Output"),
-    (Side::View(View::Graph), "Graph"),
-    (Side::View(View::Table), "Table"),
-    (Side::View(View::Calls), "Calls"),
-    (Side::View(View::Why), "Why"),
-    (Side::View(View::Compare), "Compare"),
+    side_of(View::Graph),
+    side_of(View::Table),
+    side_of(View::Calls),
+    side_of(View::Why),
+    side_of(View::Compare),
     (Side::Panel(Panel::Tests), "Tests"),
     (Side::Panel(Panel::Model), "Model"),
-    (Side::View(View::Line), "Line"),
-    (Side::View(View::Cost), "Cost"),
-    (Side::View(View::Drawing), "Drawing"),
+    side_of(View::Line),
+    side_of(View::Cost),
+    side_of(View::Drawing),
 ];
 /// These do not give away what comes next.
 static SIDES_WHILE_PREDICTING: [(Side, &str); 4] = [SIDES[0], SIDES[1], SIDES[2], SIDES[12]];

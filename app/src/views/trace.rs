@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use blockwise_models::layout::VIEWS;
 use blockwise_models::run::Run;
 use blockwise_project::task::TaskKind;
 use blockwise_recording::ending::Ending;
@@ -18,18 +19,6 @@ use crate::state::layout::{Dialog, Layout};
 use crate::state::runs::Runs;
 use crate::state::workspace::Workspace;
 use crate::widgets::{TabList, TabPanel};
-
-const VIEWS: [(View, &str); 9] = [
-    (View::Drawing, "Drawing"),
-    (View::Blocks, "Blocks"),
-    (View::Line, "Line"),
-    (View::Graph, "Graph"),
-    (View::Table, "Table"),
-    (View::Calls, "Calls"),
-    (View::Why, "Why"),
-    (View::Compare, "Compare"),
-    (View::Cost, "Cost"),
-];
 
 /// Only a program that draws has a tab for that.
 pub fn absent_view(cursor: Cursor) -> Option<View> {
