@@ -1,7 +1,7 @@
 //! Compiles a syntax tree and links its probes.
 
+use blockwise_syntax::reading::fault;
 use ruff_python_ast as ast;
-use ruff_python_parser::ParseErrorType;
 use ruff_source_file::SourceFileBuilder;
 use rustpython_vm::builtins::{PyCode, PyStr, PyTuple};
 use rustpython_vm::compiler::{CompileError, Mode};
@@ -15,12 +15,15 @@ use crate::recorder::watch::stores;
 
 /// The stock compiler's verdict on the text as written, so that syntax errors owe nothing to probes.
 pub fn check(text: &str, file: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
-    vm.compile(text, Mode::Exec, file).map_err(|error| {
-        let first = first_indentation_error(text, file);
-        first.map_or_else(
-            || error.into_pyexception(vm, Some(text)),
-            |first| vm.new_syntax_error(&first, Some(text)),
-        )
+    vm.compile(text, Mode::Exec, file).map_err(|error| match fault::isolated(text) {
+        Some((first, alone)) => {
+            let source_file = SourceFileBuilder::new(file, alone).finish();
+            vm.new_syntax_error(
+                &CompileError::from_ruff_parse_error(first, &source_file, Mode::Exec),
+                Some(text),
+            )
+        }
+        None => error.into_pyexception(vm, Some(text)),
     })
 }
 
@@ -32,17 +35,6 @@ pub fn is_faultless(text: &str, vm: &VirtualMachine) -> bool {
     let compiles = check(text, "<check>", vm).is_ok();
     filters.borrow_vec_mut().remove(0);
     compiles
-}
-
-/// RustPython words its errors by searching the whole text for likely causes, and may blame
-/// something far below an indentation error, which is where CPython stops.
-fn first_indentation_error(text: &str, file: &str) -> Option<CompileError> {
-    let error = ruff_python_parser::parse_module(text).err()?;
-    (error.error == ParseErrorType::UnexpectedIndentation).then(|| {
-        let above = &text[..text.floor_char_boundary(error.location.end().into())];
-        let source_file = SourceFileBuilder::new(file, format!("{above}pass\n")).finish();
-        CompileError::from_ruff_parse_error(error, &source_file, Mode::Exec)
-    })
 }
 
 pub fn with_probes(

@@ -1,6 +1,7 @@
 //! Answers a [`ParseRequest`]. Replies and pasted code are often broken, so every text gets an answer.
 
 mod calls;
+pub mod fault;
 mod lexed;
 mod literals;
 mod outline;

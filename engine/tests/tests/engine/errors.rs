@@ -1,6 +1,7 @@
 //! Errors as the user reads them.
 
 use blockwise_python::Tracing;
+use blockwise_recording::ending::Ending;
 use blockwise_recording::explain::explain;
 
 use crate::support::*;
@@ -190,4 +191,26 @@ fn an_error_in_the_users_module_names_that_file() {
         error.frames.iter().map(|frame| (frame.file.as_str(), frame.line)).collect::<Vec<_>>(),
         [("main.py", 2), ("tools.py", 2)]
     );
+}
+
+/// With CPython 3.14's line and message. Each of the sound lines was once blamed for any error in its file.
+#[test]
+fn a_syntax_error_is_never_put_down_to_a_sound_line() {
+    let sound = "def f(a, *, b=1):\n    \"\"\"See <a.org>: x\"\"\"\n    return 'é'.join([a] + g(*b)) + '' if a else '/'\nys = sorted(xs, key=lambda x: x)\nif a: pass\nelse: pass\n";
+    let mistakes = [
+        ("while xs\n    n = 1", 1, "expected ':'"),
+        ("def g(a, *, b)\n    pass", 1, "expected ':'"),
+        ("if a:\n    pass\nelse if b:\n    pass", 3, "expected ':'"),
+        ("if n = 0:\n    pass", 1, "invalid syntax. Maybe you meant '==' or ':=' instead of '='?"),
+        ("é = g(a b)", 1, "invalid syntax. Perhaps you forgot a comma?"),
+        ("if a:\n    n = 1\n  n += 1", 3, "unindent does not match any outer indentation level"),
+        ("if a:\n    pass\nelse:\n    pass\nelif b:\n    pass", 5, "'elif' block follows an 'else' block"),
+        ("n = = 1", 1, "invalid syntax"),
+        ("print(n", 1, "'(' was never closed"),
+    ];
+    for (mistake, line, message) in mistakes {
+        let recording = record(&format!("{sound}{mistake}\n{sound}"));
+        let Ending::Raised(error) = recording.ending() else { panic!("{mistake}") };
+        assert_eq!((error.frames[0].line, &*error.message), (6 + line, message), "{mistake}");
+    }
 }
