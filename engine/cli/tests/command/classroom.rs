@@ -395,6 +395,52 @@ fn headers_and_decorators_may_take_several_lines() {
     assert_eq!(task.code(), starter);
 }
 
+/// Marks the solution and each of these edits of it with the proposed tests, which only the solution may pass.
+fn assert_all_are_caught(solution: &str, slips: &[(&str, &str)]) {
+    let folder = Folder::with(&[("s.py", solution), ("all/right.py", solution)]);
+    for (number, (old, new)) in slips.iter().enumerate() {
+        std::fs::write(folder.path(&format!("all/{number}.py")), solution.replace(old, new)).unwrap();
+    }
+    let (ran, marked) =
+        (folder.run("exercise s.py --out e.json"), folder.run("mark all --tests e.json").stdout);
+    assert!(
+        marked.ends_with(&format!("1 of {} pass every test\n", slips.len() + 1)),
+        "{}{marked}",
+        ran.stdout
+    );
+}
+
+#[test]
+fn options_and_their_defaults_are_tested() {
+    let solution = "def above(xs: list[int], bound: int = 25, *, or_at: bool = False):\n    return sum(1 for x in xs if x > bound or (or_at and x == bound))\n";
+    let slips =
+        [("x > bound", "x > 25"), ("(or_at and", "(False and"), ("= 25", "= 26"), ("= False", "= True")];
+    assert_all_are_caught(solution, &slips);
+    assert_all_are_caught(
+        "PASS = 50\ndef passes(scores):\n    return [n for n in scores if n >= PASS]\n",
+        &[(">=", ">")],
+    );
+}
+
+#[test]
+fn a_refusal_is_tested_at_its_bound_and_for_what_it_leaves() {
+    let solution = "class Shop:\n    def __init__(self):\n        self.held = {}\n    def add(self, name, count):\n        self.held[name] = self.held.get(name, 0) + count\n    def take(self, name, count):\n        if self.held.get(name, 0) < count:\n            raise ValueError(name)\n        self.held[name] = self.held.get(name, 0) - count\n    def total(self):\n        return sum(self.held.values())\n";
+    let slips = [
+        ("self.held.get(name, 0) < count", "name not in self.held"),
+        ("raise", "self.held.pop(name, 0); raise"),
+    ];
+    assert_all_are_caught(solution, &slips);
+}
+
+#[test]
+fn a_helpers_accumulator_is_no_option_and_a_condition_that_no_input_reaches_is_named() {
+    let solution = "def total(n, so_far=0):\n    if n * 7 == 9001:\n        return -1\n    return so_far if n <= 0 else total(n - 1, so_far + n)\n";
+    let folder = Folder::with(&[("s.py", solution)]);
+    let ran = folder.run("exercise s.py --out e.json");
+    assert!(ran.stdout.contains("assert total(") && !ran.stdout.contains(", "), "{ran:?}");
+    assert!(ran.stderr.contains("the condition on line 2") && !ran.stderr.contains("on line 4"), "{ran:?}");
+}
+
 #[test]
 fn a_grids_rows_are_of_one_length_unless_the_teacher_ticks_otherwise() {
     let usual = "def sums(grid):\n    totals = [0] * len(grid[0]) if grid else []\n    for row in grid:\n        for i, n in enumerate(row):\n            totals[i] += n\n    return totals\n";

@@ -1,18 +1,17 @@
 //! Runs a solution, and small edits of it, on many inputs.
 
-use blockwise_analysis::tree::{Edit, Kind, Node, Tree};
-use blockwise_project::literal::{self, Literal};
+use blockwise_analysis::tree::{Edit, Tree};
+use blockwise_project::literal::Literal;
 use blockwise_project::task::Task;
 use blockwise_project::text::leading_name;
 use blockwise_running::errand::Call;
 use blockwise_running::runner::{EngineError, Runner};
 use blockwise_running::screening::{Check, CheckKind, Mark, Outcome, Piece, Rig, Variant};
 
-use super::solution::is_definition;
-use super::{classes, histories, inputs};
-use crate::search::edits;
+use super::signature::Signature;
+use super::wrong_versions::WrongVersions;
+use super::{inputs, steps};
 
-const MOST_EDITS: usize = 200;
 /// An input that takes the solution longer would make a slow test.
 const TURNS: u32 = 2000;
 /// A quick check cuts an answer off at this length.
@@ -25,6 +24,8 @@ pub struct Bench<'a, R> {
     task: Task,
     tree: Tree,
     pub watches: Watch,
+    /// That of the function which is being tested.
+    pub signature: Signature,
 }
 
 /// What counts as the solution's answer.
@@ -59,7 +60,7 @@ impl<'a, R: Runner> Bench<'a, R> {
         let task = task.with_tests("");
         let tree = Tree::of_each(runner, &[task.project.main_file()]).await?.pop();
         let tree = tree.ok_or_else(|| EngineError("The solution could not be read.".to_owned()))?;
-        Ok(Self { runner, task, tree, watches })
+        Ok(Self { runner, task, tree, watches, signature: Signature::default() })
     }
 
     pub fn is_script(&self) -> bool {
@@ -120,7 +121,8 @@ impl<'a, R: Runner> Bench<'a, R> {
         if calls.iter().zip(&answers).all(says_nothing) {
             return Ok(Vec::new());
         }
-        let (branches, others) = self.edits(function);
+        let versions = WrongVersions::of(function, self.tree.root());
+        let (branches, others) = (versions.branches(), versions.slips());
         let variant = |edit: &Edit| vec![(0, edit.apply(&self.task.project).code().to_owned())];
         let edited =
             self.outcomes(&calls, &Vec::from_iter(branches.iter().chain(&others).map(variant))).await?;
@@ -132,46 +134,36 @@ impl<'a, R: Runner> Bench<'a, R> {
         Ok(calls.into_iter().zip(answers).enumerate().map(trial).collect())
     }
 
-    /// Those that fix a condition as true or false, and the likeliest slips.
-    fn edits(&self, function: &str) -> (Vec<Edit>, Vec<Edit>) {
-        let root = self.tree.root();
-        let own = root.children().filter(is_definition).find(|node| node.label() == function).unwrap_or(root);
-        let inherited = if own.is(Kind::Class) { classes::lineage(own) } else { vec![own] };
-        let parts = root.children().filter(|part| {
-            own == root || inherited.contains(part) || (is_definition(part) && own.reads(part.label()))
-        });
-        let nodes = Vec::from_iter(parts.flat_map(Node::all));
-        let conditions = nodes.iter().filter_map(|node| match node.kind() {
-            Kind::If | Kind::Elif => node.child(0),
-            Kind::Return => node.child(0).and_then(|result| result.of(Kind::Compare)),
-            Kind::Choice => node.child(1),
-            Kind::Clause => node.child(2),
-            _ => None,
-        });
-        let branches =
-            conditions.flat_map(|condition| ["True", "False"].map(|truth| condition.replace(truth)));
-        let is_work = |node: &&Node<'_>| {
-            node.kind().is_statement() && !matches!(node.kind(), Kind::Function | Kind::Class | Kind::Import)
-        };
-        let statements = Vec::from_iter(nodes.iter().filter(is_work).map(|&node| (node, 1.0)));
-        let slips = edits::all(&[], &statements, &[]).into_iter().take(MOST_EDITS).map(|slip| slip.edit);
-        (branches.take(MOST_EDITS).collect(), slips.collect())
+    /// The lines of the conditions that these trials would not show to be always true, or always false.
+    pub fn idle_conditions(&self, function: &str, trials: &[Trial]) -> Vec<usize> {
+        let is_caught = |edit: usize| trials.iter().any(|trial| trial.catches[edit]);
+        let versions = WrongVersions::of(function, self.tree.root());
+        let idle =
+            versions.conditions().enumerate().filter(|(at, _)| !is_caught(2 * at) || !is_caught(2 * at + 1));
+        idle.map(|(_, condition)| condition.line()).collect()
+    }
+
+    /// As it is written in a test.
+    pub fn text_of(&self, call: &Call) -> String {
+        format!("{}({})", call.function, self.signature.written(&call.arguments))
     }
 
     async fn outcomes(&self, calls: &[Call], variants: &[Variant]) -> Result<Vec<Vec<Outcome>>, EngineError> {
         let check = |call: &Call| {
             let kind = match self.watches {
                 Watch::Output => CheckKind::Output(inputs::typed(call), NO_OUTPUT.to_owned()),
-                Watch::Result => CheckKind::Value(call.to_string()),
-                Watch::ResultInAnyOrder => CheckKind::Value(format!("sorted({call})")),
-                Watch::LastStep => CheckKind::Value(histories::expression(call)),
+                Watch::Result => CheckKind::Value(self.text_of(call)),
+                Watch::ResultInAnyOrder => CheckKind::Value(format!("sorted({})", self.text_of(call))),
+                Watch::LastStep => CheckKind::Value(steps::expression(call)),
                 Watch::FirstArgument => CheckKind::Value(format!(
-                    "(lambda *all: [{}(*all), all[0]][1])({})",
+                    "(lambda given: [{}({}), given][1])({})",
                     call.function,
-                    literal::joined(&call.arguments)
+                    self.signature.written_with("given", &call.arguments),
+                    call.arguments.first().unwrap_or(&Literal::None)
                 )),
             };
-            Check { home: None, set_up: String::new(), kind, turns: TURNS }
+            let set_up = if self.watches == Watch::LastStep { steps::set_up(call) } else { "" };
+            Check { home: None, set_up: set_up.to_owned(), kind, turns: TURNS }
         };
         let pieces = self
             .task

@@ -9,7 +9,7 @@ use blockwise_running::errand::Call;
 
 use super::bench::Trial;
 use super::doubts::Doubt;
-use super::histories;
+use super::steps;
 
 const USUAL_TESTS: usize = 12;
 /// Past the usual number, a test is added only for an edit that no other catches.
@@ -63,7 +63,7 @@ pub fn choose<'a>(trials: &'a [Trial], examples: &[Call], root: Node<'_>) -> Cho
 /// For the histories of an object. Negative numbers are left out, unless it refuses them or has a branch for them.
 pub fn choose_histories(trials: &[Trial]) -> Chosen<'_> {
     let all = Vec::from_iter(trials);
-    let is_doubtful = |trial: &Trial| Doubt::Negative.is_about_any(&histories::arguments(&trial.call));
+    let is_doubtful = |trial: &Trial| Doubt::Negative.is_about_any(&steps::arguments(&trial.call));
     let safe = Vec::from_iter(trials.iter().filter(|trial| trial.answer.is_err() || !is_doubtful(trial)));
     let mut chosen = Chosen::new(trials);
     chosen.fill(if branches_covered(&all) > branches_covered(&safe) { &all } else { &safe }, |_| true);

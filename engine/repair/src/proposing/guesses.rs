@@ -16,7 +16,7 @@ const MOST_ARGUMENTS: usize = 8;
 /// The names and the annotation that suggest it, and three examples.
 struct Sample(&'static str, &'static str, [&'static str; 3]);
 
-const SAMPLES: [Sample; 11] = [
+const SAMPLES: [Sample; 12] = [
     Sample("n k m x y i num number count target year age", "int", ["4", "12", "7"]),
     Sample(
         "xs lst list arr array nums numbers items values data scores",
@@ -56,6 +56,11 @@ const SAMPLES: [Sample; 11] = [
     Sample("sentence line phrase message", "", ["'the cat sat on the mat'", "'Hello, World!'", "'one  two'"]),
     Sample("price rate radius celsius fahrenheit weight height", "float", ["2.5", "10.0", "0.75"]),
     Sample("flag", "bool", ["True", "False", "True"]),
+    Sample(
+        "temperatures readings",
+        "list[float]",
+        ["[2.5, 10.0, 0.75, 10.0]", "[-1.5, 4.0, 12.5]", "[7.0, 7.5, 3.25, 9.0, 0.5]"],
+    ),
 ];
 
 /// Three calls. There are none if the solution answers no guess.
@@ -64,14 +69,29 @@ pub async fn likeliest(bench: &Bench<'_, impl Runner>, function: Node<'_>) -> Re
         true => {
             ("", function.all().filter(|call| call.callee() == Some("input")).map(hint_of_input).collect())
         }
-        false => (
-            function.label(),
-            function.parameters().filter(|parameter| parameter.child(0).is_none()).map(Node::text).collect(),
-        ),
+        false => {
+            let required = &bench.signature.parameters[..bench.signature.required()];
+            (function.label(), required.iter().map(|parameter| hint_of(parameter)).collect())
+        }
     };
     let shown = if bench.is_script() { Vec::new() } else { shown_in(bench.description()) };
     let call = |arguments| bench.call(name, arguments);
     Ok(likeliest_arguments(bench, &hints, &shown, call).await?.into_iter().map(call).collect())
+}
+
+/// These calls with an argument for each option too, if they lack any.
+pub async fn with_options(bench: &Bench<'_, impl Runner>, calls: &[Call]) -> Result<Vec<Call>, EngineError> {
+    let Some(first) = calls.first() else { return Ok(Vec::new()) };
+    let options = bench.signature.parameters.iter().skip(first.arguments.len());
+    let hints = Vec::from_iter(options.map(|parameter| hint_of(parameter)));
+    if hints.is_empty() {
+        return Ok(Vec::new());
+    }
+    let with =
+        |call: &Call, more: Vec<Literal>| bench.call(&call.function, [call.arguments.clone(), more].concat());
+    let guessed = likeliest_arguments(bench, &hints, &[], |more| with(first, more)).await?;
+    let alike = calls.iter().filter(|call| call.arguments.len() == first.arguments.len());
+    Ok(alike.cycle().zip(guessed).map(|(call, more)| with(call, more)).collect())
 }
 
 /// A parameter's name and annotation, or else the type of its default, as an annotation.

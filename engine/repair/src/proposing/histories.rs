@@ -1,21 +1,22 @@
 //! A class is tested by histories: an object is made, some of its methods are called, and the last must answer.
-//!
-//! A history travels as a [`Call`] of the class, whose arguments are its steps, the first of which makes the object.
-//! A step is a tuple of its form, with `@` for the object and `#` for the arguments, and those arguments.
 
 use blockwise_analysis::tree::Node;
-use blockwise_project::literal::{self, Literal};
+use blockwise_project::literal::Literal;
 use blockwise_running::errand::Call;
 use blockwise_running::runner::{EngineError, Runner};
 use fastrand::Rng;
 
 use super::bench::{Answer, Bench};
+use super::signature::Signature;
+use super::steps::{despite_last, followed_by, has_refusal, parts, step};
 use super::{classes, guesses, inputs};
 
 const LONGEST: usize = 6;
 /// Of each length, so many histories are tried.
 const TRIED: usize = 60;
 const MOST_SHORT: usize = 240;
+/// Of each length and class of error, so many refusals are followed by a look.
+const REFUSALS: usize = 5;
 /// Special methods, with how a test reaches them. `$` is another object of the class.
 const OPERATIONS: [(&str, &str); 19] = [
     ("__str__", "str(@)"),
@@ -45,32 +46,24 @@ struct Choice {
     may_change: bool,
 }
 
-/// Those that end in an answer, or in an error that is raised on purpose. No earlier step of any raises.
+/// Those that end in an answer, or in an error that is raised on purpose. Only one earlier step may raise.
 pub async fn of(bench: &Bench<'_, impl Runner>, class: Node<'_>) -> Result<Vec<Call>, EngineError> {
     let (methods, start) = (classes::methods(class), bench.call(class.label(), Vec::new()));
-    let parameters = match methods.iter().find(|method| method.label() == "__init__") {
-        Some(&init) => parameters_of(init),
-        None => classes::lineage(class).into_iter().rev().flat_map(classes::fields).map(Node::text).collect(),
+    let signature = match methods.iter().find(|method| method.label() == "__init__") {
+        Some(&init) => Signature::of(init, bench.description()),
+        None => Signature::of_fields(classes::lineage(class).into_iter().rev().flat_map(classes::fields)),
     };
-    let making = format!("{}(#)", class.label());
-    let makings =
-        arguments_for(bench, &parameters, class, |arguments| followed_by(&start, &step(&making, arguments)))
-            .await?;
-    let tried = Vec::from_iter(
-        makings.iter().map(|arguments| followed_by(&start, &step(&making, arguments.clone()))),
-    );
+    let making = |arguments| step_with(&format!("{}(#)", class.label()), &signature, arguments);
+    let all =
+        arguments_for(bench, &signature, class, |arguments| followed_by(&start, &making(arguments))).await?;
+    let tried = Vec::from_iter(all.into_iter().map(|arguments| followed_by(&start, &making(arguments))));
     let made = bench.answered(tried).await?;
-    let makings = Vec::from_iter(
-        made.iter()
-            .filter(|(_, answer)| answer.is_ok())
-            .filter_map(|(history, _)| Some(parts(&history.arguments[0])?.1.to_vec())),
-    );
-    let Some(fresh) = makings.first().map(|usual| followed_by(&start, &step(&making, usual.clone()))) else {
-        return Ok(Vec::new());
-    };
+    let makings =
+        Vec::from_iter(made.iter().filter(|(_, answer)| answer.is_ok()).map(|(history, _)| history.clone()));
+    let Some(fresh) = makings.first() else { return Ok(Vec::new()) };
     let mut choices = Vec::new();
     for &method in methods.iter().filter(|&&method| !classes::is_helper(method, class, bench.description())) {
-        let steps = steps_of(bench, method, class, &fresh, &makings).await?;
+        let steps = steps_of(bench, method, class, &makings).await?;
         choices.extend(
             (!steps.is_empty()).then(|| Choice { steps, may_change: classes::may_change(method, &methods) }),
         );
@@ -78,7 +71,7 @@ pub async fn of(bench: &Bench<'_, impl Runner>, class: Node<'_>) -> Result<Vec<C
     for name in classes::described_attributes(class, bench.description()) {
         choices.push(Choice { steps: vec![step(&format!("@.{name}"), Vec::new())], may_change: false });
     }
-    explore(bench, made, &fresh, &choices).await
+    explore(bench, made, fresh, &choices).await
 }
 
 /// Lengthens the histories that make an object, a step at a time.
@@ -95,9 +88,12 @@ async fn explore(
     let is_look = |step: &&Literal| steps(false).any(|look| look == *step);
     let (mut histories, mut random) = (Vec::new(), Rng::with_seed(0));
     for length in 0..=LONGEST {
-        let mut living = Vec::new();
+        let (mut living, after_refusals) =
+            (Vec::new(), looks_after_refusals(&answered, &Vec::from_iter(steps(false))));
         for (history, answer) in answered {
-            let goes_on = answer.is_ok() && history.arguments.iter().filter(is_look).count() < 2;
+            let goes_on = answer.is_ok()
+                && !has_refusal(&history)
+                && history.arguments.iter().filter(is_look).count() < 2;
             living.extend(goes_on.then(|| history.clone()));
             histories.extend((answer.as_deref() != Ok("None")).then_some(history));
         }
@@ -124,41 +120,50 @@ async fn explore(
         let new = Vec::from_iter(
             short.into_iter().rev().filter(|history| !tried.contains(history)).take(MOST_SHORT),
         );
-        tried.extend(new);
+        tried.extend(new.into_iter().chain(after_refusals));
         answered = bench.answered(tried).await?;
     }
     Ok(histories)
 }
 
-fn parameters_of(method: Node<'_>) -> Vec<&str> {
-    let is_static = method.decorators().any(|decorator| decorator == "@staticmethod");
-    method
-        .parameters()
-        .map(Node::text)
-        .skip(usize::from(!is_static))
-        .filter(|parameter| !parameter.starts_with('*'))
-        .collect()
+/// They show whether a refusal has left the object as it was.
+fn looks_after_refusals(answered: &[(Call, Answer)], looks: &[&Literal]) -> Vec<Call> {
+    let (mut errors, mut all) = (Vec::new(), Vec::new());
+    for (history, answer) in
+        answered.iter().filter(|(history, _)| history.arguments.len() > 1 && !has_refusal(history))
+    {
+        if answer.is_err() && errors.iter().filter(|&&known| known == answer).count() < REFUSALS {
+            errors.push(answer);
+            all.extend(looks.iter().filter_map(|look| Some(followed_by(&despite_last(history)?, look))));
+        }
+    }
+    all.truncate(TRIED);
+    all
+}
+
+/// The form has one `#` for all the arguments.
+fn step_with(form: &str, signature: &Signature, arguments: Vec<Literal>) -> Literal {
+    step(&form.replace('#', &signature.written(arguments.iter().map(|_| '#'))), arguments)
 }
 
 /// Usual arguments, without the optional ones and with them, and those with a value from the edges of the class's conditions.
 async fn arguments_for(
     bench: &Bench<'_, impl Runner>,
-    parameters: &[&str],
+    signature: &Signature,
     class: Node<'_>,
     call: impl Fn(Vec<Literal>) -> Call,
 ) -> Result<Vec<Vec<Literal>>, EngineError> {
     // A new object may be unable to do it, as an empty stack cannot pop.
-    if parameters.is_empty() {
+    if signature.parameters.is_empty() {
         return Ok(vec![Vec::new()]);
     }
-    let hints = Vec::from_iter(parameters.iter().map(|parameter| guesses::hint_of(parameter)));
+    let hints = Vec::from_iter(signature.parameters.iter().map(|parameter| guesses::hint_of(parameter)));
     let usual = guesses::likeliest_arguments(bench, &hints, &[], call).await?;
-    let required = parameters.iter().take_while(|parameter| !parameter.contains('=')).count();
     let constants = Vec::from_iter(classes::lineage(class).into_iter().flat_map(inputs::constants));
     let mut all = Vec::new();
     let mut add = |arguments: Vec<Literal>| all.extend((!all.contains(&arguments)).then_some(arguments));
     for arguments in &usual {
-        add(arguments[..required.min(arguments.len())].to_vec());
+        add(arguments[..signature.required().min(arguments.len())].to_vec());
         add(arguments.clone());
     }
     for (first, at) in usual.iter().take(1).flat_map(|first| (0..first.len()).map(move |at| (first, at))) {
@@ -169,36 +174,31 @@ async fn arguments_for(
     Ok(all)
 }
 
-/// `makings` are the arguments that make an object, and `fresh` makes one.
+/// `makings` are the histories that only make an object.
 async fn steps_of(
     bench: &Bench<'_, impl Runner>,
     method: Node<'_>,
     class: Node<'_>,
-    fresh: &Call,
-    makings: &[Vec<Literal>],
+    makings: &[Call],
 ) -> Result<Vec<Literal>, EngineError> {
-    let parameters = parameters_of(method);
-    let takes_other =
-        matches!(parameters[..], [only] if only.starts_with("other") || only.contains(class.label()));
+    let signature = Signature::of(method, bench.description());
+    let takes_other = matches!(&signature.parameters[..], [only] if only.starts_with("other") || only.contains(class.label()));
     let Some(form) = form_of(method, takes_other) else { return Ok(Vec::new()) };
-    let form = if takes_other {
-        form.replace('$', &format!("{}(#)", class.label()))
-    } else {
-        form.replace('$', "#")
-    };
     // An object that it gives back can be checked only by how it is shown.
     let gives_object = method.all().any(|call| call.callee() == Some(class.label()));
     let is_shown =
         classes::methods(class).iter().any(|other| matches!(other.label(), "__str__" | "__repr__"));
     let form = if gives_object && is_shown { format!("str({form})") } else { form };
-    let all = match takes_other {
-        true => makings.to_vec(),
-        false => {
-            arguments_for(bench, &parameters, class, |arguments| followed_by(fresh, &step(&form, arguments)))
-                .await?
-        }
-    };
-    Ok(all.into_iter().map(|arguments| step(&form, arguments)).collect())
+    if takes_other {
+        let others = makings.iter().filter_map(|making| parts(&making.arguments[0]));
+        return Ok(others
+            .map(|(other, arguments)| step(&form.replace('$', other), arguments.to_vec()))
+            .collect());
+    }
+    let with = |arguments| step_with(&form.replace('$', "#"), &signature, arguments);
+    let all = arguments_for(bench, &signature, class, |arguments| followed_by(&makings[0], &with(arguments)))
+        .await?;
+    Ok(all.into_iter().map(with).collect())
 }
 
 fn form_of(method: Node<'_>, takes_other: bool) -> Option<String> {
@@ -232,22 +232,6 @@ pub fn unreached<'a>(class: Node<'a>, histories: &[&Call]) -> Vec<&'a str> {
     names
 }
 
-fn step(form: &str, arguments: Vec<Literal>) -> Literal {
-    Literal::Tuple([vec![Literal::Text(form.to_owned())], arguments].concat())
-}
-
-fn parts(step: &Literal) -> Option<(&str, &[Literal])> {
-    let Literal::Tuple(items) = step else { return None };
-    let (Literal::Text(form), arguments) = items.split_first()? else { return None };
-    Some((form, arguments))
-}
-
-fn followed_by(history: &Call, step: &Literal) -> Call {
-    let mut longer = history.clone();
-    longer.arguments.push(step.clone());
-    longer
-}
-
 /// Ways to take one more step, in which each method has the same chance.
 fn extended(living: &[Call], choices: &[Choice], random: &mut Rng) -> Vec<Call> {
     let mut draw = || {
@@ -259,21 +243,4 @@ fn extended(living: &[Call], choices: &[Choice], random: &mut Rng) -> Vec<Call> 
         all.extend((all.len() < TRIED && !all.contains(&longer)).then_some(longer));
     }
     all
-}
-
-/// Those of all its steps.
-pub fn arguments(history: &Call) -> Vec<Literal> {
-    history.arguments.iter().filter_map(parts).flat_map(|(_, arguments)| arguments.to_vec()).collect()
-}
-
-/// Each step as an expression, for an object of this name.
-pub fn written(history: &Call, name: &str) -> Vec<String> {
-    let steps = history.arguments.iter().filter_map(parts);
-    steps.map(|(form, arguments)| form.replace('@', name).replace('#', &literal::joined(arguments))).collect()
-}
-
-/// For what its last step gives, which is None if it only makes the object.
-pub fn expression(history: &Call) -> String {
-    let steps = written(history, "it");
-    format!("(lambda it: [None, {}][-1])({})", steps[1..].join(", "), steps[0])
 }

@@ -1,5 +1,6 @@
 //! Many inputs around a few: edges, random ones like them, and those at the solution's own constants.
 
+use blockwise_analysis::findings::values::number;
 use blockwise_analysis::tree::{Kind, Node};
 use blockwise_project::literal::Literal;
 use blockwise_project::task::Task;
@@ -19,9 +20,16 @@ pub fn around(seeds: &[Call], root: Node<'_>) -> Vec<Call> {
     let mut all = seeds.to_vec();
     for (number, seed) in seeds.iter().take(MOST_SEEDS).enumerate() {
         for (at, argument) in seed.arguments.iter().enumerate() {
-            let at_constants =
-                constants.iter().filter(|_| number == 0).filter_map(|constant| holding(argument, constant));
-            for other in variations(argument).into_iter().chain(further_edges(argument)).chain(at_constants) {
+            // One argument may be a bound for another's items.
+            let own = seed.arguments.iter().filter_map(|other| match other {
+                Literal::List(items) => items.first(),
+                _ => Some(other),
+            });
+            let bounds =
+                constants.iter().filter(|_| number == 0).chain(own.filter(|_| seed.arguments.len() > 1));
+            let at_bounds =
+                bounds.flat_map(|bound| [holding(argument, bound), centred(argument, bound)]).flatten();
+            for other in variations(argument).into_iter().chain(further_edges(argument)).chain(at_bounds) {
                 let mut call = seed.clone();
                 call.arguments[at] = other;
                 all.push(call);
@@ -65,9 +73,16 @@ fn labels_in(call: &mut Call) -> impl Iterator<Item = &mut Literal> {
     fields.flatten().filter(|field| matches!(field, Literal::Text(_)))
 }
 
-/// Each number with its neighbours, and each text.
+/// Those that something is compared with: each number with its neighbours, and each text.
 pub fn constants(root: Node<'_>) -> Vec<Literal> {
-    let is_tested = |node: &Node<'_>| node.upwards().any(|outer| outer.is(Kind::Compare));
+    let is_compared = |name: &str| root.all_of(Kind::Compare).any(|test| test.reads(name));
+    let is_tested = |node: &Node<'_>| match node.parent() {
+        default if default.is(Kind::Parameter) => is_compared(default.label()),
+        named if named.scope() == root && named.is(Kind::Assign) => {
+            named.child(0).and_then(Node::name).is_some_and(is_compared)
+        }
+        _ => node.upwards().any(|outer| outer.is(Kind::Compare)),
+    };
     let written =
         root.all().filter(|node| matches!(node.kind(), Kind::Number | Kind::Text)).filter(is_tested);
     let mut all = Vec::new();
@@ -99,6 +114,20 @@ pub fn holding(value: &Literal, constant: &Literal) -> Option<Literal> {
         }
         _ => None,
     }
+}
+
+/// The numbers, all moved so that they lie on both sides of the bound.
+fn centred(value: &Literal, bound: &Literal) -> Option<Literal> {
+    let Literal::List(items) = value else { return None };
+    let mut numbers: Vec<f64> = items.iter().map(number).collect::<Option<_>>()?;
+    numbers.sort_by(f64::total_cmp);
+    let gap = number(bound)? - numbers.get(numbers.len().saturating_sub(1) / 2)?;
+    let moved = |item: &Literal| match item {
+        Literal::Int(whole) => Some(Literal::Int(whole.saturating_add(gap as i128))),
+        // Without the noise of binary fractions.
+        _ => Some(Literal::Float(((number(item)? + gap) * 1e6).round() / 1e6, None)),
+    };
+    items.iter().map(moved).collect::<Option<_>>().map(Literal::List)
 }
 
 fn further_edges(value: &Literal) -> Vec<Literal> {

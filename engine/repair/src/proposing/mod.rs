@@ -9,9 +9,12 @@ mod guesses;
 mod histories;
 mod inputs;
 mod repeated_input;
+mod signature;
 mod solution;
 mod sorting;
+mod steps;
 mod writing;
+mod wrong_versions;
 
 use bench::{Bench, Trial, Watch};
 use blockwise_analysis::tree::{Kind, Node, Tree};
@@ -20,6 +23,7 @@ use blockwise_running::errand::Call;
 use blockwise_running::runner::{EngineError, Report, Runner};
 use blockwise_running::suite::{TestCase, TestResult};
 use choosing::Chosen;
+use signature::Signature;
 use solution::Examples;
 pub use solution::without_demonstration;
 use writing::written;
@@ -70,6 +74,7 @@ pub async fn propose(runner: &impl Runner, task: &Task) -> Result<Proposals, Eng
     let mut handiwork = None;
     for function in functions {
         bench.watches = if is_script { Watch::Output } else { solution::watch_for(function) };
+        bench.signature = Signature::of(function, &task.description);
         let trials = all.add_tests_of(function, root, &bench, task, &examples).await?;
         if matches!(bench.watches, Watch::Result | Watch::FirstArgument) {
             handiwork = handiwork.or_else(|| sorting::test_of_handiwork(root, &trials));
@@ -109,6 +114,7 @@ impl Proposals {
             (true, false) => guesses::likeliest(bench, function).await?,
         };
         let mut calls = inputs::around(&seeds, root);
+        calls.extend(inputs::around(&guesses::with_options(bench, &seeds).await?, root));
         if reads_in_a_loop {
             calls = repeated_input::read_whole(bench, calls).await?;
         }
@@ -126,6 +132,7 @@ impl Proposals {
         }
         let chosen = choosing::choose(&trials, &given, root);
         self.remark_on_catches(&title, &chosen, trials.len());
+        self.remark_on_conditions(bench.idle_conditions(name, &trials));
         if given.is_empty() && !seeds[0].arguments.is_empty() {
             self.remarks.push(format!("The kind of input to {title} is a guess. If it is wrong, add a test of your own and propose again."));
         }
@@ -136,7 +143,7 @@ impl Proposals {
         for (trial, reason, is_doubtful) in
             chosen.tests.into_iter().filter(|(trial, ..)| !is_known(&trial.call))
         {
-            let test = written(trial, bench.watches, self.tests.len() + 1);
+            let test = written(trial, bench, self.tests.len() + 1);
             self.tests.extend(test.map(|test| Proposal { test, reason, is_doubtful }));
         }
         Ok(trials)
@@ -166,6 +173,7 @@ impl Proposals {
         }
         let chosen = choosing::choose_histories(&trials);
         self.remark_on_catches(&title, &chosen, trials.len());
+        self.remark_on_conditions(bench.idle_conditions(class.label(), &trials));
         let unreached =
             histories::unreached(class, &Vec::from_iter(chosen.tests.iter().map(|(trial, ..)| &trial.call)));
         if !unreached.is_empty() {
@@ -178,10 +186,17 @@ impl Proposals {
             "The arguments for {title} are a guess. Untick a test if your description leaves its answer open."
         ));
         for (trial, reason, is_doubtful) in chosen.tests {
-            let test = written(trial, bench.watches, self.tests.len() + 1);
+            let test = written(trial, bench, self.tests.len() + 1);
             self.tests.extend(test.map(|test| Proposal { test, reason, is_doubtful }));
         }
         Ok(())
+    }
+
+    fn remark_on_conditions(&mut self, mut lines: Vec<usize>) {
+        lines.dedup();
+        self.remarks.extend(lines.into_iter().map(|line| {
+            format!("No input showed what the condition on line {line} is for. If it matters, add a test of your own.")
+        }));
     }
 
     fn remark_on_catches(

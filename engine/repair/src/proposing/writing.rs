@@ -1,19 +1,25 @@
 //! An input and the solution's answer, as a test.
 
-use blockwise_project::literal::{self, Literal};
+use blockwise_project::literal::Literal;
 use blockwise_project::task::OutputCase;
 use blockwise_running::errand::Call;
+use blockwise_running::runner::Runner;
 
-use super::bench::{Trial, Watch};
-use super::{Test, histories, inputs};
+use super::bench::{Bench, Trial, Watch};
+use super::{Test, inputs, steps};
 
 /// A right program may work a longer float out in another order, and so end it otherwise.
 const DECIMALS: usize = 6;
 
 /// None if the answer is not one to hold another program to. `number` tells it from the other tests.
-pub fn written(Trial { call, answer, .. }: &Trial, watches: Watch, number: usize) -> Option<Test> {
-    let (mut statements, last) = steps(call, watches, answer.is_ok())?;
-    let name = format!("try_{}_{number}", call.function.to_lowercase());
+pub fn written(
+    Trial { call, answer, .. }: &Trial,
+    bench: &Bench<'_, impl Runner>,
+    number: usize,
+) -> Option<Test> {
+    let (mut statements, last) = lead_and_last(call, bench, answer.is_ok())?;
+    let title = if bench.watches == Watch::LastStep { steps::title(call) } else { call.function.clone() };
+    let name = format!("try_{}_{number}", title.to_lowercase());
     let value = match answer {
         Ok(value) => value,
         Err(class) => {
@@ -27,7 +33,7 @@ pub fn written(Trial { call, answer, .. }: &Trial, watches: Watch, number: usize
             )));
         }
     };
-    if watches == Watch::Output {
+    if bench.is_script() {
         let case =
             OutputCase { stdin: inputs::typed(call), expected: value.clone(), ..OutputCase::default() };
         return Some(Test::Case(case));
@@ -49,22 +55,26 @@ pub fn written(Trial { call, answer, .. }: &Trial, watches: Watch, number: usize
 }
 
 /// The statements that come first, and the expression that gives the answer or raises.
-fn steps(call: &Call, watches: Watch, has_value: bool) -> Option<(Vec<String>, String)> {
-    Some(match watches {
+fn lead_and_last(
+    call: &Call,
+    bench: &Bench<'_, impl Runner>,
+    has_value: bool,
+) -> Option<(Vec<String>, String)> {
+    Some(match bench.watches {
         Watch::LastStep => {
             let name = format!("my_{}", call.function.to_lowercase());
-            let mut steps = histories::written(call, &name);
+            let mut steps = steps::statements(call, &name);
             let last = steps.pop()?;
             steps.iter_mut().take(1).for_each(|making| *making = format!("{name} = {making}"));
             (steps, last)
         }
         Watch::FirstArgument if has_value => {
-            let (first, rest) = call.arguments.split_first()?;
-            let rest = if rest.is_empty() { String::new() } else { format!(", {}", literal::joined(rest)) };
-            (vec![format!("given = {first}"), format!("{}(given{rest})", call.function)], "given".to_owned())
+            let (first, all) =
+                (call.arguments.first()?, bench.signature.written_with("given", &call.arguments));
+            (vec![format!("given = {first}"), format!("{}({all})", call.function)], "given".to_owned())
         }
-        Watch::ResultInAnyOrder if has_value => (Vec::new(), format!("sorted({call})")),
-        _ => (Vec::new(), call.to_string()),
+        Watch::ResultInAnyOrder if has_value => (Vec::new(), format!("sorted({})", bench.text_of(call))),
+        _ => (Vec::new(), bench.text_of(call)),
     })
 }
 
