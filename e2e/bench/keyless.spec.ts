@@ -148,7 +148,7 @@ test("the keyless table", async ({ app }) => {
   row("Repaired, with the teacher's solution", repaired, guided, [40, Infinity]);
   row("Wrong offers, with the teacher's solution", wrongOffers, guided, [0, 10]);
   const seconds = (kept: typeof times) => median(kept.map(([, time]) => time));
-  table["Candidates a second, in the page"] = { all: median(rates).toFixed(0) };
+  table["Variants a second, in the page"] = { all: median(rates).toFixed(0) };
   table["Median seconds to an offer, in the page"] = {
     all: `${seconds(times).toFixed(2)}, of ${times.length}`,
     "set aside": seconds(times.filter(([student]) => questionOf(student) === SET_ASIDE)).toFixed(2),
