@@ -38,6 +38,7 @@ test("a link opens at its test, view and step, with its files, input and seed", 
     }),
   );
   await page.getByRole("button", { name: "passed assert roll()[0]" }).click();
+  await expect(page.getByRole("button", { name: "passed assert roll()[0]", pressed: true })).toBeVisible();
   await app.tab("Calls");
   await page.keyboard.press("ArrowRight");
   const [position, calls] = [

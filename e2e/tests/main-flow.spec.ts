@@ -1,6 +1,7 @@
 import { inflateSync } from "node:zlib";
 import { App, expect, FIXED, TOTAL, TOTAL_TASK } from "../support/app";
 import { fenced, test, verdict } from "../support/endpoint";
+import { fragmentOf } from "../support/formats";
 
 test("the first visit shows a failing test and its blocks", async ({ app, page }) => {
   const origins = new Set<string>();
@@ -183,4 +184,10 @@ test("panes resize", async ({ app, page }) => {
   await page.mouse.move(720, 300);
   await page.mouse.up();
   expect((await page.getByRole("region", { name: "Program" }).boundingBox())?.width).toBeCloseTo(720, -1);
+});
+
+test("the failing test is brought into sight among many that pass", async ({ app, page }) => {
+  const tests = Array.from({ length: 30 }, (_, n) => `assert f(${n}) == ${n}\n`).join("");
+  await app.visit(fragmentOf({ code: "def f(n):\n    return n % 25\n", tests }));
+  await expect(page.getByRole("button", { name: "failed assert f(25)" })).toBeInViewport();
 });

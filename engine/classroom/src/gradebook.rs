@@ -5,7 +5,7 @@ use blockwise_project::text::{clip_middle, one_line};
 use blockwise_running::suite::{TestCase, TestResult};
 use blockwise_sharing::bundle::Bundle;
 
-use crate::marking::{Mark, Sheet};
+use crate::sheet::{Mark, Sheet};
 
 const LONGEST_HEADING: usize = 80;
 /// Excel cuts a longer cell.
@@ -24,7 +24,7 @@ pub fn csv(sheet: &Sheet, link_to: impl Fn(&Bundle) -> Option<String>) -> String
             Some(result) if result.is_evidence() => "0",
             _ => "",
         };
-        let link = mark.feedback().map(|bundle| link_to(&bundle).filter(|link| link.len() <= LONGEST_CELL));
+        let link = mark.feedback().and_then(|bundle| link_to(&bundle));
         let lead = [
             spreadsheet::as_text(&mark.student.name),
             spreadsheet::as_text(&mark.student.id),
@@ -34,7 +34,8 @@ pub fn csv(sheet: &Sheet, link_to: impl Fn(&Bundle) -> Option<String>) -> String
             mark.reason().unwrap_or_default(),
             mark.finding.as_ref().map(|finding| finding.text.replace('`', "")).unwrap_or_default(),
         ];
-        let link = link.map(|link| link.unwrap_or_else(|| "too long for a cell".to_owned()));
+        let link =
+            link.map(|link| if link.len() > LONGEST_CELL { "too long for a cell".to_owned() } else { link });
         lead.into_iter()
             .chain(sheet.tests.iter().map(|test| point(test).to_owned()))
             .chain([link.unwrap_or_default()])

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use blockwise_running::suite::TestResult;
 
-use crate::marking::{Mark, Sheet};
+use crate::sheet::{Mark, Sheet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {

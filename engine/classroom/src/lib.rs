@@ -5,4 +5,5 @@ pub mod gradebook;
 pub mod groups;
 pub mod marking;
 mod program;
+pub mod sheet;
 mod starter;

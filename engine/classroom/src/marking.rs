@@ -5,142 +5,19 @@ use blockwise_project::limits::{Limit, Limits};
 use blockwise_project::project::FileKind;
 use blockwise_project::task::Task;
 use blockwise_recording::ending::{Ending, Phase};
-use blockwise_repair::findings::{Case, Finding};
+use blockwise_repair::findings::Case;
 use blockwise_repair::methods::attempt::Attempt;
-use blockwise_repair::methods::{Reader, Rung, Topic};
 use blockwise_running::runner::{EngineError, Entry, Grader, Grading, Report, Runner};
-use blockwise_running::suite::{TestCase, TestId, TestKind, TestResult};
-use blockwise_sharing::bundle::{Bookmark, Bundle, Help, Panel};
-use blockwise_sharing::replay::{Talk, Turn};
+use blockwise_running::suite::{Session, Status, TestCase, TestKind, TestResult};
 use futures::StreamExt;
 
 use crate::program;
+use crate::sheet::{Cell, Mark, News};
 
 /// What a test gets at first, so that the endless loops do not hold the class up.
 const FIRST_STEPS: u32 = 20_000;
 /// The finding of a loop that comes back to the same state, which no more steps would end.
 const ENDLESS: &str = "repeating_state";
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sheet {
-    /// The exercise's tests, as far as any run has listed them.
-    pub tests: Vec<TestCase>,
-    pub marks: Vec<Mark>,
-    /// With those that are still to be marked.
-    pub submissions: usize,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
-    pub student: Student,
-    /// None if there was nothing to run.
-    pub task: Option<Task>,
-    pub cells: Vec<Cell>,
-    /// What kept its tests from being run or finished.
-    pub trouble: Option<String>,
-    pub finding: Option<Finding>,
-    /// A test was stopped early, and has yet to be given its whole time.
-    pub is_provisional: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cell {
-    pub test: TestCase,
-    pub result: TestResult,
-    /// The test's place among all those of the student's task.
-    pub index: usize,
-}
-
-/// What marking tells as it goes.
-pub enum News {
-    /// With how many rows there will be.
-    Tests(Vec<TestCase>, usize),
-    /// With its place. It may come again, once it is no longer provisional.
-    Marked(usize, Box<Mark>),
-}
-
-impl Sheet {
-    pub fn take(&mut self, news: News) {
-        let listed = match news {
-            News::Tests(tests, rows) => {
-                self.submissions = rows;
-                tests
-            }
-            News::Marked(place, mark) => {
-                let tests = mark.cells.iter().map(|cell| cell.test.clone()).collect();
-                match self.marks.get_mut(place) {
-                    Some(earlier) => *earlier = *mark,
-                    None => self.marks.push(*mark),
-                }
-                tests
-            }
-        };
-        for test in listed {
-            self.tests.extend(self.tests.iter().all(|known| known.id != test.id).then_some(test));
-        }
-    }
-
-    /// How many submissions have their last word.
-    pub fn settled(&self) -> usize {
-        self.marks.iter().filter(|mark| !mark.is_provisional).count()
-    }
-
-    /// How many submissions pass every test.
-    pub fn full_marks(&self) -> usize {
-        self.marks.iter().filter(|mark| self.is_full(mark)).count()
-    }
-
-    pub fn is_full(&self, mark: &Mark) -> bool {
-        let is_ok = |test: &TestCase| mark.cell(&test.id).is_some_and(|cell| cell.result.is_ok());
-        mark.passed() > 0 && self.tests.iter().all(is_ok)
-    }
-}
-
-impl Mark {
-    pub fn cell(&self, test: &TestId) -> Option<&Cell> {
-        self.cells.iter().find(|cell| cell.test.id == *test)
-    }
-
-    pub fn passed(&self) -> usize {
-        self.cells.iter().filter(|cell| cell.result == TestResult::Passed).count()
-    }
-
-    pub fn failure(&self) -> Option<&Cell> {
-        self.cells.iter().find(|cell| !cell.result.is_ok())
-    }
-
-    /// Why it lost marks, if it did.
-    pub fn reason(&self) -> Option<String> {
-        self.trouble.clone().or(self.failure().map(|cell| cell.result.summary()))
-    }
-
-    /// The run of one test, or else of the first that fails, at its end.
-    pub fn bundle(&self, cell: Option<&Cell>) -> Option<Bundle> {
-        let cell = cell.or(self.failure());
-        let place = Bookmark {
-            entry: cell.map(|cell| Entry::Test(cell.index)),
-            test: cell.map(|cell| cell.test.name.clone()).unwrap_or_default(),
-            ..Bookmark::default()
-        };
-        Some(Bundle { place, ..self.task.clone()?.into() })
-    }
-
-    /// The student's own program at its failure, with a first hint. Nothing in it comes from anyone else's.
-    pub fn feedback(&self) -> Option<Bundle> {
-        let mut bundle = Bundle { help: Help::Hints, ..self.bundle(None)? };
-        if let Some(&Cell { index, .. }) = self.failure() {
-            let talk = Talk {
-                entry: Entry::Test(index),
-                topic: Topic::Hint(Rung::Where),
-                question: String::new(),
-                reader: Reader::default(),
-            };
-            bundle.conversation.push(Turn { talk: Some(talk), ..Turn::default() });
-            bundle.place.panel = Some(Panel::Model);
-        }
-        Some(bundle)
-    }
-}
 
 /// Marks so many at a time. Dropping the future stops it.
 pub async fn mark_all(
@@ -194,6 +71,7 @@ fn unmarked(exercise: &Task, submission: &Submission) -> Vec<Mark> {
             cells: Vec::new(),
             finding: None,
             is_provisional: false,
+            reaches_the_end: false,
         }
     };
     program::answers(exercise, submission).into_iter().map(row).collect()
@@ -208,6 +86,10 @@ async fn judge(
     let Some(task) = &mark.task else { return Ok(mark) };
     let (report, is_provisional) = grade(runner, task, steps(runner, most_steps)).await?;
     let (cells, trouble) = (cells(exercise, &report), trouble(&report));
+    let is_cut_short = |result: &TestResult| matches!(result.status(), Status::Error | Status::NotRun);
+    let reaches_the_end = trouble.is_none()
+        && !report.results.iter().any(is_cut_short)
+        && report.suite.tests.iter().all(|test| !matches!(test.kind, TestKind::File(_)));
     let failures = cells.iter().filter(|cell| !cell.result.is_ok()).map(|cell| cell.index);
     let shortest = failures.min_by_key(|&test| report.footprints[test].steps);
     let mut finding = None;
@@ -220,7 +102,7 @@ async fn judge(
         let case = Case { task, report: &attempt.report, test: Some(test), recording: &run.recording };
         finding = if is_told { case.findings(runner, true).await?.into_iter().next() } else { None };
     }
-    Ok(Mark { cells, trouble, finding, is_provisional, ..mark })
+    Ok(Mark { cells, trouble, finding, is_provisional, reaches_the_end, ..mark })
 }
 
 /// Each test gets as many steps as a recording has. If the first that still needs more ends within a verdict's, all get
@@ -237,6 +119,8 @@ async fn settle(runner: &impl Runner, exercise: &Task, mark: Mark) -> Result<Mar
         let Some(ending) = unfinished_alone(runner, task, &mark.cells[first].test).await? else {
             return Ok(Mark { is_provisional: false, ..judge(runner, exercise, mark, for_a_verdict).await? });
         };
+        mark.trouble.take_if(|trouble| *trouble == stopped.summary());
+        mark.trouble.get_or_insert_with(|| ending.summary());
         mark.cells[first].result = ending;
     }
     for cell in mark.cells[first + 1..].iter_mut().filter(|cell| cell.result == stopped) {
@@ -263,15 +147,19 @@ async fn unfinished_alone(
 
 /// Those of the exercise's tests, and not the student's own.
 fn cells(exercise: &Task, report: &Report) -> Vec<Cell> {
-    let is_set = |test: &TestCase| match test.kind {
+    let is_set = |test: &TestCase, result: &TestResult| match test.kind {
         TestKind::Output(_) => true,
-        TestKind::Written(_) => {
-            exercise.project.file(test.id.path()).is_some_and(|file| file.kind == FileKind::Tests)
-        }
-        TestKind::File(_) => false,
+        // A script may check more than its listed assertions, as by calling `main()` at its end.
+        TestKind::File(_) if result.is_ok() || !test.session.is_some_and(Session::is_script) => false,
+        _ => exercise.project.file(test.id.path()).is_some_and(|file| file.kind == FileKind::Tests),
     };
-    let listed =
-        report.suite.tests.iter().zip(&report.results).enumerate().filter(|(_, (test, _))| is_set(test));
+    let listed = report
+        .suite
+        .tests
+        .iter()
+        .zip(&report.results)
+        .enumerate()
+        .filter(|(_, (test, result))| is_set(test, result));
     listed
         .map(|(at, (test, result))| Cell { test: test.clone(), result: result.clone(), index: at })
         .collect()

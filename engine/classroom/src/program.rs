@@ -79,7 +79,7 @@ fn needed_by<'a>(handed_in: &'a Submission, program: &str, tests: &str) -> Vec<&
             let Some(inside) = path.strip_prefix(home) else { continue };
             let is_needed = match paths::is_python(path) {
                 true => inside.split(['/', '.']).next().is_some_and(|module| imported.contains(module)),
-                false => text.contains(paths::file_name(path)) && !is_test_settings(path),
+                false => text.contains(paths::file_name(path)) && !paths::is_test_settings(path),
             };
             if is_needed && !needed.contains(&&**path) {
                 needed.push(&**path);
@@ -92,11 +92,6 @@ fn needed_by<'a>(handed_in: &'a Submission, program: &str, tests: &str) -> Vec<&
 
 fn home_of(path: &str) -> &str {
     &path[..path.len() - paths::file_name(path).len()]
-}
-
-fn is_test_settings(path: &str) -> bool {
-    ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"]
-        .contains(&paths::file_name(path))
 }
 
 /// It has only what the program needs, since it goes into a link. The exercise's own tests and data have the last word.

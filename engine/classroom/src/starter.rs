@@ -30,7 +30,7 @@ fn stubs_in(block: Node<'_>, tests: &str) -> Vec<String> {
         let (name, is_property) = (node.label(), classes::is_getter(node) || classes::is_setter(node));
         name.starts_with("__")
             || tests.contains(&format!("{name}("))
-            || tests.contains(&format!("'{name}' in "))
+            || tests.contains(&format!("except {name}:"))
             || (is_property && words(tests).any(|word| word == name))
     };
     let used = block.children().filter(|node| node.is(Kind::Class) && is_named(*node));

@@ -116,7 +116,8 @@ fn list(root: &Path) -> Result<Listing<PathBuf>> {
     }
     let all = folders.into_iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
     for path in all.filter(|path| !met.contains(path)) {
-        listing.leave_out(&listed_path(&path), Omission::Ignored)?;
+        // Whatever its name, it is no reason to refuse the folder.
+        _ = listing.leave_out(&listed_path(&path), Omission::Ignored);
     }
     Ok(listing)
 }

@@ -18,6 +18,7 @@ mod measure;
 mod origin;
 mod output;
 mod repair;
+mod secrets;
 mod terminal;
 mod test;
 mod trace;

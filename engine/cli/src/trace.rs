@@ -13,8 +13,7 @@ use blockwise_running::suite::TestResult;
 use crate::arguments::{Format, Trace};
 use crate::engine::Python;
 use crate::inspection::{self, find_test};
-use crate::link::secrets;
-use crate::{Status, input, json_trace, terminal};
+use crate::{Status, input, json_trace, secrets, terminal};
 
 pub async fn run(arguments: &Trace) -> Result<Status> {
     let python = Python::new(arguments.program.limits.get());
@@ -74,7 +73,11 @@ async fn print_evidence(python: &Python, task: Task, wanted: Option<&str>) -> Re
     let (is_ok, title) = (run.is_ok, inspection::title(&run));
     let study = Study::of(python, &attempt, run, None).await?;
     let request = grounded::first_request(&study, &Settings::default().resolved());
-    terminal::print(&terminal::plain(&secrets::without_keys(&request)))?;
+    let clean = secrets::without_keys(&request);
+    terminal::print(&terminal::plain(&clean))?;
+    if clean != request {
+        eprintln!("\nWhat looks like a key or a password is taken out.");
+    }
     eprintln!("\n{}", terminal::plain(&title));
     Ok(Status::of(is_ok))
 }

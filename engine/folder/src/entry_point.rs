@@ -69,7 +69,9 @@ impl Folder {
         self.files.iter().for_each(|(path, text)| project.write(path, text));
         let unkept =
             self.left_out.iter().filter(|(_, why)| !matches!(why, Omission::Clutter | Omission::Environment));
-        project.left_out = unkept.map(|(path, _)| path.clone()).take(MAX_FILES).collect();
+        let (ignored, others): (Vec<_>, Vec<_>) = unkept.partition(|(_, why)| **why == Omission::Ignored);
+        project.left_out =
+            others.into_iter().chain(ignored).map(|(path, _)| path.clone()).take(MAX_FILES).collect();
         if let Some(tests) = files.iter().find(|file| grouping.may_append(file.path) && file.relies_on(main))
         {
             project.append_tests(tests.path, &self.files[tests.path]);

@@ -24,6 +24,12 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// Whether pytest may read its settings from this file.
+pub fn is_test_settings(path: &str) -> bool {
+    ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"]
+        .contains(&file_name(path))
+}
+
 pub fn is_python(path: &str) -> bool {
     path.get(path.len().saturating_sub(".py".len())..).is_some_and(|end| end.eq_ignore_ascii_case(".py"))
 }

@@ -173,8 +173,7 @@ def _walk(parts: list[str], path: object) -> _Node:
 
 
 def _miss(path: object) -> NoReturn:
-    if left_out := _vm_host.look_for(_from_home(path)):
-        raise NotAvailable(left_out)
+    _vm_host.look_for(_from_home(path))
     _fail("ENOENT", path)
 
 
@@ -205,6 +204,7 @@ def open(path: object, flags: int, mode: int = 0o777, *, dir_fd: None = None) ->
         _fail("EEXIST", path)
     if name not in entries and flags & O_CREAT:
         entries[name] = _Node(False)
+        _vm_host.note_made(_from_home(path))
         if name.endswith(".py"):
             __import__("_vm_project").hide_library(_from_home(path))
     node = _Node(False) if _parts(path) == ["dev", "null"] else _find(path)
@@ -353,6 +353,7 @@ class scandir:
 def mkdir(path: object, mode: int = 0o777, *, dir_fd: None = None) -> None:
     entries, name = _place(path)
     entries[name] = _fail("EEXIST", path) if name in entries else _Node(True)
+    _vm_host.note_made(_from_home(path))
 
 
 def rmdir(path: object, *, dir_fd: None = None) -> None:

@@ -92,8 +92,12 @@ class ProgramFinder:
             return None
         for module, taken in _vm_host.rivals_of(name, importer):
             if gives_programs_own(module, taken, importer):
-                reason = f"It cannot stand for the program, or {taken} would be compared with itself."
-                raise ImportError(f"No module named {name!r}. {reason}")
+                both = f"{name} and {module or 'the program'}"
+                advice = "Add the missing module to the project"
+                raise ImportError(
+                    f"The tests take {taken} from both {both}. "
+                    f"{advice}, or {taken} would be compared with itself."
+                )
         loader: Any = cls
         return bootstrap.ModuleSpec(name, loader)
 
@@ -239,10 +243,12 @@ def start_appended_tests(path: str, modules: list[str], shares_module: bool) -> 
     # A helper of theirs must not then replace the program's function of the same name.
     tests = sys.modules["__main__"] = type(sys)("__main__")
     # They may check the program's `sum` against the built-in one.
-    own = {
-        name: value
-        for name, value in vars(program).items()
-        if name.startswith("__") or not hasattr(builtins, name)
-    }
+    rivals = [
+        rival
+        for module in filter(is_program, modules)
+        for rival in _vm_host.rivals_of(module, path)
+    ]
+    built_in = {taken for module, taken in rivals if not module and hasattr(builtins, taken)}
+    own = {name: value for name, value in vars(program).items() if name not in built_in}
     vars(tests).update(own, __file__=path)
     return vars(tests)

@@ -32,7 +32,10 @@ PLUG_INS = {
     "requests-mock": "requests_mock",
     "syrupy": "snapshot",
 }
-SETTINGS = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+# In the order in which pytest looks for them.
+SETTINGS = (
+    "pytest.toml .pytest.toml pytest.ini .pytest.ini pyproject.toml tox.ini setup.cfg".split()
+)
 # Of a test's reports, the first with the highest rank counts. A failure's outcome is its phase.
 RANKS = {
     "passed": 0,

@@ -50,6 +50,10 @@ const EXPLANATIONS: [(&str, &str, &str); 41] = [
 ];
 
 pub fn explain(error: &PythonError) -> Option<String> {
+    let line = error.frames.last().map_or("", |frame| frame.line_text.trim());
+    if error.message == "expected ':'" && line.starts_with("else ") && line.ends_with(':') {
+        return Some("An else takes no condition. To test another one, write elif.".to_owned());
+    }
     let (_, _, sentence) = EXPLANATIONS
         .iter()
         .find(|(class, words, _)| *class == error.class && error.message.contains(words))?;

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use blockwise_classroom::marking::{self, Sheet};
+use blockwise_classroom::marking;
+use blockwise_classroom::sheet::Sheet;
 use blockwise_classroom::{exercise, gradebook};
 use blockwise_folder::class::HandedIn;
 use blockwise_folder::{FolderError, MAX_ZIP_BYTES};
@@ -115,7 +116,9 @@ impl Classroom {
     }
 
     pub fn export_csv(self, sharing: Sharing) {
-        let csv = gradebook::csv(&self.sheet.read_untracked(), |bundle| sharing.link_to(bundle, false).ok());
+        let link_or_reason =
+            |bundle: &_| Some(sharing.link_to(bundle, false).unwrap_or_else(|why| why.to_string()));
+        let csv = gradebook::csv(&self.sheet.read_untracked(), link_or_reason);
         self.notices.report_download(download_text("marks.csv", "text/csv", &self.settings.redact(&csv)));
     }
 }

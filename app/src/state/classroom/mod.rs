@@ -7,7 +7,7 @@ mod store;
 use std::sync::Arc;
 
 use blockwise_classroom::exercise::Exercise;
-use blockwise_classroom::marking::Sheet;
+use blockwise_classroom::sheet::Sheet;
 use blockwise_folder::class::Submission;
 use blockwise_project::task::Task;
 use leptos::prelude::*;

@@ -1,6 +1,6 @@
 //! The grid of students by tests. A cell opens that student's run.
 
-use blockwise_classroom::marking::{Cell, Mark};
+use blockwise_classroom::sheet::{Cell, Mark};
 use blockwise_running::suite::TestCase;
 use leptos::prelude::*;
 

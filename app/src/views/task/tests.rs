@@ -5,6 +5,7 @@ use blockwise_models::run::{RunRequest, runs_alike};
 use blockwise_project::project::FileKind;
 use blockwise_running::runner::Entry;
 use blockwise_running::suite::{TestCase, TestKind, TestResult};
+use leptos::html;
 use leptos::prelude::*;
 
 use super::source::TestsEditor;
@@ -13,7 +14,7 @@ use crate::state::runs::Runs;
 use crate::state::workspace::Workspace;
 use crate::views::findings::FindingList;
 use crate::views::marks;
-use crate::widgets::{Glyph, IconButton};
+use crate::widgets::{Glyph, IconButton, zoom_of};
 
 #[component]
 pub fn Score() -> impl IntoView {
@@ -131,8 +132,23 @@ fn TestRow(index: usize, test: TestCase, is_veiled: bool, is_current: Memo<bool>
         workspace.edit(|task| *task = test.toggle_hidden(task));
         runs.run();
     };
+    let row = NodeRef::<html::Li>::new();
+    // Not while the tests are being typed, in the same scroller.
+    let bring_into_sight = move || {
+        let row = row.try_get_untracked()??;
+        let list = row.closest(".scrolls:not(:focus-within)").ok()??;
+        let (own, all) = (row.get_bounding_client_rect(), list.get_bounding_client_rect());
+        let overhang = (own.bottom() - all.bottom()).max(0.0).min(own.top() - all.top());
+        list.scroll_by_with_x_and_y(0.0, overhang / zoom_of(&list));
+        Some(())
+    };
+    Effect::new(move || {
+        if is_shown() {
+            request_animation_frame(move || _ = bring_into_sight());
+        }
+    });
     view! {
-        <li class="test" class:selected=is_shown>
+        <li class="test" class:selected=is_shown node_ref=row>
             <button class="test-button" disabled=is_veiled aria-pressed=move || is_shown().to_string() on:click=inspect>
                 {move || marks::result_status(result.read().as_ref())}
                 <span class="test-text"><span class="test-name" title=name.clone()>{name.clone()}</span>{detail}{order}</span>

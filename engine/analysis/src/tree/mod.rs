@@ -94,6 +94,10 @@ impl<'a> Node<'a> {
         self.data().is_target
     }
 
+    pub fn needs_keyword(self) -> bool {
+        self.data().needs_keyword
+    }
+
     pub fn range(self) -> Range<usize> {
         self.data().range.clone()
     }
@@ -190,13 +194,13 @@ impl<'a> Node<'a> {
 
     /// A definition's `def` or `class` line, or lines, without the colon.
     pub fn header(self) -> &'a str {
-        self.data().heading.last().map_or("", |range| &self.tree.text[range.clone()])
+        self.data().heading.last().map_or("", String::as_str)
     }
 
     /// Each with its `@`.
     pub fn decorators(self) -> impl Iterator<Item = &'a str> {
         let all = self.data().heading.split_last().map_or(&[][..], |(_, decorators)| decorators);
-        all.iter().map(|range| &self.tree.text[range.clone()])
+        all.iter().map(String::as_str)
     }
 
     pub fn name(self) -> Option<&'a str> {

@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use blockwise_classroom::marking::{self, Sheet};
+use blockwise_classroom::marking;
+use blockwise_classroom::sheet::Sheet;
 use blockwise_classroom::{exercise, gradebook, groups};
 use blockwise_folder::MAX_ZIP_BYTES;
 use blockwise_folder::class::HandedIn;
@@ -62,7 +63,11 @@ pub async fn run(Arguments { class, tests, csv, site, jobs, limits }: &Arguments
     marking::mark_all(&python, &task, &submissions, jobs_or_cores(*jobs), tell).await?;
     bar.finish_and_clear();
     let sheet = sheet.into_inner();
-    ensure!(!sheet.tests.is_empty(), "no test of {} could be run on any submission", tests.display());
+    ensure!(
+        !sheet.tests.is_empty(),
+        "no test of {} could be run on any submission. Put its assertions at the top level, or in functions named test_...",
+        tests.display()
+    );
     if let Some(out) = &mut out {
         let link_to = |bundle: &Bundle| {
             Some(format!("{}#{}", site.as_ref()?.split('#').next()?, link::pack(bundle).ok()?))

@@ -1,7 +1,6 @@
 //! `blockwise link`: a failing run as a link, with no more of the project than that run needs.
 
 mod needs;
-pub mod secrets;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -19,7 +18,7 @@ use needs::Run;
 
 use crate::arguments::Program;
 use crate::engine::Python;
-use crate::{Status, input, inspection, terminal};
+use crate::{Status, input, inspection, secrets, terminal};
 
 /// Chats, issue trackers and terminals cut a longer one.
 const LONGEST_LINK: usize = 32_000;

@@ -13,7 +13,7 @@ use blockwise_sharing::redaction::KEY_REMOVED;
 use super::requests::{AboutTest, Ask, ReadFile, Which};
 use super::workspace::Workspace;
 use crate::inspection;
-use crate::link::{self, secrets};
+use crate::{link, secrets};
 
 const ABOUT_EVIDENCE: &str = "These are some of the steps, and a few calls of each function. For every run of a line, ask \
     \"steps at FILE:LINE\".";

@@ -20,7 +20,8 @@ use workspace::Workspace;
 
 use crate::Status;
 use crate::arguments::LimitArguments;
-use crate::link::{Site, secrets};
+use crate::link::Site;
+use crate::secrets;
 
 const INSTRUCTIONS: &str = "Blockwise runs this folder's Python tests in a sandbox and records every step, so that you can \
     look values up in place of guessing them. Start with run_tests. Then get the evidence of a failing test, ask about its \

@@ -28,7 +28,7 @@ fn proposed_tests_reach_each_branch_and_edge_and_the_solution_stays_behind() {
     {
         assert!(ran.stdout.lines().any(|line| line == format!("assert {test}")), "{test}: {ran:?}");
     }
-    assert!(ran.stdout.contains("(), 'grade(-1) should raise ValueError'"), "{ran:?}");
+    assert!(ran.stdout.contains("grade(-1)\n    except ValueError:\n        return 'ValueError'"), "{ran:?}");
     let file = text_of(&folder, "e.blockwise.json");
     let task = Bundle::from_file("e", &file).unwrap().unwrap().task;
     assert_eq!(task.code(), "def grade(score):\n    pass\n");
@@ -391,7 +391,7 @@ fn headers_and_decorators_may_take_several_lines() {
         (folder.run("exercise s.py --out e.json"), folder.run("mark all --tests e.json").stdout);
     assert!(marked.ends_with("1 of 2 pass every test\n"), "{ran:?}{marked}");
     let task = Bundle::from_file("e", &text_of(&folder, "e.json")).unwrap().unwrap().task;
-    let starter = "from dataclasses import dataclass\n\n\n@dataclass(\n    order=True,  # class by: score\n)\nclass Mark:\n    score: int\n\n    def passed(self) -> bool:\n        pass\n\n\nclass Resit(\n    Mark,\n):\n    def capped(self, most: int = 60, *, bonus=0) -> int:\n        pass\n";
+    let starter = "from dataclasses import dataclass\n\n\n@dataclass(\n    order=True,\n)\nclass Mark:\n    score: int\n\n    def passed(self) -> bool:\n        pass\n\n\nclass Resit(\n    Mark,\n):\n    def capped(self, most: int = 60, *, bonus=0) -> int:\n        pass\n";
     assert_eq!(task.code(), starter);
 }
 
@@ -412,7 +412,7 @@ fn assert_all_are_caught(solution: &str, slips: &[(&str, &str)]) {
 
 #[test]
 fn options_and_their_defaults_are_tested() {
-    let solution = "def above(xs: list[int], bound: int = 25, *, or_at: bool = False):\n    return sum(1 for x in xs if x > bound or (or_at and x == bound))\n";
+    let solution = "def above(xs: list[int], bound: int = 25, *,  # by name\n  or_at: bool = False):\n    return sum(1 for x in xs if x > bound or (or_at and x == bound))\n";
     let slips =
         [("x > bound", "x > 25"), ("(or_at and", "(False and"), ("= 25", "= 26"), ("= False", "= True")];
     assert_all_are_caught(solution, &slips);
@@ -439,6 +439,42 @@ fn a_helpers_accumulator_is_no_option_and_a_condition_that_no_input_reaches_is_n
     let ran = folder.run("exercise s.py --out e.json");
     assert!(ran.stdout.contains("assert total(") && !ran.stdout.contains(", "), "{ran:?}");
     assert!(ran.stderr.contains("the condition on line 2") && !ran.stderr.contains("on line 4"), "{ran:?}");
+}
+
+#[test]
+fn what_a_script_checks_outside_its_listed_assertions_counts() {
+    let main = "from stats import mean\ndef main():\n    assert mean([1, 2]) == 1.5\n";
+    let folder = Folder::with(&[
+        ("all/floor.py", "def mean(xs):\n    return sum(xs) // len(xs)\n"),
+        ("all/right.py", "def mean(xs):\n    return sum(xs) / len(xs)\n"),
+        ("all/unparsed.py", "def mean(xs)\n"),
+        ("after.py", &format!("{main}assert mean([2]) == 2\nif __name__ == '__main__':\n    main()\n")),
+        ("raising.py", "assert mean([2]) == 2\nif mean([1, 2]) != 1.5:\n    raise SystemExit(1)\n"),
+        ("only.py", &format!("{main}main()\n")),
+    ]);
+    assert!(folder.run("mark all --tests only.py").stderr.contains("Put its assertions at the top level"));
+    for tests in ["after", "raising"] {
+        let marked = folder.run(&format!("mark all --tests {tests}.py --csv marks.csv")).stdout;
+        let rows = [(1, "floor"), (2, "right"), (0, "unparsed")];
+        assert!(
+            rows.iter().all(|(passed, name)| marked.contains(&format!("{passed} of 2  {name}"))),
+            "{tests}: {marked}"
+        );
+        assert!(marked.ends_with("1 of 3 pass every test\n"), "{tests}: {marked}");
+        assert!(text_of(&folder, "marks.csv").trim_end().ends_with(','), "with no site, there is no link");
+    }
+}
+
+#[test]
+fn a_small_capacity_an_exact_total_and_shared_keys_are_tried() {
+    let course = "class Course:\n    def __init__(self, capacity):\n        self.capacity, self.names = capacity, []\n    def enrol(self, name):\n        if len(self.names) >= self.capacity:\n            return False\n        self.names.append(name)\n        return True\n";
+    assert_all_are_caught(course, &[(">=", ">")]);
+    assert_all_are_caught(
+        "def cost(prices: list[int]):\n    return sum(prices) + (5 if sum(prices) < 50 else 0)\n",
+        &[("<", "<=")],
+    );
+    let merge = "def merge(first, second):\n    all = dict(first)\n    for name, n in second.items():\n        all[name] = all.get(name, 0) + n\n    return {name: n for name, n in all.items() if n != 0}\n";
+    assert_all_are_caught(merge, &[("all.get(name, 0) + ", ""), (" if n != 0", "")]);
 }
 
 #[test]

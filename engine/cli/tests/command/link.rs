@@ -91,7 +91,7 @@ fn the_evidence_to_paste_has_no_key() {
 
 #[test]
 fn a_test_that_misses_what_git_ignores_is_not_judged() {
-    let tests = "import os\ndef test_file(): assert os.path.exists('conf.txt') == True\ndef test_folder(): open('data/a.csv')\ndef test_wrong(): assert 1 == 2\ndef test_writes():\n    os.makedirs('data', exist_ok=True)\n    open('data/b.csv', 'w')\n    assert 1 == 2\n";
+    let tests = "import os\ndef test_file(): assert os.path.exists('conf.txt') == True\ndef test_folder(): open('data/a.csv')\ndef test_wrong(): assert 1 == 2\ndef test_optional():\n    try: open('data/none.csv')\n    except FileNotFoundError: pass\ndef test_writes():\n    if not os.path.exists('data'): os.makedirs('data')\n    open('data/b.csv', 'w')\n    assert 1 == 2\n";
     let folder = Folder::with(&[
         ("main.py", "n = 1"),
         ("test_it.py", tests),
@@ -106,5 +106,5 @@ fn a_test_that_misses_what_git_ignores_is_not_judged() {
         matches!(missed[..], [(file, _), (folder, _)] if file.ends_with("conf.txt") && folder.ends_with("data")),
         "{ran:?}"
     );
-    assert!(!ran.stderr.contains("Left out"), "{ran:?}");
+    assert!(ran.stdout.contains("1 of 5 pass") && !ran.stderr.contains("Left out"), "{ran:?}");
 }

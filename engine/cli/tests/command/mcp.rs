@@ -101,7 +101,7 @@ fn nothing_outside_the_folder_is_read() {
                 agent.call("read_file", json!({"file": file})).await.unwrap_err().contains("has no file")
             );
         }
-        assert!(agent.call("run_tests", json!({})).await.unwrap().contains("FileNotFoundError"));
+        assert!(agent.call("run_tests", json!({})).await.unwrap().contains("linked.txt, which was left out"));
     });
 }
 

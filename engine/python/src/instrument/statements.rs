@@ -4,6 +4,7 @@ use std::mem::take;
 
 use blockwise_recording::log::Assertion;
 use blockwise_recording::program::{FileId, ScopeId, SiteId};
+use blockwise_syntax::discovery::conditional;
 use blockwise_syntax::graph::Graph;
 use blockwise_syntax::{Unit, preamble_length};
 use ruff_python_ast::visitor::transformer::Transformer;
@@ -108,7 +109,7 @@ impl Inserter<'_> {
                 self.statement(stmt, body);
                 continue;
             };
-            let (mut probed, may_be_bypassed) = (Suite::new(), is_conditional_check(&stmt));
+            let (mut probed, may_be_bypassed) = (Suite::new(), conditional::may_check_nothing(&stmt));
             self.statement(stmt, &mut probed);
             let probe = |edge| self.probes.statement(Probe::Test(test, edge), range);
             if let (true, Some(Stmt::If(branching))) = (may_be_bypassed, probed.last_mut()) {
@@ -248,15 +249,4 @@ impl Inserter<'_> {
     fn on_error(&self, range: TextRange) -> Vec<Stmt> {
         vec![self.probes.statement(Probe::Raised, range), nodes::reraise(range)]
     }
-}
-
-/// An `if` with no `else`, unless its condition is itself the check, as in `if f() != 1: assert False`.
-fn is_conditional_check(stmt: &Stmt) -> bool {
-    let Stmt::If(ast::StmtIf { body, elif_else_clauses: clauses, .. }) = stmt else { return false };
-    let only_fails = |stmt: &Stmt| match stmt {
-        Stmt::Assert(assertion) => assertion.test.is_literal_expr(),
-        _ => stmt.is_raise_stmt(),
-    };
-    clauses.iter().all(|clause| clause.test.is_some())
-        && !body.iter().chain(clauses.iter().flat_map(|clause| &clause.body)).any(only_fails)
 }

@@ -1,16 +1,9 @@
 //! The docstrings of built-ins, which are fetched only when a program or `help` asks for one.
 
-use std::cell::RefCell;
-
 use rustpython_vm::builtins::{PyStr, PyType};
 use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
 
 use crate::recorder::{self, inspect::text_of};
-
-thread_local! {
-    /// The descriptors that these replace.
-    static STOCK: RefCell<Vec<PyObjectRef>> = RefCell::default();
-}
 
 /// Many of the library's modules copy a docstring as they are imported.
 fn is_asked_for(vm: &VirtualMachine) -> bool {
@@ -20,6 +13,15 @@ fn is_asked_for(vm: &VirtualMachine) -> bool {
         matches!(&*name, "pydoc" | "inspect" | "functools") || !vm.state.frozen.contains_key(name.as_str());
     // What is loaded before a run is in every visitor's first download.
     is_asker && recorder::writer().is_some()
+}
+
+fn read(object: PyObjectRef, own: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+    let is_written_in_python =
+        object.downcast_ref::<PyType>().is_some_and(|class| class.heaptype_ext.is_some());
+    if own.downcastable::<PyStr>() || is_written_in_python || !is_asked_for(vm) {
+        return Ok(own);
+    }
+    super::function("_vm_hints", "docstring", vm)?.call((object,), vm)
 }
 
 pub fn install(vm: &VirtualMachine) {
@@ -32,24 +34,8 @@ pub fn install(vm: &VirtualMachine) {
         types.method_wrapper_type,
         types.type_type,
     ] {
-        let Some(stock) = class.get_direct_attr(name) else { continue };
-        let at = STOCK.with_borrow_mut(|all| {
-            all.push(stock);
-            all.len() - 1
-        });
-        let stock = move || STOCK.with_borrow(|all| all[at].clone());
-        let get = move |object: PyObjectRef, vm: &VirtualMachine| -> PyResult {
-            let own = vm.call_if_get_descriptor(&stock(), object.clone())?;
-            let is_written_in_python =
-                object.downcast_ref::<PyType>().is_some_and(|class| class.heaptype_ext.is_some());
-            if own.downcastable::<PyStr>() || is_written_in_python || !is_asked_for(vm) {
-                return Ok(own);
-            }
-            super::function("_vm_hints", "docstring", vm)?.call((object,), vm)
-        };
-        let set = move |object: PyObjectRef, text: PyObjectRef, vm: &VirtualMachine| {
-            vm.call_method(&stock(), "__set__", (object, text)).map(drop)
-        };
-        class.set_attr(name, vm.ctx.new_static_getset("__doc__", class, get, set).into());
+        if class.get_direct_attr(name).is_some() {
+            super::wrap_attribute(class, "__doc__", read, |_| {}, vm);
+        }
     }
 }

@@ -50,6 +50,10 @@ pub fn new(vm: &VirtualMachine) -> PyResult {
             "look_for",
             vm.new_function("look_for", |path: PyStrRef| left_out::look_for(&path.to_string_lossy())),
         ),
+        (
+            "note_made",
+            vm.new_function("note_made", |path: PyStrRef| left_out::note_made(&path.to_string_lossy())),
+        ),
         ("rivals_of", vm.new_function("rivals_of", rivals_of)),
         ("elapsed", vm.new_function("elapsed", clock::elapsed)),
         ("date", vm.new_function("date", clock::date)),

@@ -4,22 +4,20 @@
 //! However a program comes by a code object, it can only run it by `eval`, by `exec` or as a function's code.
 
 use std::borrow::Borrow;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rustpython_vm::builtins::{PyCode, PyTypeRef};
 use rustpython_vm::bytecode::BinaryOperator::{self, InplaceAdd, InplaceMultiply, InplaceSubtract};
 use rustpython_vm::bytecode::Instruction;
 use rustpython_vm::function::FuncArgs;
-use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
+use rustpython_vm::{PyObject, PyResult, VirtualMachine};
 
 /// An instruction is made faster when its counter runs down, which this one never does.
 const NEVER: u16 = u16::MAX;
 
 thread_local! {
     static NEW_FUNCTION: Cell<Option<super::New>> = const { Cell::new(None) };
-    /// The descriptor of a function's `__code__`.
-    static STOCK_CODE: RefCell<Option<PyObjectRef>> = const { RefCell::new(None) };
 }
 
 /// For code that is about to run, and the functions in it. Replacing its parts undoes this, so it comes last.
@@ -52,23 +50,8 @@ fn new_function(class: PyTypeRef, arguments: FuncArgs, vm: &VirtualMachine) -> P
     NEW_FUNCTION.get().expect("it was taken over")(class, arguments, vm)
 }
 
-fn stock_code() -> PyObjectRef {
-    STOCK_CODE.with_borrow(Clone::clone).expect("it was taken over")
-}
-
-pub fn install(vm: &VirtualMachine) -> PyResult<()> {
+pub fn install(vm: &VirtualMachine) {
     let class = vm.ctx.types.function_type;
     NEW_FUNCTION.set(class.slots.new.swap(Some(new_function)));
-    STOCK_CODE.set(Some(class.as_object().get_attr("__code__", vm)?));
-    let get =
-        |function: PyObjectRef, vm: &VirtualMachine| vm.call_method(&stock_code(), "__get__", (function,));
-    let set = |function: PyObjectRef, code: PyObjectRef, vm: &VirtualMachine| {
-        keep_if_code(&code);
-        vm.call_method(&stock_code(), "__set__", (function, code)).map(drop)
-    };
-    class.set_attr(
-        vm.ctx.intern_str("__code__"),
-        vm.ctx.new_static_getset("__code__", class, get, set).into(),
-    );
-    Ok(())
+    super::wrap_attribute(class, "__code__", |_, code, _| Ok(code), keep_if_code, vm);
 }

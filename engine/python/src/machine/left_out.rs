@@ -26,19 +26,26 @@ pub fn start_test() {
     });
 }
 
-/// What to call it, if this path is such a file, a folder of them, or inside a folder that was left out.
-pub fn look_for(path: &str) -> Option<String> {
+/// Notes it if this path is such a file, a folder of them, or inside a folder that was left out.
+pub fn look_for(path: &str) {
     let is_in = |inner: &str, outer: &str| {
         inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };
-    let is_it = |own: &&String| is_in(own, path) || is_in(path, own);
     STATE.with_borrow_mut(|state| {
-        state.missed =
-            Some(format!("{}, which was left out of the project,", state.paths.iter().find(is_it)?));
-        state.missed.clone()
-    })
+        let found = state.paths.iter().find(|own| is_in(own, path) || is_in(path, own));
+        state.missed = found.cloned().or(state.missed.take());
+    });
 }
 
+/// What the program makes for itself was only an earlier run's output, and is not missed.
+pub fn note_made(path: &str) {
+    STATE.with_borrow_mut(|state| {
+        state.paths.retain(|own| own != path);
+        state.missed.take_if(|missed| missed == path);
+    });
+}
+
+/// What to call it.
 pub fn missed() -> Option<String> {
-    STATE.with_borrow(|state| state.missed.clone())
+    STATE.with_borrow(|state| Some(format!("{}, which was left out of the project,", state.missed.as_ref()?)))
 }

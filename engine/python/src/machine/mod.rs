@@ -20,7 +20,7 @@ mod threads;
 pub mod wording;
 pub mod work;
 
-pub use built_ins::builtin;
+pub use built_ins::{builtin, wrap_attribute};
 pub use own_modules::{function, hide_own_frames};
 use rustpython_vm::builtins::PyTypeRef;
 use rustpython_vm::common::rc::PyRc;
@@ -82,7 +82,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     sum::install(vm)?;
     evaluation::install(vm)?;
     docstrings::install(vm);
-    in_place::install(vm)?;
+    in_place::install(vm);
     built_ins::take_any_prompt(vm)?;
     wording::install(vm)
 }

@@ -10,7 +10,6 @@ const ATTRIBUTE: &str = "__text_signature__";
 thread_local! {
     /// By the function's address. The function is held, so that this is not reused.
     static SIGNATURES: RefCell<FxHashMap<usize, (PyObjectRef, PyObjectRef)>> = RefCell::default();
-    static STOCK: RefCell<Option<PyObjectRef>> = const { RefCell::new(None) };
 }
 
 fn set(function: &PyObject, signature: PyObjectRef) {
@@ -37,16 +36,9 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
         let function = vm.builtins.get_attr(name, vm)?;
         set(&function, vm.ctx.none());
     }
-    let (class, name) = (vm.ctx.types.builtin_function_or_method_type, vm.ctx.intern_str(ATTRIBUTE));
-    STOCK.set(class.get_direct_attr(name));
-    let get = |function: PyObjectRef, vm: &VirtualMachine| -> PyResult {
-        let own =
-            SIGNATURES.with_borrow(|all| all.get(&function.get_id()).map(|(_, signature)| signature.clone()));
-        match (own, STOCK.with_borrow(Clone::clone)) {
-            (None, Some(stock)) => vm.call_if_get_descriptor(&stock, function),
-            (own, _) => Ok(vm.unwrap_or_none(own)),
-        }
+    let read = |function: PyObjectRef, stock, _: &VirtualMachine| {
+        Ok(SIGNATURES.with_borrow(|all| all.get(&function.get_id()).map_or(stock, |(_, own)| own.clone())))
     };
-    class.set_attr(name, vm.ctx.new_readonly_getset(ATTRIBUTE, class, get).into());
+    super::wrap_attribute(vm.ctx.types.builtin_function_or_method_type, ATTRIBUTE, read, |_| {}, vm);
     Ok(())
 }

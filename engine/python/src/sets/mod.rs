@@ -96,16 +96,10 @@ fn view_intersection(a: &PyObject, b: &PyObject, vm: &VirtualMachine) -> PyResul
 
 /// A library's `{a, b}` is the interpreter's own set. `isinstance` also asks for `__class__`.
 fn pass_stock_sets_for_ours(vm: &VirtualMachine) {
-    let get = |set: PyObjectRef, vm: &VirtualMachine| match set.class().is(vm.ctx.types.set_type) {
-        true => OrderedSet::static_type().to_owned(),
-        false => set.class().to_owned(),
+    let read = |_, class: PyObjectRef, vm: &VirtualMachine| {
+        Ok(if class.is(vm.ctx.types.set_type) { OrderedSet::static_type().to_owned().into() } else { class })
     };
-    let change = |set: PyObjectRef, class: PyObjectRef, vm: &VirtualMachine| {
-        let stock = vm.ctx.types.object_type.get_direct_attr(vm.ctx.names.__class__);
-        vm.call_method(&vm.unwrap_or_none(stock), "__set__", (set, class)).map(drop)
-    };
-    let stock = vm.ctx.types.set_type;
-    stock.set_attr(vm.ctx.names.__class__, vm.ctx.new_static_getset("__class__", stock, get, change).into());
+    crate::machine::wrap_attribute(vm.ctx.types.set_type, "__class__", read, |_| {}, vm);
 }
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {

@@ -21,6 +21,7 @@ thread_local! {
     static KNOWN: Cell<Known> = const { Cell::new(Known { functions: [0; 6], of_text: [0; 4], dict_get: 0 }) };
 }
 
+/// Must come before any program runs.
 pub fn install(vm: &VirtualMachine) {
     let address = |owner: &PyObject, name: &'static str| {
         owner.get_attr(name, vm).map_or(0, |callee| callee.into_raw().addr().get())

@@ -38,7 +38,6 @@ macro_rules! binary_operators {
 /// Reads a global, or a built-in, by the inline caches that start at this index.
 type Global<'a> = &'a dyn Fn(bool, usize) -> Option<PyObjectRef>;
 
-/// Must come before any program runs.
 /// Runs from the instruction `next`, and leaves there the first one that needs the interpreter.
 ///
 /// # Safety

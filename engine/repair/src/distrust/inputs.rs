@@ -94,8 +94,12 @@ pub fn variations(value: &Literal) -> Vec<Literal> {
         }
         // Its length is likely to be part of its type.
         Literal::Tuple(items) => vec![Literal::Tuple(items.iter().rev().cloned().collect())],
-        Literal::Set(items) => rearranged(items).into_iter().take(2).map(Literal::Set).collect(),
-        Literal::Dict(entries) => rearranged(entries).into_iter().take(2).map(Literal::Dict).collect(),
+        Literal::Set(items) => {
+            rearranged(items).into_iter().take(items.len().min(2)).map(Literal::Set).collect()
+        }
+        Literal::Dict(entries) => {
+            rearranged(entries).into_iter().take(entries.len().min(2)).map(Literal::Dict).collect()
+        }
     }
 }
 

@@ -199,8 +199,9 @@ impl Sample {
     fn suits(&self, parameter: &str) -> bool {
         let parameter = parameter.to_lowercase().replace(' ', "");
         match parameter.split_once(':') {
-            Some((_, annotation)) if annotation != "list" => annotation == self.1,
-            Some(_) => self.1 == "list[int]",
+            Some((_, "list")) => self.1 == "list[int]",
+            Some((_, "dict")) => self.1 == "dict[str,int]",
+            Some((_, annotation)) => annotation == self.1,
             None => parameter
                 .trim_end_matches(char::is_numeric)
                 .rsplit('_')

@@ -129,9 +129,11 @@ async fn explore(
 /// They show whether a refusal has left the object as it was.
 fn looks_after_refusals(answered: &[(Call, Answer)], looks: &[&Literal]) -> Vec<Call> {
     let (mut errors, mut all) = (Vec::new(), Vec::new());
-    for (history, answer) in
-        answered.iter().filter(|(history, _)| history.arguments.len() > 1 && !has_refusal(history))
-    {
+    let mut longer = Vec::from_iter(
+        answered.iter().filter(|(history, _)| history.arguments.len() > 1 && !has_refusal(history)),
+    );
+    longer.sort_by_key(|(history, _)| !returns_to_an_argument(history));
+    for (history, answer) in longer {
         if answer.is_err() && errors.iter().filter(|&&known| known == answer).count() < REFUSALS {
             errors.push(answer);
             all.extend(looks.iter().filter_map(|look| Some(followed_by(&despite_last(history)?, look))));
@@ -139,6 +141,12 @@ fn looks_after_refusals(answered: &[(Call, Answer)], looks: &[&Literal]) -> Vec<
     }
     all.truncate(TRIED);
     all
+}
+
+/// Whether its last step is about something that an earlier one was given, and so has something to spoil.
+fn returns_to_an_argument(history: &Call) -> bool {
+    let mut subjects = history.arguments[1..].iter().rev().map(|step| parts(step)?.1.first());
+    subjects.next().flatten().is_some_and(|last| subjects.any(|earlier| earlier == Some(last)))
 }
 
 /// The form has one `#` for all the arguments.
@@ -159,7 +167,10 @@ async fn arguments_for(
     }
     let hints = Vec::from_iter(signature.parameters.iter().map(|parameter| guesses::hint_of(parameter)));
     let usual = guesses::likeliest_arguments(bench, &hints, &[], call).await?;
-    let constants = Vec::from_iter(classes::lineage(class).into_iter().flat_map(inputs::constants));
+    // A few steps can fill only a small capacity.
+    let small = [1, 2].map(Literal::Int);
+    let constants =
+        Vec::from_iter(classes::lineage(class).into_iter().flat_map(inputs::constants).chain(small));
     let mut all = Vec::new();
     let mut add = |arguments: Vec<Literal>| all.extend((!all.contains(&arguments)).then_some(arguments));
     for arguments in &usual {

@@ -27,8 +27,12 @@ pub fn around(seeds: &[Call], root: Node<'_>) -> Vec<Call> {
             });
             let bounds =
                 constants.iter().filter(|_| number == 0).chain(own.filter(|_| seed.arguments.len() > 1));
-            let at_bounds =
-                bounds.flat_map(|bound| [holding(argument, bound), centred(argument, bound)]).flatten();
+            let at_bounds = bounds.flat_map(|bound| {
+                [holding(argument, bound), centred(argument, bound), alone(argument, bound)]
+                    .into_iter()
+                    .flatten()
+                    .chain(sharing_a_key(argument, bound))
+            });
             for other in variations(argument).into_iter().chain(further_edges(argument)).chain(at_bounds) {
                 let mut call = seed.clone();
                 call.arguments[at] = other;
@@ -114,6 +118,21 @@ pub fn holding(value: &Literal, constant: &Literal) -> Option<Literal> {
         }
         _ => None,
     }
+}
+
+/// A list of that number alone, so that its sum is at the bound too.
+fn alone(value: &Literal, bound: &Literal) -> Option<Literal> {
+    let Literal::List(items) = value else { return None };
+    number(bound).and(holding(items.first()?, bound)).map(|item| Literal::List(vec![item]))
+}
+
+/// With the other dict's first key, under the same value and under each of that value's edges.
+fn sharing_a_key(value: &Literal, other: &Literal) -> Vec<Literal> {
+    let (Literal::Dict(entries), Literal::Dict(others)) = (value, other) else { return Vec::new() };
+    let Some((key, shared)) = others.first() else { return Vec::new() };
+    let rest = || entries.iter().filter(|(own, _)| own != key).cloned();
+    let values = [shared.clone()].into_iter().chain(variations(shared)).chain(further_edges(shared));
+    values.map(|value| Literal::Dict(rest().chain([(key.clone(), value)]).collect())).collect()
 }
 
 /// The numbers, all moved so that they lie on both sides of the bound.

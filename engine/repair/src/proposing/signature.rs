@@ -6,7 +6,7 @@ use blockwise_project::text::{leading_name, words};
 
 #[derive(Default)]
 pub struct Signature {
-    /// Each as it is declared.
+    /// Each as it is declared, or with the annotation that its use shows.
     pub parameters: Vec<String>,
     /// So many of the first need no keyword.
     positional: usize,
@@ -30,14 +30,10 @@ impl Signature {
                 || !(name.starts_with('_') || is_passed_on(at))
         };
         let all = function.parameters().skip(usize::from(has_object));
-        let is_starred = |parameter: &Node<'_>| parameter.text().starts_with('*');
-        let follows_star = |parameter: &Node<'_>| {
-            let before = parameter.tree.text[..parameter.range().start].trim_end();
-            before.trim_end_matches(',').trim_end().ends_with('*')
-        };
-        let positional = all.clone().take_while(|own| !is_starred(own) && !follows_star(own)).count();
-        let offered = all.filter(|own| !is_starred(own)).enumerate().take_while(is_offered);
-        Self { parameters: offered.map(|(_, parameter)| parameter.text().to_owned()).collect(), positional }
+        let all = all.filter(|parameter| !parameter.text().starts_with('*'));
+        let positional = all.clone().take_while(|parameter| !parameter.needs_keyword()).count();
+        let offered = all.enumerate().take_while(is_offered);
+        Self { parameters: offered.map(|(_, parameter)| declaration(parameter)).collect(), positional }
     }
 
     pub fn of_fields<'a>(fields: impl Iterator<Item = Node<'a>>) -> Self {
@@ -65,4 +61,16 @@ impl Signature {
     pub fn written_with(&self, first: &str, arguments: &[Literal]) -> String {
         self.written([first.to_owned()].into_iter().chain(arguments.iter().skip(1).map(Literal::to_string)))
     }
+}
+
+fn declaration(parameter: Node<'_>) -> String {
+    let is_it = |node: Node<'_>| node.name() == Some(parameter.text());
+    let treats_as_dict = |call: Node<'_>| {
+        call.argument_of("dict").is_some_and(is_it)
+            || call.method().is_some_and(|(owner, name)| {
+                is_it(owner) && ["items", "keys", "values", "get"].contains(&name)
+            })
+    };
+    let annotation = if parameter.parent().all().any(treats_as_dict) { ": dict" } else { "" };
+    format!("{}{annotation}", parameter.text())
 }

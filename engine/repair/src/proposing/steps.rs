@@ -8,7 +8,7 @@ use blockwise_running::errand::Call;
 /// Opens the form of a step that raises, and that the history goes on after.
 const REFUSED: char = '?';
 const CATCHER: &str = "def _despite(step):\n    try: step()\n    except Exception: pass\n";
-const STEPS_IN_A_TITLE: usize = 3;
+const STEPS_IN_A_TITLE: usize = 2;
 
 pub fn step(form: &str, arguments: Vec<Literal>) -> Literal {
     Literal::Tuple([vec![Literal::Text(form.to_owned())], arguments].concat())
@@ -76,6 +76,6 @@ pub fn title(history: &Call) -> String {
     let names = Vec::from_iter(forms.skip(1).filter_map(|form| words(form).find(|&word| word != "setattr")));
     match names.len() {
         0 => history.function.clone(),
-        all => names[all.saturating_sub(STEPS_IN_A_TITLE)..].join("_"),
+        all => names[all.saturating_sub(STEPS_IN_A_TITLE)..].join("_then_"),
     }
 }

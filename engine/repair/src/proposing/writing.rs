@@ -23,12 +23,10 @@ pub fn written(
     let value = match answer {
         Ok(value) => value,
         Err(class) => {
-            let caught =
-                "except Exception as error:\n    return [kind.__name__ for kind in type(error).__mro__]";
-            statements.push(format!("try:\n    {last}\n{caught}\nreturn []"));
-            let message = Literal::Text(format!("{last} should raise {class}"));
+            statements
+                .push(format!("try:\n    {last}\nexcept {class}:\n    return '{class}'\nreturn 'no error'"));
             return Some(Test::Assertion(format!(
-                "{}assert '{class}' in {name}(), {message}",
+                "{}assert {name}() == '{class}'",
                 defined(&name, &statements)
             )));
         }

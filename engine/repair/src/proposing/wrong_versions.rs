@@ -33,7 +33,7 @@ impl<'a> WrongVersions<'a> {
             Kind::Clause => node.child(2),
             _ => None,
         });
-        conditions.take(MOST_EDITS / 2)
+        conditions.filter(|condition| !condition.reads("__name__")).take(MOST_EDITS / 2)
     }
 
     /// Two for each condition, which fix it as true and as false.
@@ -76,8 +76,14 @@ fn oversights(node: Node<'_>) -> Vec<Edit> {
                 .filter(|side| side.literal().is_none());
             let blunted = sides.flat_map(|side| ["0", "1"].map(|bound| side.replace(bound)));
             let change = node.next().filter(|next| !next.text().contains('\n'));
-            let tried = change.map(|change| format!("try: {}\nexcept Exception: pass", change.text()));
-            blunted.chain(tried.and_then(|tried| node.last_statement().insert_before(&tried))).collect()
+            let target = change.and_then(Node::assignment).and_then(|(target, _)| target.of(Kind::Subscript));
+            let harms = change
+                .map(|change| change.text().to_owned())
+                .into_iter()
+                .chain(target.map(|item| format!("del {}", item.text())));
+            let done_first =
+                |harm| node.last_statement().insert_before(&format!("try: {harm}\nexcept Exception: pass"));
+            blunted.chain(harms.filter_map(done_first)).collect()
         }
         _ => Vec::new(),
     }

@@ -17,8 +17,10 @@ pub struct SyntaxNode {
     pub label: String,
     /// It is assigned to, or deleted.
     pub is_target: bool,
-    /// For a function or class, each decorator, and then its header up to the colon.
-    pub heading: Vec<Range<usize>>,
+    /// For a function or class, each decorator, and then its header up to the colon. They have no comments.
+    pub heading: Vec<String>,
+    /// It is a parameter that can only be given by its name.
+    pub needs_keyword: bool,
 }
 
 /// Each is described by its children and its label. Annotations and decorators are left out.

@@ -1,6 +1,7 @@
 //! What can be told of a task's tests by reading it: its bare assertions, and whether pytest has work to do.
 
 pub mod arrangement;
+pub mod conditional;
 pub mod doctests;
 pub mod functions;
 mod hidden;
@@ -25,10 +26,6 @@ use ruff_text_size::Ranged;
 
 use crate::Unit;
 use crate::names::{Names, is_definition};
-
-/// pytest may be told in these to look for tests under other names.
-const SETTINGS: [&str; 7] =
-    ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"];
 
 pub fn suite(task: &Task) -> Suite {
     let project = &task.project;
@@ -147,8 +144,10 @@ fn has_examples(task: &Task, file: File<'_>) -> bool {
     is_read && !task.skip_doctests && file.text.lines().any(has_prompt)
 }
 
+/// pytest may be told to look for tests under other names.
 fn names_test_files(file: File<'_>) -> bool {
-    SETTINGS.contains(&file.path)
+    paths::is_test_settings(file.path)
+        && !file.path.contains('/')
         && ["python_files", "doctest-glob"].iter().any(|word| file.text.contains(word))
 }
 

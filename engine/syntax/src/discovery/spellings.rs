@@ -66,7 +66,7 @@ pub fn rivals_of(module: &str, text: &str) -> Vec<(String, String)> {
     let starred =
         taken.iter().find(|star| star.name == "*").map(|star| star.module.clone()).unwrap_or_default();
     let bare = |name: &String| Taken { module: starred.clone(), name: name.clone(), spelling: name.clone() };
-    taken.extend(names.read.iter().filter(is_free).map(bare));
+    taken.extend(names.read.iter().filter(|name| !name.starts_with("__")).filter(is_free).map(bare));
     let (own, others): (Vec<_>, Vec<_>) = taken.into_iter().partition(|taken| taken.module == module);
     let is_rival =
         |other: &Taken| own.iter().any(|own| own.name == other.name && own.spelling != other.spelling);

@@ -1,7 +1,5 @@
 //! ruff's tree, as plain nodes.
 
-use std::ops::Range;
-
 use blockwise_running::parser::{Kind, SyntaxNode};
 use ruff_python_ast::token::{TokenKind, Tokens};
 use ruff_python_ast::visitor::source_order::{self, SourceOrderVisitor};
@@ -14,7 +12,7 @@ const DEEPEST: usize = 100;
 pub fn find(text: &str) -> Vec<SyntaxNode> {
     let Ok(parsed) = ruff_python_parser::parse_module(text) else { return Vec::new() };
     let mut builder =
-        Builder { tokens: parsed.tokens(), nodes: Vec::new(), open: Vec::new(), is_too_deep: false };
+        Builder { text, tokens: parsed.tokens(), nodes: Vec::new(), open: Vec::new(), is_too_deep: false };
     let whole = TextRange::up_to(TextSize::of(text));
     builder
         .add((Kind::Block, String::new()), whole, |builder| source_order::walk_body(builder, parsed.suite()));
@@ -22,6 +20,7 @@ pub fn find(text: &str) -> Vec<SyntaxNode> {
 }
 
 struct Builder<'a> {
+    text: &'a str,
     tokens: &'a Tokens,
     nodes: Vec<SyntaxNode>,
     open: Vec<usize>,
@@ -40,6 +39,7 @@ impl Builder<'_> {
             label,
             is_target: false,
             heading: Vec::new(),
+            needs_keyword: false,
         });
         if !self.is_too_deep {
             children(self);
@@ -78,7 +78,7 @@ fn of_statement(stmt: &Stmt) -> (Kind, String) {
     (kind, String::new())
 }
 
-fn heading(stmt: &Stmt, tokens: &Tokens) -> Option<Vec<Range<usize>>> {
+fn heading(stmt: &Stmt, text: &str, tokens: &Tokens) -> Option<Vec<String>> {
     let (decorators, body) = match stmt {
         Stmt::FunctionDef(function) => (&function.decorator_list, &function.body),
         Stmt::ClassDef(class) => (&class.decorator_list, &class.body),
@@ -91,7 +91,15 @@ fn heading(stmt: &Stmt, tokens: &Tokens) -> Option<Vec<Range<usize>>> {
         .find(|token| matches!(token.kind(), TokenKind::Async | TokenKind::Def | TokenKind::Class))?;
     let colon = own.iter().rfind(|token| token.kind() == TokenKind::Colon)?;
     let ranges = decorators.iter().map(Ranged::range).chain([TextRange::new(first.start(), colon.start())]);
-    Some(ranges.map(|range| range.to_std_range()).collect())
+    let without_comments = |range: TextRange| {
+        let (mut kept, mut from) = (String::new(), range.start());
+        for comment in tokens.in_range(range).iter().filter(|token| token.kind() == TokenKind::Comment) {
+            kept.push_str(text[TextRange::new(from, comment.start())].trim_end());
+            from = comment.end();
+        }
+        kept + &text[TextRange::new(from, range.end())]
+    };
+    Some(ranges.map(without_comments).collect())
 }
 
 fn of_expression(expr: &Expr) -> (Kind, String) {
@@ -139,7 +147,7 @@ impl<'a> SourceOrderVisitor<'a> for Builder<'_> {
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
         let at = self.nodes.len();
         self.add(of_statement(stmt), stmt.range(), |this| source_order::walk_stmt(this, stmt));
-        self.nodes[at].heading = heading(stmt, self.tokens).unwrap_or_default();
+        self.nodes[at].heading = heading(stmt, self.text, self.tokens).unwrap_or_default();
     }
 
     fn visit_elif_else_clause(&mut self, clause: &'a ast::ElifElseClause) {
@@ -167,7 +175,10 @@ impl<'a> SourceOrderVisitor<'a> for Builder<'_> {
         for parameter in parameters.iter_source_order() {
             let default =
                 |this: &mut Self| parameter.default().into_iter().for_each(|value| this.visit_expr(value));
+            let at = self.nodes.len();
             self.add((Kind::Parameter, parameter.name().to_string()), parameter.range(), default);
+            self.nodes[at].needs_keyword =
+                parameters.kwonlyargs.first().is_some_and(|first| first.start() <= parameter.start());
         }
     }
 

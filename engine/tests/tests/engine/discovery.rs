@@ -144,9 +144,9 @@ fn tests_may_import_the_code_by_any_name() {
     assert_eq!(
         results(&task(
             DOUBLE,
-            "from solution import double\nimport main\nassert double(1) == main.double(1)"
+            "from solution import double\nimport main\nassert double(1) == 2 and main.__name__"
         )),
-        ["assert double(1) == main.double(1) | Passed"]
+        ["assert double(1) == 2 and main.__name__ | Passed"]
     );
 }
 

@@ -205,6 +205,11 @@ fn a_syntax_error_is_never_put_down_to_a_sound_line() {
         ("é = g(a b)", 1, "invalid syntax. Perhaps you forgot a comma?"),
         ("if a:\n    n = 1\n  n += 1", 3, "unindent does not match any outer indentation level"),
         ("if a:\n    pass\nelse:\n    pass\nelif b:\n    pass", 5, "'elif' block follows an 'else' block"),
+        ("if a:\n    pass\nelif a && b:\n    pass", 3, "invalid syntax"),
+        ("n = = 1\nm = (", 1, "invalid syntax"),
+        ("try:\n    n = 1\nn += 1", 3, "expected 'except' or 'finally' block"),
+        ("g(a=1 b=2)", 1, "invalid syntax. Perhaps you forgot a comma?"),
+        ("d = {\n    'a': 1\n    'b': 2,\n}", 2, "invalid syntax. Perhaps you forgot a comma?"),
         ("n = = 1", 1, "invalid syntax"),
         ("print(n", 1, "'(' was never closed"),
     ];
@@ -213,4 +218,11 @@ fn a_syntax_error_is_never_put_down_to_a_sound_line() {
         let Ending::Raised(error) = recording.ending() else { panic!("{mistake}") };
         assert_eq!((error.frames[0].line, &*error.message), (6 + line, message), "{mistake}");
     }
+}
+
+#[test]
+fn an_else_with_a_condition_is_pointed_to_elif() {
+    let recording = record("if 1:\n    pass\nelse if 2:\n    pass");
+    let Ending::Raised(error) = recording.ending() else { panic!("it ran") };
+    assert!(explain(error).unwrap().ends_with("write elif."));
 }

@@ -86,6 +86,7 @@ fn a_missing_reference_is_never_taken_for_the_program() {
     let judged = rows([
         task(code, "import statistics\nfrom mine import mean\nassert mean([1]) == statistics.mean([1])"),
         task(code, "import mine\nassert mine.sum([1]) == sum([1])"),
+        task(code, "import mine\nprint(mine.__name__, __name__)\nassert sum([1]) == 1"),
         task(code, "import mine\nfrom mine import mean\nassert mean([1]) + mine.mean([1]) == 1"),
         task(
             code,
@@ -97,10 +98,10 @@ fn a_missing_reference_is_never_taken_for_the_program() {
 
 #[test]
 fn assertions_under_a_condition_that_does_not_hold_are_skipped() {
-    let tests = "if f(1) == 2:\n    assert f(2) == 2\nif f(1) == 1:\n    assert f(2) == 2\nif f(1) == 2:\n    assert False\nif f(1) == 2:\n    assert f(2) == 3\nelse:\n    assert f(2) == 2\n";
+    let tests = "if f(1) == 2:\n    assert f(2) == 2\nif f(1) == 1:\n    assert f(2) == 2\nif f(1) == 2:\n    assert False\nif f(1) == 2:\n    assert f(2) == 3\nelse:\n    assert f(2) == 2\nif f(1) != 1:\n    assert f(1) == 1\nif f(1) != 1:\n    for n in [1]: assert not 'bad'\n";
     let [rows] = rows([task("def f(x):\n    return x\n", tests)]);
     let statuses = Vec::from_iter(rows.iter().filter_map(|row| row.split(" | ").nth(1)));
-    assert_eq!(statuses, ["Skipped", "Passed", "Passed", "Passed"]);
+    assert_eq!(statuses, ["Skipped", "Passed", "Passed", "Passed", "Passed", "Passed"]);
 }
 
 #[test]

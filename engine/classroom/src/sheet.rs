@@ -1,0 +1,142 @@
+//! A class's marks.
+
+use blockwise_folder::class::Student;
+use blockwise_project::task::Task;
+use blockwise_repair::findings::Finding;
+use blockwise_repair::methods::{Reader, Rung, Topic};
+use blockwise_running::runner::Entry;
+use blockwise_running::suite::{TestCase, TestId, TestKind, TestResult};
+use blockwise_sharing::bundle::{Bookmark, Bundle, Help, Panel};
+use blockwise_sharing::replay::{Talk, Turn};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sheet {
+    /// The exercise's tests, as far as any run has listed them.
+    pub tests: Vec<TestCase>,
+    pub marks: Vec<Mark>,
+    /// With those that are still to be marked.
+    pub submissions: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub student: Student,
+    /// None if there was nothing to run.
+    pub task: Option<Task>,
+    pub cells: Vec<Cell>,
+    /// What kept its tests from being run or finished.
+    pub trouble: Option<String>,
+    pub finding: Option<Finding>,
+    /// A test was stopped early, and has yet to be given its whole time.
+    pub is_provisional: bool,
+    /// Nothing has failed outside the listed tests.
+    pub reaches_the_end: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    pub test: TestCase,
+    pub result: TestResult,
+    /// The test's place among all those of the student's task.
+    pub index: usize,
+}
+
+/// What marking tells as it goes.
+pub enum News {
+    /// With how many rows there will be.
+    Tests(Vec<TestCase>, usize),
+    /// With its place. It may come again, once it is no longer provisional.
+    Marked(usize, Box<Mark>),
+}
+
+impl Sheet {
+    pub fn take(&mut self, news: News) {
+        let listed = match news {
+            News::Tests(tests, rows) => {
+                self.submissions = rows;
+                tests
+            }
+            News::Marked(place, mark) => {
+                let tests = mark.cells.iter().map(|cell| cell.test.clone()).collect();
+                match self.marks.get_mut(place) {
+                    Some(earlier) => *earlier = *mark,
+                    None => self.marks.push(*mark),
+                }
+                tests
+            }
+        };
+        for test in listed {
+            self.tests.extend(self.tests.iter().all(|known| known.id != test.id).then_some(test));
+        }
+        // The rest of a script is listed only by the runs that fail in it.
+        for rest in self.tests.iter().filter(|test| matches!(test.kind, TestKind::File(_))) {
+            for mark in
+                self.marks.iter_mut().filter(|mark| mark.reaches_the_end && mark.cell(&rest.id).is_none())
+            {
+                let index = mark.cells.last().map_or(0, |last| last.index);
+                mark.cells.push(Cell { test: rest.clone(), result: TestResult::Passed, index });
+            }
+        }
+    }
+
+    /// How many submissions have their last word.
+    pub fn settled(&self) -> usize {
+        self.marks.iter().filter(|mark| !mark.is_provisional).count()
+    }
+
+    /// How many submissions pass every test.
+    pub fn full_marks(&self) -> usize {
+        self.marks.iter().filter(|mark| self.is_full(mark)).count()
+    }
+
+    pub fn is_full(&self, mark: &Mark) -> bool {
+        let is_ok = |test: &TestCase| mark.cell(&test.id).is_some_and(|cell| cell.result.is_ok());
+        mark.passed() > 0 && self.tests.iter().all(is_ok)
+    }
+}
+
+impl Mark {
+    pub fn cell(&self, test: &TestId) -> Option<&Cell> {
+        self.cells.iter().find(|cell| cell.test.id == *test)
+    }
+
+    pub fn passed(&self) -> usize {
+        self.cells.iter().filter(|cell| cell.result == TestResult::Passed).count()
+    }
+
+    pub fn failure(&self) -> Option<&Cell> {
+        self.cells.iter().find(|cell| !cell.result.is_ok())
+    }
+
+    /// Why it lost marks, if it did.
+    pub fn reason(&self) -> Option<String> {
+        self.trouble.clone().or(self.failure().map(|cell| cell.result.summary()))
+    }
+
+    /// The run of one test, or else of the first that fails, at its end.
+    pub fn bundle(&self, cell: Option<&Cell>) -> Option<Bundle> {
+        let cell = cell.or(self.failure());
+        let place = Bookmark {
+            entry: cell.map(|cell| Entry::Test(cell.index)),
+            test: cell.map(|cell| cell.test.name.clone()).unwrap_or_default(),
+            ..Bookmark::default()
+        };
+        Some(Bundle { place, ..self.task.clone()?.into() })
+    }
+
+    /// The student's own program at its failure, with a first hint. Nothing in it comes from anyone else's.
+    pub fn feedback(&self) -> Option<Bundle> {
+        let mut bundle = Bundle { help: Help::Hints, ..self.bundle(None)? };
+        if let Some(&Cell { index, .. }) = self.failure() {
+            let talk = Talk {
+                entry: Entry::Test(index),
+                topic: Topic::Hint(Rung::Where),
+                question: String::new(),
+                reader: Reader::default(),
+            };
+            bundle.conversation.push(Turn { talk: Some(talk), ..Turn::default() });
+            bundle.place.panel = Some(Panel::Model);
+        }
+        Some(bundle)
+    }
+}
