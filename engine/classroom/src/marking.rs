@@ -86,10 +86,12 @@ async fn judge(
     let Some(task) = &mark.task else { return Ok(mark) };
     let (report, is_provisional) = grade(runner, task, steps(runner, most_steps)).await?;
     let (cells, trouble) = (cells(exercise, &report), trouble(&report));
-    let is_cut_short = |result: &TestResult| matches!(result.status(), Status::Error | Status::NotRun);
-    let reaches_the_end = trouble.is_none()
-        && !report.results.iter().any(is_cut_short)
-        && report.suite.tests.iter().all(|test| !matches!(test.kind, TestKind::File(_)));
+    let falls_short = |(test, result): (&TestCase, &TestResult)| match test.kind {
+        TestKind::File(_) => !result.is_ok(),
+        _ => matches!(result.status(), Status::Error | Status::NotRun),
+    };
+    let reaches_the_end =
+        trouble.is_none() && !report.suite.tests.iter().zip(&report.results).any(falls_short);
     let failures = cells.iter().filter(|cell| !cell.result.is_ok()).map(|cell| cell.index);
     let shortest = failures.min_by_key(|&test| report.footprints[test].steps);
     let mut finding = None;

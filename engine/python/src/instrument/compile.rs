@@ -3,7 +3,7 @@
 use blockwise_syntax::reading::fault;
 use ruff_python_ast as ast;
 use ruff_source_file::SourceFileBuilder;
-use rustpython_vm::builtins::{PyCode, PyStr, PyTuple};
+use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode, PyStr, PyTuple};
 use rustpython_vm::compiler::{CompileError, Mode};
 use rustpython_vm::function::{FuncArgs, KwArgs};
 use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
@@ -15,16 +15,21 @@ use crate::recorder::watch::stores;
 
 /// The stock compiler's verdict on the text as written, so that syntax errors owe nothing to probes.
 pub fn check(text: &str, file: &str, vm: &VirtualMachine) -> PyResult<PyRef<PyCode>> {
-    vm.compile(text, Mode::Exec, file).map_err(|error| match fault::isolated(text) {
-        Some((first, alone)) => {
-            let source_file = SourceFileBuilder::new(file, alone).finish();
-            vm.new_syntax_error(
-                &CompileError::from_ruff_parse_error(first, &source_file, Mode::Exec),
-                Some(text),
-            )
-        }
-        None => error.into_pyexception(vm, Some(text)),
+    vm.compile(text, Mode::Exec, file).map_err(|error| {
+        syntax_error(text, file, vm).unwrap_or_else(|| error.into_pyexception(vm, Some(text)))
     })
+}
+
+/// None if the text parses, or if the stock compiler words its error as well.
+pub fn syntax_error(text: &str, file: &str, vm: &VirtualMachine) -> Option<PyBaseExceptionRef> {
+    let (first, alone) = fault::isolated(text)?;
+    let source_file = SourceFileBuilder::new(file, alone).finish();
+    Some(
+        vm.new_syntax_error(
+            &CompileError::from_ruff_parse_error(first, &source_file, Mode::Exec),
+            Some(text),
+        ),
+    )
 }
 
 /// Whether [`check`] would have nothing to say: no error, and no warning to print.

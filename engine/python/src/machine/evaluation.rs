@@ -1,13 +1,15 @@
-//! `eval` and `exec`. Their code has no steps, but its sets keep CPython's order and what it changes is seen.
+//! `eval`, `exec` and `compile`. Their code has no steps, but its sets keep CPython's order and what it changes is seen.
 
 use ruff_python_ast::Mod;
 use ruff_python_ast::visitor::transformer::Transformer;
 use rustpython_vm::builtins::{PyBytes, PyCode, PyStr};
 use rustpython_vm::compiler::Mode;
-use rustpython_vm::{PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
+use rustpython_vm::function::FuncArgs;
+use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
 use crate::instrument::{Metering, Rewriter, compile};
-use crate::recorder::{self};
+use crate::recorder;
+use crate::recorder::inspect::{builtin_text, text_of};
 use crate::run::Loader;
 
 const FILE: &str = "<string>";
@@ -54,13 +56,40 @@ fn code_of(source: &PyObject, mode: Mode, compile: &PyObject, vm: &VirtualMachin
     with_probes(text, mode, vm).or_else(|| plain(vm.ctx.new_str(text).into()))
 }
 
+/// Calls `exec` or `compile` on a module's text, with its syntax errors worded as a file's are.
+fn with_plain_errors(stock: &PyObject, arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+    let source = arguments.args.first().cloned();
+    stock.call(arguments, vm).map_err(|error| {
+        let errors = &vm.ctx.exceptions;
+        let is_syntax =
+            [errors.syntax_error, errors.indentation_error].iter().any(|&class| error.class().is(class));
+        let text =
+            source.as_ref().filter(|_| is_syntax).and_then(|source| source.downcast_ref::<PyStr>()?.to_str());
+        let file = builtin_text(error.as_object(), "filename", vm);
+        text.and_then(|text| compile::syntax_error(text, &file, vm)).unwrap_or(error)
+    })
+}
+
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
+    let stock = vm.builtins.get_attr("compile", vm)?;
+    let compile = super::builtin("builtins", "compile", vm, move |arguments, vm| {
+        match arguments.args.get(2).is_some_and(|mode| text_of(mode) == "exec") {
+            true => with_plain_errors(&stock, arguments, vm),
+            false => stock.call(arguments, vm),
+        }
+    });
+    vm.builtins.set_attr("compile", compile?, vm)?;
     for (name, mode) in [("eval", Mode::Eval), ("exec", Mode::Exec)] {
         let (stock, compile) = (vm.builtins.get_attr(name, vm)?, vm.builtins.get_attr("compile", vm)?);
         let twin = super::builtin("builtins", name, vm, move |mut arguments, vm| {
             let Some(code) = arguments.args.first().and_then(|source| code_of(source, mode, &compile, vm))
             else {
-                return stock.call(arguments, vm);
+                let is_module = matches!(mode, Mode::Exec);
+                return if is_module {
+                    with_plain_errors(&stock, arguments, vm)
+                } else {
+                    stock.call(arguments, vm)
+                };
             };
             arguments.args[0] = compile::ready_to_run(code.clone(), vm)?.into();
             if !recorder::is_on() {

@@ -226,3 +226,10 @@ fn an_else_with_a_condition_is_pointed_to_elif() {
     let Ending::Raised(error) = recording.ending() else { panic!("it ran") };
     assert!(explain(error).unwrap().ends_with("write elif."));
 }
+
+#[test]
+fn text_that_a_program_compiles_has_its_error_on_the_same_line() {
+    let code = "import ast\nfor read in exec, ast.parse, lambda text: compile(text, 'a.py', 'exec'):\n    try: read('def f(a, *, b): pass\\nif a\\n    pass')\n    except SyntaxError as error: print(error)";
+    let said = ["<string>", "<unknown>", "a.py"].map(|file| format!("expected ':' ({file}, line 2)\n"));
+    assert_eq!(stdout(code), said.concat());
+}
