@@ -48,6 +48,8 @@ pub enum Probe {
     Part(u32, u32),
     /// Makes the set that a display or a comprehension stands for.
     Set(SetDisplay),
+    /// A set comprehension is about to hash this.
+    SetMember,
     /// A doctest's examples are compiled one by one, and recorded as one frame of this scope.
     Rejoin(ScopeId),
     /// Around this one of the run's bare assertions.
@@ -100,6 +102,10 @@ impl Probe {
             Self::Operand(_, operand) => _ = recorder::with(|recorder| recorder.operand(operand, &value, vm)),
             Self::Part(start, end) => recorder::question::note_part(start..end, &value, vm),
             Self::Set(display) => return sets::from_display(display, &value, vm),
+            Self::SetMember => {
+                sets::own_hashes::watch(&value, vm);
+                return Ok(value);
+            }
             Self::Rejoin(scope) => _ = recorder::with(|recorder| recorder.rejoin(scope, vm)),
             Self::Test(test, edge) => statements::pass(test, edge, vm)?,
         }
@@ -118,7 +124,12 @@ impl Probe {
                 vm.current_exception().inspect(|error| tally::raised(error, vm));
                 return self.fire(arguments, vm);
             }
-            Self::Set(_) | Self::Test(..) | Self::WideLength | Self::Work(_) | Self::Append { .. } => {
+            Self::Set(_)
+            | Self::SetMember
+            | Self::Test(..)
+            | Self::WideLength
+            | Self::Work(_)
+            | Self::Append { .. } => {
                 return self.fire(arguments, vm);
             }
             _ => {}

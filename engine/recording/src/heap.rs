@@ -11,6 +11,8 @@ use crate::log::{ObjectId, ObjectKind, TextId, Value};
 
 /// A copy is kept once this many items, or as many as the object has, have changed since the last.
 const EDITS_BETWEEN_COPIES: usize = 64;
+/// Moving this many items along, to make room in the middle, counts as one change.
+const MOVES_PER_EDIT: usize = 1024;
 
 pub struct Object {
     pub kind: ObjectKind,
@@ -226,7 +228,11 @@ impl Heap {
             let mut since_copy = 0;
             for (index, &edit) in self.edits_by_object.get(object).iter().enumerate() {
                 self.apply(edit, &mut items);
-                since_copy += self.inserted(edit).len().max(1);
+                let (put, Edit { at, removed, .. }) =
+                    (self.inserted(edit).len(), &self.log.edits[edit as usize]);
+                let moved =
+                    if put == *removed as usize { 0 } else { (*at as usize).min(items.len() - *at as usize) };
+                since_copy += put.max(1) + moved / MOVES_PER_EDIT;
                 if since_copy >= EDITS_BETWEEN_COPIES.max(items.len()) {
                     copies.push(Snapshot { edits: index + 1, items: items.clone() });
                     since_copy = 0;

@@ -1,8 +1,33 @@
 # Prints the order of sets after seeded random operations.
 # set_order.txt is its output in CPython 3.14.
+import dataclasses
+import enum
+import fractions
 import hashlib
 import random
 
+
+@dataclasses.dataclass(frozen=True)
+class Point:
+    x: int
+    y: int
+
+
+class Colliding:
+    def __init__(self, x):
+        self.x = x
+
+    def __hash__(self):
+        return self.x // 3
+
+    def __eq__(self, other):
+        return self.x == other.x
+
+    def __repr__(self):
+        return f"<{self.x}>"
+
+
+Level = enum.IntEnum("Level", [f"L{n}" for n in range(40)])
 dice = random.Random(5)
 KINDS = {
     "small": lambda: dice.randrange(40),
@@ -11,6 +36,12 @@ KINDS = {
     "pairs": lambda: (dice.randrange(-3, 9), dice.randrange(9)),
     "mixed": lambda: dice.choice(
         [None, True, 2**70, (1, (2.5, -1)), frozenset([dice.randrange(9)])]
+    ),
+    "points": lambda: Point(dice.randrange(-3, 9), dice.randrange(9)),
+    "colliding": lambda: Colliding(dice.randrange(90)),
+    "nested": lambda: (Level(dice.randrange(1, 9)), Point(dice.randrange(4), 0)),
+    "library": lambda: dice.choice(
+        [Level(dice.randrange(1, 41)), fractions.Fraction(dice.randrange(30), 7)]
     ),
 }
 OPERATIONS = """

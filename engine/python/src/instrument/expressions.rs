@@ -87,7 +87,8 @@ impl Transformer for Rewriter<'_> {
         self.order_set(expr, false);
         self.mend_integers(expr);
         transformer::walk_expr(self, expr);
-        if expr.is_set_comp_expr() {
+        if let Expr::SetComp(comprehension) = expr {
+            self.probes.wrap(Probe::SetMember, &mut comprehension.elt);
             self.probes.wrap(Probe::Set(SetDisplay::Comprehension), expr);
         }
         if self.is_recorded {

@@ -8,6 +8,7 @@ pub mod inner;
 pub mod inspect;
 mod keys;
 mod label;
+mod large_sets;
 pub mod live_frame;
 pub mod question;
 mod shadow;

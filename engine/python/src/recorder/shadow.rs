@@ -17,6 +17,7 @@ use super::label;
 use super::touch::{SMALL, Touch, replacement};
 use super::variables::Name;
 use super::writer::Writer;
+use crate::sets;
 
 /// Entries kept of one collection, and characters of one text: at first, and once the log is long.
 const KEPT_ENTRIES: [usize; 2] = [250_000, 200];
@@ -43,6 +44,8 @@ pub struct Copy {
     pub most_entries: usize,
     pub omitted: usize,
     pub keys: Option<KeyIndex>,
+    /// Where each item is in the table of a large set that has CPython's order.
+    pub slots: Option<VecDeque<usize>>,
     /// Whether the next [`Shadow::settle`] compares it whole.
     is_due: bool,
     /// The address of the dict that holds an instance's fields, or that a view is of.
@@ -150,6 +153,7 @@ impl Shadow {
             most_entries,
             omitted: 0,
             keys: None,
+            slots: None,
             is_due: true,
             dict: None,
         })
@@ -264,7 +268,7 @@ impl Shadow {
         if is_followed {
             self.put_back(object, copy, vm);
         } else if let Some(tracked) = self.tracked.get_mut(&address) {
-            copy.keys = None;
+            (copy.keys, copy.slots) = (None, None);
             tracked.copy = Some(copy);
             self.postpone(address);
         }
@@ -295,6 +299,8 @@ impl Shadow {
         if let Some(mut copy) = self.tracked.get_mut(&object.get_id()).and_then(|tracked| tracked.copy.take())
         {
             self.compare_whole(object, &mut copy, vm);
+            let kept = copy.items.len();
+            copy.slots = (kept > SMALL).then(|| sets::follow_slots(object, kept)).flatten();
             self.put_back(object, copy, vm);
         }
     }

@@ -8,8 +8,7 @@ use super::keys::{self, KeyIndex};
 use super::shadow::{Copy, Shadow};
 use crate::sets;
 
-/// Up to this many items, comparing them all is as quick. A set of numbers this small is also kept
-/// in its true order; in a larger one, new members are shown last.
+/// Up to this many items, comparing them all is as quick.
 pub const SMALL: usize = 64;
 
 /// Where an object may have changed.
@@ -73,6 +72,7 @@ impl Shadow {
     ) -> Option<()> {
         let length = inspect::length(object, copy.shape, vm)?;
         match (copy.shape, touch) {
+            (Shape::Set, _) if copy.slots.is_some() => self.follow_slots(object, copy, vm)?,
             (Shape::Sequence, Touch::Shifted(places)) if length == copy.items.len() => {
                 self.follow_shift(object, copy, places, vm)?;
             }

@@ -9,6 +9,7 @@ use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyPayload, PyResult, Vi
 
 use super::ordered::{self, OrderedSet, operator};
 use super::table::Table;
+use super::{hash, own_hashes};
 
 /// A frozenset's table matters again only when it is copied or merged, so only the latest few are kept.
 const KEPT_TABLES: usize = 32;
@@ -17,24 +18,31 @@ type Constructor = fn(PyTypeRef, FuncArgs, &VirtualMachine) -> PyResult;
 
 thread_local! {
     static STOCK_CONSTRUCTOR: Cell<Option<Constructor>> = const { Cell::new(None) };
-    static TABLES: RefCell<Vec<(PyObjectRef, Table)>> = const { RefCell::new(Vec::new()) };
+    /// By the frozensets' addresses, and without members: a program can tell if its objects are kept alive.
+    static TABLES: RefCell<Vec<(usize, Table<()>)>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn freeze(set: &Py<OrderedSet>, vm: &VirtualMachine) -> PyResult {
-    let frozen = PyFrozenSet::from_iter(vm, super::elements(set.as_object()))?.into_pyobject(vm);
-    if let Some(table) = set.table.take() {
+    let members = super::elements(set.as_object());
+    let frozen = own_hashes::reusing(&members, vm, || PyFrozenSet::from_iter(vm, members.iter().cloned()))?;
+    let frozen = frozen.into_pyobject(vm);
+    if let Some(layout) = set.table.take().and_then(|table| table.with_members(|_| Some(()))) {
         TABLES.with_borrow_mut(|tables| {
             tables.truncate(KEPT_TABLES);
-            tables.insert(0, (frozen.clone(), table));
+            tables.insert(0, (frozen.get_id(), layout));
         });
     }
     Ok(frozen)
 }
 
-pub fn table_of(frozen: &PyObject) -> Option<Table> {
-    TABLES.with_borrow(|tables| {
-        tables.iter().find(|(known, _)| known.is(frozen)).map(|(_, table)| table.clone())
-    })
+pub fn table_of(frozen: &PyObject, vm: &VirtualMachine) -> Option<Table> {
+    let is_its = |(address, _): &&(usize, _)| *address == frozen.get_id();
+    let layout = TABLES.with_borrow(|tables| tables.iter().find(is_its).map(|(_, layout)| layout.clone()))?;
+    // Another frozenset may have had this address, so the members must fit.
+    let mut members = super::elements(frozen).into_iter();
+    let table =
+        layout.with_members(|own| members.next().filter(|member| hash::fixed(member, vm) == Some(own)));
+    table.filter(|_| members.next().is_none())
 }
 
 fn construct(class: PyTypeRef, args: FuncArgs, vm: &VirtualMachine) -> PyResult {

@@ -1,45 +1,55 @@
 //! The hash that 64-bit CPython gives numbers and tuples of numbers. RustPython's tuple hash
 //! follows the pointer width, so in wasm it differs.
 
-use rustpython_vm::builtins::{PyFrozenSet, PyTuple};
-use rustpython_vm::{AsObject, PyObject, VirtualMachine};
+use rustpython_vm::builtins::{PyFrozenSet, PyTuple, PyType};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
+
+use super::own_hashes;
+use crate::machine;
 
 const NONE: i64 = 0xFCA8_6420;
 const XX_PRIME_1: u64 = 11_400_714_785_074_694_791;
 const XX_PRIME_2: u64 = 14_029_467_366_897_019_727;
 const XX_PRIME_5: u64 = 2_870_177_450_012_600_261;
 
-/// None for anything whose hash CPython does not fix, such as a string, or that the user defines.
+/// For an object that has just been hashed. None if CPython does not fix its hash, as it does not a string's.
 pub fn fixed(object: &PyObject, vm: &VirtualMachine) -> Option<i64> {
     let (class, types) = (object.class(), &vm.ctx.types);
-    let is_builtin_number = [types.int_type, types.float_type, types.bool_type, types.complex_type]
-        .iter()
-        .any(|number| class.is(*number));
-    if is_builtin_number {
-        return object.hash(vm).ok();
+    let method = |class: &Py<PyType>| class.get_attr(vm.ctx.names.__hash__).map(|method| method.get_id());
+    let hashes_as =
+        |base: &Py<PyType>| class.is(base) || (class.heaptype_ext.is_some() && method(class) == method(base));
+    let of_each =
+        |items: &[PyObjectRef]| items.iter().map(|item| fixed(item, vm)).collect::<Option<Vec<_>>>();
+    if [types.int_type, types.float_type, types.bool_type, types.complex_type].into_iter().any(hashes_as) {
+        object.hash(vm).ok()
+    } else if vm.is_none(object) {
+        Some(NONE)
+    } else if hashes_as(types.tuple_type) {
+        Some(of_tuple(&of_each(object.downcast_ref::<PyTuple>()?.as_slice())?))
+    } else if hashes_as(types.frozenset_type) {
+        Some(of_frozenset(&of_each(&object.downcast_ref::<PyFrozenSet>()?.elements())?))
+    } else {
+        own_hashes::fixed(object)
     }
-    if vm.is_none(object) {
-        return Some(NONE);
-    }
-    if let Some(tuple) = object.downcast_ref::<PyTuple>() {
-        let hash_of = |class: &rustpython_vm::Py<rustpython_vm::builtins::PyType>| {
-            class.get_attr(vm.ctx.names.__hash__)
+}
+
+pub fn install(vm: &VirtualMachine) -> PyResult<()> {
+    let [stock_hash, stock_id] = [vm.builtins.get_attr("hash", vm)?, vm.builtins.get_attr("id", vm)?];
+    let hash = machine::builtin("builtins", "hash", vm, move |arguments, vm| {
+        let object = arguments.args.first().cloned().inspect(|object| _ = own_hashes::watch(object, vm));
+        let stock = stock_hash.call(arguments, vm)?;
+        let Some(hash) = object.and_then(|object| fixed(&object, vm)) else {
+            own_hashes::note_loose();
+            return Ok(stock);
         };
-        let inherits = class.is(types.tuple_type) || hash_of(class)?.is(&hash_of(types.tuple_type)?);
-        let hashes = || tuple.as_slice().iter().map(|item| fixed(item, vm)).collect::<Option<Vec<_>>>();
-        return inherits.then(hashes)?.map(|hashes| of_tuple(&hashes));
-    }
-    if let Some(set) = object.downcast_ref_if_exact::<PyFrozenSet>(vm) {
-        return set
-            .elements()
-            .iter()
-            .map(|item| fixed(item, vm))
-            .collect::<Option<Vec<_>>>()
-            .map(|hashes| of_frozenset(&hashes));
-    }
-    let is_library_number = matches!(&*class.name(), "Fraction" | "Decimal")
-        && matches!(crate::recorder::inspect::module_of(class, vm).as_str(), "fractions" | "decimal");
-    is_library_number.then(|| object.hash(vm).ok())?
+        Ok(vm.ctx.new_int(hash).into())
+    });
+    let id = machine::builtin("builtins", "id", vm, move |arguments, vm| {
+        own_hashes::note_loose();
+        stock_id.call(arguments, vm)
+    });
+    vm.builtins.set_attr("hash", hash?, vm)?;
+    vm.builtins.set_attr("id", id?, vm)
 }
 
 fn of_tuple(hashes: &[i64]) -> i64 {

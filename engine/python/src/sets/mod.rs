@@ -4,7 +4,10 @@
 mod frozen;
 mod hash;
 mod ordered;
+pub mod own_hashes;
 mod table;
+
+use std::collections::VecDeque;
 
 use ordered::{OrderedSet, SetIterator, SetRef, collect};
 use rustpython_vm::builtins::{PyFrozenSet, PySet};
@@ -45,8 +48,19 @@ pub fn contains(set: &PyObject, item: &PyObject, vm: &VirtualMachine) -> PyResul
     }
 }
 
-fn table_of(set: &PyObject) -> Option<table::Table> {
-    set.downcast_ref::<OrderedSet>().map_or_else(|| frozen::table_of(set), |set| set.table.borrow().clone())
+/// The slots of its first `most` members, from which [`changed_slots`] then counts. None if it keeps insertion order.
+pub fn follow_slots(set: &PyObject, most: usize) -> Option<VecDeque<usize>> {
+    Some(set.downcast_ref::<OrderedSet>()?.table.try_borrow_mut().ok()?.as_mut()?.follow(most))
+}
+
+/// Each with the member that it now holds. None if the members have all moved.
+pub fn changed_slots(set: &PyObject) -> Option<Vec<(usize, Option<PyObjectRef>)>> {
+    set.downcast_ref::<OrderedSet>()?.table.try_borrow_mut().ok()?.as_mut()?.take_changes()
+}
+
+fn table_of(set: &PyObject, vm: &VirtualMachine) -> Option<table::Table> {
+    set.downcast_ref::<OrderedSet>()
+        .map_or_else(|| frozen::table_of(set, vm), |set| set.table.borrow().clone())
 }
 
 pub fn from_display(display: SetDisplay, items: &PyObject, vm: &VirtualMachine) -> PyResult {
@@ -122,10 +136,5 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
             slot.store(Some(|a, b, vm| view_intersection(a, b, vm).map(Into::into)));
         }
     }
-    let stock_hash = vm.builtins.get_attr("hash", vm)?;
-    let hash = move |object: PyObjectRef, vm: &VirtualMachine| match hash::fixed(&object, vm) {
-        Some(hash) => Ok(vm.ctx.new_int(hash).into()),
-        None => stock_hash.call((object,), vm),
-    };
-    vm.builtins.set_attr("hash", vm.new_function("hash", hash), vm)
+    hash::install(vm)
 }

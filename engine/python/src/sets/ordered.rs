@@ -4,6 +4,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyDict, PyFrozenSet, PySet};
 use rustpython_vm::common::wtf8::Wtf8Buf;
 use rustpython_vm::function::{OptionalArg, PosArgs};
@@ -17,7 +18,7 @@ use rustpython_vm::{
 };
 
 use super::table::Table;
-use super::{contains, elements, hash, is_set, length};
+use super::{contains, elements, hash, is_set, length, own_hashes};
 
 #[pyclass(module = false, name = "set", base = PySet, unhashable = true, traverse = "manual")]
 #[derive(Debug)]
@@ -27,10 +28,13 @@ pub struct OrderedSet {
     pub(super) table: RefCell<Option<Table>>,
 }
 
-// SAFETY: the table repeats members that can be in no cycle, and the collector need not know of it.
+// SAFETY: each reference that it owns is visited once at most.
 unsafe impl rustpython_vm::object::Traverse for OrderedSet {
     fn traverse(&self, tracer: &mut rustpython_vm::object::TraverseFn<'_>) {
         self.members.traverse(tracer);
+        if let Ok(Some(table)) = self.table.try_borrow().as_deref() {
+            table.members().for_each(|(_, member)| tracer(member));
+        }
     }
 }
 
@@ -84,7 +88,8 @@ fn for_each(
     mut act: impl FnMut(PyObjectRef) -> PyResult<()>,
 ) -> PyResult<()> {
     if is_set(items) {
-        return elements(items).into_iter().try_for_each(act);
+        let all = elements(items);
+        return own_hashes::reusing(&all, vm, || all.iter().cloned().try_for_each(act));
     }
     let iterator = items.get_iter(vm)?;
     while let PyIterReturn::Return(item) = iterator.next(vm)? {
@@ -95,6 +100,7 @@ fn for_each(
 
 fn insert(set: &Py<OrderedSet>, item: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
     let before = length(set.as_object(), vm);
+    own_hashes::watch(&item, vm);
     members(set).add(item.clone(), vm)?;
     if length(set.as_object(), vm) > before && set.table.borrow().is_some() {
         match hash::fixed(&item, vm) {
@@ -110,12 +116,27 @@ fn take_out(set: &Py<OrderedSet>, item: &PyObject, vm: &VirtualMachine) -> PyRes
     let before = length(set.as_object(), vm);
     members(set).discard(item.to_owned(), vm)?;
     let removed = length(set.as_object(), vm) < before;
-    if removed && let Some(mut table) = set.table.take() {
-        let found = hash::fixed(item, vm)
-            .is_some_and(|hash| table.remove(hash, |member| vm.bool_eq(member, item).unwrap_or(false)));
-        set.table.replace(found.then_some(table));
+    if removed && let Some((slot, _member)) = slot_of_removed(set, item, vm) {
+        with_table(set, |table| table.delete(slot));
     }
     Ok(removed)
+}
+
+/// Finds the member that was equal to `item`, with no further call of `__eq__`.
+fn slot_of_removed(
+    set: &Py<OrderedSet>,
+    item: &PyObject,
+    vm: &VirtualMachine,
+) -> Option<(usize, PyObjectRef)> {
+    let table = set.table.borrow();
+    let table = table.as_ref()?;
+    let mut alike = hash::fixed(item, vm).map(|hash| table.with_hash(hash)).unwrap_or_default();
+    if let Some(at) = alike.iter().position(|(_, member)| alike.len() == 1 || member.is(item)) {
+        return Some(alike.swap_remove(at));
+    }
+    let kept = FxHashSet::from_iter(members(set).elements().iter().map(AsObject::get_id));
+    let gone = table.members().find(|(_, member)| !kept.contains(&member.get_id()));
+    gone.map(|(slot, member)| (slot, member.clone()))
 }
 
 pub fn reserve(set: &Py<OrderedSet>, more: usize) {
@@ -135,7 +156,7 @@ pub fn merge(set: &Py<OrderedSet>, items: &PyObject, vm: &VirtualMachine) -> PyR
     };
     reserve(set, size);
     let mut adopted = false;
-    if let Some(other) = super::table_of(items).filter(|_| size > 0) {
+    if let Some(other) = super::table_of(items, vm).filter(|_| size > 0) {
         with_table(set, |table| adopted = table.adopt(&other));
     }
     for_each(items, vm, |item| if adopted { members(set).add(item, vm) } else { insert(set, item, vm) })
@@ -148,11 +169,13 @@ pub fn intersection(set: &PyObject, other: &PyObject, vm: &VirtualMachine) -> Py
     let swaps = is_set(other) && length(other, vm) > length(set, vm);
     let (searched, walked) = if swaps { (other, set) } else { (set, other) };
     let result = empty(vm);
-    for_each(
-        walked,
-        vm,
-        |item| if contains(searched, &item, vm)? { insert(&result, item, vm) } else { Ok(()) },
-    )?;
+    for_each(walked, vm, |item| {
+        own_hashes::watch(&item, vm);
+        if !contains(searched, &item, vm)? {
+            return Ok(());
+        }
+        own_hashes::reusing(std::slice::from_ref(&item), vm, || insert(&result, item.clone(), vm))
+    })?;
     Ok(result)
 }
 
@@ -164,11 +187,9 @@ pub fn difference(set: &PyObject, other: &PyObject, vm: &VirtualMachine) -> PyRe
         return Ok(result);
     }
     let result = empty(vm);
-    for item in elements(set) {
-        if !other.sequence_unchecked().contains(&item, vm)? {
-            insert(&result, item, vm)?;
-        }
-    }
+    for_each(set, vm, |item| {
+        if other.sequence_unchecked().contains(&item, vm)? { Ok(()) } else { insert(&result, item, vm) }
+    })?;
     Ok(result)
 }
 
@@ -273,8 +294,14 @@ impl OrderedSet {
     fn pop(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult {
         let next = zelf.table.borrow_mut().as_mut().and_then(Table::pop);
         let Some(item) = next else { return members(zelf).pop(vm) };
-        members(zelf).discard(item.clone(), vm)?;
-        Ok(item)
+        let before = length(zelf.as_object(), vm);
+        own_hashes::reusing(std::slice::from_ref(&item), vm, || members(zelf).discard(item.clone(), vm))?;
+        if length(zelf.as_object(), vm) < before {
+            return Ok(item);
+        }
+        // Its hash has changed since it was added, so it cannot be found.
+        zelf.table.take();
+        members(zelf).pop(vm)
     }
 
     #[pymethod]

@@ -1,6 +1,8 @@
 //! A model of CPython's set table, which decides the order in which a set iterates and pops.
 //! Only the placement is modelled; membership stays with the interpreter's own set.
 
+use std::collections::VecDeque;
+
 use rustpython_vm::PyObjectRef;
 
 const SMALLEST: usize = 8;
@@ -8,26 +10,41 @@ const LINEAR_PROBES: usize = 9;
 const PERTURB_SHIFT: u32 = 5;
 
 #[derive(Clone, Debug, Default)]
-enum Slot {
+enum Slot<Member> {
     #[default]
     Empty,
     Deleted,
-    Used(i64, PyObjectRef),
+    Used(i64, Member),
 }
 
 #[derive(Clone, Debug)]
-pub struct Table {
-    slots: Vec<Slot>,
+pub struct Table<Member = PyObjectRef> {
+    slots: Vec<Slot<Member>>,
     /// Slots that are not empty.
     fill: usize,
     used: usize,
     /// Where the next `pop` starts looking.
     finger: usize,
+    /// The slots that have changed since the recorder looked. None if it has not, or if all members have moved.
+    changed: Option<Vec<usize>>,
 }
 
 impl Default for Table {
     fn default() -> Self {
-        Self { slots: vec![Slot::Empty; SMALLEST], fill: 0, used: 0, finger: 0 }
+        Self { slots: vec![Slot::Empty; SMALLEST], fill: 0, used: 0, finger: 0, changed: None }
+    }
+}
+
+impl<Member> Table<Member> {
+    /// The same layout, with what `member` gives for each hash in turn. None if it gives none for one.
+    pub fn with_members<New>(&self, mut member: impl FnMut(i64) -> Option<New>) -> Option<Table<New>> {
+        let slots = self.slots.iter().map(|slot| match *slot {
+            Slot::Empty => Some(Slot::Empty),
+            Slot::Deleted => Some(Slot::Deleted),
+            Slot::Used(hash, _) => Some(Slot::Used(hash, member(hash)?)),
+        });
+        let (fill, used, finger) = (self.fill, self.used, self.finger);
+        Some(Table { slots: slots.collect::<Option<_>>()?, fill, used, finger, changed: None })
     }
 }
 
@@ -58,7 +75,7 @@ impl Table {
                 Slot::Used(..) => {}
                 Slot::Deleted => deleted = Some(at),
                 Slot::Empty => {
-                    self.slots[deleted.unwrap_or(at)] = Slot::Used(hash, item);
+                    self.put(deleted.unwrap_or(at), Slot::Used(hash, item));
                     break;
                 }
             }
@@ -71,12 +88,14 @@ impl Table {
         }
     }
 
-    /// Returns whether it was found.
-    pub fn remove(&mut self, hash: i64, is_it: impl Fn(&PyObjectRef) -> bool) -> bool {
-        let found = self.probes(hash).take_while(|&at| !matches!(self.slots[at], Slot::Empty)).find(
-            |&at| matches!(&self.slots[at], Slot::Used(stored, item) if *stored == hash && is_it(item)),
-        );
-        found.inspect(|&at| self.delete(at)).is_some()
+    /// The members that have this hash, with their slots.
+    pub fn with_hash(&self, hash: i64) -> Vec<(usize, PyObjectRef)> {
+        let tried = self.probes(hash).take_while(|&at| !matches!(self.slots[at], Slot::Empty));
+        let found = tried.filter_map(|at| match &self.slots[at] {
+            Slot::Used(stored, item) if *stored == hash => Some((at, item.clone())),
+            _ => None,
+        });
+        found.collect()
     }
 
     pub fn pop(&mut self) -> Option<PyObjectRef> {
@@ -86,24 +105,46 @@ impl Table {
         Some(item)
     }
 
-    fn delete(&mut self, at: usize) {
-        self.slots[at] = Slot::Deleted;
+    /// The caller holds the member, so that no `__del__` runs in here.
+    pub fn delete(&mut self, at: usize) {
+        self.put(at, Slot::Deleted);
         self.used -= 1;
     }
 
-    pub fn next_from(&self, start: usize) -> Option<(usize, PyObjectRef)> {
-        (start..self.slots.len()).find_map(|at| match &self.slots[at] {
-            Slot::Used(_, item) => Some((at, item.clone())),
+    fn put(&mut self, at: usize, slot: Slot<PyObjectRef>) {
+        self.slots[at] = slot;
+        self.changed.take_if(|changed| changed.len() > self.slots.len());
+        self.changed.iter_mut().for_each(|changed| changed.push(at));
+    }
+
+    pub fn follow(&mut self, most: usize) -> VecDeque<usize> {
+        self.changed = Some(Vec::new());
+        self.members().map(|(at, _)| at).take(most).collect()
+    }
+
+    pub fn take_changes(&mut self) -> Option<Vec<(usize, Option<PyObjectRef>)>> {
+        let changed = std::mem::take(self.changed.as_mut()?);
+        Some(changed.into_iter().map(|at| (at, self.member(at).cloned())).collect())
+    }
+
+    fn member(&self, at: usize) -> Option<&PyObjectRef> {
+        match &self.slots[at] {
+            Slot::Used(_, item) => Some(item),
             _ => None,
-        })
+        }
+    }
+
+    /// With their slots.
+    pub fn members(&self) -> impl Iterator<Item = (usize, &PyObjectRef)> {
+        (0..self.slots.len()).filter_map(|at| Some((at, self.member(at)?)))
+    }
+
+    pub fn next_from(&self, start: usize) -> Option<(usize, PyObjectRef)> {
+        (start..self.slots.len()).find_map(|at| Some((at, self.member(at)?.clone())))
     }
 
     pub fn items(&self) -> Vec<PyObjectRef> {
-        let items = self.slots.iter().filter_map(|slot| match slot {
-            Slot::Used(_, item) => Some(item.clone()),
-            _ => None,
-        });
-        items.collect()
+        self.members().map(|(_, item)| item.clone()).collect()
     }
 
     /// Grows once, ahead of adding this many items from a set or dict.
@@ -117,7 +158,7 @@ impl Table {
     pub fn adopt(&mut self, other: &Self) -> bool {
         let fits = self.fill == 0 && self.mask() == other.mask() && other.fill == other.used;
         if fits {
-            *self = Self { finger: self.finger, ..other.clone() };
+            *self = Self { finger: self.finger, changed: None, ..other.clone() };
         }
         fits
     }
@@ -138,7 +179,7 @@ impl Table {
         if size == SMALLEST && self.slots.len() == SMALLEST && self.fill == self.used {
             return;
         }
-        self.fill = self.used;
+        (self.fill, self.changed) = (self.used, None);
         for slot in std::mem::replace(&mut self.slots, vec![Slot::Empty; size]) {
             if let Slot::Used(hash, _) = slot
                 && let Some(at) = self.probes(hash).find(|&at| matches!(self.slots[at], Slot::Empty))

@@ -236,7 +236,7 @@ xs, d, seen, heap = list(range(100)), dict.fromkeys(range(100), 0), set(range(10
 line, order = collections.deque(range(100), maxlen=102), collections.OrderedDict.fromkeys(range(100))
 groups, grid, flags = collections.defaultdict(list, {i: [] for i in range(70)}), [[0] * 80, [0] * 80], bytearray(80)
 def show():
-    print('\\n'.join(map(str, [xs, d, sorted(seen), heap, f'deque({list(line)})', f'OrderedDict({dict(order.items())})', f'defaultdict({dict(groups)})', grid, f'bytearray({list(flags)})',
+    print('\\n'.join(map(str, [xs, d, seen, heap, f'deque({list(line)})', f'OrderedDict({dict(order.items())})', f'defaultdict({dict(groups)})', grid, f'bytearray({list(flags)})',
         f'Own({own})', 'Box(' + ', '.join(f'{name}={value}' for name, value in vars(box).items()) + ')', f\"<class 'Box' shared={Box.shared}>\",
         f'Counter({dict(tally)})', view, inner, queued])))
 ";

@@ -165,17 +165,13 @@ fn recorded_values_are_the_real_ones_after_every_change() {
                     "Box", "tally", "view", "inner", "queued",
                 ];
                 for (name, real) in names.into_iter().zip(recording.output_text(output).lines()) {
-                    let mut shown = recorded[name].clone();
-                    if name == "seen" {
-                        let mut members: Vec<i32> = shown
-                            .trim_matches(['{', '}'])
-                            .split(", ")
-                            .map(|member| member.parse().unwrap())
-                            .collect();
-                        members.sort_unstable();
-                        shown = format!("{members:?}");
-                    }
-                    prop_assert_eq!(shown, real, "{} on line {}", name, recording.span(time - 1).line);
+                    prop_assert_eq!(
+                        &recorded[name],
+                        real,
+                        "{} on line {}",
+                        name,
+                        recording.span(time - 1).line
+                    );
                 }
             }
             Ok(())

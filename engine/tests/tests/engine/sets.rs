@@ -28,6 +28,48 @@ RuntimeError Set changed size during iteration
     assert_eq!(stdout(code), cpython);
 }
 
+#[test]
+fn an_object_is_hashed_as_often_as_in_cpython_and_freed_as_soon() {
+    let code = "
+import gc
+calls = 0
+class K:
+    def __init__(self, n): self.n = n
+    def __hash__(self):
+        global calls
+        calls += 1
+        return self.n
+    def __eq__(self, other): return self.n == other.n
+    def __del__(self):
+        if self.n == 9: print('freed')
+s = {K(3), K(1), K(2)}
+for act in (lambda: s.add(K(0)), lambda: s | s.copy(), lambda: frozenset(s) - s, lambda: s.intersection([K(1)]),
+            lambda: s.discard(K(2)), s.pop, lambda: {k for k in s}):
+    calls = 0
+    act()
+    print(calls, end=' ')
+print([k.n for k in s])
+frozenset([K(9)])
+k = K(9)
+k.own = {k}
+del k
+gc.collect()
+print('end')";
+    assert_eq!(stdout(code), "1 0 0 1 1 0 2 [1, 3]\nfreed\nfreed\nend\n");
+}
+
+/// Addresses differ between a recorded run and one that is not, and the two must agree.
+#[test]
+fn a_hash_that_is_made_of_an_address_does_not_decide_the_order() {
+    for hash in ["id(self) // 16", "hash((self.n, self.part))", "super().__hash__()"] {
+        let code = format!(
+            "class K:\n    def __init__(self, n): self.n, self.part = n, object()\n    def __hash__(self): return {hash}
+print([k.n for k in {{K(n) for n in range(50)}}] == list(range(50)))"
+        );
+        assert_eq!(stdout(&code), "True\n", "{hash}");
+    }
+}
+
 /// The differences that docs/python.md lists.
 #[test]
 fn known_differences() {
