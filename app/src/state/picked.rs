@@ -1,8 +1,8 @@
 //! Reading what the user chose in a dialog or dropped on the page.
 
 use blockwise_folder::{
-    FolderError, Grouping, Listing, MAX_LISTED_FILES, MAX_NOTEBOOK_BYTES, MAX_ZIP_BYTES, Omission, Request,
-    UnconvertedFolder, archive, reason_to_skip,
+    FolderError, Grouping, Listing, MAX_IGNORE_LIST_BYTES, MAX_LISTED_FILES, MAX_NOTEBOOK_BYTES,
+    MAX_ZIP_BYTES, Omission, Request, UnconvertedFolder, archive, reason_to_skip,
 };
 use gloo::file::File;
 use gloo::file::futures::read_as_bytes;
@@ -82,6 +82,12 @@ pub async fn read(picked: Vec<Picked>) -> Result<(UnconvertedFolder, Grouping), 
     }
     let mut listing = Listing::default();
     picked.into_iter().try_for_each(|Picked { path, file }| listing.add_file(&path, file.size(), file))?;
+    // Files that were picked one by one are wanted.
+    for (folder, file) in listing.ignore_lists().into_iter().filter(|(folder, _)| !folder.is_empty()) {
+        let list = start_of(&file, MAX_IGNORE_LIST_BYTES).await;
+        let unreadable = |why| FolderError::PythonFile { path: file.name(), why: Omission::Unreadable(why) };
+        listing.heed_ignore_list(&folder, &list.map_err(unreadable)?);
+    }
     let mut collector = listing.into_collector()?;
     while let Some(Request { source, most_bytes }) = collector.request() {
         let bytes = start_of(source, most_bytes).await;

@@ -8,22 +8,48 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
-use crate::{FolderError, Listing, MAX_ZIP_BYTES, Omission, Request, UnconvertedFolder, path};
+use crate::{
+    FolderError, Listing, MAX_IGNORE_LIST_BYTES, MAX_ZIP_BYTES, Omission, Request, UnconvertedFolder, path,
+};
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-/// What the zip says of its sizes can only get it refused sooner. The bytes are counted as they are unpacked.
+/// Without what its `.gitignore` files name.
 pub fn read(bytes: &[u8]) -> Result<UnconvertedFolder, FolderError> {
     let mut archive = open(bytes)?;
-    let mut collector = list(&mut archive)?.into_collector()?;
+    let mut listing = list(&mut archive)?;
+    let mut room = MAX_ZIP_BYTES;
+    for (folder, index) in listing.ignore_lists() {
+        let list = unpack(&mut archive, index, MAX_IGNORE_LIST_BYTES)?;
+        room = room.checked_sub(list.len()).ok_or(FolderError::UnpacksTooLarge)?;
+        listing.heed_ignore_list(&folder, &list);
+    }
+    collect(&mut archive, listing)
+}
+
+/// What a student hands in is marked as it is.
+pub(crate) fn read_whole(bytes: &[u8]) -> Result<UnconvertedFolder, FolderError> {
+    let mut archive = open(bytes)?;
+    let listing = list(&mut archive)?;
+    collect(&mut archive, listing)
+}
+
+fn unpack(archive: &mut Archive<'_>, index: usize, most_bytes: usize) -> Result<Vec<u8>, FolderError> {
+    let (mut entry, mut contents) = (archive.by_index(index)?, Vec::new());
+    let read = entry.by_ref().take(most_bytes as u64).read_to_end(&mut contents);
+    read.map_err(|error| FolderError::DamagedZip(format!("{}: {error}", entry.name())))?;
+    Ok(contents)
+}
+
+/// What the zip says of its sizes can only get it refused sooner. The bytes are counted as they are unpacked.
+fn collect(archive: &mut Archive<'_>, listing: Listing<usize>) -> Result<UnconvertedFolder, FolderError> {
+    let mut collector = listing.into_collector()?;
     if collector.listed_bytes() > MAX_ZIP_BYTES as u64 {
         return Err(FolderError::UnpacksTooLarge);
     }
     let mut unpacked_bytes = 0;
     while let Some(Request { source: &index, most_bytes }) = collector.request() {
-        let (mut entry, mut contents) = (archive.by_index(index)?, Vec::new());
-        let read = entry.by_ref().take(most_bytes as u64).read_to_end(&mut contents);
-        read.map_err(|error| FolderError::DamagedZip(format!("{}: {error}", entry.name())))?;
+        let contents = unpack(archive, index, most_bytes)?;
         unpacked_bytes += contents.len();
         if unpacked_bytes > MAX_ZIP_BYTES {
             return Err(FolderError::UnpacksTooLarge);

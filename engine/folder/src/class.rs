@@ -160,7 +160,7 @@ async fn folder_of(parser: &impl Parser, files: Files) -> Result<Folder, FolderE
     if let [(path, zip)] = &files[..]
         && path::is_zip(path)
     {
-        return archive::read(zip.as_ref().map_err(|why| FolderError::DamagedZip(why.clone()))?)?
+        return archive::read_whole(zip.as_ref().map_err(|why| FolderError::DamagedZip(why.clone()))?)?
             .convert(parser)
             .await;
     }

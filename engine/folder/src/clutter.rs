@@ -46,7 +46,24 @@ const CLUTTER: &[&str] = &[
     "node_modules",
     "site-packages",
 ];
-const CLUTTER_ENDINGS: [&str; 5] = [".pyc", ".pyo", ".egg-info", ".dist-info", ".swp"];
+const CLUTTER_ENDINGS: [&str; 6] = [".pyc", ".pyo", ".egg-info", ".dist-info", ".swp", "~"];
+
+/// Besides `.env.NAME`. No program of a course reads these.
+const KEY_FILES: &[&str] = &[
+    ".env",
+    ".envrc",
+    ".git-credentials",
+    ".netrc",
+    ".npmrc",
+    ".pgpass",
+    ".pypirc",
+    ".ssh",
+    "id_dsa",
+    "id_ecdsa",
+    "id_ed25519",
+    "id_rsa",
+    "secrets.toml",
+];
 
 /// For a file or a folder whose name is enough to leave it out.
 pub fn omission_by_name(name: &str) -> Option<Omission> {
@@ -58,7 +75,7 @@ pub fn omission_by_name(name: &str) -> Option<Omission> {
         return Some(Omission::Clutter);
     }
     // A project goes into links and prompts.
-    (name == ".env" || name.starts_with(".env.")).then_some(Omission::Secrets)
+    (KEY_FILES.contains(&name) || name.starts_with(".env.")).then_some(Omission::Secrets)
 }
 
 /// Why the file or folder at this path from the top is left out, with all that it holds. `is_environment` says

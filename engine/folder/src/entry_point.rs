@@ -64,7 +64,7 @@ impl Folder {
         let main = files
             .iter()
             .min_by_key(|file| Reverse(file.claim_to_run(&files)))
-            .ok_or(FolderError::NoPython)?;
+            .ok_or_else(|| self.lack_of_python())?;
         let mut project = Project::new(main.path, "");
         self.files.iter().for_each(|(path, text)| project.write(path, text));
         let unkept =
@@ -77,6 +77,13 @@ impl Folder {
             project.append_tests(tests.path, &self.files[tests.path]);
         }
         Ok(project)
+    }
+
+    fn lack_of_python(&self) -> FolderError {
+        match self.left_out.iter().find(|(path, why)| paths::is_python(path) && **why == Omission::Ignored) {
+            Some((path, why)) => FolderError::PythonFile { path: path.clone(), why: why.clone() },
+            None => FolderError::NoPython,
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! A whole project as it comes and goes: a folder, a zip or a notebook. Nothing here knows a disk or a browser.
 //!
-//! Whoever has the files names them all to a [`Listing`]. That gives a [`Collector`], which asks for the bytes
-//! of those that it wants. They make an [`UnconvertedFolder`], whose notebooks have yet to become programs,
-//! since that takes the parser. The end is a [`Folder`], which becomes a project once it has an entry point.
+//! Whoever has the files names them all to a [`Listing`], and reads it the `.gitignore` files among them.
+//! That gives a [`Collector`], which asks for the bytes of those that it wants. They make an [`UnconvertedFolder`],
+//! whose notebooks have yet to become programs, since that takes the parser.
+//! The end is a [`Folder`], which becomes a project once it has an entry point.
 
 pub mod archive;
 pub mod class;
@@ -10,6 +11,7 @@ mod clutter;
 mod collector;
 mod entry_point;
 mod error;
+mod ignore_lists;
 mod listing;
 pub mod notebook;
 mod path;
@@ -31,6 +33,8 @@ pub const MAX_FILES: usize = 500;
 pub const MAX_TEXT_BYTES: usize = 4_000_000;
 /// Text or not. Each must be opened to tell which.
 pub const MAX_LISTED_FILES: usize = 5000;
+/// Of one `.gitignore`. No more of it is read.
+pub const MAX_IGNORE_LIST_BYTES: usize = 100_000;
 /// With its outputs, which are not kept.
 pub const MAX_NOTEBOOK_BYTES: usize = 50_000_000;
 /// Packed, and unpacked too.

@@ -7,6 +7,7 @@ use blockwise_project::paste::{FileError, most_bytes_for};
 
 use crate::clutter::{self, ENVIRONMENT_MARKS};
 use crate::collector::{Collector, ListedFile};
+use crate::ignore_lists::{IGNORE_LIST, IgnoreLists};
 use crate::{Folder, FolderError, MAX_FILES, MAX_LISTED_FILES, Omission, path};
 
 /// Paths may come in any order. If one folder holds them all, its name is taken off them.
@@ -14,11 +15,12 @@ use crate::{Folder, FolderError, MAX_FILES, MAX_LISTED_FILES, Omission, path};
 pub struct Listing<T> {
     entries: BTreeMap<String, Result<ListedFile<T>, Omission>>,
     files_added: usize,
+    ignore_lists: IgnoreLists,
 }
 
 impl<T> Default for Listing<T> {
     fn default() -> Self {
-        Self { entries: BTreeMap::new(), files_added: 0 }
+        Self { entries: BTreeMap::new(), files_added: 0, ignore_lists: IgnoreLists::default() }
     }
 }
 
@@ -32,6 +34,23 @@ impl<T> Listing<T> {
     /// For a link, or for what cannot be listed.
     pub fn leave_out(&mut self, path: &str, why: Omission) -> Result<(), FolderError> {
         self.insert(path, Err(why))
+    }
+
+    /// The `.gitignore` files, each with its folder, for [`Self::heed_ignore_list`].
+    pub fn ignore_lists(&self) -> Vec<(String, T)>
+    where
+        T: Clone,
+    {
+        let lists = self.entries.iter().filter_map(|(path, file)| match (path::split(path), file) {
+            ((folder, IGNORE_LIST), Ok(file)) => Some((folder.to_owned(), file.source.clone())),
+            _ => None,
+        });
+        lists.collect()
+    }
+
+    /// Leaves out what it names, since a project goes into links and prompts.
+    pub fn heed_ignore_list(&mut self, folder: &str, list: &[u8]) {
+        self.ignore_lists.add(folder, list);
     }
 
     /// For a walk that adds no file that has a [`reason_to_skip`](crate::reason_to_skip), so that it ends early
@@ -53,8 +72,11 @@ impl<T> Listing<T> {
         let is_environment = |folder: &str| environments.contains(folder);
         let (mut files, mut left_out) = (BTreeMap::new(), BTreeMap::new());
         for (path, entry) in entries {
-            let excluded = path::prefixes(&path)
-                .find_map(|prefix| Some((prefix, clutter::reason_to_skip(prefix, is_environment)?)));
+            let excluded = path::prefixes(&path).find_map(|prefix| {
+                let is_ignored = || self.ignore_lists.ignores(&format!("{top}{prefix}"), prefix != path);
+                let why = clutter::reason_to_skip(prefix, is_environment);
+                Some((prefix, why.or_else(|| is_ignored().then_some(Omission::Ignored))?))
+            });
             match (excluded, entry) {
                 (Some((prefix, why)), _) => _ = left_out.insert(prefix.to_owned(), why),
                 (None, Err(why)) => _ = left_out.insert(path, why),

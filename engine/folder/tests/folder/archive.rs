@@ -167,3 +167,36 @@ fn a_written_zip_is_always_the_same_and_opens_as_it_was() {
     assert_eq!(open(&archive::write("..", files).unwrap()).unwrap().name.as_deref(), Some("project"));
     assert_eq!(archive::write("p", [("../a", &[][..])]), Err(FolderError::OutsidePath("../a".into())));
 }
+
+/// Each verdict is that of `git check-ignore`.
+#[test]
+fn a_zip_is_opened_without_what_git_ignores() {
+    let files: [(&str, &[u8]); 13] = [
+        (
+            ".gitignore",
+            b"\xef\xbb\xbf*.log\r\n/local.py\r\n# notes.txt\r\nout/\r\n!out/kept.txt\r\ndocs/**/*.csv\r\n",
+        ),
+        ("a.log", b""),
+        ("docs/a/b/marks.csv", b""),
+        ("local.py", b""),
+        ("main.py", b""),
+        ("notes.txt", b""),
+        ("out/kept.txt", b""),
+        ("pkg/.gitignore", b"!kept.log\n/own.txt"),
+        ("pkg/b.log", b""),
+        ("pkg/kept.log", b""),
+        ("pkg/local.py", b""),
+        ("pkg/out", b""),
+        ("pkg/own.txt", b""),
+    ];
+    for zip in [zip_of(&files), archive::write("shop", files).unwrap()] {
+        let folder = open(&zip).unwrap();
+        assert_eq!(paths(&folder), ["main.py", "notes.txt", "pkg/kept.log", "pkg/local.py", "pkg/out"]);
+        let ignored = folder.left_out.iter().filter(|(_, why)| **why == Omission::Ignored);
+        assert_eq!(
+            Vec::from_iter(ignored.map(|(path, _)| path)),
+            ["a.log", "docs/a/b/marks.csv", "local.py", "out", "pkg/b.log", "pkg/own.txt"]
+        );
+        assert_eq!(folder.remarks(), ["Left out: local.py (git ignores it)."]);
+    }
+}
