@@ -17,6 +17,8 @@ const SET_WASM: &str = "export function __wbg_set_wasm(exports: WebAssembly.Expo
 #[derive(PartialEq)]
 pub enum Loader {
     Generated,
+    /// The same, for a module with a second part, which calls through its table.
+    GeneratedForParts,
     /// Ours can swap one instance for another.
     Ours,
 }
@@ -29,11 +31,10 @@ pub fn generate(shell: &Shell, compiled: &Path, name: &str, loader: Loader) -> R
         .out_name(name)
         .typescript(true)
         .demangle(false)
-        // The page's second module calls through its table.
-        .keep_lld_exports(name == "app")
+        .keep_lld_exports(loader == Loader::GeneratedForParts)
         .omit_default_module_path(true);
     match loader {
-        Loader::Generated => bindgen.web(true)?,
+        Loader::Generated | Loader::GeneratedForParts => bindgen.web(true)?,
         Loader::Ours => bindgen.bundler(true)?,
     };
     let (mut output, folder) = (bindgen.generate_output()?, shell.current_dir().join(FOLDER));

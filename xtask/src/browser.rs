@@ -3,13 +3,14 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{site, tools};
+use crate::{cli, site, tools};
 
 pub fn run(shell: &Shell, project: &str, files: &[String]) -> Result<()> {
     let (npm, chromium) = (tools::npm(shell)?, tools::chromium()?);
     let tests =
         cmd!(shell, "{npm} test --workspace e2e -- {files...} --project {project}").env("CHROMIUM", chromium);
-    let command = Some(tools::command_in(shell, "debug")).filter(|command| command.is_file());
+    // The benchmarks have no use for it.
+    let command = (project == "tests").then(|| cli::build(shell)).transpose()?;
     let tests = tests.envs(command.map(|path| ("BLOCKWISE_COMMAND", path)));
     let firefox = tools::firefox();
     if firefox.is_none() {

@@ -79,7 +79,7 @@ impl<'a> Linked<'a> {
                 _ => {}
             }
         }
-        ensure!(!linked.in_code.is_empty(), "the engine was linked without --emit-relocs");
+        ensure!(!linked.in_code.is_empty(), "the module was linked without --emit-relocs");
         Ok(linked)
     }
 
@@ -127,7 +127,7 @@ impl Constants {
     pub fn read(wasm: &[u8]) -> Result<Self> {
         let linked = Linked::parse(wasm)?;
         // The linker puts .rodata first.
-        let (first_offset, range) = linked.segments.first().context("the engine has no data")?.clone();
+        let (first_offset, range) = linked.segments.first().context("the module has no data")?.clone();
         let address_of = |symbol: &SymbolInfo<'_>| match symbol {
             SymbolInfo::Data { symbol: Some(data), .. } if data.index == 0 => {
                 range.start + data.offset..range.start + data.offset + data.size
@@ -144,7 +144,7 @@ impl Constants {
         for entry in &linked.in_code {
             let index = linked.imported_functions
                 + linked.bodies.partition_point(|body| body.end <= entry.offset) as u32;
-            let name = linked.names.get(&index).context("a function of the engine has no name")?;
+            let name = linked.names.get(&index).context("a function of the module has no name")?;
             read_by_function.entry((*name).to_owned()).or_default().push(entry.index as Symbol);
         }
 
@@ -157,12 +157,11 @@ impl Constants {
             let before = &in_order[..in_order.partition_point(|&symbol| addresses[symbol].start <= address)];
             // Constants that the linker found equal share an address.
             let holders = before.iter().rev().take_while(|&&symbol| addresses[symbol].contains(&address));
-            match holders
-                .map(|&holder| pointers.entry(holder).or_default().push(entry.index as Symbol))
-                .count()
-            {
-                0 => always_reached.push(entry.index as Symbol),
-                _ => continue,
+            if holders.clone().next().is_none() {
+                always_reached.push(entry.index as Symbol);
+            }
+            for &holder in holders {
+                pointers.entry(holder).or_default().push(entry.index as Symbol);
             }
         }
         let start_in_file = linked.data_start + first_offset as usize;

@@ -17,7 +17,7 @@ const FLAGS: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-leve
 pub fn run(shell: &Shell, minutes: u32, arguments: &[String]) -> Result<()> {
     let folder = tools::target_folder(shell).join("fuzz");
     // With a target named, the flags are kept from build scripts, which have no libFuzzer to link with.
-    let host = cmd!(shell, "rustc --print host-tuple").read()?;
+    let host = tools::host(shell)?;
     tools::cargo(shell, "build")
         .args(["--package=blockwise-fuzz", "--features=libfuzzer", "--target", &host])
         .env("RUSTFLAGS", FLAGS)
@@ -47,7 +47,10 @@ fn seed(shell: &Shell, corpus: &Path) -> Result<()> {
         rows("engine/sharing/tests/fixtures/links-v1.jsonl")?.iter().map(|link| text(&link["fragment"])),
     );
     for file in shell.read_dir("engine/sharing/tests/fixtures")? {
-        seeds.extend(shell.read_file(file).ok().filter(|text| text.contains("\"format\"")));
+        seeds.extend(shell.read_file(&file).ok().filter(|text| text.contains("\"format\"")));
+        if file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("link-")) {
+            seeds.extend(shell.read_file(file)?.trim().rsplit('#').next().map(str::to_owned));
+        }
     }
     Ok(seeds
         .iter()

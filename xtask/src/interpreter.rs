@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use xshell::Shell;
 
-use crate::{notices, tools};
+use crate::{crates, tools};
 
 const CRATE: &str = "rustpython-vm";
 
@@ -82,11 +82,11 @@ fn edits() -> [(&'static str, &'static str, String); 5] {
 
 /// Returns the flag that has cargo use the copy.
 pub fn edited(shell: &Shell) -> Result<String> {
-    let fetched = notices::folder_of(shell, CRATE)?;
+    let fetched = crates::folder_of(shell, CRATE)?;
     let copy = tools::target_folder(shell).join(CRATE);
     // Cargo goes by the files' times, so they are written only when something differs.
-    let (recipe, stamp) = (format!("{:?} {:?}", fetched.file_name(), edits()), copy.join("recipe"));
-    if shell.read_file(&stamp).ok().as_ref() != Some(&recipe) {
+    let recipe = format!("{:?} {:?}", fetched.file_name(), edits());
+    tools::make_if_changed(shell, &copy.join("recipe"), &recipe, || {
         shell.remove_path(&copy)?;
         copy_folder(shell, &fetched, &copy)?;
         for (file, old, new) in edits() {
@@ -94,8 +94,8 @@ pub fn edited(shell: &Shell) -> Result<String> {
             ensure!(text.matches(old).count() == 1, "{CRATE}'s {file} does not have {old:?} just once");
             shell.write_file(copy.join(file), text.replace(old, &new))?;
         }
-        shell.write_file(stamp, recipe)?;
-    }
+        Ok(())
+    })?;
     Ok(format!("--config=paths=[{:?}]", copy.to_str().context("the target folder's path is not Unicode")?))
 }
 

@@ -5,6 +5,7 @@ mod browser;
 mod checks;
 mod cli;
 mod constants;
+mod crates;
 mod engine;
 mod fuzz;
 mod interpreter;

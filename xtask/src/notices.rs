@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 use xshell::{Shell, cmd};
 
+use crate::crates::{self, Work};
 use crate::tools;
 
 pub const FILE: &str = "licences.txt";
@@ -20,26 +20,8 @@ source, name that copy under [patch.crates-io] in Cargo.toml, and build it as it
 ";
 const LICENCE_FILES: [&str; 6] = ["licen", "copying", "copyright", "notice", "unlicense", "psf-license"];
 
-/// A crate, or a package of npm or pip.
-#[derive(Deserialize)]
-struct Work {
-    name: String,
-    #[serde(default)]
-    version: String,
-    license: Option<String>,
-    #[serde(default)]
-    authors: Vec<String>,
-    #[serde(default)]
-    manifest_path: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Work>,
-}
-
 pub fn of_site(shell: &Shell) -> Result<String> {
-    let mut works = crates(
+    let mut works = crates::linked(
         shell,
         &["--package=blockwise-app", "--package=blockwise-parquet", "--package=blockwise-worker"],
         tools::WASM,
@@ -57,7 +39,7 @@ pub fn of_site(shell: &Shell) -> Result<String> {
 }
 
 pub fn of_command(shell: &Shell, target: &str) -> Result<String> {
-    let mut works = crates(shell, &["--package=blockwise-cli"], target)?;
+    let mut works = crates::linked(shell, &["--package=blockwise-cli"], target)?;
     works.extend(python_packages(shell, Path::new("release"))?);
     write(shell, works)
 }
@@ -83,35 +65,6 @@ fn python_packages(shell: &Shell, profile: &Path) -> Result<Vec<Work>> {
         })
     })
     .collect()
-}
-
-/// Those that are linked in, so not build scripts and macros.
-fn crates(shell: &Shell, packages: &[&str], target: &str) -> Result<Vec<Work>> {
-    let linked = cmd!(
-        shell,
-        "cargo tree --locked {packages...} --target {target} --edges normal,no-proc-macro --prefix none"
-    )
-    .quiet()
-    .read()?;
-    let linked: BTreeSet<_> =
-        linked.lines().map(|line| line.split(' ').take(2).collect::<Vec<_>>().join(" ")).collect();
-    let mut works = fetched_crates(shell, target)?;
-    works.retain(|work| linked.contains(&format!("{} v{}", work.name, work.version)));
-    Ok(works)
-}
-
-fn fetched_crates(shell: &Shell, target: &str) -> Result<Vec<Work>> {
-    let metadata = cmd!(shell, "cargo metadata --locked --format-version 1 --filter-platform {target}")
-        .quiet()
-        .read()?;
-    Ok(serde_json::from_str::<Metadata>(&metadata)?.packages)
-}
-
-/// Where cargo has put the source of one of the site's crates.
-pub fn folder_of(shell: &Shell, name: &str) -> Result<PathBuf> {
-    let work = fetched_crates(shell, tools::WASM)?.into_iter().find(|work| work.name == name);
-    work.and_then(|work| Some(work.manifest_path.parent()?.to_owned()))
-        .with_context(|| format!("the site does not depend on {name}"))
 }
 
 /// Each text once, under the works that it covers.

@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
-use crate::{notices, site, tools};
+use crate::{notices, release, site, tools};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Product {
@@ -24,11 +24,14 @@ pub fn package(shell: &Shell, product: Product) -> Result<()> {
     let (kind, mut files) = match product {
         Product::Site => {
             site::build(shell)?;
-            ("site".to_owned(), shell.read_dir(site::DIST)?)
+            (
+                "site".to_owned(),
+                shell.read_dir(site::DIST)?.into_iter().filter(|path| release::is_part(path)).collect(),
+            )
         }
         Product::Cli => {
             tools::cargo(shell, "build").args(["--release", "--package=blockwise-cli"]).run()?;
-            let target = cmd!(shell, "rustc --print host-tuple").quiet().read()?;
+            let target = tools::host(shell)?;
             let notices = tools::target_folder(shell).join("release").join(notices::FILE);
             shell.write_file(&notices, notices::of_command(shell, &target)?)?;
             (target, vec![tools::command_in(shell, "release"), notices])

@@ -25,7 +25,7 @@ pub fn split(shell: &Shell, compiled: &Path, folder: &Path) -> Result<()> {
     };
     let extras = packing::emit(Module::from_file(extras)?)?;
     shell.write_file(folder.join(format!("{EXTRAS_START}{}.wasm", release::short_hash(&extras))), extras)?;
-    let module = bindings::generate(shell, &first, "app", bindings::Loader::Generated)?;
+    let module = bindings::generate(shell, &first, "app", bindings::Loader::GeneratedForParts)?;
     Ok(shell.write_file(folder.join("app.wasm"), packing::emit(module)?)?)
 }
 

@@ -22,11 +22,7 @@ pub fn seal(folder: &Path) -> Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        if entry.path().is_file()
-            && name != SERVICE_WORKER
-            && !name.starts_with('.')
-            && !is_hosted_model(&name)
-        {
+        if is_part(&entry.path()) && name != SERVICE_WORKER {
             files.insert(name, integrity(&fs::read(entry.path())?));
         }
     }
@@ -35,9 +31,10 @@ pub fn seal(folder: &Path) -> Result<()> {
     Ok(fs::write(path, format!("{DECLARATION}{release};\n{}\n", script.join("\n")))?)
 }
 
-/// A school's own, which nobody gets unasked.
-fn is_hosted_model(name: &str) -> bool {
-    name == "models.json" || name.ends_with(".gguf")
+/// A school's own models are not: nobody gets them unasked, and a build leaves them there.
+pub fn is_part(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    path.is_file() && !name.starts_with('.') && name != "models.json" && !name.ends_with(".gguf")
 }
 
 pub fn integrity(bytes: &[u8]) -> String {

@@ -9,6 +9,7 @@ use std::net::{TcpListener, TcpStream};
 use std::path::{Component, Path};
 
 use anyhow::{Result, anyhow};
+use percent_encoding::percent_decode_str;
 
 const LONGEST_REQUEST: u64 = 1 << 20;
 
@@ -30,7 +31,9 @@ fn respond(folder: &Path, mut connection: &TcpStream) -> io::Result<()> {
     // All of it is read, since closing on unread bytes would cut the answer short.
     let head: Vec<_> = lines.take_while(|line| !line.trim_ascii().is_empty()).collect();
     let request = String::from_utf8_lossy(head.first().ok_or(io::ErrorKind::UnexpectedEof)?);
-    let path = match request.split([' ', '?']).nth(1).unwrap_or_default().trim_start_matches('/') {
+    let address =
+        percent_decode_str(request.split([' ', '?']).nth(1).unwrap_or_default()).decode_utf8_lossy();
+    let path = match address.trim_start_matches('/') {
         "" => Path::new("index.html"),
         path => Path::new(path),
     };

@@ -36,8 +36,11 @@ pub fn build(shell: &Shell) -> Result<()> {
         let module = bindings::generate(shell, compiled, "parquet", bindings::Loader::Generated)?;
         Ok(shell.write_file(folder.join("parquet.wasm"), packing::emit(module)?)?)
     })?;
-    shell.remove_path(DIST)?;
-    shell.create_dir(DIST)?;
+    for old in shell.read_dir(shell.create_dir(DIST)?)? {
+        if release::is_part(&old) {
+            shell.remove_path(old)?;
+        }
+    }
     let modules = [shell.read_dir(&page)?, shell.read_dir(parquet)?, shell.read_dir(&python)?].concat();
     let others = ["index.html", "icon.svg", "icon-512.png", "manifest.json"]
         .map(|file| Path::new("static").join(file));

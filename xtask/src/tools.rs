@@ -66,11 +66,8 @@ pub fn npm(shell: &Shell) -> Result<PathBuf> {
              sudo apt-get install nodejs npm\n  brew install node\n  winget install OpenJS.NodeJS.LTS"
         );
     };
-    let (lock, stamp) = (shell.read_file("package-lock.json")?, "node_modules/.installed-lock");
-    if shell.read_file(stamp).ok().as_ref() != Some(&lock) {
-        cmd!(shell, "{npm} ci").run()?;
-        shell.write_file(stamp, lock)?;
-    }
+    let (stamp, lock) = (Path::new("node_modules/.installed-lock"), shell.read_file("package-lock.json")?);
+    make_if_changed(shell, stamp, &lock, || Ok(cmd!(shell, "{npm} ci").run()?))?;
     Ok(npm)
 }
 
@@ -82,8 +79,10 @@ pub fn chromium() -> Result<PathBuf> {
         "/Applications/Chromium.app/Contents/MacOS/Chromium",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     ];
-    let chosen = std::env::var("CHROMIUM").ok();
-    chosen.as_deref().into_iter().chain(installed).find_map(|name| which::which(name).ok()).context(
+    if let Ok(chosen) = std::env::var("CHROMIUM") {
+        return which::which(&chosen).with_context(|| format!("CHROMIUM is {chosen}, which is no program"));
+    }
+    installed.into_iter().find_map(|name| which::which(name).ok()).context(
         "The browser tests need Chromium or Chrome. Set CHROMIUM to its path, or get it with one of:\n  \
          sudo apt-get install chromium\n  brew install --cask google-chrome",
     )
@@ -101,14 +100,31 @@ pub fn firefox() -> Option<PathBuf> {
 pub fn python_linters(shell: &Shell) -> Result<PathBuf> {
     let home = target_folder(shell).join("python-linters");
     let programs = home.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    let (wanted, stamp) = (shell.read_file("xtask/python-linters.txt")?, home.join("installed"));
-    if shell.read_file(&stamp).ok().as_ref() != Some(&wanted) {
+    make_if_changed(shell, &home.join("installed"), &shell.read_file("xtask/python-linters.txt")?, || {
         cmd!(shell, "python3 -m venv {home}").run().context(
             "Linting the engine's Python needs Python 3. Get it with one of:\n  \
              sudo apt-get install python3-venv\n  brew install python",
         )?;
-        cmd!(shell, "{programs}/pip install --quiet --requirement xtask/python-linters.txt").run()?;
-        shell.write_file(stamp, wanted)?;
-    }
+        Ok(cmd!(shell, "{programs}/pip install --quiet --requirement xtask/python-linters.txt").run()?)
+    })?;
     Ok(programs)
+}
+
+/// `stamp` holds the recipe by which something was last made.
+pub fn make_if_changed(
+    shell: &Shell,
+    stamp: &Path,
+    recipe: &str,
+    make: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    if !shell.read_file(stamp).is_ok_and(|last| last == recipe) {
+        make()?;
+        shell.write_file(stamp, recipe)?;
+    }
+    Ok(())
+}
+
+/// This machine, as a target of Rust.
+pub fn host(shell: &Shell) -> Result<String> {
+    Ok(cmd!(shell, "rustc --print host-tuple").quiet().read()?)
 }

@@ -31,7 +31,7 @@ impl Visitor<'_> for Callees<'_> {
     }
 }
 
-/// These functions and all that they call directly, so that a branch which was not rehearsed is there too.
+/// These functions and all that they reach by direct calls, however many, so that a branch which was not rehearsed is there too.
 pub fn with_callees(module: &Module, names: &HashSet<String>) -> HashSet<String> {
     let is_named =
         |function: &&walrus::Function| function.name.as_ref().is_some_and(|name| names.contains(name));

@@ -8,14 +8,13 @@ use walrus::ir::{BinaryOp, Value};
 use walrus::{ConstExpr, Module, ValType};
 
 const RUN_FRAME: &str = "ExecutingFrame::run";
+const MANGLED: &str = "14ExecutingFrame3run";
 
 pub fn install(module: &mut Module) -> Result<()> {
-    let is_it = |name: &str| {
-        name.contains("14ExecutingFrame3run")
-            || name.ends_with(RUN_FRAME)
-            || name.contains("ExecutingFrame::run::h")
-    };
-    let found = module.funcs.iter().find(|function| function.name.as_deref().is_some_and(is_it));
+    let found = module
+        .funcs
+        .iter()
+        .find(|function| function.name.as_deref().is_some_and(|name| name.contains(MANGLED)));
     let (run, signature) =
         found.map(|run| (run.id(), run.ty())).with_context(|| format!("the engine has no {RUN_FRAME}"))?;
     ensure!(
