@@ -119,7 +119,7 @@ test("no link, snippet, report, file or QR code has the key or the endpoint", as
   await page.getByLabel("What should it do?").fill(`Sum. ${KEY}`);
   const link = await app.share({ conversation: true });
   await expect(app.dialog()).toContainText(`${link.length.toLocaleString("en")} characters`);
-  await expect(app.dialog()).toContainText("Your key stood in the text");
+  await expect(app.dialog()).toContainText("A key stood in the text");
 
   await app.button("Enlarge for a room").click();
   const picture = (await page.getByRole("img", { name: "QR code" }).screenshot()).toString("base64");

@@ -1,5 +1,5 @@
 // Programs of several files. Every reply here is model-written.
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { App, expect, TOTAL_TASK } from "../support/app";
 import { fenced, test } from "../support/endpoint";
@@ -158,6 +158,26 @@ test("a dropped folder opens whole", async ({ app, page, context }) => {
   for (const type of ["dragEnter", "dragOver", "drop"] as const)
     await browser.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data });
   await expect(page.getByText("4 of 7 pass")).toBeVisible();
+});
+
+test("what git ignores is left out of a folder, and a key is left out of its link", async ({ app }, info) => {
+  const home = info.outputPath("mine");
+  const key = `sk-${"Ab1".repeat(14)}`;
+  const files = {
+    ".gitignore": "marks.*\n",
+    "marks.csv": "Ada,A",
+    "main.py": `import os\nprint(sorted(os.listdir()), "${key}")\n`,
+  };
+  mkdirSync(home, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(`${home}/${name}`, text);
+  await app.visit();
+  await app.openFolder(home);
+  await expect(app.panel("Output")).toHaveText(`['main.py'] ${key}`);
+  const link = await app.share();
+  await expect(app.dialog()).toContainText("A key stood in the text");
+  await app.page.goto("about:blank");
+  await app.visit(link);
+  await expect(app.panel("Output")).toHaveText("['main.py'] [key removed]");
 });
 
 test("a notebook runs cell after cell, and its magics are named", async ({ app, page }) => {

@@ -8,6 +8,7 @@ use blockwise_project::paths;
 use blockwise_sharing::bug_report::{BugReport, Moment};
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::link::{self, LinkError};
+use blockwise_sharing::redaction::without_provider_keys;
 use gloo::file::Blob;
 use leptos::prelude::*;
 
@@ -46,8 +47,19 @@ impl Sharing {
         Bundle { place, conversation: turns.concat(), ..self.workspace.draft().bundle() }
     }
 
-    pub fn without_keys(self, bundle: &Bundle) -> Bundle {
+    fn without_own_keys(self, bundle: &Bundle) -> Bundle {
         self.settings.secrets().redact_bundle(bundle)
+    }
+
+    /// As other people get it. A download of the user's own work loses only the keys in the settings.
+    pub fn without_keys(self, bundle: &Bundle) -> Bundle {
+        self.without_own_keys(bundle).without_provider_keys()
+    }
+
+    /// What to tell the user, if it holds a key.
+    pub fn remark_on_keys(self, bundle: &Bundle) -> Option<&'static str> {
+        let has_key = self.without_keys(bundle) != bundle.without("");
+        has_key.then_some("A key stood in the text, and has been taken out of what you share.")
     }
 
     pub fn link_to(self, bundle: &Bundle, is_embedded: bool) -> Result<String, LinkError> {
@@ -57,11 +69,15 @@ impl Sharing {
 
     pub fn download(self, bundle: &Bundle, heading: &str) {
         let name = sharing::file_name(&self.settings.redact(heading));
-        self.download_bytes(&name, self.without_keys(bundle).to_file().as_bytes());
+        self.download_bytes(&name, self.without_own_keys(bundle).to_file().as_bytes());
+    }
+
+    pub fn download_for_others(self, bundle: &Bundle, heading: &str) {
+        self.download(&self.without_keys(bundle), &without_provider_keys(heading));
     }
 
     pub fn download_zip(self) {
-        let project = self.without_keys(&self.workspace.task.get_untracked().into()).task.project;
+        let project = self.without_own_keys(&self.workspace.task.get_untracked().into()).task.project;
         let stem = sharing::file_stem(&self.settings.redact(self.workspace.label.read_untracked().heading()));
         match archive::write(&stem, project.files().map(|file| (file.path, file.text.as_bytes()))) {
             Ok(zip) => self.download_bytes(&format!("{stem}.zip"), &zip),
@@ -109,6 +125,6 @@ impl Sharing {
             }),
             transcripts: &transcripts,
         };
-        self.settings.redact(&report.markdown())
+        without_provider_keys(&self.settings.redact(&report.markdown()))
     }
 }

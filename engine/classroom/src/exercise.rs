@@ -6,7 +6,9 @@ use blockwise_project::task::{OutputCase, Task};
 use blockwise_project::text::count;
 use blockwise_repair::proposing::{self, Proposal, Test};
 use blockwise_running::runner::{EngineError, Report, Runner};
-use blockwise_running::suite::{TestResult, is_marked_hidden, veiled_assertion};
+use blockwise_running::suite::{
+    TestResult, is_marked_hidden, veiled_assertion, with_hidden_veiled, without_veiled,
+};
 use blockwise_sharing::bundle::{Bundle, Help};
 use serde::{Deserialize, Serialize};
 
@@ -82,8 +84,11 @@ impl Exercise {
     pub async fn propose(&mut self, runner: &impl Runner) -> Result<Vec<String>, EngineError> {
         self.solved = self.solved.tidied();
         self.rows.retain(|row| row.is_edited);
-        let mut shown = self.solved.clone();
+        // Tests are proposed after the pattern of hers, which must not give a hidden one's input away.
+        let mut shown = with_hidden_veiled(&self.solved, None);
+        shown = shown.with_tests(&without_veiled(shown.tests()));
         shown.cases.extend(self.rows.iter().filter(|row| row.is_kept).filter_map(Row::case));
+        shown.cases.retain(|case| !case.hidden);
         let proposed = proposing::propose(runner, &shown).await?;
         let is_new = |new: &Row| self.rows.iter().all(|row| row.text != new.text);
         let new = Vec::from_iter(proposed.tests.into_iter().map(Row::from).filter(is_new));
@@ -99,7 +104,7 @@ impl Exercise {
 
     /// A hidden test cannot be read at a glance there.
     pub fn for_students(&self) -> Task {
-        self.task(true)
+        with_hidden_veiled(&self.task(true), None)
     }
 
     pub fn for_marking(&self) -> Task {
@@ -125,7 +130,7 @@ impl Exercise {
                 None => tests += &row.assertion(is_veiled),
             }
         }
-        task.cases.iter_mut().for_each(|case| case.veiled = case.hidden && is_veiled);
+        task.cases.iter_mut().for_each(|case| case.veiled = false);
         task.project.set_tests(&tests);
         task.project.seed = solved.project.seed;
         task.tidied()
@@ -133,6 +138,15 @@ impl Exercise {
 
     pub fn bundle(&self, help: Help) -> Bundle {
         Bundle { help, ..self.for_students().into() }
+    }
+
+    /// Names the files that go to students with it, since one may hold answers.
+    pub fn remark_on_files(&self) -> Option<String> {
+        let project = self.for_students().project;
+        let paths =
+            project.other_files().map(|file| file.path).filter(|path| Some(*path) != project.tests_path());
+        let paths = Vec::from_iter(paths);
+        (!paths.is_empty()).then(|| format!("Students also get {}.", paths.join(", ")))
     }
 
     /// What must be put right before anyone is marked by it, if anything.
@@ -175,9 +189,17 @@ impl Exercise {
 
     /// The same, before it is handed out.
     pub async fn flaw(&self, runner: &impl Runner) -> Result<Option<String>, EngineError> {
-        let is_solved = Report::of(runner, &self.for_students()).await?.results.iter().all(TestResult::is_ok);
-        let leak = is_solved
-            .then(|| "The starter code passes every test, so it would give a solution away.".to_owned());
+        let task = self.for_students();
+        let report = Report::of(runner, &task).await?;
+        let in_sight = report.suite.tests.iter().find(|test| test.hidden && !test.is_veiled(&task));
+        let leak = match in_sight {
+            Some(test) => Some(format!(
+                "Students could read the hidden test {}. Write it as an assert at the top level, marked # hidden itself.",
+                test.name
+            )),
+            None => (report.results.iter().all(TestResult::is_ok))
+                .then(|| "The starter code passes every test, so it would give a solution away.".to_owned()),
+        };
         Ok(self.flaw_in_tests(runner).await?.or(leak))
     }
 }

@@ -18,6 +18,7 @@ pub fn csv(sheet: &Sheet, link_to: impl Fn(&Bundle) -> Option<String>) -> String
     };
     let lead = ["name", "id", "attempt", "passed", "tests", "problem", "finding"].map(str::to_owned);
     let header = lead.into_iter().chain((1..).zip(&sheet.tests).map(heading)).chain(["feedback".to_owned()]);
+    let out_of = sheet.out_of();
     let record = |mark: &Mark| {
         let point = |test: &TestCase| match mark.cell(&test.id).map(|cell| &cell.result) {
             Some(TestResult::Passed) => "1",
@@ -30,7 +31,7 @@ pub fn csv(sheet: &Sheet, link_to: impl Fn(&Bundle) -> Option<String>) -> String
             spreadsheet::as_text(&mark.student.id),
             mark.student.attempt.clone(),
             mark.passed().to_string(),
-            sheet.tests.len().to_string(),
+            out_of.to_string(),
             mark.reason().unwrap_or_default(),
             mark.finding.as_ref().map(|finding| finding.text.replace('`', "")).unwrap_or_default(),
         ];

@@ -50,9 +50,9 @@ pub fn by_failure(sheet: &Sheet) -> Vec<Group> {
 }
 
 fn grouped(sheet: &Sheet, describe: impl Fn(&Mark) -> Option<(String, String)>) -> Vec<Group> {
-    let mut groups = BTreeMap::<String, Group>::new();
+    let (mut groups, out_of) = (BTreeMap::<String, Group>::new(), sheet.out_of());
     for (place, mark) in
-        sheet.marks.iter().enumerate().filter(|(_, mark)| !mark.is_provisional && !sheet.is_full(mark))
+        sheet.marks.iter().enumerate().filter(|(_, mark)| !mark.is_provisional && !mark.is_full(out_of))
     {
         if let Some((title, example)) = describe(mark) {
             let example = if example.trim_end_matches('.') == title { String::new() } else { example };

@@ -2,10 +2,11 @@
 
 use blockwise_folder::class::Student;
 use blockwise_project::task::Task;
+use blockwise_project::text::count;
 use blockwise_repair::findings::Finding;
 use blockwise_repair::methods::{Reader, Rung, Topic};
 use blockwise_running::runner::Entry;
-use blockwise_running::suite::{TestCase, TestId, TestKind, TestResult};
+use blockwise_running::suite::{TestCase, TestId, TestKind, TestResult, with_hidden_veiled};
 use blockwise_sharing::bundle::{Bookmark, Bundle, Help, Panel};
 use blockwise_sharing::replay::{Talk, Turn};
 
@@ -84,14 +85,26 @@ impl Sheet {
         self.marks.iter().filter(|mark| !mark.is_provisional).count()
     }
 
-    /// How many submissions pass every test.
-    pub fn full_marks(&self) -> usize {
-        self.marks.iter().filter(|mark| self.is_full(mark)).count()
+    /// How many tests a submission can pass. One that is skipped or bound to fail is left out, unless someone passes it:
+    /// a student's own code can skip a test too.
+    pub fn out_of(&self) -> usize {
+        let counts = |test: &&TestCase| {
+            let results = || self.marks.iter().filter_map(|mark| Some(&mark.cell(&test.id)?.result));
+            results().any(|result| *result == TestResult::Passed) || !results().any(TestResult::is_ok)
+        };
+        self.tests.iter().filter(counts).count()
     }
 
-    pub fn is_full(&self, mark: &Mark) -> bool {
-        let is_ok = |test: &TestCase| mark.cell(&test.id).is_some_and(|cell| cell.result.is_ok());
-        mark.passed() > 0 && self.tests.iter().all(is_ok)
+    /// How many submissions pass every test.
+    pub fn full_marks(&self) -> usize {
+        let out_of = self.out_of();
+        self.marks.iter().filter(|mark| mark.is_full(out_of)).count()
+    }
+
+    /// What to tell the teacher, if some tests do not count.
+    pub fn remark_on_skipped(&self) -> Option<String> {
+        let skipped = self.tests.len() - self.out_of();
+        (skipped > 0).then(|| format!("Not counted: {} skipped or expected to fail.", count(skipped, "test")))
     }
 }
 
@@ -102,6 +115,10 @@ impl Mark {
 
     pub fn passed(&self) -> usize {
         self.cells.iter().filter(|cell| cell.result == TestResult::Passed).count()
+    }
+
+    pub fn is_full(&self, out_of: usize) -> bool {
+        out_of > 0 && self.passed() == out_of && self.failure().is_none()
     }
 
     pub fn failure(&self) -> Option<&Cell> {
@@ -124,9 +141,11 @@ impl Mark {
         Some(Bundle { place, ..self.task.clone()?.into() })
     }
 
-    /// The student's own program at its failure, with a first hint. Nothing in it comes from anyone else's.
+    /// The student's own program at its failure, with a first hint. Nothing in it comes from anyone else's, and
+    /// the other hidden tests stay out of sight.
     pub fn feedback(&self) -> Option<Bundle> {
         let mut bundle = Bundle { help: Help::Hints, ..self.bundle(None)? };
+        bundle.task = with_hidden_veiled(&bundle.task, self.failure().map(|cell| &cell.test));
         if let Some(&Cell { index, .. }) = self.failure() {
             let talk = Talk {
                 entry: Entry::Test(index),

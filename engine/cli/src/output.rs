@@ -1,13 +1,36 @@
 //! Files that a command writes, which must never be those that it reads.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::terminal;
+
 pub fn create_unless_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<File> {
     refuse_input(path, inputs)?;
+    back_up(path).with_context(|| format!("cannot keep a copy of {}", path.display()))?;
     File::create(path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// It may hold a teacher's corrections, or results that were paid for. The copy is numbered as `cp` numbers one.
+fn back_up(path: &Path) -> io::Result<()> {
+    // A redirected `/dev/stdout` leads to a file too, which the shell has just emptied.
+    if !path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
+        return Ok(());
+    }
+    let (path, old) = (path.canonicalize()?, fs::read(path)?);
+    for copy in (1..).map(|number| path.with_added_extension(format!("~{number}~"))) {
+        if !copy.exists() {
+            fs::copy(&path, &copy)?;
+        } else if fs::read(&copy).ok().as_ref() != Some(&old) {
+            continue;
+        }
+        terminal::tell(&format!("What was there before is kept as {}.", copy.display()));
+        break;
+    }
+    Ok(())
 }
 
 pub fn refuse_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {

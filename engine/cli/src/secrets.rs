@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use blockwise_project::paths;
 use blockwise_project::task::Task;
-use blockwise_sharing::redaction::{KEY_REMOVED, redact};
+use blockwise_sharing::redaction::{KEY_REMOVED, redact, without_provider_keys};
 use regex::{Captures, Regex};
 
 use crate::endpoint::{KEY_VARIABLE, SECOND_KEY_VARIABLE};
@@ -17,7 +17,7 @@ static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// In each form, the first group that took part is the secret.
+/// Wider than the page's rule, since nobody looks over what an agent sends. The first group that took part is the secret.
 static SECRET: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?x) -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY-----\s* ((?s:.*?)) \s*-----END
@@ -56,7 +56,7 @@ pub fn without_keys(text: &str) -> String {
     };
     let own_keys =
         [KEY_VARIABLE, SECOND_KEY_VARIABLE].into_iter().filter_map(|name| std::env::var(name).ok());
-    own_keys.fold(SECRET.replace_all(text, replace).into_owned(), |text, key| redact(&text, &key))
+    own_keys.fold(without_provider_keys(&SECRET.replace_all(text, replace)), |text, key| redact(&text, &key))
 }
 
 /// From 1. [`without_keys`] knows such a key by the lines around it, which an excerpt of the text may lack.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::envelope::Format;
-use crate::redaction::redact_all;
+use crate::redaction::{redact, redact_all, without_provider_keys};
 use crate::replay::Turn;
 use crate::version_1;
 
@@ -171,8 +171,17 @@ impl Bundle {
 
     /// With a key taken out of every text, should a user have pasted it or an endpoint echoed it.
     pub fn without(&self, key: &str) -> Self {
+        self.with_texts(|text| redact(text, key))
+    }
+
+    /// For other people, with whatever has the shape of a provider's key taken out.
+    pub fn without_provider_keys(&self) -> Self {
+        self.with_texts(without_provider_keys)
+    }
+
+    fn with_texts(&self, clean: impl Fn(&str) -> String) -> Self {
         let mut fields = self.fields();
-        redact_all(&mut fields, key);
+        redact_all(&mut fields, &clean);
         serde_json::from_value(fields).expect("no name of a variant is as long as a secret")
     }
 

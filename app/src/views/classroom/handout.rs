@@ -24,14 +24,17 @@ pub fn Handout() -> impl IntoView {
             return view! { <p><button class="primary" disabled=move || classroom.job.is_busy() on:click=move |_| classroom.check()>"Make the link"</button></p> }.into_any();
         };
         let bundle = exercise.bundle(help.get());
+        let (files, keys) = (exercise.remark_on_files(), sharing.remark_on_keys(&bundle));
         match flaw.map_or_else(|| sharing.link_to(&bundle, false).map_err(|error| error.to_string()), Err) {
             Err(why) => trouble(why),
             Ok(link) => view! {
                 <p class="inline handout-link">
                     <input readonly aria-label="Link for students" value=link.clone() />
                     <CopyButton label="Copy the link" text=link primary=true />
-                    <button on:click=move |_| sharing.download(&bundle, &bundle.task.title())>"Save as a file"</button>
+                    <button on:click=move |_| sharing.download_for_others(&bundle, &bundle.task.title())>"Save as a file"</button>
                 </p>
+                {files.map(|remark| view! { <p class="aside">{remark}</p> })}
+                {keys.map(|remark| view! { <p class="warning-text">{remark}</p> })}
             }.into_any(),
         }
     };

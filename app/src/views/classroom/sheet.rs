@@ -16,15 +16,17 @@ use crate::widgets::CopyButton;
 pub fn SheetTable(members: Memo<Option<Vec<usize>>>) -> impl IntoView {
     let sheet = classroom().sheet;
     let tests = Memo::new(move |_| sheet.read().tests.clone());
+    let out_of = Memo::new(move |_| sheet.read().out_of());
     let places = move || members.get().unwrap_or_else(|| (0..sheet.read().marks.len()).collect());
     let heading = |(number, test): (usize, TestCase)| view! { <th scope="col" title=test.name>{number}</th> };
     let row = move |place: usize| {
         let mark = Memo::new(move |_| sheet.read().marks.get(place).cloned());
-        move || mark.get().map(|mark| view! { <StudentRow mark tests=tests.get() /> })
+        move || mark.get().map(|mark| view! { <StudentRow mark tests=tests.get() out_of /> })
     };
     view! {
         <div class="lab-table runs sheet">
             <h3>{move || if members.read().is_some() { "The students of that group" } else { "Every student" }}<span class="aside">"A cell opens that run in the playground."</span></h3>
+            {move || sheet.read().remark_on_skipped().map(|remark| view! { <p class="aside">{remark}</p> })}
             <details><summary>"The tests"</summary><ol>{move || tests.get().into_iter().map(|test| view! { <li><code>{test.name}</code></li> }).collect_view()}</ol></details>
             <div tabindex="0">
                 <table aria-label="Students by tests">
@@ -41,7 +43,7 @@ pub fn SheetTable(members: Memo<Option<Vec<usize>>>) -> impl IntoView {
 }
 
 #[component]
-fn StudentRow(mark: Mark, tests: Vec<TestCase>) -> impl IntoView {
+fn StudentRow(mark: Mark, tests: Vec<TestCase>, out_of: Memo<usize>) -> impl IntoView {
     let (opener, sharing) = (expect_context::<Opener>(), expect_context::<Sharing>());
     let (name, kept) = (mark.student.name.clone(), StoredValue::new(mark.clone()));
     let button = |number: usize, cell: &Cell| {
@@ -76,7 +78,7 @@ fn StudentRow(mark: Mark, tests: Vec<TestCase>) -> impl IntoView {
     view! {
         <tr>
             <th scope="row"><bdi>{name.clone()}</bdi>" "<span class="aside">{Vec::from_iter(detail).join(", ")}</span></th>
-            <td>{format!("{}\u{a0}of\u{a0}{}", mark.passed(), tests.len())}</td>
+            <td>{mark.passed()}"\u{a0}of\u{a0}"{out_of}</td>
             {cells.collect_view()}
             <td class="words">{words}</td>
             <td>{mark.task.is_some().then(|| view! { <CopyButton label="Copy link" text=Signal::derive(link) small=true /> })}</td>

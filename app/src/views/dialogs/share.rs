@@ -51,7 +51,7 @@ pub fn ShareForm() -> impl IntoView {
     let sharing = expect_context::<Sharing>();
     let whole = sharing.bundle();
     let has_hidden = runs.results.read_untracked().report.suite.tests.iter().any(|test| test.hidden);
-    let has_key = sharing.without_keys(&whole) != whole.without("");
+    let remark_on_keys = sharing.remark_on_keys(&whole);
     let (has_conversation, authors) = (!whole.conversation.is_empty(), replay::authors(&whole.conversation));
     let (with_conversation, author) =
         (RwSignal::new(false), RwSignal::new(authors.clone().unwrap_or_default()));
@@ -113,7 +113,7 @@ pub fn ShareForm() -> impl IntoView {
                     "The task, your notes, and the test, view and step on show are all in the link itself, and nothing is uploaded. Your endpoint and key are not in it."
                     {has_hidden.then_some(" Hidden tests are in it: they are hidden from models, not from people.")}
                 </p>
-                {has_key.then(|| view! { <p class="warning-text">"Your key stood in the text, and has been taken out of what you share."</p> })}
+                {remark_on_keys.map(|remark| view! { <p class="warning-text">{remark}</p> })}
             </div>
             <div class="share-forms">
                 <div class="bar"><TabList label="Other forms" tabs=&FORMS selected /></div>
@@ -192,6 +192,6 @@ fn File(bundle: Memo<Bundle>) -> impl IntoView {
     let sharing = expect_context::<Sharing>();
     view! {
         <p>"A "<code>{FILE_SUFFIX}</code>" file holds all that the link does, at any length. It opens with Open, or by a drop on the page."</p>
-        <p class="actions"><button on:click=move |_| sharing.download(&bundle.get_untracked(), workspace.draft().label.heading())>"Download the file"</button></p>
+        <p class="actions"><button on:click=move |_| sharing.download_for_others(&bundle.get_untracked(), workspace.draft().label.heading())>"Download the file"</button></p>
     }
 }

@@ -49,8 +49,14 @@ pub async fn run(Arguments { description, starter, out, program }: &Arguments) -
         bail!("the exercise is not ready. {flaw}");
     }
     if let Some(path) = out {
+        let bundle = exercise.bundle(Help::Hints);
+        let clean = bundle.without_provider_keys();
         output::create_unless_input(path, program.inputs().chain(starter))?
-            .write_all(exercise.bundle(Help::Hints).to_file().as_bytes())?;
+            .write_all(clean.to_file().as_bytes())?;
+        exercise.remark_on_files().inspect(|remark| terminal::tell(remark));
+        if clean != bundle.without("") {
+            terminal::tell("What looks like a key is taken out of the exercise.");
+        }
     }
     Ok(Status::AllPassed)
 }

@@ -70,7 +70,11 @@ pub async fn run(Arguments { class, tests, csv, site, jobs, limits }: &Arguments
     );
     if let Some(out) = &mut out {
         let link_to = |bundle: &Bundle| {
-            Some(format!("{}#{}", site.as_ref()?.split('#').next()?, link::pack(bundle).ok()?))
+            Some(format!(
+                "{}#{}",
+                site.as_ref()?.split('#').next()?,
+                link::pack(&bundle.without_provider_keys()).ok()?
+            ))
         };
         out.write_all(gradebook::csv(&sheet, link_to).as_bytes())?;
     }
@@ -109,16 +113,14 @@ fn handed_in(class: &Path, tests: &Path) -> Result<HandedIn> {
 }
 
 fn report(sheet: &Sheet) -> String {
-    let mut lines = Vec::new();
+    let (mut lines, out_of) = (Vec::new(), sheet.out_of());
     for mark in &sheet.marks {
         let why = mark.reason().unwrap_or_default();
         let (name, why) = (
             one_line(format!("{} {}", mark.student.name, mark.student.attempt).trim()),
             clip_middle(&one_line(&why), LONGEST_REASON),
         );
-        lines.push(
-            format!("{:>3} of {}  {name}  {why}", mark.passed(), sheet.tests.len()).trim_end().to_owned(),
-        );
+        lines.push(format!("{:>3} of {out_of}  {name}  {why}", mark.passed()).trim_end().to_owned());
     }
     for (title, all) in
         [("By finding", groups::by_finding(sheet)), ("By how they fail", groups::by_failure(sheet))]
@@ -126,6 +128,7 @@ fn report(sheet: &Sheet) -> String {
         lines.extend((!all.is_empty()).then(|| format!("\n{title}")));
         lines.extend(all.iter().map(|group| format!("{:>4}  {}", group.members.len(), group.title)));
     }
+    lines.extend(sheet.remark_on_skipped().map(|remark| format!("\n{remark}")));
     lines.push(format!("\n{} of {} pass every test", sheet.full_marks(), sheet.marks.len()));
     lines.join("\n")
 }

@@ -5,6 +5,7 @@ mod classroom;
 mod datasets;
 mod explain;
 mod folder;
+mod handing_out;
 mod lab;
 mod link;
 mod mcp;

@@ -1,12 +1,14 @@
-//! Tests that are kept from a model, or from a student too.
+//! Tests that are kept from a model.
 
 use blockwise_project::project::File;
-use blockwise_project::task::{OutputCase, Task};
+use blockwise_project::task::Task;
 
 use super::{Suite, TestCase, TestKind};
 
 /// The comment that hides a test from the model, on the line where the test starts.
 const HIDDEN_MARK: &str = "# hidden";
+/// How a comment starts that may follow the mark.
+const LINTER_WORDS: [&str; 4] = ["noqa", "type:", "pylint:", "fmt:"];
 
 impl Suite {
     /// A file's lines, numbered from 1, without the hidden tests that stand in it.
@@ -42,10 +44,23 @@ pub fn is_marked_hidden(line: &str) -> bool {
     without_hidden_mark(line) != line.trim_end()
 }
 
-/// A slip in the mark's case or spacing must not show the test to a model.
+/// A slip in the mark's case or wording must not show the test to a model.
 pub fn without_hidden_mark(line: &str) -> &str {
-    let marked = line.rsplit_once('#').filter(|(_, comment)| comment.trim().eq_ignore_ascii_case("hidden"));
-    marked.map_or(line, |(code, _)| code).trim_end()
+    let is_for_linter =
+        |comment: &str| LINTER_WORDS.iter().any(|word| comment.trim_start().starts_with(word));
+    let own =
+        line.rsplit_once('#').filter(|(_, comment)| is_for_linter(comment)).map_or(line, |(own, _)| own);
+    let is_mark = |comment: &str| {
+        // With a quote after it, the `#` may stand in a string.
+        let title = comment
+            .split_once(':')
+            .filter(|(_, why)| !why.contains(['"', '\'']))
+            .map_or(comment, |split| split.0);
+        ["hidden", "hidden test"]
+            .iter()
+            .any(|mark| title.trim().trim_end_matches('.').eq_ignore_ascii_case(mark))
+    };
+    own.rsplit_once('#').filter(|(_, comment)| is_mark(comment)).map_or(line, |(code, _)| code).trim_end()
 }
 
 impl TestCase {
@@ -83,33 +98,23 @@ fn can_take_comment(line: &str) -> bool {
     !line.trim_end().ends_with('\\') && !opens_string
 }
 
-/// All that is told of a veiled test, and of its failure.
-pub const VEILED_NAME: &str = "A hidden test";
-const VEIL: &str = "assert exec(bytes.fromhex('";
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// A hidden test that runs this assertion, and that cannot be read at a glance.
-pub fn veiled_assertion(assertion: &str) -> String {
-    let digits = String::from_iter(assertion.bytes().map(|byte| format!("{byte:02x}")));
-    format!("{VEIL}{digits}')) is None  # hidden")
-}
-
-/// The veiled assertions become comments of the same length, so that every other line keeps its place.
-pub fn without_veiled(tests: &str) -> String {
-    let line = |line: &str| if line.starts_with(VEIL) { format!("#{}", &line[1..]) } else { line.to_owned() };
-    tests.split_inclusive('\n').map(line).collect()
-}
-
-impl TestCase {
-    /// Whether it is one of an exercise's hidden tests, of which the page shows nothing but the verdict.
-    pub fn is_veiled(&self, task: &Task) -> bool {
-        match self.kind {
-            TestKind::Output(case) => task.cases.get(case).is_some_and(OutputCase::is_veiled),
-            _ => self.hidden && self.name.starts_with(VEIL),
+    #[test]
+    fn the_mark_is_known_as_people_write_it() {
+        for mark in ["#hidden", "# Hidden.", "# hidden test", "# hidden: no items", "# hidden  # noqa: E501"]
+        {
+            assert_eq!(without_hidden_mark(&format!("assert f()  {mark}")), "assert f()", "{mark}");
         }
-    }
-
-    /// Its name for a person to read. A veiled test's own would give it away.
-    pub fn shown_name(&self, task: &Task) -> &str {
-        if self.is_veiled(task) { VEILED_NAME } else { &self.name }
+        for line in [
+            "size = 5  # hidden layer",
+            "assert f('# hidden: a')",
+            "assert f('# hidden')  # noqa",
+            "f()  # noqa",
+        ] {
+            assert!(!is_marked_hidden(line), "{line}");
+        }
     }
 }

@@ -3,14 +3,16 @@
 mod hiding;
 mod order;
 mod result;
+mod veiling;
 
 use std::collections::BTreeSet;
 
 use blockwise_project::project::File;
 use blockwise_recording::program::{FileId, Span};
-pub use hiding::{VEILED_NAME, is_marked_hidden, veiled_assertion, without_hidden_mark, without_veiled};
+pub use hiding::{is_marked_hidden, without_hidden_mark};
 pub use result::{LONGEST_VALUE, Status, TestResult};
 use serde::{Deserialize, Serialize};
+pub use veiling::{VEILED_NAME, veiled_assertion, with_hidden_veiled, without_veiled};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Suite {

@@ -1,0 +1,77 @@
+//! What an exercise and a gradebook give to others, and what they keep back.
+
+use blockwise_sharing::bundle::Bundle;
+use blockwise_sharing::link;
+
+use crate::support::*;
+
+fn text_of(folder: &Folder, name: &str) -> String {
+    std::fs::read_to_string(folder.path(name)).unwrap()
+}
+
+#[test]
+fn a_teachers_own_hidden_assertion_is_veiled_and_a_hidden_function_is_refused() {
+    let folder = Folder::with(&[
+        ("s.py", FIXED),
+        ("own.py", "assert total([\n    7771, 1,\n]) == 7772  # Hidden test\n"),
+        ("function.py", "def test_large():  # hidden\n    assert total([7771, 1]) == 7772\n"),
+        ("all/right.py", FIXED),
+        ("all/sly.py", &FIXED.replace("return t", "return t % 1000")),
+    ]);
+    let ran = folder.run("exercise s.py --tests own.py --out e.json");
+    assert!(ran.status == 0 && !text_of(&folder, "e.json").contains("7771"), "{ran:?}");
+    assert!(folder.run("mark all --tests e.json").stdout.ends_with("1 of 2 pass every test\n"));
+    let ran = folder.run("exercise s.py --tests function.py --out f.json");
+    assert!(ran.stderr.contains("Students could read the hidden test test_large"), "{ran:?}");
+    assert!(!folder.path("f.json").exists());
+}
+
+#[test]
+fn a_feedback_link_shows_no_hidden_test_but_the_one_that_it_opens_at() {
+    let tests = "assert total([7771]) == 7771  # hidden\nassert total([5551, 1]) == 5552  # hidden\nassert total([3331, 1]) == 3332  # hidden\n";
+    let folder = Folder::with(&[("t.py", tests), ("all/a.py", TOTAL), ("all/b.py", FIXED)]);
+    folder.run("mark all --tests t.py --csv m.csv --site https://example.org/");
+    let bundles =
+        Vec::from_iter(text_of(&folder, "m.csv").lines().filter_map(|row| {
+            Some(link::open(row.rsplit_once(",https")?.1.split_once('#')?.1)?.ok()?.bundle)
+        }));
+    let shown = |bundle: &Bundle| ["[7771", "[5551", "[3331"].map(|input| bundle.to_file().contains(input));
+    assert_eq!(Vec::from_iter(bundles.iter().map(shown)), [[false, true, false], [false; 3]]);
+    std::fs::write(folder.path("again.json"), bundles[0].to_file()).unwrap();
+    let marked = folder.run("mark all --tests again.json").stdout;
+    assert!(marked.starts_with("  1 of 3  a") && marked.contains("  3 of 3  b"), "{marked}");
+}
+
+#[test]
+fn an_exercises_other_files_are_named_and_a_key_is_taken_out() {
+    let key = format!("sk-{}", "Ab1".repeat(14));
+    let folder =
+        Folder::with(&[("week/main.py", FIXED), ("week/answers.txt", &key), ("week/.netrc", "private")]);
+    let ran = folder.run("exercise week --out e.json");
+    assert!(ran.stderr.contains("Students also get answers.txt.") && ran.stderr.contains("a key"), "{ran:?}");
+    assert!([&*key, "private"].iter().all(|secret| !text_of(&folder, "e.json").contains(secret)));
+}
+
+#[test]
+fn a_test_that_nobody_can_pass_does_not_count_and_one_that_a_student_skips_does() {
+    let tests = "import pytest\nfrom solution import total\ndef test_none():\n    assert total([]) == 0\ndef test_two():\n    assert total([1, 2]) == 3\n@pytest.mark.skip\ndef test_later():\n    pass\n";
+    let skipping = "import pytest\ndef total(xs):\n    return pytest.skip() if xs else 0\n";
+    let folder = Folder::with(&[("t.py", tests), ("all/a.py", FIXED), ("all/b.py", skipping)]);
+    let marked = folder.run("mark all --tests t.py --csv m.csv").stdout;
+    assert!(marked.starts_with("  2 of 2  a\n  1 of 2  b"), "{marked}");
+    assert!(
+        marked.contains("Not counted: 1 test skipped") && marked.ends_with("1 of 2 pass every test\n"),
+        "{marked}"
+    );
+    assert!(text_of(&folder, "m.csv").contains("\na,,,2,2,"));
+}
+
+#[test]
+fn a_file_that_is_written_over_is_kept_once() {
+    let folder = Folder::with(&[("t.py", TESTS), ("all/a.py", FIXED), ("m.csv", "corrected")]);
+    let told = [(); 3].map(|()| folder.run("mark all --tests t.py --csv m.csv").stderr);
+    assert!(told[0].contains("m.csv.~1~") && told[2].contains("m.csv.~2~"), "{told:?}");
+    assert_eq!(text_of(&folder, "m.csv.~1~"), "corrected");
+    assert_eq!(text_of(&folder, "m.csv.~2~"), text_of(&folder, "m.csv"));
+    assert!(!folder.path("m.csv.~3~").exists());
+}
