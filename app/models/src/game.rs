@@ -60,6 +60,13 @@ pub fn keys_of(window: &Window) -> Vec<&str> {
     keys
 }
 
+/// Whether the new events lack something that the player did.
+pub fn drops_play(old: &str, new: &str) -> bool {
+    let played = |line: &&str| !line.ends_with("wait");
+    let mut new = new.lines().filter(played);
+    old.lines().filter(played).any(|line| new.next() != Some(line))
+}
+
 pub fn is_wanted(window: &Window, event: &str) -> bool {
     let takes =
         |kind: &str| event.strip_prefix(kind).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));

@@ -89,7 +89,12 @@ impl Playing {
                 }
             }
             Tick::RunAgain(events) if self.cursor.is_current.get() => {
-                self.workspace.edit(|task| task.project.events = events);
+                if game::drops_play(&run.task.project.events, &events) {
+                    let news = "Playing on from here replaced the rest of the game.".to_owned();
+                    self.workspace.edit_undoably(news, |project| project.events = events);
+                } else {
+                    self.workspace.edit(|task| task.project.events = events);
+                }
                 self.run_again(run.ordinary_number(step));
             }
             Tick::RunAgain(_) | Tick::End => {

@@ -23,6 +23,11 @@ pub struct TabLock {
 }
 
 impl TabLock {
+    /// Not on plain http.
+    pub fn is_available() -> bool {
+        Reflect::has(&window().navigator(), &"locks".into()).unwrap_or_default()
+    }
+
     /// None if another tab has it. A browser that gives no locks, as on plain http, grants every one.
     pub async fn on(id: &str) -> Option<Self> {
         let ((release, released), (answer, answered)) = (oneshot::channel::<()>(), oneshot::channel());

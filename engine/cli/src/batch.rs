@@ -30,6 +30,8 @@ pub struct Graded {
     /// For the user, after whether it passed.
     pub remark: String,
     pub diff: String,
+    /// The diff is only the last attempt at a fix.
+    pub is_attempt: bool,
     /// Lines under the verdict, for a lone program.
     pub details: Vec<String>,
     /// Why no other problem should be tried.
@@ -185,5 +187,10 @@ fn report(problem: &Problem, graded: &Graded, is_lone: bool) -> std::io::Result<
             terminal::plain(&clip_middle(&one_line(line), 2 * LONGEST_REASON))
         ))?;
     }
-    if graded.diff.is_empty() { Ok(()) } else { terminal::print(&terminal::diff(&graded.diff)) }
+    if is_lone && graded.is_attempt && !graded.diff.is_empty() {
+        eprintln!("The last attempt, which is no fix:\n{}", terminal::plain(graded.diff.trim_end()));
+    } else if !graded.diff.is_empty() {
+        terminal::print(&terminal::diff(&graded.diff))?;
+    }
+    Ok(())
 }

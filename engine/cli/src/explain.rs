@@ -52,6 +52,7 @@ pub async fn run(arguments: &Batch) -> Result<Status> {
             },
             remark: String::new(),
             diff: String::new(),
+            is_attempt: false,
             fatal: None,
         })
     };

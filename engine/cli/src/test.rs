@@ -40,6 +40,7 @@ pub async fn run(arguments: &Batch) -> Result<Status> {
             fields: serde_json::Value::Null,
             remark: if program == problem.task.project { "" } else { "(its reference solution)" }.to_owned(),
             diff: String::new(),
+            is_attempt: false,
             fatal: None,
         })
     };

@@ -63,6 +63,7 @@ pub async fn run(arguments: &Trace) -> Result<Status> {
         .map(|text| format!("Output:\n{}\n\n", text.trim_end()));
     let title = test.map(|test| format!("{}\n", test.name));
     eprintln!("\n{}", terminal::plain(&(printed.unwrap_or_default() + &title.unwrap_or_default() + &ending)));
+    task.project.remarks_on_simulation().for_each(terminal::tell);
     Ok(status)
 }
 

@@ -18,6 +18,7 @@ struct Reader<'a> {
     has_finished: bool,
     /// Messages counts these at its start, and the reply's at its end.
     input_tokens: u64,
+    is_ollamas_v1: bool,
 }
 
 pub async fn read(
@@ -70,7 +71,14 @@ pub async fn read_lines(
 
 impl<'a> Reader<'a> {
     fn new(endpoint: &'a Endpoint, progress: &'a dyn Fn(Progress)) -> Self {
-        Self { endpoint, progress, reply: Reply::default(), has_finished: false, input_tokens: 0 }
+        Self {
+            endpoint,
+            progress,
+            reply: Reply::default(),
+            has_finished: false,
+            input_tokens: 0,
+            is_ollamas_v1: false,
+        }
     }
 
     fn finish(self) -> Result<Reply, ModelError> {
@@ -125,6 +133,12 @@ impl<'a> Reader<'a> {
         };
         if let Some(note) = cut.filter(|_| !self.reply.is_truncated) {
             self.reply.is_truncated = true;
+            (self.progress)(Progress::Note(note.to_owned()));
+        }
+        // At an address that does not give it away, Ollama is known only by its reply.
+        if json["system_fingerprint"] == "fp_ollama" && !std::mem::replace(&mut self.is_ollamas_v1, true) {
+            let note =
+                "This is Ollama's /v1, which drops the start of a long prompt. End the URL in /api/chat.";
             (self.progress)(Progress::Note(note.to_owned()));
         }
         for usage in [&json["usage"], &json["message"]["usage"], &json["x_groq"]["usage"], json] {

@@ -149,6 +149,18 @@ impl Project {
         self.files().any(|file| ["random", "uuid", "secrets"].iter().any(|module| file.text.contains(module)))
     }
 
+    /// A sentence for each thing that it asks for, and that a user could take for real.
+    pub fn remarks_on_simulation(&self) -> impl Iterator<Item = &'static str> {
+        let has = |parts: &[&str]| {
+            self.files_of_kind(FileKind::Code).any(|file| parts.iter().any(|part| file.text.contains(part)))
+        };
+        let secrets = has(&["import secrets", "from secrets ", "urandom(", "SystemRandom("])
+            .then_some("Random values follow a seed here, so do not use them as real passwords or keys.");
+        let date = has(&[".today(", ".now(", ".utcnow(", "localtime()", "ctime()", "time.strftime("])
+            .then_some("The clock is simulated, and starts on 1 January 2026 at 09:00 UTC.");
+        secrets.into_iter().chain(date)
+    }
+
     pub fn tests_path(&self) -> Option<&str> {
         self.appended_tests.as_deref()
     }

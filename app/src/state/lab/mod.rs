@@ -123,6 +123,8 @@ impl Lab {
         if let Some(stored) = batches.into_iter().find(|stored| stored.id == id)
             && self.load(stored).await.is_ok()
             && is_running
+            // Else a duplicated tab would pay for every call again.
+            && TabLock::is_available()
         {
             self.resume();
         }

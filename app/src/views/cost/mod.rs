@@ -132,6 +132,7 @@ fn Results(curves: Vec<Curve>) -> impl IntoView {
         .collect_view();
     let figures = (reach > 0).then(|| view! {
         <plot::Plot curves=curves.clone() />
+        <p class="aside">"This holds for these inputs, each in a fresh run with empty caches. Other inputs may take longer."</p>
         <details>
             <summary>"The measurements"</summary>
             <table><thead><tr><th scope="col">"n"</th>{heads}</tr></thead><tbody>{sizes.into_iter().map(row).collect_view()}</tbody></table>

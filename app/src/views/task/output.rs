@@ -40,10 +40,21 @@ pub fn Output() -> impl IntoView {
         Some(run) => view! { <Printed run /> }.into_any(),
         None => view! { <span class="aside">"What the program prints shows here."</span> }.into_any(),
     };
+    let remarks = move || {
+        let run = cursor.run.get()?;
+        Some(
+            run.task
+                .project
+                .remarks_on_simulation()
+                .map(|remark| view! { <p class="aside">{remark}</p> })
+                .collect_view(),
+        )
+    };
     view! {
         <div class="scrolls" tabindex="0" node_ref=scroller>
             <div class="terminal">{content}<Prompt /></div>
             <StartOver />
+            <div class="simulated">{remarks}</div>
             <super::written::WrittenFiles />
         </div>
     }

@@ -128,6 +128,7 @@ async fn repair_all(
                 true => diff_of_row(problem, &patch),
                 false => origins.diff(&patch),
             },
+            is_attempt: !matches!(outcome, Outcome::Repaired | Outcome::Undecided | Outcome::Unchecked),
             fatal: error.filter(|_| is_fatal),
             verdict,
             details: Vec::new(),

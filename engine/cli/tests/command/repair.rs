@@ -135,3 +135,15 @@ fn a_granularity_alone_still_means_ldb() {
     // It was shown no step numbers, so it cites none.
     assert_eq!(folder.results()[0]["claims"], json!({"confirmed": 0, "contradicted": 0, "unchecked": 0}));
 }
+
+#[test]
+fn an_attempt_that_fails_is_kept_from_patch() {
+    let (folder, endpoint) =
+        (Folder::total(), Endpoint::giving(vec![says(&TOTAL.replace("t = x", "t -= x"))]));
+    let ran = folder.run(&format!(
+        "repair total.py --tests tests.py --method plain --rounds 1 --endpoint {}",
+        endpoint.url
+    ));
+    assert_eq!((ran.status, ran.stdout.as_str()), (1, ""), "{ran:?}");
+    assert!(ran.stderr.contains("FAILED") && ran.stderr.contains("+        t -= x"), "{ran:?}");
+}

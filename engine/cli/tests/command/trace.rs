@@ -80,3 +80,16 @@ fn bad_usage_and_input_are_named_with_status_2() {
         assert!(folder.run(command).stdout.contains("Examples:\n  blockwise "));
     }
 }
+
+#[test]
+fn a_seeded_password_and_a_simulated_date_are_named_as_such() {
+    let folder = Folder::with(&[
+        ("a.py", "import secrets\nprint(secrets.token_hex(4))\n"),
+        ("b.py", "from datetime import date\nprint(date.today())\n"),
+    ]);
+    let told = |name: &str| {
+        let ran = folder.run(&format!("trace {name}"));
+        ["follow a seed", "clock is simulated"].map(|words| ran.stderr.contains(words))
+    };
+    assert_eq!([told("a.py"), told("b.py")], [[true, false], [false, true]]);
+}

@@ -152,6 +152,13 @@ fn each_reason_for_ending_is_understood() {
 }
 
 #[test]
+fn ollama_at_another_address_is_known_by_its_reply() {
+    let chunk = r#"{"system_fingerprint":"fp_ollama","choices":[{"delta":{"content":""}}]}"#;
+    let (result, script) = read(&(events(&[chunk, chunk]) + OK));
+    assert_eq!((result, script.notes().matches("/api/chat").count()), (reply("hi", false, None), 1));
+}
+
+#[test]
 fn an_error_after_200_is_an_error() {
     let cases = [
         (r#"{"error":{"code":502,"message":"Upstream died"}}"#, "Upstream died"),

@@ -67,3 +67,10 @@ fn events_keep_their_real_distance_while_the_program_is_run_again() {
     game.give("release Up");
     assert_eq!(game.tick(&run, 0.0), Tick::RunAgain("3602 release Up\n".to_owned()));
 }
+
+#[test]
+fn only_playing_on_from_the_past_drops_what_was_played() {
+    let played = "100 press Up\n200 click 0 0\n900 wait\n";
+    assert!(!game::drops_play(played, "100 press Up\n200 click 0 0\n300 press Up\n1000 wait\n"));
+    assert!(game::drops_play(played, "100 press Up\n150 press Down\n900 wait\n"));
+}
