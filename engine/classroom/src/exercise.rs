@@ -6,12 +6,11 @@ use blockwise_project::task::{OutputCase, Task};
 use blockwise_project::text::count;
 use blockwise_repair::proposing::{self, Proposal, Test};
 use blockwise_running::runner::{EngineError, Report, Runner};
-use blockwise_running::suite::{
-    TestResult, is_marked_hidden, veiled_assertion, with_hidden_veiled, without_veiled,
-};
-use blockwise_sharing::bundle::{Bundle, Help};
+use blockwise_running::suite::{TestResult, is_marked_hidden};
+use blockwise_sharing::bundle::Bundle;
 use serde::{Deserialize, Serialize};
 
+use crate::hidden_code::{self, HiddenCode};
 use crate::starter::starter;
 
 /// Browser storage holds this, so a field is never renamed.
@@ -66,10 +65,7 @@ impl Row {
         })
     }
 
-    fn assertion(&self, is_veiled: bool) -> String {
-        if self.is_hidden && is_veiled {
-            return veiled_assertion(self.text.trim()) + "\n";
-        }
+    fn assertion(&self) -> String {
         let line = |line: &str| match self.is_hidden && line.starts_with("assert") && !is_marked_hidden(line)
         {
             true => format!("{line}  # hidden\n"),
@@ -84,11 +80,10 @@ impl Exercise {
     pub async fn propose(&mut self, runner: &impl Runner) -> Result<Vec<String>, EngineError> {
         self.solved = self.solved.tidied();
         self.rows.retain(|row| row.is_edited);
-        // Tests are proposed after the pattern of hers, which must not give a hidden one's input away.
-        let mut shown = with_hidden_veiled(&self.solved, None);
-        shown = shown.with_tests(&without_veiled(shown.tests()));
+        let mut shown = self.solved.clone();
         shown.cases.extend(self.rows.iter().filter(|row| row.is_kept).filter_map(Row::case));
-        shown.cases.retain(|case| !case.hidden);
+        // Tests are proposed after the pattern of hers, which must not give a hidden one's input away.
+        let shown = hidden_code::left_out(&shown, &runner.discover(&shown).await?);
         let proposed = proposing::propose(runner, &shown).await?;
         let is_new = |new: &Row| self.rows.iter().all(|row| row.text != new.text);
         let new = Vec::from_iter(proposed.tests.into_iter().map(Row::from).filter(is_new));
@@ -102,17 +97,8 @@ impl Exercise {
         Ok(proposed.remarks)
     }
 
-    /// A hidden test cannot be read at a glance there.
-    pub fn for_students(&self) -> Task {
-        with_hidden_veiled(&self.task(true), None)
-    }
-
+    /// It is made of the parts that may go to students, so that nothing else can come along.
     pub fn for_marking(&self) -> Task {
-        self.task(false)
-    }
-
-    /// It is made of the parts that students may see, so that nothing else can come along.
-    fn task(&self, is_veiled: bool) -> Task {
         let solved = &self.solved;
         let mut task =
             Task { description: solved.description.clone(), cases: solved.cases.clone(), ..Task::default() };
@@ -127,22 +113,17 @@ impl Exercise {
         for row in self.rows.iter().filter(|row| row.is_kept) {
             match row.case() {
                 Some(case) => task.cases.push(case),
-                None => tests += &row.assertion(is_veiled),
+                None => tests += &row.assertion(),
             }
         }
-        task.cases.iter_mut().for_each(|case| case.veiled = false);
         task.project.set_tests(&tests);
         task.project.seed = solved.project.seed;
-        task.tidied()
-    }
-
-    pub fn bundle(&self, help: Help) -> Bundle {
-        Bundle { help, ..self.for_students().into() }
+        hidden_code::unveiled(&task)
     }
 
     /// Names the files that go to students with it, since one may hold answers.
     pub fn remark_on_files(&self) -> Option<String> {
-        let project = self.for_students().project;
+        let project = self.for_marking().project;
         let paths =
             project.other_files().map(|file| file.path).filter(|path| Some(*path) != project.tests_path());
         let paths = Vec::from_iter(paths);
@@ -154,7 +135,7 @@ impl Exercise {
         if !has_tests(&self.for_marking()) {
             return Ok(Some("It has no test yet.".to_owned()));
         }
-        let report = self.try_solution(runner).await?;
+        let report = self.try_solution(runner, &self.for_marking()).await?;
         let Some(failure) = report.failure().filter(|_| self.solved.project.has_code()) else {
             return Ok(None);
         };
@@ -163,7 +144,13 @@ impl Exercise {
         alone.solved.cases.clear();
         for (number, row) in (1..).zip(&self.rows).filter(|(_, row)| row.is_kept) {
             alone.rows = vec![row.clone()];
-            numbers.extend(alone.try_solution(runner).await?.failure().map(|_| format!("{number}")));
+            numbers.extend(
+                alone
+                    .try_solution(runner, &alone.for_marking())
+                    .await?
+                    .failure()
+                    .map(|_| format!("{number}")),
+            );
         }
         let failing = report.results.iter().filter(|result| !result.is_ok()).count();
         let which = match &numbers[..] {
@@ -175,8 +162,8 @@ impl Exercise {
         Ok(Some(format!("Your solution fails {which}: {}", failure.summary())))
     }
 
-    async fn try_solution(&self, runner: &impl Runner) -> Result<Report, EngineError> {
-        let (task, mut own) = (self.for_marking(), self.solved.tidied());
+    async fn try_solution(&self, runner: &impl Runner, task: &Task) -> Result<Report, EngineError> {
+        let mut own = self.solved.tidied();
         if task.cases.is_empty() {
             own = proposing::without_demonstration(runner, &own).await?;
         }
@@ -187,20 +174,32 @@ impl Exercise {
         Report::verdict(runner, &solved, false).await
     }
 
-    /// The same, before it is handed out.
-    pub async fn flaw(&self, runner: &impl Runner) -> Result<Option<String>, EngineError> {
-        let task = self.for_students();
+    /// With its hidden tests veiled, or else what must be put right before it is handed out.
+    pub async fn for_students(&self, runner: &impl Runner) -> Result<Result<Task, String>, EngineError> {
+        if let Some(flaw) = self.flaw_in_tests(runner).await? {
+            return Ok(Err(flaw));
+        }
+        let plain = Bundle::from(self.for_marking());
+        if plain.without_provider_keys() != plain.without("") {
+            return Ok(Err(
+                "It holds what looks like a key. Take that out of its tests and files.".to_owned()
+            ));
+        }
+        let task =
+            HiddenCode::of(&plain.task, &runner.discover(&plain.task).await?).veiled_in(&plain.task, None);
         let report = Report::of(runner, &task).await?;
-        let in_sight = report.suite.tests.iter().find(|test| test.hidden && !test.is_veiled(&task));
-        let leak = match in_sight {
-            Some(test) => Some(format!(
-                "Students could read the hidden test {}. Write it as an assert at the top level, marked # hidden itself.",
-                test.name
-            )),
-            None => (report.results.iter().all(TestResult::is_ok))
-                .then(|| "The starter code passes every test, so it would give a solution away.".to_owned()),
-        };
-        Ok(self.flaw_in_tests(runner).await?.or(leak))
+        let advice = "Write it as an assert at the top level, on lines of its own.";
+        Ok(if let Some(test) = report.suite.tests.iter().find(|test| test.hidden && !test.is_veiled(&task)) {
+            Err(format!("Students could read the hidden test {}. {advice}", test.name))
+        } else if report.results.iter().all(TestResult::is_ok) {
+            Err("The starter code passes every test, so it would give a solution away.".to_owned())
+        } else if self.solved.project.has_code()
+            && self.try_solution(runner, &task).await?.failure().is_some()
+        {
+            Err(format!("A hidden test no longer works once it is put out of sight. {advice}"))
+        } else {
+            Ok(task)
+        })
     }
 }
 
@@ -218,7 +217,7 @@ mod tests {
             |is_hidden| Row { output: Some("2\n".to_owned()), is_kept: true, is_hidden, ..Row::default() };
         let exercise = Exercise { rows: vec![row(false), row(true)], ..Exercise::default() };
         let veiled = |task: Task| Vec::from_iter(task.cases.iter().map(|case| case.veiled));
-        assert_eq!(veiled(exercise.bundle(Help::All).task), [false, true]);
+        assert_eq!(veiled(HiddenCode::default().veiled_in(&exercise.for_marking(), None)), [false, true]);
         assert_eq!(veiled(exercise.for_marking()), [false, false]);
     }
 }

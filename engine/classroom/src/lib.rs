@@ -3,6 +3,7 @@
 pub mod exercise;
 pub mod gradebook;
 pub mod groups;
+mod hidden_code;
 pub mod marking;
 mod program;
 pub mod sheet;

@@ -1,5 +1,7 @@
 //! Running each submission on the exercise's tests.
 
+use std::sync::Arc;
+
 use blockwise_folder::class::{Student, Submission};
 use blockwise_project::limits::{Limit, Limits};
 use blockwise_project::project::FileKind;
@@ -11,6 +13,7 @@ use blockwise_running::runner::{EngineError, Entry, Grader, Grading, Report, Run
 use blockwise_running::suite::{Session, Status, TestCase, TestKind, TestResult};
 use futures::StreamExt;
 
+use crate::hidden_code::{self, HiddenCode};
 use crate::program;
 use crate::sheet::{Cell, Mark, News};
 
@@ -27,8 +30,10 @@ pub async fn mark_all(
     jobs: usize,
     tell: impl Fn(News),
 ) -> Result<(), EngineError> {
+    let exercise = &hidden_code::unveiled(exercise);
     let (starter, _) = grade(runner, exercise, steps(runner, FIRST_STEPS)).await?;
-    let rows = Vec::from_iter(submissions.iter().flat_map(|each| unmarked(exercise, each)));
+    let hidden_code = Arc::new(HiddenCode::of(exercise, &starter.suite));
+    let rows = Vec::from_iter(submissions.iter().flat_map(|each| unmarked(exercise, &hidden_code, each)));
     tell(News::Tests(cells(exercise, &starter).into_iter().map(|cell| cell.test).collect(), rows.len()));
     let mut marks = futures::stream::iter(rows)
         .map(|row| judge(runner, exercise, row, FIRST_STEPS))
@@ -59,7 +64,7 @@ async fn grade(runner: &impl Runner, task: &Task, grading: Grading) -> Result<(R
     Ok((grader.finish(runner).await?, grader.ran_out_of_steps))
 }
 
-fn unmarked(exercise: &Task, submission: &Submission) -> Vec<Mark> {
+fn unmarked(exercise: &Task, hidden_code: &Arc<HiddenCode>, submission: &Submission) -> Vec<Mark> {
     let student = &submission.student;
     let row = |(path, task): program::Answer| {
         let student =
@@ -72,6 +77,7 @@ fn unmarked(exercise: &Task, submission: &Submission) -> Vec<Mark> {
             finding: None,
             is_provisional: false,
             reaches_the_end: false,
+            hidden_code: Arc::clone(hidden_code),
         }
     };
     program::answers(exercise, submission).into_iter().map(row).collect()

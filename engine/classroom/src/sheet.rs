@@ -1,14 +1,18 @@
 //! A class's marks.
 
+use std::sync::Arc;
+
 use blockwise_folder::class::Student;
 use blockwise_project::task::Task;
 use blockwise_project::text::count;
 use blockwise_repair::findings::Finding;
 use blockwise_repair::methods::{Reader, Rung, Topic};
 use blockwise_running::runner::Entry;
-use blockwise_running::suite::{TestCase, TestId, TestKind, TestResult, with_hidden_veiled};
+use blockwise_running::suite::{TestCase, TestId, TestKind, TestResult};
 use blockwise_sharing::bundle::{Bookmark, Bundle, Help, Panel};
 use blockwise_sharing::replay::{Talk, Turn};
+
+use crate::hidden_code::HiddenCode;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sheet {
@@ -32,6 +36,7 @@ pub struct Mark {
     pub is_provisional: bool,
     /// Nothing has failed outside the listed tests.
     pub reaches_the_end: bool,
+    pub(crate) hidden_code: Arc<HiddenCode>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,12 +90,15 @@ impl Sheet {
         self.marks.iter().filter(|mark| !mark.is_provisional).count()
     }
 
-    /// How many tests a submission can pass. One that is skipped or bound to fail is left out, unless someone passes it:
-    /// a student's own code can skip a test too.
+    /// How many tests a submission can pass. One that is skipped or bound to fail is left out, unless it gives a verdict on
+    /// some submission: a student's own code can skip a test too.
     pub fn out_of(&self) -> usize {
         let counts = |test: &&TestCase| {
-            let results = || self.marks.iter().filter_map(|mark| Some(&mark.cell(&test.id)?.result));
-            results().any(|result| *result == TestResult::Passed) || !results().any(TestResult::is_ok)
+            let mut results = self.marks.iter().filter_map(|mark| Some((mark, &mark.cell(&test.id)?.result)));
+            let is_verdict = |(mark, result): (&Mark, &TestResult)| {
+                *result == TestResult::Passed || (result.is_evidence() && mark.trouble.is_none())
+            };
+            results.clone().any(is_verdict) || !results.any(|(_, result)| result.is_ok())
         };
         self.tests.iter().filter(counts).count()
     }
@@ -145,7 +153,7 @@ impl Mark {
     /// the other hidden tests stay out of sight.
     pub fn feedback(&self) -> Option<Bundle> {
         let mut bundle = Bundle { help: Help::Hints, ..self.bundle(None)? };
-        bundle.task = with_hidden_veiled(&bundle.task, self.failure().map(|cell| &cell.test));
+        bundle.task = self.hidden_code.veiled_in(&bundle.task, self.failure().map(|cell| &cell.test));
         if let Some(&Cell { index, .. }) = self.failure() {
             let talk = Talk {
                 entry: Entry::Test(index),

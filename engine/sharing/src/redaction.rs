@@ -1,5 +1,7 @@
 //! Taking a key out of whatever leaves the page or the command.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 pub const KEY_REMOVED: &str = "[key removed]";
@@ -56,7 +58,10 @@ pub fn without_provider_keys(text: &str) -> String {
     let mut clean = String::new();
     for piece in without_private_keys(text).split_inclusive(|letter| !is_in_key(letter)) {
         let word = piece.trim_end_matches(|letter| !is_in_key(letter));
-        clean += if is_key(word) { KEY_REMOVED } else { word };
+        // The end of an escape, as in `\n` or `%20`, is no part of the word.
+        let escaped = if clean.ends_with('%') { 2 } else { usize::from(clean.ends_with('\\')) };
+        let start = [0, escaped].into_iter().find(|&start| word.get(start..).is_some_and(is_key));
+        clean += &start.map_or(word.into(), |start| Cow::from([&word[..start], KEY_REMOVED].concat()));
         clean += &piece[word.len()..];
     }
     clean
@@ -97,6 +102,11 @@ mod tests {
                 "é='[key removed]'\n[key removed]"
             );
         }
+        let escaped = |key: &str| format!(r"a\n{key} b%20{key}");
+        assert_eq!(
+            without_provider_keys(&escaped(&format!("sk-{}", "aB3".repeat(12)))),
+            escaped(KEY_REMOVED)
+        );
         let block =
             |body: &str| format!("k = '-----BEGIN PRIVATE KEY-----{body}-----END PRIVATE KEY-----\\n'");
         assert_eq!(

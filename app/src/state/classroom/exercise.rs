@@ -47,8 +47,8 @@ impl Classroom {
     pub fn check(self) {
         self.attend("Checking the exercise", async move {
             let exercise = self.exercise.get_untracked();
-            let flaw = exercise.flaw(&self.python).await.map_err(|error| error.0)?;
-            self.checked.set(Some((exercise, flaw)));
+            let task = exercise.for_students(&self.python).await.map_err(|error| error.0)?;
+            self.checked.set(Some((exercise, task)));
             Ok(())
         });
     }

@@ -25,8 +25,8 @@ pub struct Classroom {
     /// Rises when the exercise is replaced or its rows are, and not as it is typed in.
     pub edition: RwSignal<u32>,
     pub remarks: RwSignal<Vec<String>>,
-    /// The exercise as it was last checked, with what is wrong with it.
-    pub checked: RwSignal<Option<(Exercise, Option<String>)>>,
+    /// The exercise as it was last checked, with its task for students or what is wrong with it.
+    pub checked: RwSignal<Option<(Exercise, Result<Task, String>)>>,
     /// The tests to mark by, if not the exercise's.
     pub other_tests: RwSignal<Option<Arc<Task>>>,
     pub sheet: RwSignal<Sheet>,

@@ -1,6 +1,6 @@
 //! The starter code, and the link for students.
 
-use blockwise_sharing::bundle::Help;
+use blockwise_sharing::bundle::{Bundle, Help};
 use leptos::prelude::*;
 
 use super::classroom;
@@ -18,14 +18,17 @@ pub fn Handout() -> impl IntoView {
         view! { <div class="outcome-box warning" role="alert"><Icon glyph=Glyph::Warning /><p>{words}</p></div> }.into_any()
     };
     let outcome = move || {
-        let Some((exercise, flaw)) =
+        let Some((exercise, task)) =
             classroom.checked.get().filter(|(checked, _)| *checked == *classroom.exercise.read())
         else {
             return view! { <p><button class="primary" disabled=move || classroom.job.is_busy() on:click=move |_| classroom.check()>"Make the link"</button></p> }.into_any();
         };
-        let bundle = exercise.bundle(help.get());
+        let bundle = match task {
+            Ok(task) => Bundle { help: help.get(), ..task.into() },
+            Err(flaw) => return trouble(flaw),
+        };
         let (files, keys) = (exercise.remark_on_files(), sharing.remark_on_keys(&bundle));
-        match flaw.map_or_else(|| sharing.link_to(&bundle, false).map_err(|error| error.to_string()), Err) {
+        match sharing.link_to(&bundle, false).map_err(|error| error.to_string()) {
             Err(why) => trouble(why),
             Ok(link) => view! {
                 <p class="inline handout-link">

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use blockwise_classroom::exercise::Exercise;
 use blockwise_project::cell::as_comment;
-use blockwise_sharing::bundle::Help;
+use blockwise_sharing::bundle::{Bundle, Help};
 use clap::Args;
 
 use crate::arguments::Program;
@@ -35,7 +35,7 @@ pub async fn run(Arguments { description, starter, out, program }: &Arguments) -
     exercise.solved.description.clone_from(description);
     exercise.starter = starter.as_deref().map(input::text).transpose()?.unwrap_or_default();
     exercise.propose(&python).await?.iter().for_each(|remark| terminal::tell(remark));
-    let task = exercise.for_students();
+    let task = exercise.for_marking();
     let mut lines = Vec::from_iter(task.tests().lines().map(str::to_owned));
     lines
         .extend(task.cases.iter().map(|case| format!("# On {:?} it prints {:?}", case.stdin, case.expected)));
@@ -45,18 +45,12 @@ pub async fn run(Arguments { description, starter, out, program }: &Arguments) -
         );
     }
     terminal::print(&terminal::plain(&lines.join("\n")))?;
-    if let Some(flaw) = exercise.flaw(&python).await? {
-        bail!("the exercise is not ready. {flaw}");
-    }
+    let task =
+        exercise.for_students(&python).await?.map_err(|flaw| anyhow!("the exercise is not ready. {flaw}"))?;
     if let Some(path) = out {
-        let bundle = exercise.bundle(Help::Hints);
-        let clean = bundle.without_provider_keys();
-        output::create_unless_input(path, program.inputs().chain(starter))?
-            .write_all(clean.to_file().as_bytes())?;
+        let file = Bundle { help: Help::Hints, ..task.into() }.to_file();
+        output::create_unless_input(path, program.inputs().chain(starter))?.write_all(file.as_bytes())?;
         exercise.remark_on_files().inspect(|remark| terminal::tell(remark));
-        if clean != bundle.without("") {
-            terminal::tell("What looks like a key is taken out of the exercise.");
-        }
     }
     Ok(Status::AllPassed)
 }

@@ -9,6 +9,11 @@ fn text_of(folder: &Folder, name: &str) -> String {
     std::fs::read_to_string(folder.path(name)).unwrap()
 }
 
+fn feedback_in(folder: &Folder) -> Vec<Bundle> {
+    let bundle = |row: &str| Some(link::open(row.rsplit_once(",https")?.1.split_once('#')?.1)?.ok()?.bundle);
+    text_of(folder, "m.csv").lines().filter_map(bundle).collect()
+}
+
 #[test]
 fn a_teachers_own_hidden_assertion_is_veiled_and_a_hidden_function_is_refused() {
     let folder = Folder::with(&[
@@ -31,10 +36,7 @@ fn a_feedback_link_shows_no_hidden_test_but_the_one_that_it_opens_at() {
     let tests = "assert total([7771]) == 7771  # hidden\nassert total([5551, 1]) == 5552  # hidden\nassert total([3331, 1]) == 3332  # hidden\n";
     let folder = Folder::with(&[("t.py", tests), ("all/a.py", TOTAL), ("all/b.py", FIXED)]);
     folder.run("mark all --tests t.py --csv m.csv --site https://example.org/");
-    let bundles =
-        Vec::from_iter(text_of(&folder, "m.csv").lines().filter_map(|row| {
-            Some(link::open(row.rsplit_once(",https")?.1.split_once('#')?.1)?.ok()?.bundle)
-        }));
+    let bundles = feedback_in(&folder);
     let shown = |bundle: &Bundle| ["[7771", "[5551", "[3331"].map(|input| bundle.to_file().contains(input));
     assert_eq!(Vec::from_iter(bundles.iter().map(shown)), [[false, true, false], [false; 3]]);
     std::fs::write(folder.path("again.json"), bundles[0].to_file()).unwrap();
@@ -43,13 +45,52 @@ fn a_feedback_link_shows_no_hidden_test_but_the_one_that_it_opens_at() {
 }
 
 #[test]
-fn an_exercises_other_files_are_named_and_a_key_is_taken_out() {
-    let key = format!("sk-{}", "Ab1".repeat(14));
+fn hidden_tests_of_any_layout_are_veiled_with_their_set_up_and_marked_as_written() {
+    let cases = [
+        "assert total([7771]) == 7771  # hidden\n# Small ones,\nassert total([2]) == 2\n",
+        "xs = [7771, 1]\nassert total(xs) == 7772  # hidden\nassert total([2]) == 2\n",
+        "assert total([2]) == 2\nfor n in (7771, 7772):\n    assert total([n]) == n  # hidden\n",
+        "assert total([  # hidden\n7771,\n1\n]) == 7772\nassert total([2]) == len(\"'''\") - 1\n",
+        "def steps():\n    return total([7771])\nassert steps() == 7771  # hidden\nassert total([2]) == 2\n",
+        "import functools\n@functools.cache\ndef big(): return total([7771])\nassert big() == 7771  # hidden\n",
+    ];
+    let sly = FIXED.replace("return t", "return t % 1000");
+    for tests in cases {
+        let folder = Folder::with(&[
+            ("s.py", FIXED),
+            ("t.py", tests),
+            ("all/right.py", FIXED),
+            ("all/sly.py", &sly),
+            ("all/typo.py", "def total(xs)\n"),
+        ]);
+        let ran = folder.run("exercise s.py --tests t.py --out e.json");
+        assert!(
+            ran.status == 0
+                && !text_of(&folder, "e.json").contains("7771,")
+                && !text_of(&folder, "e.json").contains("[7771"),
+            "{tests}: {ran:?}"
+        );
+        let marked = folder.run("mark all --tests e.json --csv m.csv --site https://example.org/").stdout;
+        assert!(
+            marked.contains("gave 77") && marked.ends_with("1 of 3 pass every test\n"),
+            "{tests}: {marked}"
+        );
+        let shows_it =
+            |bundle: &Bundle| ["7771,", "[7771"].iter().any(|input| bundle.task.tests().contains(input));
+        assert_eq!(Vec::from_iter(feedback_in(&folder).iter().map(shows_it))[..2], [false, true], "{tests}");
+    }
+}
+
+#[test]
+fn an_exercises_other_files_are_named_and_a_key_is_refused() {
     let folder =
-        Folder::with(&[("week/main.py", FIXED), ("week/answers.txt", &key), ("week/.netrc", "private")]);
+        Folder::with(&[("week/main.py", FIXED), ("week/answers.txt", "5"), ("week/.netrc", "private")]);
     let ran = folder.run("exercise week --out e.json");
-    assert!(ran.stderr.contains("Students also get answers.txt.") && ran.stderr.contains("a key"), "{ran:?}");
-    assert!([&*key, "private"].iter().all(|secret| !text_of(&folder, "e.json").contains(secret)));
+    assert!(ran.stderr.contains("Students also get answers.txt."), "{ran:?}");
+    assert!(!text_of(&folder, "e.json").contains("private"));
+    std::fs::write(folder.path("week/answers.txt"), format!("sk-{}", "Ab1".repeat(14))).unwrap();
+    let ran = folder.run("exercise week --out f.json");
+    assert!(ran.stderr.contains("looks like a key") && !folder.path("f.json").exists(), "{ran:?}");
 }
 
 #[test]
@@ -64,6 +105,8 @@ fn a_test_that_nobody_can_pass_does_not_count_and_one_that_a_student_skips_does(
         "{marked}"
     );
     assert!(text_of(&folder, "m.csv").contains("\na,,,2,2,"));
+    std::fs::write(folder.path("all/a.py"), TOTAL).unwrap();
+    assert!(folder.run("mark all --tests t.py").stdout.contains("  1 of 2  b"));
 }
 
 #[test]

@@ -27,7 +27,10 @@ pub fn fixed(object: &PyObject, vm: &VirtualMachine) -> Option<i64> {
     } else if hashes_as(types.tuple_type) {
         Some(of_tuple(&of_each(object.downcast_ref::<PyTuple>()?.as_slice())?))
     } else if hashes_as(types.frozenset_type) {
-        Some(of_frozenset(&of_each(&object.downcast_ref::<PyFrozenSet>()?.elements())?))
+        let members = object.downcast_ref::<PyFrozenSet>()?.elements();
+        // It keeps its hash though such a member changes, so only the interpreter knows it.
+        let has_objects = members.iter().any(|member| own_hashes::watch(member, vm));
+        of_each(&members).filter(|_| !has_objects).map(|hashes| of_frozenset(&hashes))
     } else {
         own_hashes::fixed(object)
     }

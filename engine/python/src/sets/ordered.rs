@@ -89,7 +89,14 @@ fn for_each(
 ) -> PyResult<()> {
     if is_set(items) {
         let all = elements(items);
-        return own_hashes::reusing(&all, vm, || all.iter().cloned().try_for_each(act));
+        let hashes =
+            items.downcast_ref::<OrderedSet>().and_then(|set| set.table.borrow().as_ref().map(Table::hashes));
+        let mut hashes = hashes.into_iter().flatten();
+        let act_on = |member: &PyObjectRef| {
+            hashes.next().inspect(|&hash| own_hashes::restore(member, hash));
+            act(member.clone())
+        };
+        return own_hashes::reusing(&all, vm, || all.iter().try_for_each(act_on));
     }
     let iterator = items.get_iter(vm)?;
     while let PyIterReturn::Return(item) = iterator.next(vm)? {
@@ -159,7 +166,12 @@ pub fn merge(set: &Py<OrderedSet>, items: &PyObject, vm: &VirtualMachine) -> PyR
     if let Some(other) = super::table_of(items, vm).filter(|_| size > 0) {
         with_table(set, |table| adopted = table.adopt(&other));
     }
-    for_each(items, vm, |item| if adopted { members(set).add(item, vm) } else { insert(set, item, vm) })
+    for_each(items, vm, |item| if adopted { members(set).add(item, vm) } else { insert(set, item, vm) })?;
+    // Members that have changed since they were added may now be equal.
+    if adopted && length(set.as_object(), vm) != size {
+        drop(set.table.take());
+    }
+    Ok(())
 }
 
 pub fn intersection(set: &PyObject, other: &PyObject, vm: &VirtualMachine) -> PyResult<SetRef> {

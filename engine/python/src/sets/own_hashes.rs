@@ -71,7 +71,21 @@ pub fn reusing<R>(members: &[PyObjectRef], vm: &VirtualMachine, act: impl FnOnce
 
 /// None if it has not been noted, or if CPython's would change from run to run.
 pub fn fixed(object: &PyObject) -> Option<i64> {
-    note_of(object).filter(|note| note.is_fixed).map(|note| note.hash)
+    // A class whose `__hash__` has been replaced is no longer watched.
+    let is_watched = || {
+        object
+            .class()
+            .slots
+            .hash
+            .load()
+            .is_some_and(|slot| std::ptr::fn_addr_eq(slot, hash_and_note as HashSlot))
+    };
+    note_of(object).filter(|note| note.is_fixed && is_watched()).map(|note| note.hash)
+}
+
+/// A member that has changed since it was added goes to another set under its old hash.
+pub fn restore(member: &PyObject, hash: i64) {
+    NOTES.with_borrow_mut(|notes| notes.get_mut(&member.get_id()).map(|note| note.hash = hash));
 }
 
 pub fn note_loose() {

@@ -143,6 +143,11 @@ impl Table {
         (start..self.slots.len()).find_map(|at| Some((at, self.member(at)?.clone())))
     }
 
+    pub fn hashes(&self) -> Vec<i64> {
+        let hash = |slot: &Slot<_>| if let Slot::Used(hash, _) = slot { Some(*hash) } else { None };
+        self.slots.iter().filter_map(hash).collect()
+    }
+
     pub fn items(&self) -> Vec<PyObjectRef> {
         self.members().map(|(_, item)| item.clone()).collect()
     }

@@ -12,7 +12,7 @@ use blockwise_recording::program::{FileId, Span};
 pub use hiding::{is_marked_hidden, without_hidden_mark};
 pub use result::{LONGEST_VALUE, Status, TestResult};
 use serde::{Deserialize, Serialize};
-pub use veiling::{VEILED_NAME, veiled_assertion, with_hidden_veiled, without_veiled};
+pub use veiling::{VEILED_NAME, unveiled, veiled_assertion, veiled_set_up, without_veiled};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Suite {

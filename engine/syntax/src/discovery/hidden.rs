@@ -193,11 +193,16 @@ impl<'a> Pieces<'a> {
         // What these read is needed at any time.
         let late = functions.filter(|piece| piece.kind != Kind::SetUp).flat_map(|piece| piece.reads.clone());
         let late: BTreeSet<String> = late.collect();
+        let is_script = self.all.iter().any(|piece| piece.kind == Kind::Test && !is_definition(piece.stmt));
+        let definitions = self.all.iter().filter(|piece| is_definition(piece.stmt));
+        let in_functions: BTreeSet<String> = definitions.flat_map(|piece| piece.reads.clone()).collect();
         let (mut for_visible, mut for_hidden) = (BTreeSet::new(), BTreeSet::new());
         for piece in self.all.iter_mut().rev() {
             let is_import = piece.stmt.is_import_stmt() || piece.stmt.is_import_from_stmt();
-            // Other files may import a test file's functions.
-            let is_shared = self.unit.source == Source::Tests && is_definition(piece.stmt);
+            // Other files may import a test file's functions, unless it is a script.
+            let is_shared = self.unit.source == Source::Tests
+                && is_definition(piece.stmt)
+                && (!is_script || piece.binds.iter().any(|name| in_functions.contains(name)));
             let is_own_test = self.roles.role(piece.stmt) == Role::CalledTest;
             if piece.kind == Kind::SetUp && !is_import && (is_own_test || !is_shared) {
                 let touched = match is_own_test || is_definition(piece.stmt) {

@@ -84,3 +84,21 @@ fn a_set_that_a_library_wrote_out_is_a_set() {
     let code = "import copy\nclass A(set): pass\nclass B(set): pass\na = A()\na.__class__ = B\nprint(isinstance(copy._atomic_types, set), a.__class__.__name__, {1}.__class__ is set)";
     assert_eq!(stdout(code), "True B True\n");
 }
+
+#[test]
+fn a_member_that_changes_keeps_the_hash_that_it_was_added_with() {
+    let code = "from unittest.mock import patch
+class G:
+    def __init__(self, x): self.x = x
+    def __hash__(self): return self.x
+    def __eq__(self, other): return self.x == other.x
+a = G(1); s = {a}; a.x = 2; a in s
+print(a in s.copy())
+s.add(a); c = s.copy()
+print(len(c), len(list(c)))
+g = G(1); f = frozenset([g]); h = hash(f); g.x = 2; g in f
+print(hash(f) == h)
+with patch.object(G, '__hash__', return_value=7): print(hash(g))
+";
+    assert_eq!(stdout(code), "False\n2 2\nTrue\n7\n");
+}
