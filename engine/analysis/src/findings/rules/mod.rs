@@ -45,6 +45,7 @@ mod loop_variable_assigned;
 mod lost_swap;
 mod mismatched_kinds;
 mod missing_break;
+mod missing_eq;
 mod missing_f;
 mod missing_item;
 mod missing_key;
@@ -131,7 +132,7 @@ rules! {
     lost_swap,
     mismatched_kinds,
     missing_break,
-    missing_f,
+    missing_eq, missing_f,
     missing_item,
     missing_key,
     missing_parentheses,
