@@ -89,6 +89,7 @@ pub struct Slice<'a> {
     diversions: OnceCell<diversions::Diversions>,
     /// The lines of which only the latest runs were looked at, since the last link.
     sampled: BTreeSet<u32>,
+    spare_runs: usize,
     cached: Vec<(&'a str, ScopeId)>,
     has_routes: bool,
 }
@@ -118,6 +119,7 @@ impl<'a> Slice<'a> {
             guarded: OnceCell::new(),
             diversions: OnceCell::new(),
             sampled: BTreeSet::new(),
+            spare_runs: skips::SPARE_RUNS,
             cached: caches::cached_functions(recording),
             has_routes: true,
         }

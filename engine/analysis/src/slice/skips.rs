@@ -10,8 +10,10 @@ use blockwise_recording::program::{Program, Site, SiteId, SiteKind, Term};
 
 use super::{MOST_CALLS, Slice, control};
 
-/// Of one branch, the latest so many are looked at.
+/// Of one statement, the latest so many runs are always looked at.
 pub(super) const MOST_RUNS: usize = 64;
+/// How many runs of branches one slice may look at beyond those.
+pub(super) const SPARE_RUNS: usize = 20_000;
 
 /// What a statement under a branch would change.
 pub(super) struct Guarded<'a> {
@@ -90,9 +92,12 @@ impl Slice<'_> {
                     |met| if change.is_inside { met.value == value } else { met.place == *place },
                 )
             };
-            let latest = runs[first.min(end)..end].iter().rev().take(MOST_RUNS).map(|&step| step as usize);
-            let matches = Vec::from_iter(latest.filter(is_match));
-            if matches.len() > MOST_CALLS || (!matches.is_empty() && end - first > MOST_RUNS) {
+            let runs = &runs[first.min(end)..end];
+            let (mut looked_at, most): (usize, _) = (0, MOST_RUNS + self.spare_runs);
+            let latest = runs.iter().rev().take(most).map(|&step| step as usize).inspect(|_| looked_at += 1);
+            let matches = Vec::from_iter(latest.filter(is_match).take(MOST_CALLS + 1));
+            self.spare_runs -= looked_at.saturating_sub(MOST_RUNS);
+            if matches.len() > MOST_CALLS || looked_at < runs.len() {
                 self.sampled.insert(recording.program().site(change.branch).span.line);
             }
             found.extend(matches.into_iter().take(MOST_CALLS));

@@ -79,6 +79,18 @@ fn it_says_what_it_cannot_follow() {
 }
 
 #[test]
+fn an_update_that_was_skipped_long_ago_is_found_or_named_as_not_followed() {
+    let code = |calls: usize| {
+        format!(
+            "def f(xs, n):\n    if n < 0: xs.append(n)\na = []\nb = []\nf(a, 1)\nfor n in range({calls}): f(b, n)\nprint(a)"
+        )
+    };
+    assert!(lines(&finished(record(&code(500)))).contains(&2));
+    let gaps = ["the earlier runs of line 2", "the earlier runs of line 6"];
+    assert_eq!(links(&finished(record(&code(21_000))))[0].gaps, gaps);
+}
+
+#[test]
 fn a_block_starts_with_the_functions_in_its_variables_and_the_globals_that_it_reads() {
     let recording = finished(record(
         "RATE, OTHER = 2, 3\ndef twice(n): return n\ndef apply(how):\n    return twice(how(RATE))\napply(abs)",
