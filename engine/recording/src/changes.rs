@@ -61,9 +61,16 @@ impl Recording {
         let fits = |text: &Option<String>| {
             text.as_ref().is_none_or(|text| text.len() <= longest && !text.contains("..."))
         };
+        // An instance's other fields would push the changed one out of sight.
+        let is_crowded = |object| {
+            let length: usize = [&whole.before, &whole.after].into_iter().flatten().map(String::len).sum();
+            self.heap.object(object).kind == ObjectKind::Fields && length > longest
+        };
         let parts = match after {
             Value::Object(object)
-                if before == after && depth < 8 && !(fits(&whole.before) && fits(&whole.after)) =>
+                if before == after
+                    && depth < 8
+                    && (is_crowded(object) || !(fits(&whole.before) && fits(&whole.after))) =>
             {
                 self.changed_parts(object, during)
             }

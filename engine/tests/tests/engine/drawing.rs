@@ -92,3 +92,12 @@ fn a_clipped_number_keeps_its_exponent() {
         ["-1.4210…e-14", "'a long…"]
     );
 }
+
+#[test]
+fn a_set_of_objects_is_drawn_without_indexes() {
+    let recording = finished(record("class A: pass\nall = {A(), A()}\npass"));
+    let picture = Picture::at(&recording, recording.steps().len() - 1, &Folds::default());
+    let set = picture.panels.iter().find(|panel| panel.name == "all").unwrap();
+    let texts = set.items.iter().map(|item| item.text.as_str()).filter(|text| !text.is_empty());
+    assert_eq!(Vec::from_iter(texts), ["set", "•", "•"]);
+}

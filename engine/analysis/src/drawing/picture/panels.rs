@@ -188,6 +188,8 @@ impl<'a> Painter<'a> {
                     recording.repr(key, time, usize::MAX),
                     format!("{name}.{}", recording.repr(key, time, usize::MAX)),
                 ),
+                // A set's members have no indexes.
+                ObjectKind::Set => ("•".to_owned(), format!("{name}[{index}]")),
                 _ => {
                     let here = pointers
                         .into_iter()
