@@ -15,6 +15,7 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } f
 import { classHighlighter } from "@lezer/highlight";
 import { type Check, type Complete, type Help, helpWhileTyping } from "./editor-help";
 import { type Describe, type Marks, marking, setMarks, valuesOnHover } from "./marks";
+import { veiledLines } from "./veiled-lines";
 
 const fromPage = Annotation.define<true>();
 
@@ -60,6 +61,7 @@ export class CodeEditor {
       placeholder(hint),
       search({ top: true }),
       marking,
+      veiledLines,
       valuesOnHover((offset) => this.describe?.(offset) ?? Promise.resolve([])),
       // The page runs the code on Mod-Enter, so the editor must not add a line.
       keymap.of([{ key: "Mod-Enter", run: () => true }, ...searchKeymap, ...defaultKeymap, ...historyKeymap]),

@@ -74,6 +74,9 @@ test("a teacher sets an exercise, marks a zip, and opens one student's failure",
   const student = new App(await browser.newPage());
   await student.visit(link);
   await expect(student.panel("Tests").getByRole("button", { name: "A hidden test" })).toBeDisabled();
+  await student.panel("Tests").locator(".cm-line").first().scrollIntoViewIfNeeded();
+  await expect(student.panel("Tests")).toContainText("# Hidden by your teacher");
+  await expect(student.panel("Tests")).not.toContainText("fromhex");
   await student.page.goto("about:blank");
   await student.visit(feedback);
   await expect(student.modelPane()).toContainText("Look at line 2");

@@ -173,7 +173,12 @@ impl Layout {
     pub fn open_at(&mut self, place: &Bookmark, mode: Mode, is_predicting: bool) {
         let is_placed = place.names_step() || place.view != View::default();
         self.has_drawing = is_placed;
-        (self.view, self.pane) = (place.view, if is_placed { Pane::Trace } else { Pane::Task });
+        self.view = place.view;
+        self.pane = match place.panel {
+            Some(Panel::Model) => Pane::Repair,
+            _ if is_placed => Pane::Trace,
+            _ => Pane::Task,
+        };
         if mode != Mode::Page {
             self.is_presenting = !self.is_embedded;
         }
@@ -249,6 +254,13 @@ mod tests {
         assert_eq!((layout.view, layout.pane), (View::Blocks, Pane::Task));
         layout.open_at(&Bookmark { step: Some(3), ..Bookmark::default() }, Mode::Present, false);
         assert_eq!((layout.view, layout.pane, layout.is_presenting()), (View::Blocks, Pane::Trace, true));
+    }
+
+    #[test]
+    fn a_link_to_a_hint_opens_at_the_hint_on_a_phone() {
+        let mut layout = Layout::new(false);
+        layout.open_at(&Bookmark { panel: Some(Panel::Model), ..Bookmark::default() }, Mode::Page, false);
+        assert_eq!(layout.pane, Pane::Repair);
     }
 
     #[test]

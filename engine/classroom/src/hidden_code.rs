@@ -1,5 +1,6 @@
 //! The parts of an exercise's tests that students are not to read.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use blockwise_project::project::FileKind;
@@ -19,37 +20,51 @@ struct Statement {
     /// With the comment after it.
     range: Range<usize>,
     is_test: bool,
+    /// What takes its place, if it cannot be veiled.
+    filler: Option<&'static str>,
 }
 
 impl HiddenCode {
-    /// Only what has its lines to itself at the top level of a script can be veiled.
     pub fn of(task: &Task, suite: &Suite) -> Self {
-        let tests =
-            suite.tests.iter().filter(|test| test.hidden && test.session.is_some_and(Session::is_script));
-        let tests = tests.filter_map(|test| Some((span_of(test)?, true)));
+        let hidden = || suite.tests.iter().filter(|test| test.hidden);
+        let listed_as = |span: Span| hidden().find(|test| span_of(test) == Some(span));
         let statement = |(span, is_test): (Span, bool)| {
             let file = task.project.files_of_kind(FileKind::Tests).find(|file| file.id == span.file)?;
             let Range { start, end } = span.range();
             let (before, rest) =
                 (file.text.get(..start)?, file.text.get(end..)?.lines().next().unwrap_or_default());
-            let is_alone = (start == 0 || before.ends_with('\n'))
-                && (rest.trim().is_empty() || rest.trim().starts_with('#'));
+            let ends_line = rest.trim().is_empty() || rest.trim().starts_with('#');
             let is_function = matches!(leading_name(&file.text[start..]), "def" | "async" | "class" | "");
-            // A fixture must stay in sight for its tests to be found.
-            let can_be_veiled =
-                if is_test { !is_function } else { suite.sessions.contains(&Session::Statements(file.id)) };
-            (is_alone && can_be_veiled).then(|| Statement {
+            let is_in_script = listed_as(span).and_then(|test| test.session).is_some_and(Session::is_script);
+            // Only what has its lines to itself at the top level can be veiled, and pytest must see its functions.
+            let can_be_veiled = (start == 0 || before.ends_with('\n'))
+                && ends_line
+                && (!is_test || (is_in_script && !is_function));
+            let is_example = listed_as(span).is_some_and(|test| test.id.example > 0);
+            Some(Statement {
                 path: file.path.to_owned(),
-                range: start..end + rest.len(),
+                range: start..end + if ends_line { rest.len() } else { 0 },
                 is_test,
+                filler: (!can_be_veiled).then_some(if is_example { "" } else { "pass" }),
             })
         };
-        let mut all = Vec::from_iter(
-            tests.chain(suite.hidden_set_up.iter().map(|&span| (span, false))).filter_map(statement),
-        );
-        all.sort_by_key(|statement| statement.range.start);
-        all.dedup_by_key(|statement| (statement.path.clone(), statement.range.start));
+        let tests = hidden().filter_map(span_of).chain(suite.hidden_tests.iter().copied());
+        let set_up = suite.hidden_set_up.iter().map(|&span| (span, false));
+        let mut all = Vec::from_iter(tests.map(|span| (span, true)).chain(set_up).filter_map(statement));
+        all.sort_by_key(|own| (own.path.clone(), own.range.start, Reverse(own.range.end)));
+        all.dedup_by(|inner, outer| inner.path == outer.path && inner.range.start < outer.range.end);
         Self(all)
+    }
+
+    /// Without what would have to be taken out.
+    pub fn that_can_be_veiled(mut self) -> Self {
+        self.0.retain(|statement| statement.filler.is_none());
+        self
+    }
+
+    /// Whether `veiled_in` takes this test out.
+    pub fn takes_out(&self, test: &TestCase, spared: &TestCase) -> bool {
+        self.0.iter().any(|own| own.filler.is_some() && own.holds(test) && !own.holds(spared))
     }
 
     /// The task with its hidden pairs veiled too. `spared` stays in sight, with the set-up just above it.
@@ -59,21 +74,32 @@ impl HiddenCode {
             case.veiled = case.hidden && spared.is_none_or(|test| test.kind != TestKind::Output(index));
         }
         for file in task.project.files_of_kind(FileKind::Tests) {
-            let spared =
-                spared.and_then(span_of).filter(|span| span.file == file.id).map(|span| span.range().start);
-            let (mut text, mut is_spared) = (file.text.to_string(), false);
+            let (mut text, mut is_spared, mut may_be_needed) = (file.text.to_string(), false, false);
             // From the end, so that the earlier ranges hold.
             for statement in self.0.iter().rev().filter(|statement| statement.path == file.path) {
-                is_spared = if statement.is_test { Some(statement.range.start) == spared } else { is_spared };
-                if let Some(code) = text.get(statement.range.clone()).filter(|_| !is_spared) {
-                    let veil = if statement.is_test { suite::veiled_assertion } else { suite::veiled_set_up };
+                let holds_it = spared.is_some_and(|test| statement.holds(test));
+                is_spared = holds_it || (is_spared && !statement.is_test);
+                may_be_needed |= holds_it;
+                let Some(code) = text.get(statement.range.clone()).filter(|_| !is_spared) else { continue };
+                let veil = if statement.is_test { suite::veiled_assertion } else { suite::veiled_set_up };
+                let shown = match statement.filler {
+                    Some(_) if may_be_needed && !statement.is_test => continue,
+                    Some(filler) => filler.to_owned(),
                     // Once it is veiled, a key could not be found in it.
-                    text.replace_range(statement.range.clone(), &veil(&without_provider_keys(code)));
-                }
+                    None => veil(&without_provider_keys(code)),
+                };
+                text.replace_range(statement.range.clone(), &shown);
             }
             veiled.project.write(file.path, &text);
         }
         veiled
+    }
+}
+
+impl Statement {
+    fn holds(&self, test: &TestCase) -> bool {
+        test.id.path() == self.path
+            && span_of(test).is_some_and(|span| self.range.contains(&span.range().start))
     }
 }
 

@@ -154,9 +154,12 @@ impl Mark {
     pub fn feedback(&self) -> Option<Bundle> {
         let mut bundle = Bundle { help: Help::Hints, ..self.bundle(None)? };
         bundle.task = self.hidden_code.veiled_in(&bundle.task, self.failure().map(|cell| &cell.test));
-        if let Some(&Cell { index, .. }) = self.failure() {
+        if let Some(Cell { index, test, .. }) = self.failure() {
+            let is_gone = |cell: &&Cell| cell.index < *index && self.hidden_code.takes_out(&cell.test, test);
+            let entry = Entry::Test(index - self.cells.iter().filter(is_gone).count());
+            bundle.place.entry = Some(entry);
             let talk = Talk {
-                entry: Entry::Test(index),
+                entry,
                 topic: Topic::Hint(Rung::Where),
                 question: String::new(),
                 reader: Reader::default(),

@@ -45,6 +45,28 @@ fn a_feedback_link_shows_no_hidden_test_but_the_one_that_it_opens_at() {
 }
 
 #[test]
+fn a_feedback_link_leaves_out_the_hidden_tests_that_cannot_be_veiled() {
+    let layouts = [
+        "def test_a():  # hidden\n    assert total([7771]) == 7771\ndef test_b():  # hidden\n    assert total([5551, 1]) == 5552\ndef test_c():\n    assert total([3331, 1]) == 3332  # hidden\n",
+        "from main import total\nclass TestAll:\n    def test_a(self):  # hidden\n        assert total([7771]) == 7771\n    def test_b(self):  # hidden\n        assert total([5551, 1]) == 5552\nclass TestMore:  # hidden\n    def test_c(self):\n        assert total([3331, 1]) == 3332\n",
+        "import pytest\n@pytest.fixture\ndef two():  # hidden\n    return [5551, 1]\nROWS = [[7771], [7772]]  # hidden\n@pytest.mark.parametrize('xs', ROWS)\ndef test_a(xs):\n    assert total(xs) == xs[0]\ndef test_b(two):\n    assert total(two) == 5552\n",
+        "if __name__ == '__main__':\n    xs = [7771]\n    assert total(xs) == 7771  # hidden\n    assert total([5551, 1]) == 5552  # hidden\n    assert total([3331, 1]) == 3332  # hidden\n",
+    ];
+    for tests in layouts {
+        let folder = Folder::with(&[("t.py", tests), ("all/a.py", TOTAL), ("all/b.py", "def total(xs)\n")]);
+        folder.run("mark all --tests t.py --csv m.csv --site https://example.org/");
+        let bundles = feedback_in(&folder);
+        let shown = |bundle: &Bundle| ["[7771", "[3331"].map(|input| bundle.to_file().contains(input));
+        assert!(!shown(&bundles[0])[1] && !shown(&bundles[1])[1], "{tests}");
+        assert_eq!(shown(&bundles[0])[0], tests.contains("xs = "), "{tests}");
+        assert_eq!(bundles[0].place.entry.and_then(|entry| entry.test()), Some(0), "{tests}");
+        std::fs::write(folder.path("again.json"), bundles[0].to_file()).unwrap();
+        let marked = folder.run("mark all --tests again.json").stdout;
+        assert!(marked.starts_with("  0 of 1  a") && marked.contains("5552"), "{tests}: {marked}");
+    }
+}
+
+#[test]
 fn hidden_tests_of_any_layout_are_veiled_with_their_set_up_and_marked_as_written() {
     let cases = [
         "assert total([7771]) == 7771  # hidden\n# Small ones,\nassert total([2]) == 2\n",

@@ -32,6 +32,8 @@ pub struct Suite {
     pub test_code: Vec<Span>,
     /// Those of its statements that only make ready for its tests, or help them.
     pub set_up: Vec<Span>,
+    /// Where hidden tests are written. This is known even if pytest fails to collect them.
+    pub hidden_tests: Vec<Span>,
     /// The statements of any file that are no tests, and are kept from a model with the hidden ones.
     pub hidden_set_up: Vec<Span>,
     /// A hash of the code's syntax trees without their docstrings, if the entry point parses.

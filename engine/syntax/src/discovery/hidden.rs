@@ -64,8 +64,9 @@ impl Hidden {
         self.found.iter().any(|(range, _)| range.intersect(node.range()).is_some_and(|both| !both.is_empty()))
     }
 
-    pub fn set_up(&self, unit: &Unit<'_>) -> Vec<Span> {
-        self.found.iter().filter(|(_, is_test)| !is_test).map(|&(range, _)| unit.span(range)).collect()
+    /// Each with whether it is a test.
+    pub fn statements(&self, unit: &Unit<'_>) -> Vec<(Span, bool)> {
+        self.found.iter().map(|&(range, is_test)| (unit.span(range), is_test)).collect()
     }
 
     pub fn remove_from(&self, body: &mut ast::Suite) {

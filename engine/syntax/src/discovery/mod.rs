@@ -85,7 +85,9 @@ pub fn suite(task: &Task) -> Suite {
     }
     if !suite.sessions.is_empty() {
         suite.set_up = code.iter().flat_map(set_up_of).collect();
-        suite.hidden_set_up = hidden_set_up(project);
+        for (span, is_test) in hidden_statements(project) {
+            if is_test { &mut suite.hidden_tests } else { &mut suite.hidden_set_up }.push(span);
+        }
     }
     suite
 }
@@ -114,13 +116,14 @@ fn set_up_of(unit: &Unit<'_>) -> Vec<Span> {
     set_up::statements(unit, &Roles::of(unit)).into_iter().map(|stmt| unit.span(stmt.range())).collect()
 }
 
-fn hidden_set_up(project: &Project) -> Vec<Span> {
+fn hidden_statements(project: &Project) -> Vec<(Span, bool)> {
     let may_have_some = |file: &File<'_>| {
         (file.kind == FileKind::Tests || file.path == project.main_path())
             && file.text.lines().any(is_marked_hidden)
     };
-    let of_file =
-        |file: SourceFile| Unit::parse(&file).map(|unit| Hidden::of(&unit, &Roles::of(&unit)).set_up(&unit));
+    let of_file = |file: SourceFile| {
+        Unit::parse(&file).map(|unit| Hidden::of(&unit, &Roles::of(&unit)).statements(&unit))
+    };
     project.files().filter(may_have_some).map(SourceFile::from).filter_map(of_file).flatten().collect()
 }
 

@@ -303,3 +303,17 @@ fn a_line_that_is_moved_does_not_also_stay() {
     );
     assert_eq!(program_of(&found), Some(&*format!("{head}    for row in rows:\n        t = 0\n{tail}")));
 }
+
+#[test]
+fn a_hint_gives_no_veiled_test_away() {
+    let veiled = blockwise_running::suite::veiled_assertion("assert total([7771, 1]) == 7772");
+    let alone = talk(&task(TOTAL, &format!("assert total([4]) == 4\n{veiled}\n")), &HINTS);
+    assert!(alone.rounds.is_empty(), "{:?}", said(&alone));
+    assert!(
+        matches!(alone.outcome, Some(Outcome::NothingToRepair(why)) if why.contains("Only hidden tests"))
+    );
+    let tests = format!("assert total([4]) == 4\n{veiled}\nassert total([2, 3]) == 5\n");
+    let beside = talk(&task(TOTAL, &tests), &HINTS);
+    assert!(beside.rounds.len() == 3 && beside.rounds.iter().all(|round| round.entry.test() == Some(2)));
+    assert!(talk(&task(TOTAL, &format!("{veiled}\n")), &[Topic::Run]).rounds.is_empty());
+}

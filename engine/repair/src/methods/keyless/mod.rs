@@ -34,15 +34,32 @@ pub async fn answer(
     let (runner, attempt) = (session.runner, Attempt::of(session.runner, lesson.task.clone()).await?);
     let listed =
         |test: usize| Some(attempt.report.entry(test)).filter(|_| test < attempt.report.suite.tests.len());
+    let (report, is_hint) = (&attempt.report, matches!(lesson.topic, Topic::Hint(_)));
+    let is_veiled =
+        |test: usize| {
+            report.suite.tests.get(test).is_some_and(|own| {
+                own.is_veiled(lesson.task) || report.shown_result(lesson.task, test).is_none()
+            })
+        };
+    if lesson.entry.test().is_some_and(is_veiled) {
+        return refuse("That test is hidden. Choose another.");
+    }
     let mut run =
         attempt.record_entry(runner, lesson.entry.test().and_then(listed).unwrap_or(lesson.entry)).await?;
-    let is_hint = matches!(lesson.topic, Topic::Hint(_));
-    if let Some(failing) = attempt
-        .report
-        .first_failure()
-        .and_then(listed)
-        .filter(|_| is_hint && (run.is_ok || run.test.is_none()))
-    {
+    if is_hint && (run.is_ok || run.test.is_none()) && report.first_failure().and_then(listed).is_some() {
+        let failures =
+            (0..report.results.len()).filter(|&test| !report.results[test].is_ok() && !is_veiled(test));
+        let first = report
+            .first_failure()
+            .filter(|&test| !is_veiled(test))
+            .into_iter()
+            .chain(failures)
+            .find_map(listed);
+        let Some(failing) = first else {
+            return refuse(
+                "Only hidden tests fail, and a hint would give them away. Think of inputs that the other tests leave out, and add a test of your own.",
+            );
+        };
         run = attempt.record_entry(runner, failing).await?;
     }
     let mut study = Study::ranked(&attempt, run, None);
