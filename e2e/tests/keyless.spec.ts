@@ -36,8 +36,10 @@ test.describe("offline", () => {
     ]);
     await app.button("Repair").click();
     await expect(app.modelPane()).toContainText("2 of 2 tests pass");
+    await expect(app.modelPane()).not.toContainText("earlier code");
     await app.button("Apply").click();
     await expect(page.getByText("2 of 2 pass")).toBeVisible();
+    await expect(app.modelPane().getByText("earlier code")).toHaveCount(3);
     await expect(findings(app)).toHaveCount(0);
   });
 });

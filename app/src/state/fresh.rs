@@ -1,4 +1,4 @@
-//! New ids and seeds, from the browser's clock and random numbers.
+//! New ids, seeds and dates, from the browser's clock and random numbers.
 
 use blockwise_project::task::Task;
 use blockwise_sharing::bundle::Bundle;
@@ -10,6 +10,12 @@ pub fn id() -> String {
 
 pub fn seed() -> u32 {
     1 + (js_sys::Math::random() * 999_999.0) as u32
+}
+
+/// The user's own date, in days since 1970.
+pub fn today() -> u16 {
+    let now = js_sys::Date::new_0();
+    ((now.get_time() / 60_000.0 - now.get_timezone_offset()) / (24.0 * 60.0)) as u16
 }
 
 /// With a seed of its own, so that a guessing game does not have the same secret for everyone.

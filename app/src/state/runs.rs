@@ -77,6 +77,7 @@ impl Runs {
     }
 
     pub fn run(self) {
+        self.workspace.take_date();
         self.run_to(Bookmark::default());
     }
 

@@ -88,6 +88,10 @@ impl Workspace {
         self.save_if(|workspace| workspace.step_through_history(is_forward));
     }
 
+    pub fn take_date(self) {
+        self.save_if(|workspace| workspace.take_date(super::fresh::today()));
+    }
+
     pub fn leave_example(self) {
         if self.plain.update(plain::Workspace::leave_example) {
             self.save();

@@ -117,7 +117,7 @@ impl Exercise {
             }
         }
         task.project.set_tests(&tests);
-        task.project.seed = solved.project.seed;
+        (task.project.seed, task.project.today) = (solved.project.seed, solved.project.today);
         hidden_code::unveiled(&task)
     }
 
@@ -185,8 +185,8 @@ impl Exercise {
                 "It holds what looks like a key. Take that out of its tests and files.".to_owned()
             ));
         }
-        let task =
-            HiddenCode::of(&plain.task, &runner.discover(&plain.task).await?).veiled_in(&plain.task, None);
+        let hidden = HiddenCode::of(&plain.task, &runner.discover(&plain.task).await?);
+        let task = hidden.that_can_be_veiled().veiled_in(&plain.task, None);
         let report = Report::of(runner, &task).await?;
         let advice = "Write it as an assert at the top level, on lines of its own.";
         Ok(if let Some(test) = report.suite.tests.iter().find(|test| test.hidden && !test.is_veiled(&task)) {

@@ -92,7 +92,14 @@ pub async fn task(parser: &impl Parser, program: &Program) -> Result<(Task, Orig
     }
     project.stdin = program.stdin.as_deref().map(text).transpose()?.unwrap_or_default();
     project.argv.clone_from(&program.argv);
+    project.take_date(today());
     Ok((task.tidied(), origins))
+}
+
+/// The user's own date, in days since 1970.
+pub fn today() -> u16 {
+    let now = jiff::Zoned::now();
+    ((now.timestamp().as_second() + i64::from(now.offset().seconds())) / (24 * 3600)) as u16
 }
 
 async fn task_of_folder(

@@ -11,6 +11,7 @@ pub mod patch;
 pub mod paths;
 pub mod project;
 pub mod prose;
+mod simulation;
 pub mod task;
 mod task_fields;
 pub mod text;

@@ -30,6 +30,8 @@ pub struct Project {
     pub events: String,
     /// Seeds `random` and `os.urandom`.
     pub seed: u32,
+    /// The date on its clock, in days since 1970. With none, it is 2026-01-01.
+    pub today: Option<u16>,
     /// Imported files run unseen. A stored reply counts steps, so its task keeps the steps that it was written about.
     pub untraced_imports: bool,
 }
@@ -69,6 +71,7 @@ impl Project {
             ends_input: false,
             events: String::new(),
             seed: 0,
+            today: None,
             untraced_imports: false,
         }
     }
@@ -142,23 +145,6 @@ impl Project {
 
     pub fn has_code(&self) -> bool {
         self.files_of_kind(FileKind::Code).any(|file| !file.text.trim().is_empty())
-    }
-
-    /// Whether its seed can make a difference.
-    pub fn draws_on_chance(&self) -> bool {
-        self.files().any(|file| ["random", "uuid", "secrets"].iter().any(|module| file.text.contains(module)))
-    }
-
-    /// A sentence for each thing that it asks for, and that a user could take for real.
-    pub fn remarks_on_simulation(&self) -> impl Iterator<Item = &'static str> {
-        let has = |parts: &[&str]| {
-            self.files_of_kind(FileKind::Code).any(|file| parts.iter().any(|part| file.text.contains(part)))
-        };
-        let secrets = has(&["import secrets", "from secrets ", "urandom(", "SystemRandom("])
-            .then_some("Random values follow a seed here, so do not use them as real passwords or keys.");
-        let date = has(&[".today(", ".now(", ".utcnow(", "localtime()", "ctime()", "time.strftime("])
-            .then_some("The clock is simulated, and starts on 1 January 2026 at 09:00 UTC.");
-        secrets.into_iter().chain(date)
     }
 
     pub fn tests_path(&self) -> Option<&str> {

@@ -35,6 +35,8 @@ pub struct TaskFields {
     events: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     left_out: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    today: Option<u16>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -62,6 +64,7 @@ impl From<Task> for TaskFields {
             main: unless_usual(project.main_path(), DEFAULT_MAIN),
             tests_file: unless_usual(project.tests_path().unwrap_or(DEFAULT_TESTS), DEFAULT_TESTS),
             seed: project.seed,
+            today: project.today,
             ends_input: project.ends_input,
             untraced_imports: project.untraced_imports,
             stdin: project.stdin,
@@ -100,7 +103,7 @@ impl From<TaskFields> for Task {
         let mark = project.stdin.find('\u{4}').inspect(|&at| project.stdin.truncate(at));
         project.ends_input = fields.ends_input || mark.is_some();
         (project.untraced_imports, project.events) = (fields.untraced_imports, fields.events);
-        project.left_out = fields.left_out;
+        (project.left_out, project.today) = (fields.left_out, fields.today);
         let TaskFields { kind, description, cpp, cases, skip_doctests, .. } = fields;
         Self { project, kind, description, cpp, cases, skip_doctests }
     }

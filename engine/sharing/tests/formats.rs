@@ -101,3 +101,10 @@ fn a_lesson_of_version_2_loses_no_field() {
     let bundle = blockwise_sharing::bundle::Bundle::from_file("", file).unwrap().unwrap();
     assert_eq!(bundle.fields(), serde_json::from_str::<serde_json::Value>(file).unwrap()["data"]);
 }
+
+#[test]
+fn a_file_of_version_2_keeps_its_date() {
+    let file = include_str!("fixtures/file-v2-dated.blockwise.json");
+    let bundle = blockwise_sharing::bundle::Bundle::from_file("", file).unwrap().unwrap();
+    assert_eq!((bundle.task.project.today, bundle.to_file()), (Some(21243), file.to_owned()));
+}

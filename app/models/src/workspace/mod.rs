@@ -105,6 +105,12 @@ impl Workspace {
         std::mem::replace(&mut self.draft.task, task) != self.draft.task
     }
 
+    /// A link keeps its date, so that it shows what its maker saw. Returns whether anything changed.
+    pub fn take_date(&mut self, today: u16) -> bool {
+        let is_kept = self.link.is_some() && self.draft.task.project.today.is_some();
+        !is_kept && self.edit(|task| task.project.take_date(today))
+    }
+
     /// Someone who puts their own program in the first example's place does not want it judged by that one's
     /// tests. Returns whether those were taken away.
     pub fn leave_example(&mut self) -> bool {

@@ -263,3 +263,12 @@ fn a_renamed_file_keeps_its_breakpoints_its_tab_and_its_undo() {
     workspace.edit(|task| task.project.remove("z.py"));
     assert_eq!(workspace.open_file(), MAIN);
 }
+
+#[test]
+fn a_draft_that_reads_the_date_follows_the_calendar_and_a_link_keeps_its_own() {
+    assert!(!editing(bundle("a = 1")).take_date(5));
+    let mut workspace = editing(bundle("date.today()"));
+    assert!(workspace.take_date(5) && !workspace.take_date(5) && workspace.take_date(6));
+    workspace.open_link("#v2=".to_owned(), workspace.draft().task.clone().into(), None);
+    assert!(!workspace.take_date(7));
+}

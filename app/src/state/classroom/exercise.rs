@@ -7,6 +7,7 @@ use blockwise_project::task::Task;
 use leptos::prelude::*;
 
 use super::Classroom;
+use crate::state::fresh;
 use crate::state::picked::{Picked, start_of};
 
 impl Classroom {
@@ -37,6 +38,7 @@ impl Classroom {
     pub fn propose(self) {
         self.attend("Trying inputs", async move {
             let mut exercise = self.exercise.get_untracked();
+            exercise.solved.project.take_date(fresh::today());
             self.remarks.set(exercise.propose(&self.python).await.map_err(|error| error.0)?);
             self.exercise.set(exercise);
             *self.edition.write() += 1;

@@ -15,6 +15,7 @@ use leptos::task::spawn_local;
 use super::Classroom;
 use super::store::{self, StoredClass};
 use crate::state::database::StoreError;
+use crate::state::fresh;
 use crate::state::picked::{Picked, start_of};
 use crate::state::sharing::Sharing;
 use crate::widgets::download_text;
@@ -97,9 +98,10 @@ impl Classroom {
         self.mark(class).await
     }
 
-    async fn mark(self, StoredClass { submissions, tests: task, .. }: StoredClass) -> Result<(), String> {
+    async fn mark(self, StoredClass { submissions, tests: mut task, .. }: StoredClass) -> Result<(), String> {
         self.sheet.set(Sheet { submissions: submissions.len(), ..Sheet::default() });
         self.marked_by.set(Some(task.clone()));
+        task.project.today.get_or_insert_with(fresh::today);
         let drawn_at = Cell::new(0.0);
         let tell = |news| {
             self.sheet.write_untracked().take(news);

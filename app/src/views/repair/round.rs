@@ -1,5 +1,6 @@
 //! One round: what it is about, what the model was shown, and what came of it.
 
+use blockwise_models::conversation::Partner;
 use blockwise_project::text::{count, thousands};
 use blockwise_repair::methods::Method;
 use blockwise_repair::transcript::{Evidence, Round, ShownBlock, Stage};
@@ -12,6 +13,7 @@ use super::remark::{GoTo, steps_view};
 use crate::state::conversation::Conversation;
 use crate::state::conversations::Conversations;
 use crate::state::layout::Layout;
+use crate::state::workspace::Workspace;
 use crate::views::findings::sentence_view;
 use crate::views::marks;
 use crate::widgets::CopyButton;
@@ -31,6 +33,7 @@ pub fn part<T: Default + PartialEq + Send + Sync + 'static>(
 pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
     let layout = expect_context::<Layout>();
     let conversations = expect_context::<Conversations>();
+    let workspace = expect_context::<Workspace>();
 
     let failure = part(conversation, index, |round| round.failure.clone());
     let blocks = part(conversation, index, |round| round.blocks.clone());
@@ -95,9 +98,14 @@ pub fn RoundView(conversation: Conversation, index: usize) -> impl IntoView {
             && round.exchanges.iter().any(|exchange| exchange.tokens.is_some())
     });
     let has_authors = Memo::new(move |_| conversation.with(|plain| plain.replay_authors().is_some()));
+    let project = part(conversation, index, |round| Some(round.project.clone()));
+    let is_outdated = Memo::new(move |_| {
+        conversation.partner == Partner::Tutor
+            && project.read().as_ref().is_some_and(|then| !workspace.task.read().has_code_of(then))
+    });
     view! {
         <article class="round" aria-label=title>
-            <h3>{title}<Show when=move || { has_authors.get() && index < conversation.replayed_rounds.get() }><span class="tag">"replay"</span></Show><span class="aside">{tokens}</span></h3>
+            <h3>{title}<Show when=move || { has_authors.get() && index < conversation.replayed_rounds.get() }><span class="tag">"replay"</span></Show><Show when=move || is_outdated.get()><span class="tag">"earlier code"</span></Show><span class="aside">{tokens}</span></h3>
             <Show when=move || !question.read().is_empty()><p class="question">{question}</p></Show>
             <Show when=move || matches!(stage.get(), Some(Stage::Restart(_)))>
                 <p class="aside">"A fresh start: the model is told what has been ruled out, and plans anew."</p>

@@ -52,9 +52,9 @@ pub fn Output() -> impl IntoView {
     };
     view! {
         <div class="scrolls" tabindex="0" node_ref=scroller>
+            <div class="simulated">{remarks}</div>
             <div class="terminal">{content}<Prompt /></div>
             <StartOver />
-            <div class="simulated">{remarks}</div>
             <super::written::WrittenFiles />
         </div>
     }

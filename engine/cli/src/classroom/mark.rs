@@ -46,7 +46,8 @@ pub struct Arguments {
 }
 
 pub async fn run(Arguments { class, tests, csv, site, jobs, limits }: &Arguments) -> Result<Status> {
-    let (python, task) = (Python::new(limits.get()), exercise_in(tests)?);
+    let (python, mut task) = (Python::new(limits.get()), exercise_in(tests)?);
+    task.project.today.get_or_insert_with(input::today);
     ensure!(exercise::has_tests(&task), "{} has no tests", tests.display());
     let opened = async { anyhow::Ok(handed_in(class, tests)?.into_submissions(&python).await?) };
     let submissions = opened.await.with_context(|| format!("cannot open {}", class.display()))?;

@@ -82,7 +82,7 @@ fn bad_usage_and_input_are_named_with_status_2() {
 }
 
 #[test]
-fn a_seeded_password_and_a_simulated_date_are_named_as_such() {
+fn a_seeded_password_and_a_simulated_clock_are_named_as_such() {
     let folder = Folder::with(&[
         ("a.py", "import secrets\nprint(secrets.token_hex(4))\n"),
         ("b.py", "from datetime import date\nprint(date.today())\n"),
@@ -92,4 +92,12 @@ fn a_seeded_password_and_a_simulated_date_are_named_as_such() {
         ["follow a seed", "clock is simulated"].map(|words| ran.stderr.contains(words))
     };
     assert_eq!([told("a.py"), told("b.py")], [[true, false], [false, true]]);
+}
+
+#[test]
+fn a_program_on_disk_is_given_todays_date() {
+    let folder = Folder::with(&[("a.py", "from datetime import date\nprint(date.today())\n")]);
+    let today = || format!("Output:\n{}\n", jiff::Zoned::now().date());
+    let (before, ran, after) = (today(), folder.run("trace a.py"), today());
+    assert!(ran.stderr.contains(&before) || ran.stderr.contains(&after), "{ran:?}");
 }

@@ -5,6 +5,7 @@ mod file;
 pub use file::{FileError, decode, most_bytes_for, plain_text_of, text_of};
 
 use crate::fences::{self, Fence};
+use crate::project::{File, Project};
 use crate::prose::looks_like_code;
 use crate::task::Task;
 use crate::text::{plain_lines, shared_margin, with_margin};
@@ -63,5 +64,13 @@ impl Task {
             (case.stdin, case.expected) = (plain_lines(&case.stdin), plain_lines(&case.expected));
         }
         task
+    }
+
+    /// Whether its code is that of `project`, as it stands or once tidied.
+    pub fn has_code_of(&self, project: &Project) -> bool {
+        let is_same = |file: File<'_>| {
+            self.project.text(file.path).is_some_and(|own| *own == **file.text || *tidy(own) == **file.text)
+        };
+        project.repairable_files().all(is_same)
     }
 }

@@ -7,8 +7,11 @@ use rustpython_vm::{PyObjectRef, PyResult, VirtualMachine};
 
 use crate::recorder;
 
-/// 2026-01-01 09:00:00 UTC. All times here are in nanoseconds.
-const START: u64 = 1_767_258_000 * 1_000_000_000;
+/// All times here are in nanoseconds.
+const HOUR: u64 = 3600 * 1_000_000_000;
+const STARTING_HOUR: u64 = 9;
+/// 2026-01-01, in days since 1970.
+const USUAL_DAY: u16 = 20_454;
 /// So that a measured time is never zero, even as a float.
 const READING: u64 = 250;
 /// A program that keeps reading the clock is waiting for it, and the wait must end within the limits.
@@ -25,6 +28,7 @@ struct Readings {
 }
 
 thread_local! {
+    static DAY: Cell<u16> = const { Cell::new(USUAL_DAY) };
     static WORKED: Cell<u64> = const { Cell::new(0) };
     static SLEPT: Cell<u64> = const { Cell::new(0) };
     /// The work at which a call that is being measured is given up.
@@ -36,6 +40,10 @@ pub fn reset() {
     WORKED.take();
     SLEPT.take();
     READINGS.take();
+}
+
+pub fn set_day(day: Option<u16>) {
+    DAY.set(day.unwrap_or(USUAL_DAY));
 }
 
 /// Returns the work so far.
@@ -81,7 +89,7 @@ fn charge_for_reading(vm: &VirtualMachine) {
 
 /// Since 1970.
 pub fn date() -> u64 {
-    START.saturating_add(elapsed())
+    ((24 * u64::from(DAY.get()) + STARTING_HOUR) * HOUR).saturating_add(elapsed())
 }
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {

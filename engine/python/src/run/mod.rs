@@ -56,6 +56,7 @@ fn start_machine(job: &Job, vm: &VirtualMachine) -> PyResult<()> {
         project.seed,
     );
     machine::reset();
+    machine::clock::set_day(project.today);
     machine::left_out::reset(&project.left_out);
     machine::canvas::reset(&project.events, job.work == Work::Interactive);
     machine::function("_vm_boot", "start", vm)?.call(arguments, vm).map(drop)

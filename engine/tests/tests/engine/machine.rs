@@ -250,3 +250,11 @@ fn the_files_are_whole_though_they_were_first_looked_at_near_the_limit_of_recurs
     let code = "import os\ndef deep():\n    try: return deep()\n    except RecursionError: return os.stat('/tmp')\ndeep()\nprint(os.listdir())";
     assert_eq!(stdout(code), "['main.py']\n");
 }
+
+#[test]
+fn the_clock_starts_on_the_tasks_date() {
+    let undated = task("import datetime\nprint(datetime.datetime.now().strftime('%F %R'))", "");
+    let mut dated = undated.clone();
+    dated.project.take_date(21243);
+    assert_eq!([output_of(dated), output_of(undated)], ["2028-02-29 09:00\n", "2026-01-01 09:00\n"]);
+}
