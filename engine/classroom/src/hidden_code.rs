@@ -52,7 +52,7 @@ impl HiddenCode {
         let set_up = suite.hidden_set_up.iter().map(|&span| (span, false));
         let mut all = Vec::from_iter(tests.map(|span| (span, true)).chain(set_up).filter_map(statement));
         all.sort_by_key(|own| (own.path.clone(), own.range.start, Reverse(own.range.end)));
-        all.dedup_by(|inner, outer| inner.path == outer.path && inner.range.start < outer.range.end);
+        all.dedup_by(|later, first| later.path == first.path && later.range.start == first.range.start);
         Self(all)
     }
 
@@ -62,9 +62,22 @@ impl HiddenCode {
         self
     }
 
-    /// Whether `veiled_in` takes this test out.
-    pub fn takes_out(&self, test: &TestCase, spared: &TestCase) -> bool {
-        self.0.iter().any(|own| own.filler.is_some() && own.holds(test) && !own.holds(spared))
+    /// Those that stand in no other. A class that holds `spared` gives way to its tests, so that only one is shown.
+    fn outermost(&self, spared: Option<&TestCase>) -> Vec<&Statement> {
+        let gives_way = |own: &Statement| {
+            let held = spared.filter(|test| own.holds(test)).and_then(span_of);
+            held.is_some_and(|span| span.range().start > own.range.start)
+        };
+        let mut kept = Vec::from_iter(self.0.iter().filter(|own| !gives_way(own)));
+        kept.dedup_by(|inner, outer| inner.path == outer.path && inner.range.start < outer.range.end);
+        kept
+    }
+
+    /// How many of these tests `veiled_in` takes out.
+    pub fn taken_out<'a>(&self, tests: impl Iterator<Item = &'a TestCase>, spared: &TestCase) -> usize {
+        let mut gone = self.outermost(Some(spared));
+        gone.retain(|own| own.filler.is_some() && !own.holds(spared));
+        tests.filter(|test| gone.iter().any(|own| own.holds(test))).count()
     }
 
     /// The task with its hidden pairs veiled too. `spared` stays in sight, with the set-up just above it.
@@ -73,10 +86,11 @@ impl HiddenCode {
         for (index, case) in veiled.cases.iter_mut().enumerate() {
             case.veiled = case.hidden && spared.is_none_or(|test| test.kind != TestKind::Output(index));
         }
+        let statements = self.outermost(spared);
         for file in task.project.files_of_kind(FileKind::Tests) {
             let (mut text, mut is_spared, mut may_be_needed) = (file.text.to_string(), false, false);
             // From the end, so that the earlier ranges hold.
-            for statement in self.0.iter().rev().filter(|statement| statement.path == file.path) {
+            for statement in statements.iter().rev().filter(|statement| statement.path == file.path) {
                 let holds_it = spared.is_some_and(|test| statement.holds(test));
                 is_spared = holds_it || (is_spared && !statement.is_test);
                 may_be_needed |= holds_it;

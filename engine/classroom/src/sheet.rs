@@ -155,8 +155,8 @@ impl Mark {
         let mut bundle = Bundle { help: Help::Hints, ..self.bundle(None)? };
         bundle.task = self.hidden_code.veiled_in(&bundle.task, self.failure().map(|cell| &cell.test));
         if let Some(Cell { index, test, .. }) = self.failure() {
-            let is_gone = |cell: &&Cell| cell.index < *index && self.hidden_code.takes_out(&cell.test, test);
-            let entry = Entry::Test(index - self.cells.iter().filter(is_gone).count());
+            let earlier = self.cells.iter().filter(|cell| cell.index < *index).map(|cell| &cell.test);
+            let entry = Entry::Test(index - self.hidden_code.taken_out(earlier, test));
             bundle.place.entry = Some(entry);
             let talk = Talk {
                 entry,

@@ -49,6 +49,8 @@ fn a_feedback_link_leaves_out_the_hidden_tests_that_cannot_be_veiled() {
     let layouts = [
         "def test_a():  # hidden\n    assert total([7771]) == 7771\ndef test_b():  # hidden\n    assert total([5551, 1]) == 5552\ndef test_c():\n    assert total([3331, 1]) == 3332  # hidden\n",
         "from main import total\nclass TestAll:\n    def test_a(self):  # hidden\n        assert total([7771]) == 7771\n    def test_b(self):  # hidden\n        assert total([5551, 1]) == 5552\nclass TestMore:  # hidden\n    def test_c(self):\n        assert total([3331, 1]) == 3332\n",
+        "class TestAll:  # hidden\n    def test_a(self):\n        assert total([7771]) == 7771\n    def test_b(self):\n        assert total([5551, 1]) == 5552\n    def test_c(self):\n        assert total([3331, 1]) == 3332\n",
+        "import unittest\nfrom main import total\nclass All(unittest.TestCase):  # hidden\n    def setUp(self):\n        self.more = [1]\n    def test_a(self):\n        self.assertEqual(total([7771]), 7771)\n    def test_b(self):\n        self.assertEqual(total([5551] + self.more), 5552)\n    def test_c(self):\n        self.assertEqual(total([3331] + self.more), 3332)\n",
         "import pytest\n@pytest.fixture\ndef two():  # hidden\n    return [5551, 1]\nROWS = [[7771], [7772]]  # hidden\n@pytest.mark.parametrize('xs', ROWS)\ndef test_a(xs):\n    assert total(xs) == xs[0]\ndef test_b(two):\n    assert total(two) == 5552\n",
         "if __name__ == '__main__':\n    xs = [7771]\n    assert total(xs) == 7771  # hidden\n    assert total([5551, 1]) == 5552  # hidden\n    assert total([3331, 1]) == 3332  # hidden\n",
     ];

@@ -52,6 +52,7 @@ impl Hidden {
         pieces.spare_the_program();
         pieces.hide_users();
         pieces.hide_private_set_up();
+        pieces.hide_methods();
         let hidden = pieces.all.iter().filter(|piece| piece.is_hidden);
         Self { found: hidden.map(|piece| (piece.stmt.range(), piece.kind == Kind::Test)).collect() }
     }
@@ -185,6 +186,14 @@ impl<'a> Pieces<'a> {
             if ever.len() == known {
                 return;
             }
+        }
+    }
+
+    fn hide_methods(&mut self) {
+        let classes = self.all.iter().filter(|piece| piece.is_hidden && piece.stmt.is_class_def_stmt());
+        let classes = Vec::from_iter(classes.map(|piece| piece.stmt.range()));
+        for piece in &mut self.all {
+            piece.is_hidden |= classes.iter().any(|class| class.contains_range(piece.stmt.range()));
         }
     }
 
