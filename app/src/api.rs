@@ -4,6 +4,7 @@ use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
 use blockwise_running::runner::{Job, Runner, Tracing, Work};
+use blockwise_sharing::bundle::Bundle;
 use js_sys::{Object, Promise, Reflect};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
@@ -11,6 +12,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use crate::engine::Python;
+use crate::state::fresh;
 use crate::state::sharing::Sharing;
 
 const LONGEST_REPR: usize = 10_000;
@@ -55,7 +57,10 @@ pub fn install(python: Python, sharing: Sharing) {
     let link = Closure::<dyn Fn(JsValue) -> Promise>::new(move |request: JsValue| {
         future_to_promise(async move {
             read::<Options>(&request)?;
-            Ok(sharing.link_to(&read(&request)?, false).map_err(JsError::from)?.into())
+            let mut bundle: Bundle = read(&request)?;
+            let project = &mut bundle.task.project;
+            project.take_date(project.today.unwrap_or_else(fresh::today));
+            Ok(sharing.link_to(&bundle, false).map_err(JsError::from)?.into())
         })
     });
     let api = Object::new();

@@ -80,7 +80,7 @@ test("a teacher sets an exercise, marks a zip, and opens one student's failure",
   await student.page.goto("about:blank");
   await student.visit(feedback);
   await expect(student.modelPane()).toContainText("Look at line 2");
-  await expect(student.modelPane().getByRole("note")).toContainText("No AI wrote it.");
+  await expect(student.modelPane().getByRole("note")).toContainText("No model was asked.");
   await expect(student.modelPane()).not.toContainText(/replay/i);
   await student.page.close();
 });

@@ -160,3 +160,19 @@ test("operators agree with CPython on awkward values, once they have run hot on 
   const result = await app.api({ code: readFileSync(path, "utf8"), record: false });
   expect(result.stdout.split("\n")).toEqual(stdout.split(/\r?\n/));
 });
+
+test("a program gets the day's date at each press of Run, and a link keeps its own", async ({
+  app,
+  page,
+}) => {
+  const code = "import datetime\nprint(datetime.date.today())\n";
+  await page.clock.setFixedTime(new Date(2031, 4, 6, 12));
+  await app.open({ code });
+  await expect(await app.tab("Output")).toContainText("2031-05-06");
+  await page.clock.setFixedTime(new Date(2031, 4, 7, 12));
+  await app.run();
+  await expect(app.panel("Output")).toContainText("2031-05-06");
+  await app.button("Make this my draft").click();
+  await app.run();
+  await expect(app.panel("Output")).toContainText("2031-05-07");
+});

@@ -32,8 +32,9 @@ impl Project {
     pub fn remarks_on_simulation(&self) -> impl Iterator<Item = &'static str> {
         let secrets = (self.mentions(&SECRET_VALUES))
             .then_some("Random values follow a seed here, so do not use them as real passwords or keys.");
-        let date = (self.mentions(&DATE_READINGS))
-            .then_some("The clock is simulated. It starts at 09:00 UTC today, or on a link's own date.");
+        let date = (self.mentions(&DATE_READINGS)).then_some(
+            "The clock is simulated. It starts at 09:00 UTC on the day that the program was run or shared.",
+        );
         secrets.into_iter().chain(date)
     }
 

@@ -45,7 +45,7 @@ pub fn conversation(conversation: Conversation) -> AnyView {
 fn replay_label(authors: Option<String>) -> impl IntoView {
     let words = match authors {
         Some(authors) => view! { <strong>"Replay. "</strong>"Written by "{authors}". Nothing is sent, and each check and change is run again here." }.into_any(),
-        None => "Blockwise worked this out by running the program in your browser. No AI wrote it.".into_any(),
+        None => "Blockwise worked this out by running the program in your browser. No model was asked.".into_any(),
     };
     view! { <p class="replay-label" role="note">{words}</p> }
 }
