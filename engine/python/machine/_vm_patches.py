@@ -116,6 +116,24 @@ def patch_zoneinfo(zoneinfo: Any) -> None:
     zoneinfo.available_timezones = lambda: set(zones)
 
 
+def patch_datetime(module: Any) -> None:
+    """The Python twin takes a missing day for None, and would blame that."""
+    missing, stock_check = object(), module._check_date_fields
+
+    def check(year: object, month: object, day: object) -> Any:
+        if day is missing:
+            which = "'month' (pos 2)" if month is None else "'day' (pos 3)"
+            raise TypeError(f"function missing required argument {which}")
+        return stock_check(year, month, day)
+
+    module._check_date_fields = check
+    for new in (module.date.__new__, module.datetime.__new__):
+        new.__defaults__ = (None, missing, *new.__defaults__[2:])
+    module._IsoCalendarDate.__repr__ = lambda self: (
+        f"datetime.IsoCalendarDate(year={self[0]}, week={self[1]}, weekday={self[2]})"
+    )
+
+
 def patch_subprocess(subprocess: Any) -> None:
     subprocess.Popen.__init__ = _vm_posix._refuse_process
 
@@ -148,6 +166,7 @@ def install() -> None:
     patch_annotate()
     _vm_imports.patches |= {
         "io": patch_io,
+        "_pydatetime": patch_datetime,
         "_pyio": patch_pyio,
         "pytest": patch_pytest,
         "random": patch_random,

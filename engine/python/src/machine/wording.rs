@@ -51,6 +51,10 @@ fn in_cpythons_words(message: &str) -> Option<String> {
         format!("range indices must be integers or slices, not {other}")
     } else if let Some((wanted, found)) = wrong_type(message) {
         format!("must be {wanted}, not {found}")
+    } else if message.starts_with("class ")
+        && message.contains(" without an implementation for abstract method")
+    {
+        format!("Can't instantiate abstract {message}")
     } else if message.starts_with("exceptions must be classes or instances") {
         "exceptions must derive from BaseException".to_owned()
     } else {

@@ -233,3 +233,19 @@ fn text_that_a_program_compiles_has_its_error_on_the_same_line() {
     let said = ["<string>", "<unknown>", "a.py"].map(|file| format!("expected ':' ({file}, line 2)\n"));
     assert_eq!(stdout(code), said.concat());
 }
+
+#[test]
+fn a_missing_part_of_a_date_and_an_abstract_class_are_named_as_by_cpython() {
+    let of_date = |call: &str| error(&format!("from datetime import *\n{call}")).message;
+    assert_eq!(of_date("date(2005, 3)"), "function missing required argument 'day' (pos 3)");
+    assert_eq!(of_date("datetime(2005)"), "function missing required argument 'month' (pos 2)");
+    assert_eq!(of_date("date(2005, 3, None)"), "'NoneType' object cannot be interpreted as an integer");
+    assert_eq!(
+        stdout("import copy, datetime\nprint(copy.deepcopy(datetime.date(2005, 3, 1)).isocalendar())"),
+        "datetime.IsoCalendarDate(year=2005, week=9, weekday=2)\n"
+    );
+    assert_eq!(
+        error("import abc\nclass A(abc.ABC):\n    @abc.abstractmethod\n    def f(self): pass\nA()").message,
+        "Can't instantiate abstract class A without an implementation for abstract method 'f'"
+    );
+}
