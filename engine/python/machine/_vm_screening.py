@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 RAISED, WRONG_TYPE, WRONG, PASSED = range(4)
 LONGEST = 200
+DEEPEST, MOST_ITEMS = 4, 20
 
 
 class Rig:
@@ -141,7 +142,24 @@ def equal(names: Names, actual: CodeType, expected: CodeType) -> Outcome:
 
 
 def value(names: Names, code: CodeType) -> Outcome:
-    return PASSED, repr(evaluate(names, code))[:LONGEST]
+    return PASSED, by_content(evaluate(names, code), DEEPEST)[:LONGEST]
+
+
+def by_content(value: Any, depth: int) -> str:
+    """With fields in place of addresses, which differ between two variants that agree."""
+    text = repr(value)
+    if not depth or " at 0x" not in text:
+        return text
+    if isinstance(value, list | tuple | set):
+        items = [by_content(item, depth - 1) for item in list(value)[:MOST_ITEMS]]
+        return text[0] + ", ".join(sorted(items) if isinstance(value, set) else items) + text[-1]
+    if isinstance(value, dict):
+        pairs = list(value.items())[:MOST_ITEMS]
+        parts = [": ".join(by_content(part, depth - 1) for part in pair) for pair in pairs]
+        return "{" + ", ".join(parts) + "}"
+    fields = getattr(value, "__dict__", {})
+    parts = [f"{name}={by_content(field, depth - 1)}" for name, field in fields.items()]
+    return f"<{type(value).__name__} {', '.join(parts)}>" if parts else text
 
 
 def output(stdin: str, expected: str) -> Outcome:

@@ -52,11 +52,16 @@ impl std::fmt::Display for Behaviour {
     }
 }
 
+/// Whether a person can tell by eye if this answer is right. An object's address says nothing of what it holds.
+pub(crate) fn can_be_judged(value: &str) -> bool {
+    value.len() <= LONGEST_ANSWER && !value.contains(" at 0x")
+}
+
 impl Behaviour {
     /// None where nothing can be concluded, and for an exception that the program raises on purpose.
     fn of(evaluation: Evaluation) -> Option<Self> {
         match evaluation {
-            Evaluation::Value(value) => (value.len() <= LONGEST_ANSWER).then_some(Self::Gives(value)),
+            Evaluation::Value(value) => can_be_judged(&value).then_some(Self::Gives(value)),
             Evaluation::Crashed(error) => Some(Self::Raises { class: error.class, message: error.message }),
             Evaluation::Unfinished => Some(Self::NeverEnds),
             Evaluation::Refused(_) | Evaluation::Inconclusive => None,

@@ -106,10 +106,14 @@ impl<R: Runner> Search<'_, R> {
                 return Ok(Choice::Fix(Box::new(Fix { attempt, doubts, advice: chosen.advice[0] })));
             }
             let answered = (0..chosen.answers.len()).find(|&at| chosen.answers[at].mark == Mark::Passed);
-            let probe = rival.and_then(|rival| chosen.disputes(rival).next()).or(answered).map(|at| {
-                let others = Vec::from_iter(rival.map(|rival| behaviour(&rival.answers[at])));
-                Doubt::new(&calls[at], chosen.project, behaviour(&chosen.answers[at]), others)
-            });
+            let open = rival.into_iter().flat_map(|rival| chosen.disputes(rival));
+            let probe = open
+                .chain(answered)
+                .find(|&at| distrust::can_be_judged(&chosen.answers[at].text))
+                .map(|at| {
+                    let others = Vec::from_iter(rival.map(|rival| behaviour(&rival.answers[at])));
+                    Doubt::new(&calls[at], chosen.project, behaviour(&chosen.answers[at]), others)
+                });
             return Ok(Choice::Undecided(
                 doubts.into_iter().find(|doubt| !doubt.others.is_empty()).or(probe),
             ));

@@ -218,6 +218,25 @@ fn what_the_tests_cannot_decide_is_asked_and_a_solution_decides_it() {
 }
 
 #[test]
+fn an_object_that_is_added_again_is_copied_and_no_question_is_about_addresses() {
+    let point = "class Point:\n    def __init__(self, x, y):\n        self.x, self.y = x, y\n    def __eq__(self, other):\n        return self.x == other.x and self.y == other.y\n";
+    let walk = "def visited(n):\n    p = Point(0, 0)\n    path = []\n    for i in range(n):\n        path.append(p)\n        p.x += 1\n    return path\n";
+    let hash = "    def __hash__(self):\n        return hash((self.x, self.y))\n";
+    let in_set = walk.replace("[]", "set()").replace("append", "add");
+    for code in [format!("{point}{walk}"), format!("{point}{hash}{in_set}")] {
+        let found = search_beside(
+            &task(
+                &code,
+                "assert Point(1, 0) in visited(3)\nassert Point(0, 0) in visited(1)\nassert Point(2, 0) in visited(4)\n",
+            ),
+            None,
+        );
+        assert_eq!(program_of(&found), Some(&*code.replace("(p)", "(Point(p.x, p.y))")));
+        assert!(!format!("{:?}", found.rounds[0].doubts()).contains("0x"));
+    }
+}
+
+#[test]
 fn a_solution_is_asked_about_an_empty_input_that_no_test_has() {
     let code = "def once(xs):\n    kept = xs[0]\n    for x in xs:\n        if x not in kept:\n            kept.append(x)\n    return kept\n";
     let given = task(

@@ -13,7 +13,9 @@ pub const RULE: Rule = Rule {
 
 fn find(seen: Seen<'_>) -> Option<Finding> {
     let (left, right) = seen.node.pair().filter(|_| seen.is_reached())?;
-    let operator = seen.node.label();
+    // The opposite of `==` may pass a test there, but it is never what equality means.
+    let operator =
+        Some(seen.node.label()).filter(|&own| own != "==" || seen.node.scope().label() != "__eq__")?;
     let verdict = if seen.truth(seen.node)? { "True" } else { "False" };
     let values = format!("{} and {}", seen.show(&seen.value(left)?), seen.show(&seen.value(right)?));
     let text = format!(

@@ -67,6 +67,7 @@ mod reset_in_loop;
 mod reversed_result;
 mod runaway_loop;
 mod runs_over;
+mod same_object_added;
 mod shadowed_builtin;
 mod shared_class_attribute;
 mod shared_rows;
@@ -153,7 +154,7 @@ rules! {
     reversed_result,
     runaway_loop,
     runs_over,
-    shadowed_builtin,
+    same_object_added, shadowed_builtin,
     shared_class_attribute,
     shared_rows,
     skip_after_removal,

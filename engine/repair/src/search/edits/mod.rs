@@ -80,6 +80,22 @@ const GENERATORS: [(Generator, &str); 12] = [
     (additions::steps, "A step is missing near this line."),
 ];
 
+/// An `__eq__` that compares field with field. Loosening it passes many a test, and mends nothing.
+fn is_usual_equality(statement: Node<'_>) -> bool {
+    let is_of_one_field = |test: Node<'_>| {
+        test.label() == "=="
+            && test.pair().is_some_and(|(own, other)| {
+                own.is(Kind::Attribute) && own.label() == other.label() && own.base() != other.base()
+            })
+    };
+    let mut tests = statement.all_of(Kind::Compare);
+    statement.scope().label() == "__eq__"
+        && statement.is(Kind::Return)
+        && statement.all().all(|node| !["or", "not"].contains(&node.label()))
+        && tests.clone().next().is_some()
+        && tests.all(is_of_one_field)
+}
+
 /// Cheapest first. `suspects` are statements, each with a score of at most 1. `runs` give the variables' types.
 pub fn all<'a>(runs: &'a [Run<'a>], suspects: &[(Node<'a>, f64)], findings: &[Finding]) -> Vec<Move> {
     let (mut all, mut vocabularies) = (Vec::new(), Vec::<Vocabulary<'a>>::new());
@@ -88,7 +104,11 @@ pub fn all<'a>(runs: &'a [Run<'a>], suspects: &[(Node<'a>, f64)], findings: &[Fi
             statement.all().filter(|node| node.statement() == statement && !node.is(Kind::Block)),
         );
         // An assertion is the user's word on what is right.
-        if statement.is(Kind::Assert) || statement.is_docstring() || own.len() > MOST_NODES {
+        if statement.is(Kind::Assert)
+            || statement.is_docstring()
+            || is_usual_equality(statement)
+            || own.len() > MOST_NODES
+        {
             continue;
         }
         let scope = statement.scope();
