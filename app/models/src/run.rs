@@ -97,7 +97,15 @@ impl Run {
         let recording =
             runner.execute(Job::of_entry(&task, &report.suite, entry, limits), Tracing::On).await?;
         let test = test_of(&report.suite, entry);
-        let graded = test.and(entry.test()).and_then(|test| report.results.get(test));
+        // Its verdict in the suite is not this run's.
+        let differs =
+            report.suite.has_veiled_code(&task) && entry.test().is_some_and(|test| report.is_withheld(test));
+        let graded = test.and(entry.test()).filter(|_| !differs).and_then(|test| report.results.get(test));
+        let title = match test {
+            Some(test) if differs => format!("Without the hidden tests: {}", test.name),
+            Some(test) => test.name.clone(),
+            None => "The whole program".to_owned(),
+        };
         let result = match (graded, recording.ending()) {
             // The recording's own limit is the one that the user can raise.
             (Some(TestResult::Unfinished(why)), ending @ Ending::Limit(Limit::Steps(_)))
@@ -113,7 +121,7 @@ impl Run {
             task,
             entry,
             suite: Arc::clone(&report.suite),
-            title: test.map_or_else(|| "The whole program".to_owned(), |test| test.name.clone()),
+            title,
             recording,
             indexes: Indexes::default(),
             candidate_of_round: None,

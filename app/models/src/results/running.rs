@@ -57,7 +57,8 @@ pub async fn run_all<Pause: Future + Unpin>(
         tell(News::Show(Arc::clone(&run), step));
         Ok::<_, EngineError>(run)
     };
-    let mut grader = Grader::new(task, runner.discover(task).await?, Grading::new(runner.limits()));
+    let suite = runner.discover(task).await?;
+    let mut grader = Grader::new(task, suite.clone(), Grading::new(runner.limits()));
     let (mut report, mut shown) = (Arc::new(grader.report()), None);
     while !grader.is_done() && !grader.awaits_script() {
         match select(pin!(grader.advance(runner)), pause()).await {
@@ -78,6 +79,10 @@ pub async fn run_all<Pause: Future + Unpin>(
         {
             shown = Some(show_test(choice, &report, runner.limits()).await?);
         }
+    }
+    if report.suite.has_veiled_code(task) && grader.interruption != Some(Ending::Stopped) {
+        let regraded = Arc::make_mut(&mut report).regrade_visible(runner, task, suite).await;
+        regraded.inspect_err(|_| publish(&report))?;
     }
     let Some(choice) = choose_test(task, &report, &wish) else { return show_script(report).await };
     let is_still_listed =

@@ -104,7 +104,15 @@ fn TestRow(index: usize, test: TestCase, is_veiled: bool, is_current: Memo<bool>
     });
     let detail = move || {
         let text = match shown_result.get() {
-            None => result.get().map(|_| "Your program fails it. Try other inputs of your own.")?.into_any(),
+            None if is_veiled => {
+                result.get().map(|_| "Your program fails it. Try other inputs of your own.")?.into_any()
+            }
+            None => result
+                .get()
+                .map(
+                    |_| "It fails only after a hidden test. Does your program keep something between calls?",
+                )?
+                .into_any(),
             Some(TestResult::Passed) => return None,
             Some(TestResult::Wrong(wrong)) => {
                 view! { "expected " <code>{wrong.expected}</code> ", got " <code>{wrong.actual}</code> }

@@ -21,7 +21,7 @@ pub enum Entry {
     Script,
     /// As `Script`, but input that runs out ends the run with `Ending::NeedsInput`, not `EOFError`.
     Interactive,
-    /// This one of the suite's tests, with the state that the earlier ones left.
+    /// This one of the suite's tests, with the state that the earlier ones left. Veiled ones never run before a visible one.
     Test(usize),
     /// As `Test`, in the suite that a model sees, from which the hidden tests are gone.
     TestWithoutHidden(usize),
@@ -106,7 +106,9 @@ impl Job {
                 let mut run = SessionRun::new(suite, session);
                 run.left_out.remove(id);
                 run.goes_past_examples = suite.late_examples.contains(id);
-                let without_hidden = matches!(entry, Entry::TestWithoutHidden(_));
+                let is_visible = test.is_some_and(|test| !test.hidden);
+                let without_hidden = matches!(entry, Entry::TestWithoutHidden(_))
+                    || (is_visible && suite.has_veiled_code(task));
                 Work::Tests(SessionRun { traced: Some(id.clone()), without_hidden, ..run })
             }
             _ if entry == Entry::Interactive => {

@@ -74,14 +74,25 @@ impl Report {
         let mut report = grader.finish(runner).await?;
         // Only then, or every endless loop would cost the whole time limit.
         if grader.ran_out_of_steps && report.visible_failures().is_empty() {
-            let patient = Grading { is_patient: true, ..grading.clone() };
+            let patient = Grading { is_patient: true, ..grading };
             report = Grader::new(task, suite.clone(), patient).finish(runner).await?;
         }
-        if report.has_hidden_influence() {
-            let visible = Grading { without_hidden: true, ..grading };
-            report.take_visible(&Grader::new(task, suite, visible).finish(runner).await?);
-        }
+        report.regrade_visible(runner, task, suite).await?;
         Ok(report)
+    }
+
+    /// Gives the visible tests the results that they have without the hidden ones. `suite` is as it was discovered.
+    pub async fn regrade_visible(
+        &mut self,
+        runner: &impl Runner,
+        task: &Task,
+        suite: Suite,
+    ) -> Result<(), EngineError> {
+        if self.has_hidden_influence() {
+            let visible = Grading { without_hidden: true, ..Grading::new(runner.limits()) };
+            self.take_visible(&Grader::new(task, suite, visible).finish(runner).await?);
+        }
+        Ok(())
     }
 
     /// Whether a hidden test may have run before something that is visible.
@@ -173,7 +184,12 @@ impl Report {
     }
 
     pub fn is_hidden(&self, index: usize) -> bool {
-        self.suite.tests.get(index).is_some_and(|test| test.hidden) || self.withheld.contains(&index)
+        self.suite.tests.get(index).is_some_and(|test| test.hidden) || self.is_withheld(index)
+    }
+
+    /// Whether this visible test has another verdict without the hidden ones.
+    pub fn is_withheld(&self, index: usize) -> bool {
+        self.withheld.contains(&index)
     }
 
     /// A result for a person to read. None for a failure that would give a veiled test away.
@@ -182,7 +198,7 @@ impl Report {
         let is_veiled = |test: &TestCase| test.is_veiled(task);
         // A withheld test may fail on the values that a veiled one left behind.
         let is_secret = tests.get(index).is_some_and(is_veiled)
-            || (self.withheld.contains(&index) && tests.iter().any(is_veiled));
+            || (self.is_withheld(index) && tests.iter().any(is_veiled));
         self.results.get(index).filter(|result| !is_secret || result.is_ok() || !result.is_evidence())
     }
 

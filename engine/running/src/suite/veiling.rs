@@ -2,7 +2,7 @@
 
 use blockwise_project::task::{OutputCase, Task};
 
-use super::{TestCase, TestKind, is_marked_hidden};
+use super::{Suite, TestCase, TestKind, is_marked_hidden};
 
 /// All that is told of a veiled test, and of its failure.
 pub const VEILED_NAME: &str = "A hidden test";
@@ -43,6 +43,13 @@ pub fn unveiled(tests: &str) -> String {
 pub fn without_veiled(tests: &str) -> String {
     let line = |line: &str| code_behind(line).map_or_else(|| line.to_owned(), |_| format!("#{}", &line[1..]));
     tests.split_inclusive('\n').map(line).collect()
+}
+
+impl Suite {
+    /// Whether veiled code runs in one interpreter with other tests, which could then show what it left behind.
+    pub fn has_veiled_code(&self, task: &Task) -> bool {
+        self.tests.iter().any(|test| test.session.is_some() && test.is_veiled(task))
+    }
 }
 
 impl TestCase {
