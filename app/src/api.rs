@@ -58,8 +58,7 @@ pub fn install(python: Python, sharing: Sharing) {
         future_to_promise(async move {
             read::<Options>(&request)?;
             let mut bundle: Bundle = read(&request)?;
-            let project = &mut bundle.task.project;
-            project.take_date(project.today.unwrap_or_else(fresh::today));
+            bundle.task.project.take_date_if_undated(fresh::today());
             Ok(sharing.link_to(&bundle, false).map_err(JsError::from)?.into())
         })
     });

@@ -118,6 +118,7 @@ impl Exercise {
         }
         task.project.set_tests(&tests);
         (task.project.seed, task.project.today) = (solved.project.seed, solved.project.today);
+        task.project.keeps_date = solved.project.today.is_some();
         hidden_code::unveiled(&task)
     }
 
@@ -163,6 +164,21 @@ impl Exercise {
     }
 
     async fn try_solution(&self, runner: &impl Runner, task: &Task) -> Result<Report, EngineError> {
+        Report::verdict(runner, &self.with_solution(runner, task).await?, false).await
+    }
+
+    /// A student sees each visible test run without the hidden ones.
+    async fn test_that_needs_hidden(
+        &self,
+        runner: &impl Runner,
+        task: &Task,
+    ) -> Result<Option<String>, EngineError> {
+        let report = Report::of(runner, &self.with_solution(runner, task).await?).await?;
+        let at = (0..report.suite.tests.len()).find(|&test| report.is_withheld(test));
+        Ok(at.map(|at| report.suite.tests[at].name.clone()))
+    }
+
+    async fn with_solution(&self, runner: &impl Runner, task: &Task) -> Result<Task, EngineError> {
         let mut own = self.solved.tidied();
         if task.cases.is_empty() {
             own = proposing::without_demonstration(runner, &own).await?;
@@ -171,7 +187,7 @@ impl Exercise {
         for module in own.project.other_files().filter(|file| file.kind == FileKind::Code) {
             solved.project.write(module.path, module.text);
         }
-        Report::verdict(runner, &solved, false).await
+        Ok(solved)
     }
 
     /// With its hidden tests veiled, or else what must be put right before it is handed out.
@@ -197,6 +213,8 @@ impl Exercise {
             && self.try_solution(runner, &task).await?.failure().is_some()
         {
             Err(format!("A hidden test no longer works once it is put out of sight. {advice}"))
+        } else if let Some(name) = self.test_that_needs_hidden(runner, &task).await? {
+            Err(format!("The test {name} relies on what a hidden test leaves behind. Hide it too."))
         } else {
             Ok(task)
         })

@@ -32,6 +32,8 @@ pub struct Project {
     pub seed: u32,
     /// The date on its clock, in days since 1970. With none, it is 2026-01-01.
     pub today: Option<u16>,
+    /// An exercise's expected answers hold only on its own date.
+    pub keeps_date: bool,
     /// Imported files run unseen. A stored reply counts steps, so its task keeps the steps that it was written about.
     pub untraced_imports: bool,
 }
@@ -72,6 +74,7 @@ impl Project {
             events: String::new(),
             seed: 0,
             today: None,
+            keeps_date: false,
             untraced_imports: false,
         }
     }

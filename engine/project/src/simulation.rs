@@ -23,9 +23,13 @@ impl Project {
 
     /// A program that never asks for the date stays as it is from day to day.
     pub fn take_date(&mut self, today: u16) {
-        if self.mentions(&DATE_READINGS) {
+        if self.mentions(&DATE_READINGS) && !self.keeps_date {
             self.today = Some(today);
         }
+    }
+
+    pub fn take_date_if_undated(&mut self, today: u16) {
+        self.take_date(self.today.unwrap_or(today));
     }
 
     /// A sentence for each thing that it asks for, and that a user could take for real.

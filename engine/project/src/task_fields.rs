@@ -37,6 +37,8 @@ pub struct TaskFields {
     left_out: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     today: Option<u16>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    keeps_date: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -65,6 +67,7 @@ impl From<Task> for TaskFields {
             tests_file: unless_usual(project.tests_path().unwrap_or(DEFAULT_TESTS), DEFAULT_TESTS),
             seed: project.seed,
             today: project.today,
+            keeps_date: project.keeps_date,
             ends_input: project.ends_input,
             untraced_imports: project.untraced_imports,
             stdin: project.stdin,
@@ -103,7 +106,8 @@ impl From<TaskFields> for Task {
         let mark = project.stdin.find('\u{4}').inspect(|&at| project.stdin.truncate(at));
         project.ends_input = fields.ends_input || mark.is_some();
         (project.untraced_imports, project.events) = (fields.untraced_imports, fields.events);
-        (project.left_out, project.today) = (fields.left_out, fields.today);
+        (project.left_out, project.today, project.keeps_date) =
+            (fields.left_out, fields.today, fields.keeps_date);
         let TaskFields { kind, description, cpp, cases, skip_doctests, .. } = fields;
         Self { project, kind, description, cpp, cases, skip_doctests }
     }

@@ -48,6 +48,7 @@ impl Classroom {
 
     pub fn check(self) {
         self.attend("Checking the exercise", async move {
+            self.exercise.write().solved.project.take_date_if_undated(fresh::today());
             let exercise = self.exercise.get_untracked();
             let task = exercise.for_students(&self.python).await.map_err(|error| error.0)?;
             self.checked.set(Some((exercise, task)));

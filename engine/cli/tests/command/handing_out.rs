@@ -1,5 +1,6 @@
 //! What an exercise and a gradebook give to others, and what they keep back.
 
+use blockwise_running::runner::Entry;
 use blockwise_sharing::bundle::Bundle;
 use blockwise_sharing::link;
 
@@ -61,7 +62,7 @@ fn a_feedback_link_leaves_out_the_hidden_tests_that_cannot_be_veiled() {
         let shown = |bundle: &Bundle| ["[7771", "[3331"].map(|input| bundle.to_file().contains(input));
         assert!(!shown(&bundles[0])[1] && !shown(&bundles[1])[1], "{tests}");
         assert_eq!(shown(&bundles[0])[0], tests.contains("xs = "), "{tests}");
-        assert_eq!(bundles[0].place.entry.and_then(|entry| entry.test()), Some(0), "{tests}");
+        assert_eq!(bundles[0].place.entry.and_then(Entry::test), Some(0), "{tests}");
         std::fs::write(folder.path("again.json"), bundles[0].to_file()).unwrap();
         let marked = folder.run("mark all --tests again.json").stdout;
         assert!(marked.starts_with("  0 of 1  a") && marked.contains("5552"), "{tests}: {marked}");
@@ -141,4 +142,28 @@ fn a_file_that_is_written_over_is_kept_once() {
     assert_eq!(text_of(&folder, "m.csv.~1~"), "corrected");
     assert_eq!(text_of(&folder, "m.csv.~2~"), text_of(&folder, "m.csv"));
     assert!(!folder.path("m.csv.~3~").exists());
+}
+
+#[test]
+fn a_visible_test_may_not_rely_on_a_hidden_one() {
+    let tests = "xs = [1]\nassert total([xs.pop()]) == 1  # hidden\nassert total(xs) == 0\n";
+    let folder = Folder::with(&[("s.py", FIXED), ("t.py", tests)]);
+    let ran = folder.run("exercise s.py --tests t.py --out e.json");
+    assert!(ran.stderr.contains("total(xs) == 0 relies on what a hidden test leaves behind"), "{ran:?}");
+    assert!(!folder.path("e.json").exists());
+}
+
+#[test]
+fn an_exercise_about_dates_keeps_its_day_and_tests_only_real_ones() {
+    let age = "from datetime import date\ndef age(year, month, day):\n    now = date.today()\n    return now.year - year - ((now.month, now.day) < (month, day))\n";
+    let strict = age.replace("    return", "    date(year, month, day)\n    return");
+    let folder =
+        Folder::with(&[("s.py", age), ("t.py", "assert age(2005, 6, 1) > 20\n"), ("all/a.py", &strict)]);
+    let ran = folder.run("exercise s.py --tests t.py --out e.json");
+    assert!(folder.run("mark all --tests e.json").stdout.ends_with("1 of 1 pass every test\n"), "{ran:?}");
+    let mut project = Bundle::from_file("", &text_of(&folder, "e.json")).unwrap().unwrap().task.project;
+    let made_on = project.today.unwrap();
+    project.set_code(age);
+    project.take_date(made_on + 11);
+    assert_eq!(project.today, Some(made_on));
 }

@@ -2,7 +2,6 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use blockwise_analysis::tree::Node;
 use blockwise_project::literal::Literal;
 use blockwise_project::text::count;
 use blockwise_running::errand::Call;
@@ -28,8 +27,8 @@ pub struct Chosen<'a> {
     times: Vec<i32>,
 }
 
-pub fn choose<'a>(trials: &'a [Trial], examples: &[Call], root: Node<'_>) -> Chosen<'a> {
-    let doubts = standing_doubts(trials, examples, root);
+pub fn choose<'a>(trials: &'a [Trial], examples: &[Call], doubts: Vec<Doubt>) -> Chosen<'a> {
+    let doubts = standing_doubts(trials, examples, doubts);
     let safe = Vec::from_iter(trials.iter().filter(|trial| is_clear_of(&doubts, trial)));
     let mut chosen = Chosen::new(trials);
     for example in safe.iter().filter(|trial| examples.contains(&trial.call)).take(MOST_EXAMPLES) {
@@ -85,8 +84,7 @@ fn is_clear_of(doubts: &[Doubt], trial: &Trial) -> bool {
 }
 
 /// A doubt falls if an example has such input, or if the solution has a branch that only matters for it.
-fn standing_doubts(trials: &[Trial], examples: &[Call], root: Node<'_>) -> Vec<Doubt> {
-    let mut doubts = Doubt::all_for(root, trials);
+fn standing_doubts(trials: &[Trial], examples: &[Call], mut doubts: Vec<Doubt>) -> Vec<Doubt> {
     doubts.retain(|doubt| !examples.iter().any(|call| doubt.is_about(call)));
     let covered = |doubts: &[Doubt]| {
         branches_covered(&Vec::from_iter(trials.iter().filter(|trial| is_clear_of(doubts, trial))))

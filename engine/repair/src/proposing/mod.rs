@@ -130,7 +130,8 @@ impl Proposals {
                 .push(format!("No input was found on which {title} gives a short, plain answer. {advice}"));
             return Ok(Vec::new());
         }
-        let chosen = choosing::choose(&trials, &given, root);
+        let chosen =
+            choosing::choose(&trials, &given, doubts::Doubt::all_for(root, &bench.signature, &trials));
         self.remark_on_catches(&title, &chosen, trials.len());
         self.remark_on_conditions(bench.idle_conditions(name, &trials));
         if given.is_empty() && !seeds[0].arguments.is_empty() {
