@@ -223,17 +223,14 @@ fn an_object_that_is_added_again_is_copied_and_no_question_is_about_addresses() 
     let walk = "def visited(n):\n    p = Point(0, 0)\n    path = []\n    for i in range(n):\n        path.append(p)\n        p.x += 1\n    return path\n";
     let hash = "    def __hash__(self):\n        return hash((self.x, self.y))\n";
     let in_set = walk.replace("[]", "set()").replace("append", "add");
-    for code in [format!("{point}{walk}"), format!("{point}{hash}{in_set}")] {
-        let found = search_beside(
-            &task(
-                &code,
-                "assert Point(1, 0) in visited(3)\nassert Point(0, 0) in visited(1)\nassert Point(2, 0) in visited(4)\n",
-            ),
-            None,
-        );
+    let (in_list, in_set) = (format!("{point}{walk}"), format!("{point}{hash}{in_set}"));
+    let weak = "assert Point(1, 0) in visited(3)\n";
+    for (code, tests) in [(&in_list, "assert visited(2) == [Point(0, 0), Point(1, 0)]\n"), (&in_set, weak)] {
+        let found = search_beside(&task(code, tests), None);
         assert_eq!(program_of(&found), Some(&*code.replace("(p)", "(Point(p.x, p.y))")));
-        assert!(!format!("{:?}", found.rounds[0].doubts()).contains("0x"));
     }
+    let asked = format!("{:?}", search_beside(&task(&in_list, weak), None).rounds[0].doubts());
+    assert!(asked.contains("x=0, y=0") && !asked.contains("0x"), "{asked}");
 }
 
 #[test]
