@@ -27,7 +27,6 @@ struct Statement {
 impl HiddenCode {
     pub fn of(task: &Task, suite: &Suite) -> Self {
         let hidden = || suite.tests.iter().filter(|test| test.hidden);
-        let listed_as = |span: Span| hidden().find(|test| span_of(test) == Some(span));
         let statement = |(span, is_test): (Span, bool)| {
             let file = task.project.files_of_kind(FileKind::Tests).find(|file| file.id == span.file)?;
             let Range { start, end } = span.range();
@@ -35,12 +34,13 @@ impl HiddenCode {
                 (file.text.get(..start)?, file.text.get(end..)?.lines().next().unwrap_or_default());
             let ends_line = rest.trim().is_empty() || rest.trim().starts_with('#');
             let is_function = matches!(leading_name(&file.text[start..]), "def" | "async" | "class" | "");
-            let is_in_script = listed_as(span).and_then(|test| test.session).is_some_and(Session::is_script);
+            let listed = hidden().find(|test| span_of(test) == Some(span));
+            let is_in_script = listed.and_then(|test| test.session).is_some_and(Session::is_script);
             // Only what has its lines to itself at the top level can be veiled, and pytest must see its functions.
             let can_be_veiled = (start == 0 || before.ends_with('\n'))
                 && ends_line
                 && (!is_test || (is_in_script && !is_function));
-            let is_example = listed_as(span).is_some_and(|test| test.id.example > 0);
+            let is_example = listed.is_some_and(|test| test.id.example > 0);
             Some(Statement {
                 path: file.path.to_owned(),
                 range: start..end + if ends_line { rest.len() } else { 0 },

@@ -102,17 +102,13 @@ fn TestRow(index: usize, test: TestCase, is_veiled: bool, is_current: Memo<bool>
     let shown_result = Memo::new(move |_| {
         runs.results.with(|results| results.report.shown_result(&results.task, index).cloned())
     });
+    let secret_failure = match is_veiled {
+        true => "Your program fails it. Try other inputs of your own.",
+        false => "It fails only after a hidden test. Does your program keep something between calls?",
+    };
     let detail = move || {
         let text = match shown_result.get() {
-            None if is_veiled => {
-                result.get().map(|_| "Your program fails it. Try other inputs of your own.")?.into_any()
-            }
-            None => result
-                .get()
-                .map(
-                    |_| "It fails only after a hidden test. Does your program keep something between calls?",
-                )?
-                .into_any(),
+            None => result.get().map(|_| secret_failure)?.into_any(),
             Some(TestResult::Passed) => return None,
             Some(TestResult::Wrong(wrong)) => {
                 view! { "expected " <code>{wrong.expected}</code> ", got " <code>{wrong.actual}</code> }
