@@ -24,10 +24,12 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// Whether pytest may read its settings from this file.
+/// The files that pytest may read its settings from, in the order in which it looks for them.
+pub const TEST_SETTINGS: [&str; 7] =
+    ["pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
+
 pub fn is_test_settings(path: &str) -> bool {
-    ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"]
-        .contains(&file_name(path))
+    TEST_SETTINGS.contains(&file_name(path))
 }
 
 pub fn is_python(path: &str) -> bool {

@@ -35,6 +35,11 @@ pub fn one_line(text: &str) -> String {
     text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
+/// Whether a value's text shows where an object is, as Python's plain `repr` does.
+pub fn has_address(text: &str) -> bool {
+    text.contains(" at 0x")
+}
+
 /// For text or a quoted attribute in HTML or SVG, where a control character would be an error.
 pub fn escape_markup(text: &str) -> String {
     let escapes = [('&', "&amp;"), ('"', "&quot;"), ('<', "&lt;"), ('>', "&gt;")];

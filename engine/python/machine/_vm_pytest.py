@@ -42,6 +42,7 @@ class Plan(SimpleNamespace):
     only_file: str | None
     test_files: list[str]
     ignored: list[str]
+    settings: str | None
     has_doctests: bool
     left_out: list[list[Any]]
     without_hidden: bool
@@ -59,7 +60,7 @@ def run(text: str) -> None:
         sys.path[:] = [HOME]
         arguments += ["--doctest-modules"] * plan.has_doctests
         arguments += ["--noconftest", plan.only_file] if plan.only_file else []
-    verdicts = Verdicts(plan.traced)
+    verdicts = Verdicts(plan.traced, plan.settings)
     with recording_imports(plan.traced_files):
         status = pytest.main(arguments, plugins=[Collection(plan, verdicts), verdicts])
     # The session's end would have ended the run.

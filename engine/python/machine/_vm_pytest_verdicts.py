@@ -32,10 +32,6 @@ PLUG_INS = {
     "requests-mock": "requests_mock",
     "syrupy": "snapshot",
 }
-# In the order in which pytest looks for them.
-SETTINGS = (
-    "pytest.toml .pytest.toml pytest.ini .pytest.ini pyproject.toml tox.ini setup.cfg".split()
-)
 # Of a test's reports, the first with the highest rank counts. A failure's outcome is its phase.
 RANKS = {
     "passed": 0,
@@ -82,8 +78,8 @@ def reason_of(report: pytest.TestReport | pytest.CollectReport) -> str:
 
 
 class Verdicts:
-    def __init__(self, traced: list[Any] | None) -> None:
-        self.traced = traced
+    def __init__(self, traced: list[Any] | None, settings: str | None) -> None:
+        self.traced, self.settings = traced, settings
         self.docstrings: dict[str, Docstring] = {}
         self.loading = _vm_project.state.main
         self.has_failure = self.is_in_test = False
@@ -114,8 +110,7 @@ class Verdicts:
         try:
             return (yield)
         except BaseException as error:
-            settings = [path for path in SETTINGS if path in _vm_project.state.paths]
-            self.loading = [*settings, self.loading][0]
+            self.loading = self.settings or self.loading
             self.fail_file(error)
             _vm_tests.finish()
             raise

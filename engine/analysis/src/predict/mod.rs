@@ -2,7 +2,7 @@
 
 mod judging;
 
-use blockwise_project::text::clip_middle;
+use blockwise_project::text::{clip_middle, has_address};
 use blockwise_recording::log::Value;
 use blockwise_recording::program::{ScopeKind, SiteKind, Source};
 use blockwise_recording::{Recording, StepKind};
@@ -81,7 +81,7 @@ impl Prediction {
         // A tab cannot be typed into the guess, and an address cannot be foreseen.
         let is_fair = (1..=LONGEST_ANSWER).contains(&answer.chars().count())
             && !answer.contains(char::is_control)
-            && !answer.contains(" at 0x");
+            && !has_address(&answer);
         is_fair.then(|| Self { step, question: question.to_owned(), subject: Subject::Output, answer })
     }
 

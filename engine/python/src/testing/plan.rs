@@ -30,6 +30,7 @@ pub fn plan(task: &Task, run: &SessionRun) -> serde_json::Value {
         "only_file": project.untraced_imports.then(|| project.main_path()),
         "test_files": Vec::from_iter(test_files.iter().map(|file| file.path)),
         "ignored": Vec::from_iter(scripts.chain(project.tests_path())),
+        "settings": paths::TEST_SETTINGS.into_iter().find(|path| project.file(path).is_some()),
         "has_doctests": !task.skip_doctests,
         "left_out": Vec::from_iter(run.left_out.iter().map(id)),
         "without_hidden": run.without_hidden,

@@ -8,6 +8,7 @@ use blockwise_project::literal::Literal;
 use blockwise_project::paths;
 use blockwise_project::project::Project;
 use blockwise_project::prose;
+use blockwise_project::text::has_address;
 use blockwise_running::errand::{Call, Evaluation};
 use blockwise_running::parser::{LogicalLine, Parser, Statement, spellings};
 use blockwise_running::runner::{EngineError, Runner};
@@ -54,7 +55,7 @@ impl std::fmt::Display for Behaviour {
 
 /// Whether a person can tell by eye if this answer is right. An object's address says nothing of what it holds.
 pub(crate) fn can_be_judged(value: &str) -> bool {
-    value.len() <= LONGEST_ANSWER && !value.contains(" at 0x")
+    value.len() <= LONGEST_ANSWER && !has_address(value)
 }
 
 impl Behaviour {
