@@ -13,7 +13,7 @@ use blockwise_recording::ending::Ending;
 use blockwise_repair::trace;
 use blockwise_repair::transcript::Stage;
 use blockwise_running::runner::{EngineError, Entry, Grading, Job, Report, Runner, Tracing};
-use blockwise_running::suite::{Suite, TestCase, TestResult};
+use blockwise_running::suite::{Suite, TestCase, TestResult, has_veiled_code};
 
 use crate::results::Results;
 
@@ -73,6 +73,7 @@ impl RunRequest {
         let report = match self.entry {
             Entry::TestWithoutHidden(_) => Arc::new(Report::of(runner, &self.task).await?),
             _ if runs_alike(&known.task, &self.task) => Arc::clone(&known.report),
+            Entry::Test(_) if has_veiled_code(&self.task) => Arc::new(Report::of(runner, &self.task).await?),
             Entry::Test(_) => {
                 Arc::new(Report::graded(runner, &self.task, Grading::new(runner.limits())).await?)
             }
@@ -98,8 +99,7 @@ impl Run {
             runner.execute(Job::of_entry(&task, &report.suite, entry, limits), Tracing::On).await?;
         let test = test_of(&report.suite, entry);
         // Its verdict in the suite is not this run's.
-        let differs =
-            report.suite.has_veiled_code(&task) && entry.test().is_some_and(|test| report.is_withheld(test));
+        let differs = has_veiled_code(&task) && entry.test().is_some_and(|test| report.is_withheld(test));
         let graded = test.and(entry.test()).filter(|_| !differs).and_then(|test| report.results.get(test));
         let title = match test {
             Some(test) if differs => format!("Without the hidden tests: {}", test.name),

@@ -6,7 +6,7 @@ use blockwise_project::task::{OutputCase, Task};
 use blockwise_project::text::count;
 use blockwise_repair::proposing::{self, Proposal, Test};
 use blockwise_running::runner::{EngineError, Report, Runner};
-use blockwise_running::suite::{TestResult, is_marked_hidden};
+use blockwise_running::suite::{HIDDEN_MARK, TestResult, is_marked_hidden};
 use blockwise_sharing::bundle::Bundle;
 use serde::{Deserialize, Serialize};
 
@@ -68,7 +68,7 @@ impl Row {
     fn assertion(&self) -> String {
         let line = |line: &str| match self.is_hidden && line.starts_with("assert") && !is_marked_hidden(line)
         {
-            true => format!("{line}  # hidden\n"),
+            true => format!("{line}  {HIDDEN_MARK}\n"),
             false => format!("{line}\n"),
         };
         self.text.trim().lines().map(line).collect()
@@ -167,17 +167,6 @@ impl Exercise {
         Report::verdict(runner, &self.with_solution(runner, task).await?, false).await
     }
 
-    /// A student sees each visible test run without the hidden ones.
-    async fn test_that_needs_hidden(
-        &self,
-        runner: &impl Runner,
-        task: &Task,
-    ) -> Result<Option<String>, EngineError> {
-        let report = Report::of(runner, &self.with_solution(runner, task).await?).await?;
-        let at = (0..report.suite.tests.len()).find(|&test| report.is_withheld(test));
-        Ok(at.map(|at| report.suite.tests[at].name.clone()))
-    }
-
     async fn with_solution(&self, runner: &impl Runner, task: &Task) -> Result<Task, EngineError> {
         let mut own = self.solved.tidied();
         if task.cases.is_empty() {
@@ -205,18 +194,25 @@ impl Exercise {
         let task = hidden.that_can_be_veiled().veiled_in(&plain.task, None);
         let report = Report::of(runner, &task).await?;
         let advice = "Write it as an assert at the top level, on lines of its own.";
-        Ok(if let Some(test) = report.suite.tests.iter().find(|test| test.hidden && !test.is_veiled(&task)) {
-            Err(format!("Students could read the hidden test {}. {advice}", test.name))
-        } else if report.results.iter().all(TestResult::is_ok) {
-            Err("The starter code passes every test, so it would give a solution away.".to_owned())
-        } else if self.solved.project.has_code()
-            && self.try_solution(runner, &task).await?.failure().is_some()
-        {
-            Err(format!("A hidden test no longer works once it is put out of sight. {advice}"))
-        } else if let Some(name) = self.test_that_needs_hidden(runner, &task).await? {
-            Err(format!("The test {name} relies on what a hidden test leaves behind. Hide it too."))
-        } else {
-            Ok(task)
+        if let Some(test) = report.suite.tests.iter().find(|test| test.hidden && !test.is_veiled(&task)) {
+            return Ok(Err(format!("Students could read the hidden test {}. {advice}", test.name)));
+        }
+        if report.results.iter().all(TestResult::is_ok) {
+            return Ok(Err(
+                "The starter code passes every test, so it would give a solution away.".to_owned()
+            ));
+        }
+        let solved = Report::of(runner, &self.with_solution(runner, &task).await?).await?;
+        // A student sees each visible test run without the hidden ones.
+        Ok(match (0..solved.suite.tests.len()).find(|&test| solved.is_withheld(test)) {
+            _ if self.solved.project.has_code() && solved.failure().is_some() => {
+                Err(format!("A hidden test no longer works once it is put out of sight. {advice}"))
+            }
+            Some(at) => {
+                let name = &solved.suite.tests[at].name;
+                Err(format!("The test {name} relies on what a hidden test leaves behind. Hide it too."))
+            }
+            None => Ok(task),
         })
     }
 }

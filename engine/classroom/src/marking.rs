@@ -1,18 +1,16 @@
 //! Running each submission on the exercise's tests.
 
-use std::sync::Arc;
-
 use blockwise_folder::class::{Student, Submission};
 use blockwise_project::limits::{Limit, Limits};
-use blockwise_project::project::FileKind;
 use blockwise_project::task::Task;
 use blockwise_recording::ending::{Ending, Phase};
 use blockwise_repair::findings::Case;
 use blockwise_repair::methods::attempt::Attempt;
 use blockwise_running::runner::{EngineError, Entry, Grader, Grading, Report, Runner};
-use blockwise_running::suite::{Session, Status, TestCase, TestKind, TestResult};
+use blockwise_running::suite::{Status, TestCase, TestKind, TestResult};
 use futures::StreamExt;
 
+use crate::feedback::Feedback;
 use crate::hidden_code::{self, HiddenCode};
 use crate::program;
 use crate::sheet::{Cell, Mark, News};
@@ -32,20 +30,29 @@ pub async fn mark_all(
 ) -> Result<(), EngineError> {
     let exercise = &hidden_code::unveiled(exercise);
     let (starter, _) = grade(runner, exercise, steps(runner, FIRST_STEPS)).await?;
-    let hidden_code = Arc::new(HiddenCode::of(exercise, &starter.suite));
-    let rows = Vec::from_iter(submissions.iter().flat_map(|each| unmarked(exercise, &hidden_code, each)));
-    tell(News::Tests(cells(exercise, &starter).into_iter().map(|cell| cell.test).collect(), rows.len()));
-    let mut marks = futures::stream::iter(rows)
-        .map(|row| judge(runner, exercise, row, FIRST_STEPS))
-        .buffered(jobs)
-        .enumerate();
+    let hidden_code = HiddenCode::of(exercise, &starter.suite);
+    let rows = Vec::from_iter(submissions.iter().flat_map(|each| unmarked(exercise, each)));
+    tell(News::Tests(
+        Cell::all_in(exercise, &starter).into_iter().map(|cell| cell.test).collect(),
+        rows.len(),
+    ));
+    let with_feedback = async |mut mark: Mark| {
+        if let Some(task) = mark.task.as_ref().filter(|_| !mark.is_provisional) {
+            mark.feedback = Some(Feedback::of(runner, &mark, task, &hidden_code).await?);
+        }
+        Ok::<_, EngineError>(mark)
+    };
+    let first = async |row| with_feedback(judge(runner, exercise, row, FIRST_STEPS).await?).await;
+    let mut marks = futures::stream::iter(rows).map(&first).buffered(jobs).enumerate();
     let mut provisional = Vec::new();
     while let Some((place, mark)) = marks.next().await {
         let mark = mark?;
         provisional.extend(mark.is_provisional.then(|| (place, mark.clone())));
         tell(News::Marked(place, Box::new(mark)));
     }
-    let settle = async |(place, mark)| Ok::<_, EngineError>((place, settle(runner, exercise, mark).await?));
+    let settle = async |(place, mark)| {
+        Ok::<_, EngineError>((place, with_feedback(settle(runner, exercise, mark).await?).await?))
+    };
     let mut settled = futures::stream::iter(provisional).map(&settle).buffer_unordered(jobs);
     while let Some(next) = settled.next().await {
         let (place, mark) = next?;
@@ -64,7 +71,7 @@ async fn grade(runner: &impl Runner, task: &Task, grading: Grading) -> Result<(R
     Ok((grader.finish(runner).await?, grader.ran_out_of_steps))
 }
 
-fn unmarked(exercise: &Task, hidden_code: &Arc<HiddenCode>, submission: &Submission) -> Vec<Mark> {
+fn unmarked(exercise: &Task, submission: &Submission) -> Vec<Mark> {
     let student = &submission.student;
     let row = |(path, task): program::Answer| {
         let student =
@@ -77,7 +84,7 @@ fn unmarked(exercise: &Task, hidden_code: &Arc<HiddenCode>, submission: &Submiss
             finding: None,
             is_provisional: false,
             reaches_the_end: false,
-            hidden_code: Arc::clone(hidden_code),
+            feedback: None,
         }
     };
     program::answers(exercise, submission).into_iter().map(row).collect()
@@ -91,7 +98,7 @@ async fn judge(
 ) -> Result<Mark, EngineError> {
     let Some(task) = &mark.task else { return Ok(mark) };
     let (report, is_provisional) = grade(runner, task, steps(runner, most_steps)).await?;
-    let (cells, trouble) = (cells(exercise, &report), trouble(&report));
+    let (cells, trouble) = (Cell::all_in(exercise, &report), trouble(&report));
     let falls_short = |(test, result): (&TestCase, &TestResult)| match test.kind {
         TestKind::File(_) => !result.is_ok(),
         _ => matches!(result.status(), Status::Error | Status::NotRun),
@@ -151,26 +158,6 @@ async fn unfinished_alone(
     };
     let (report, _) = grade(runner, &alone, Grading { only, ..Grading::new(runner.limits()) }).await?;
     Ok(report.results.into_iter().find(|result| matches!(result, TestResult::Unfinished(_))))
-}
-
-/// Those of the exercise's tests, and not the student's own.
-fn cells(exercise: &Task, report: &Report) -> Vec<Cell> {
-    let is_set = |test: &TestCase, result: &TestResult| match test.kind {
-        TestKind::Output(_) => true,
-        // A script may check more than its listed assertions, as by calling `main()` at its end.
-        TestKind::File(_) if result.is_ok() || !test.session.is_some_and(Session::is_script) => false,
-        _ => exercise.project.file(test.id.path()).is_some_and(|file| file.kind == FileKind::Tests),
-    };
-    let listed = report
-        .suite
-        .tests
-        .iter()
-        .zip(&report.results)
-        .enumerate()
-        .filter(|(_, (test, result))| is_set(test, result));
-    listed
-        .map(|(at, (test, result))| Cell { test: test.clone(), result: result.clone(), index: at })
-        .collect()
 }
 
 fn trouble(report: &Report) -> Option<String> {

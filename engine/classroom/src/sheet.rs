@@ -1,18 +1,17 @@
 //! A class's marks.
 
-use std::sync::Arc;
-
 use blockwise_folder::class::Student;
+use blockwise_project::project::FileKind;
 use blockwise_project::task::Task;
 use blockwise_project::text::count;
 use blockwise_repair::findings::Finding;
 use blockwise_repair::methods::{Reader, Rung, Topic};
-use blockwise_running::runner::Entry;
-use blockwise_running::suite::{TestCase, TestId, TestKind, TestResult};
+use blockwise_running::runner::{Entry, Report};
+use blockwise_running::suite::{Session, TestCase, TestId, TestKind, TestResult};
 use blockwise_sharing::bundle::{Bookmark, Bundle, Help, Panel};
 use blockwise_sharing::replay::{Talk, Turn};
 
-use crate::hidden_code::HiddenCode;
+use crate::feedback::Feedback;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sheet {
@@ -36,7 +35,8 @@ pub struct Mark {
     pub is_provisional: bool,
     /// Nothing has failed outside the listed tests.
     pub reaches_the_end: bool,
-    pub(crate) hidden_code: Arc<HiddenCode>,
+    /// None until it has its last word.
+    pub(crate) feedback: Option<Feedback>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +116,28 @@ impl Sheet {
     }
 }
 
+impl Cell {
+    /// Those of the exercise's tests, and not the student's own.
+    pub(crate) fn all_in(exercise: &Task, report: &Report) -> Vec<Self> {
+        let is_set = |test: &TestCase, result: &TestResult| match test.kind {
+            TestKind::Output(_) => true,
+            // A script may check more than its listed assertions, as by calling `main()` at its end.
+            TestKind::File(_) if result.is_ok() || !test.session.is_some_and(Session::is_script) => false,
+            _ => exercise.project.file(test.id.path()).is_some_and(|file| file.kind == FileKind::Tests),
+        };
+        let listed = report
+            .suite
+            .tests
+            .iter()
+            .zip(&report.results)
+            .enumerate()
+            .filter(|(_, (test, result))| is_set(test, result));
+        listed
+            .map(|(at, (test, result))| Self { test: test.clone(), result: result.clone(), index: at })
+            .collect()
+    }
+}
+
 impl Mark {
     pub fn cell(&self, test: &TestId) -> Option<&Cell> {
         self.cells.iter().find(|cell| cell.test.id == *test)
@@ -149,15 +171,16 @@ impl Mark {
         Some(Bundle { place, ..self.task.clone()?.into() })
     }
 
+    pub fn has_feedback(&self) -> bool {
+        self.feedback.is_some()
+    }
+
     /// The student's own program at its failure, with a first hint. Nothing in it comes from anyone else's, and
     /// the other hidden tests stay out of sight.
     pub fn feedback(&self) -> Option<Bundle> {
-        let mut bundle = Bundle { help: Help::Hints, ..self.bundle(None)? };
-        bundle.task = self.hidden_code.veiled_in(&bundle.task, self.failure().map(|cell| &cell.test));
-        if let Some(Cell { index, test, .. }) = self.failure() {
-            let earlier = self.cells.iter().filter(|cell| cell.index < *index).map(|cell| &cell.test);
-            let entry = Entry::Test(index - self.hidden_code.taken_out(earlier, test));
-            bundle.place.entry = Some(entry);
+        let Feedback { task, place } = self.feedback.clone()?;
+        let mut bundle = Bundle { help: Help::Hints, place, ..task.into() };
+        if let Some(entry) = bundle.place.entry {
             let talk = Talk {
                 entry,
                 topic: Topic::Hint(Rung::Where),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use blockwise_project::limits::Limits;
 use blockwise_project::task::Task;
 use blockwise_recording::ending::Ending;
-use blockwise_running::runner::{EngineError, Entry, Grader, Grading, Report, Runner};
-use blockwise_running::suite::TestResult;
+use blockwise_running::runner::{EngineError, Entry, Grader, Grading, Report, Runner, STOPPED};
+use blockwise_running::suite::{TestResult, has_veiled_code};
 use futures::future::{Either, select};
 
 use super::Results;
@@ -59,7 +59,11 @@ pub async fn run_all<Pause: Future + Unpin>(
     };
     let suite = runner.discover(task).await?;
     let mut grader = Grader::new(task, suite.clone(), Grading::new(runner.limits()));
-    let (mut report, mut shown) = (Arc::new(grader.report()), None);
+    let so_far = |grader: &Grader<'_>| {
+        let is_stopped = grader.interruption == Some(Ending::Stopped);
+        Arc::new(grader.report().with_failures_held_back(task, if is_stopped { STOPPED } else { "" }))
+    };
+    let (mut report, mut shown) = (so_far(&grader), None);
     while !grader.is_done() && !grader.awaits_script() {
         match select(pin!(grader.advance(runner)), pause()).await {
             Either::Left((advanced, _)) => advanced,
@@ -69,7 +73,7 @@ pub async fn run_all<Pause: Future + Unpin>(
             }
         }
         .inspect_err(|_| publish(&report))?;
-        report = Arc::new(grader.report());
+        report = so_far(&grader);
         // A test that has met a limit is shown at once, since the next may take as long.
         if grader.interruption.is_some()
             && !grader.is_done()
@@ -80,13 +84,16 @@ pub async fn run_all<Pause: Future + Unpin>(
             shown = Some(show_test(choice, &report, runner.limits()).await?);
         }
     }
-    if report.suite.has_veiled_code(task) && grader.interruption != Some(Ending::Stopped) {
-        let regraded = Arc::make_mut(&mut report).regrade_visible(runner, task, suite).await;
-        regraded.inspect_err(|_| publish(&report))?;
+    if has_veiled_code(task) && grader.interruption != Some(Ending::Stopped) {
+        let mut whole = grader.report();
+        whole.regrade_visible(runner, task, suite).await.inspect_err(|_| publish(&report))?;
+        report = Arc::new(whole);
     }
     let Some(choice) = choose_test(task, &report, &wish) else { return show_script(report).await };
-    let is_still_listed =
-        |run: Arc<Run>| run.test() == run.entry.test().and_then(|test| report.suite.tests.get(test));
+    let is_still_listed = |run: Arc<Run>| {
+        let test = run.entry.test().filter(|&test| !report.is_withheld(test));
+        run.test() == test.and_then(|test| report.suite.tests.get(test))
+    };
     if grader.interruption == Some(Ending::Stopped) {
         // Whoever has pressed Stop is not kept waiting again.
         show_test(choice, &report, Limits { seconds: 1, ..runner.limits() }).await?;

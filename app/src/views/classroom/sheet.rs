@@ -81,7 +81,7 @@ fn StudentRow(mark: Mark, tests: Vec<TestCase>, out_of: Memo<usize>) -> impl Int
             <td>{mark.passed()}"\u{a0}of\u{a0}"{out_of}</td>
             {cells.collect_view()}
             <td class="words">{words}</td>
-            <td>{mark.task.is_some().then(|| view! { <CopyButton label="Copy link" text=Signal::derive(link) small=true /> })}</td>
+            <td>{mark.has_feedback().then(|| view! { <CopyButton label="Copy link" text=Signal::derive(link) small=true /> })}</td>
         </tr>
     }
 }

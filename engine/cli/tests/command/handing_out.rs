@@ -61,11 +61,64 @@ fn a_feedback_link_leaves_out_the_hidden_tests_that_cannot_be_veiled() {
         let bundles = feedback_in(&folder);
         let shown = |bundle: &Bundle| ["[7771", "[3331"].map(|input| bundle.to_file().contains(input));
         assert!(!shown(&bundles[0])[1] && !shown(&bundles[1])[1], "{tests}");
-        assert_eq!(shown(&bundles[0])[0], tests.contains("xs = "), "{tests}");
+        assert!(!shown(&bundles[0])[0] && bundles[0].task.description.contains("leaves out"), "{tests}");
         assert_eq!(bundles[0].place.entry.and_then(Entry::test), Some(0), "{tests}");
         std::fs::write(folder.path("again.json"), bundles[0].to_file()).unwrap();
         let marked = folder.run("mark all --tests again.json").stdout;
         assert!(marked.starts_with("  0 of 1  a") && marked.contains("5552"), "{tests}: {marked}");
+    }
+}
+
+/// What a student can read in the link, and the name of the test that it opens at.
+fn feedback_on(code: &str, tests: &str) -> (String, String) {
+    let folder = Folder::with(&[("t.py", tests), ("all/a.py", code)]);
+    folder.run("mark all --tests t.py --csv m.csv --site https://example.org/");
+    let Bundle { task, place, .. } = feedback_in(&folder).remove(0);
+    let readable = task.tests().lines().filter(|line| !line.contains("fromhex"));
+    (Vec::from_iter(readable.chain(task.description.lines())).join("\n"), place.test)
+}
+
+#[test]
+fn a_feedback_link_shows_only_the_row_of_a_table_that_fails() {
+    let rows = "[([7771], 7771), ([5551, 1], 5552), ([3331, 1], 3332)]";
+    let layouts = [
+        format!("for xs, sum in {rows}:\n    assert total(xs) == sum  # hidden\n"),
+        format!("ROWS = {rows}\nfor at, (xs, sum) in enumerate(ROWS):\n    assert total(xs) == sum  # hidden\n"),
+        format!("import pytest\n@pytest.mark.parametrize(('xs', 'sum'),\n    {rows}, ids=list('abc'))\ndef test_all(xs, sum):  # hidden\n    'Sums.'\n    assert total(xs) == sum\n"),
+        "import pytest\nXS = [7771, 5551, 3331]  # hidden\nclass TestAll:\n    @pytest.mark.parametrize('x', XS)\n    @pytest.mark.parametrize('more', [1])\n    def test_all(self, x, more, tmp_path):\n        assert x == 7771 or total([x, more]) == x + more\n".to_owned(),
+        format!("import unittest\nclass All(unittest.TestCase):\n    def test_all(self):  # hidden\n        for xs, sum in {rows}:\n            with self.subTest():\n                self.assertEqual(total(xs), sum)\n"),
+        format!("def test_all():  # hidden\n    for xs, sum in {rows}:\n        assert total(xs) == sum\ntest_all()\n"),
+    ];
+    let clearing = "def total(xs):\n    last = xs[-1]\n    xs.clear()\n    return last\n";
+    for tests in layouts {
+        let (shown, test) = feedback_on(clearing, &tests);
+        let holds = ["[7771", "5551", "3331", "leaves out"].map(|text| shown.contains(text));
+        assert!(holds == [false, true, false, true] && !test.is_empty(), "{shown}");
+    }
+}
+
+#[test]
+fn a_feedback_link_shows_the_set_up_of_its_test_and_of_no_other() {
+    let tests = "a = [5551, 1]\nb = [3331]\nxs = [7771]\nassert total(xs) == 7771  # hidden\nxs = a + []\nassert total(xs) == 5552  # hidden\nassert total(b) == 3331  # hidden\n";
+    let (shown, _) = feedback_on(TOTAL, tests);
+    assert_eq!(shown, "a = [5551, 1]\nxs = a + []\nassert total(xs) == 5552  # hidden");
+    let steps = "xs = [1, 5551, 2]\nassert xs.pop() == 2  # hidden\nassert total([xs[0]] + [0] * 7771) < 9  # hidden\nassert total(xs) == 5552  # hidden\n";
+    let (shown, _) = feedback_on(TOTAL, steps);
+    assert!(shown.contains("xs.pop()") && shown.contains("5552") && !shown.contains("7771"), "{shown}");
+    let called = "def test_one():  # hidden\n    assert total([7771]) == 7771\ndef test_two():  # hidden\n    assert total([5551, 1]) == 5552\ntest_one()\ntest_two()\n";
+    let (shown, test) = feedback_on(TOTAL, called);
+    assert!(test == "test_two" && shown.ends_with("test_two()") && !shown.contains("test_one"), "{shown}");
+}
+
+#[test]
+fn a_failure_that_other_hidden_tests_cause_is_told_of_and_not_shown() {
+    let keeping = "def total(xs, all=[]):\n    all += xs\n    return sum(all)\n";
+    let asserts = "assert total([7771]) == 7771  # hidden\nassert total([5551]) == 5551  # hidden\n";
+    let functions = "def test_a():  # hidden\n    assert total([7771]) == 7771\ndef test_b():  # hidden\n    assert total([5551]) == 5551\n";
+    for tests in [asserts, functions] {
+        let (shown, test) = feedback_on(keeping, tests);
+        assert!(shown.contains("keep something between calls") && !shown.contains("771"), "{shown}");
+        assert_eq!(test, "");
     }
 }
 

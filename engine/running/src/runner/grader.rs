@@ -13,6 +13,8 @@ use crate::suite::{Session, Status, Suite, TestCase, TestId, TestKind, TestResul
 
 /// A verdict must not depend on how much can be recorded, so a test may take this many times as many steps.
 const STEPS_OVER_RECORDED: u32 = 10;
+/// Why a test has no result after Stop.
+pub const STOPPED: &str = "you stopped the run.";
 
 #[derive(Clone, Debug)]
 pub struct Grading {
@@ -252,7 +254,7 @@ impl<'a> Grader<'a> {
         self.excuses.insert(
             session,
             match (is_script, recording.exit_status()) {
-                _ if *recording.ending() == Ending::Stopped => "you stopped the run.",
+                _ if *recording.ending() == Ending::Stopped => STOPPED,
                 (true, Some(_)) => "the program exited before it.",
                 _ if has_failure || !result.is_ok() => "the run ended at a failure.",
                 _ => "the run never came to it.",

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Abort;
 use crate::errand::Errand;
 use crate::screening::{Rig, Variant};
-use crate::suite::{Session, Suite, TestId, TestKind, without_veiled};
+use crate::suite::{Session, Suite, TestId, TestKind, has_veiled_code, with_veiled_idle, without_veiled};
 
 /// Which run of a task is meant. Links hold it, so a variant is never renamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub enum Entry {
     Script,
     /// As `Script`, but input that runs out ends the run with `Ending::NeedsInput`, not `EOFError`.
     Interactive,
-    /// This one of the suite's tests, with the state that the earlier ones left. Veiled ones never run before a visible one.
+    /// This one of the suite's tests, with the state that the earlier ones left. Veiled ones run only before each other.
     Test(usize),
     /// As `Test`, in the suite that a model sees, from which the hidden tests are gone.
     TestWithoutHidden(usize),
@@ -106,18 +106,17 @@ impl Job {
                 let mut run = SessionRun::new(suite, session);
                 run.left_out.remove(id);
                 run.goes_past_examples = suite.late_examples.contains(id);
-                let is_visible = test.is_some_and(|test| !test.hidden);
+                let is_open = has_veiled_code(task) && test.is_some_and(|test| !test.is_veiled(task));
                 let without_hidden = matches!(entry, Entry::TestWithoutHidden(_))
-                    || (is_visible && suite.has_veiled_code(task));
-                Work::Tests(SessionRun { traced: Some(id.clone()), without_hidden, ..run })
+                    || (is_open && test.is_some_and(|test| !test.hidden));
+                let work = Work::Tests(SessionRun { traced: Some(id.clone()), without_hidden, ..run });
+                if is_open {
+                    return Self::new(&with_veiled_idle(task), work, limits);
+                }
+                work
             }
             _ if entry == Entry::Interactive => {
-                let mut job = Self::new(task, Work::Interactive, limits);
-                let shown = without_veiled(task.tests());
-                if shown != task.tests() {
-                    job.task.project.set_tests(&shown);
-                }
-                return job;
+                return Self::new(&without_veiled(task), Work::Interactive, limits);
             }
             _ => Work::Script,
         };

@@ -10,7 +10,7 @@ use blockwise_project::task::Task;
 use blockwise_recording::Recording;
 use blockwise_recording::ending::Ending;
 pub use event::TestEvent;
-pub use grader::{Grader, Grading};
+pub use grader::{Grader, Grading, STOPPED};
 pub use job::{Entry, Job, SessionRun, Work};
 pub use report::{OrderEffect, Report};
 use serde::{Deserialize, Serialize};

@@ -9,7 +9,9 @@ use blockwise_recording::ending::Phase;
 
 use super::{EngineError, Entry, Grader, Grading, Runner};
 use crate::footprint::Footprint;
-use crate::suite::{Session, Status, Suite, TestCase, TestKind, TestResult};
+use crate::suite::{
+    Session, Status, Suite, TestCase, TestKind, TestResult, has_veiled_code, with_veiled_idle,
+};
 
 /// Run alone, a test may take this many times its steps in the suite, and no fewer than so many.
 const SLACK_ALONE: usize = 20;
@@ -23,7 +25,7 @@ pub struct Report {
     pub footprints: Vec<Footprint>,
     /// Whether the visible tests' results are from a run of their own, without the hidden ones.
     pub(super) leaves_out_hidden: bool,
-    /// The visible tests that a hidden one makes pass, or fail. They count as hidden.
+    /// The tests that a hidden one makes pass, or fail. They count as hidden.
     pub(super) withheld: BTreeSet<usize>,
 }
 
@@ -81,18 +83,44 @@ impl Report {
         Ok(report)
     }
 
-    /// Gives the visible tests the results that they have without the hidden ones. `suite` is as it was discovered.
+    /// Gives the visible tests the results that they have without the hidden ones, and the hidden tests that can be read
+    /// those that they have without the veiled ones. `suite` is as it was discovered.
     pub async fn regrade_visible(
         &mut self,
         runner: &impl Runner,
         task: &Task,
         suite: Suite,
     ) -> Result<(), EngineError> {
+        let grading = Grading::new(runner.limits());
+        let is_readable = |test: &TestCase| test.hidden && test.session.is_some() && !test.is_veiled(task);
+        if has_veiled_code(task) && self.suite.tests.iter().any(is_readable) {
+            let idle = with_veiled_idle(task);
+            self.take(&Grader::new(&idle, suite.clone(), grading.clone()).finish(runner).await?, is_readable);
+        }
         if self.has_hidden_influence() {
-            let visible = Grading { without_hidden: true, ..Grading::new(runner.limits()) };
-            self.take_visible(&Grader::new(task, suite, visible).finish(runner).await?);
+            let visible = Grading { without_hidden: true, ..grading };
+            self.take(&Grader::new(task, suite, visible).finish(runner).await?, |test| !test.hidden);
+            self.leaves_out_hidden = true;
         }
         Ok(())
+    }
+
+    /// For showing before `regrade_visible`: a failure that may quote what veiled code left behind gives way to `excuse`.
+    pub fn with_failures_held_back(mut self, task: &Task, excuse: &str) -> Self {
+        let mut follows_veiled = !self.suite.hidden_set_up.is_empty();
+        let has_others = self.suite.sessions.len() > 1;
+        for (test, result) in self.suite.tests.iter().zip(&mut self.results).filter(|_| has_veiled_code(task))
+        {
+            if test.is_veiled(task) {
+                follows_veiled = true;
+            } else if (follows_veiled || has_others)
+                && test.session.is_some()
+                && matches!(result, TestResult::Wrong(_) | TestResult::Raised(_))
+            {
+                *result = TestResult::NotRun(excuse.to_owned());
+            }
+        }
+        self
     }
 
     /// Whether a hidden test may have run before something that is visible.
@@ -109,16 +137,14 @@ impl Report {
         Self { leaves_out_hidden: true, ..self }
     }
 
-    fn take_visible(&mut self, visible: &Self) {
-        self.leaves_out_hidden = true;
-        for (index, test) in self.suite.tests.iter().enumerate().filter(|(_, test)| !test.hidden) {
-            match visible
-                .index_of(test)
-                .filter(|&at| visible.results[at].is_ok() == self.results[index].is_ok())
+    /// The results of these tests, from a run without some others.
+    fn take(&mut self, other: &Self, is_wanted: impl Fn(&TestCase) -> bool) {
+        for (index, test) in self.suite.tests.iter().enumerate().filter(|(_, test)| is_wanted(test)) {
+            match other.index_of(test).filter(|&at| other.results[at].is_ok() == self.results[index].is_ok())
             {
                 Some(at) => {
-                    self.results[index] = visible.results[at].clone();
-                    self.footprints[index] = visible.footprints[at].clone();
+                    self.results[index] = other.results[at].clone();
+                    self.footprints[index] = other.footprints[at].clone();
                 }
                 None => drop(self.withheld.insert(index)),
             }
@@ -187,7 +213,7 @@ impl Report {
         self.suite.tests.get(index).is_some_and(|test| test.hidden) || self.is_withheld(index)
     }
 
-    /// Whether this visible test has another verdict without the hidden ones.
+    /// Whether this test has another verdict without the hidden ones.
     pub fn is_withheld(&self, index: usize) -> bool {
         self.withheld.contains(&index)
     }
@@ -198,7 +224,7 @@ impl Report {
         let is_veiled = |test: &TestCase| test.is_veiled(task);
         // A withheld test may fail on the values that a veiled one left behind.
         let is_secret = tests.get(index).is_some_and(is_veiled)
-            || (self.is_withheld(index) && tests.iter().any(is_veiled));
+            || (self.is_withheld(index) && (has_veiled_code(task) || tests.iter().any(is_veiled)));
         self.results.get(index).filter(|result| !is_secret || result.is_ok() || !result.is_evidence())
     }
 

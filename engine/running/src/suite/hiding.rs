@@ -6,7 +6,7 @@ use blockwise_project::task::Task;
 use super::{Suite, TestCase, TestKind};
 
 /// The comment that hides a test from the model, on the line where the test starts.
-const HIDDEN_MARK: &str = "# hidden";
+pub const HIDDEN_MARK: &str = "# hidden";
 /// How a comment starts that may follow the mark.
 const LINTER_WORDS: [&str; 4] = ["noqa", "type:", "pylint:", "fmt:"];
 

@@ -9,10 +9,12 @@ use std::collections::BTreeSet;
 
 use blockwise_project::project::File;
 use blockwise_recording::program::{FileId, Span};
-pub use hiding::{is_marked_hidden, without_hidden_mark};
+pub use hiding::{HIDDEN_MARK, is_marked_hidden, without_hidden_mark};
 pub use result::{LONGEST_VALUE, Status, TestResult};
 use serde::{Deserialize, Serialize};
-pub use veiling::{VEILED_NAME, unveiled, veiled_assertion, veiled_set_up, without_veiled};
+pub use veiling::{
+    VEILED_NAME, has_veiled_code, unveiled, veiled_assertion, veiled_set_up, with_veiled_idle, without_veiled,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Suite {
@@ -36,6 +38,8 @@ pub struct Suite {
     pub hidden_tests: Vec<Span>,
     /// The statements of any file that are no tests, and are kept from a model with the hidden ones.
     pub hidden_set_up: Vec<Span>,
+    /// Hidden statements, each with another that it cannot run as written without.
+    pub hidden_needs: Vec<(Span, Span)>,
     /// A hash of the code's syntax trees without their docstrings, if the entry point parses.
     pub syntax_tree: Option<u64>,
 }

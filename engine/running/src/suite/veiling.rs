@@ -1,8 +1,9 @@
 //! Hidden tests that are kept from a student too.
 
+use blockwise_project::project::FileKind;
 use blockwise_project::task::{OutputCase, Task};
 
-use super::{Suite, TestCase, TestKind, is_marked_hidden};
+use super::{TestCase, TestKind, is_marked_hidden};
 
 /// All that is told of a veiled test, and of its failure.
 pub const VEILED_NAME: &str = "A hidden test";
@@ -39,17 +40,42 @@ pub fn unveiled(tests: &str) -> String {
     tests.split_inclusive('\n').map(line).collect()
 }
 
-/// The veiled lines become comments of the same length, so that every other line keeps its place.
-pub fn without_veiled(tests: &str) -> String {
-    let line = |line: &str| code_behind(line).map_or_else(|| line.to_owned(), |_| format!("#{}", &line[1..]));
-    tests.split_inclusive('\n').map(line).collect()
+/// Whether there is veiled code in the files of tests, where other tests could show what it left behind.
+pub fn has_veiled_code(task: &Task) -> bool {
+    task.project.files_of_kind(FileKind::Tests).any(|file| file.text.lines().any(is_veiled_line))
 }
 
-impl Suite {
-    /// Whether veiled code runs in one interpreter with other tests, which could then show what it left behind.
-    pub fn has_veiled_code(&self, task: &Task) -> bool {
-        self.tests.iter().any(|test| test.session.is_some() && test.is_veiled(task))
+/// For a run as a script: the veiled lines become comments.
+pub fn without_veiled(task: &Task) -> Task {
+    with_veiled_as(task, |_| "#")
+}
+
+/// For a run of other tests: a veiled one does nothing, but is still there, as the ids count it.
+pub fn with_veiled_idle(task: &Task) -> Task {
+    with_veiled_as(
+        task,
+        |line| if line.starts_with(TEST[0]) { "assert exec('') is None  # hidden" } else { "#" },
+    )
+}
+
+/// Each line keeps its length, so that all other code keeps its place.
+fn with_veiled_as(task: &Task, stand_in: impl Fn(&str) -> &'static str) -> Task {
+    let line = |line: &str| match is_veiled_line(line) {
+        true => {
+            let (new, old) = (stand_in(line), line.trim_end());
+            format!("{new}{}{}", " ".repeat(old.len() - new.len()), &line[old.len()..])
+        }
+        false => line.to_owned(),
+    };
+    let mut shown = task.clone();
+    for file in task.project.files_of_kind(FileKind::Tests) {
+        shown.project.write(file.path, &String::from_iter(file.text.split_inclusive('\n').map(line)));
     }
+    shown
+}
+
+fn is_veiled_line(line: &str) -> bool {
+    code_behind(line).is_some()
 }
 
 impl TestCase {

@@ -1,10 +1,10 @@
 //! What `# hidden` marks keep from a model: the marked statements, all that uses them, and the set-up that
 //! nothing visible needs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use blockwise_recording::program::{Source, Span};
-use blockwise_running::suite::is_marked_hidden;
+use blockwise_recording::program::Source;
+use blockwise_running::suite::{Suite, is_marked_hidden};
 use ruff_python_ast::{self as ast, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
@@ -12,11 +12,13 @@ use super::roles::{Role, Roles};
 use super::set_up;
 use crate::Unit;
 use crate::names::{Names, is_definition};
+use crate::unit::for_each_expression;
 
 #[derive(Default)]
 pub struct Hidden {
     /// Each hidden statement, and whether it is a test.
     found: Vec<(TextRange, bool)>,
+    needs: Vec<(TextRange, TextRange)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +56,8 @@ impl Hidden {
         pieces.hide_private_set_up();
         pieces.hide_methods();
         let hidden = pieces.all.iter().filter(|piece| piece.is_hidden);
-        Self { found: hidden.map(|piece| (piece.stmt.range(), piece.kind == Kind::Test)).collect() }
+        let found = hidden.map(|piece| (piece.stmt.range(), piece.kind == Kind::Test)).collect();
+        Self { found, needs: pieces.needs() }
     }
 
     pub fn holds(&self, node: impl Ranged) -> bool {
@@ -65,9 +68,11 @@ impl Hidden {
         self.found.iter().any(|(range, _)| range.intersect(node.range()).is_some_and(|both| !both.is_empty()))
     }
 
-    /// Each with whether it is a test.
-    pub fn statements(&self, unit: &Unit<'_>) -> Vec<(Span, bool)> {
-        self.found.iter().map(|&(range, is_test)| (unit.span(range), is_test)).collect()
+    pub fn list_in(&self, suite: &mut Suite, unit: &Unit<'_>) {
+        for &(range, is_test) in &self.found {
+            if is_test { &mut suite.hidden_tests } else { &mut suite.hidden_set_up }.push(unit.span(range));
+        }
+        suite.hidden_needs.extend(self.needs.iter().map(|&(user, used)| (unit.span(user), unit.span(used))));
     }
 
     pub fn remove_from(&self, body: &mut ast::Suite) {
@@ -230,4 +235,52 @@ impl<'a> Pieces<'a> {
                 .extend(piece.reads.iter().cloned());
         }
     }
+
+    /// Each hidden statement, with the hidden ones that last made or changed what it reads.
+    fn needs(&self) -> Vec<(TextRange, TextRange)> {
+        // Stands for the state that no variable holds, such as a random seed.
+        const UNNAMED: &str = "";
+        let variables = set_up::variables(&Vec::from_iter(self.all.iter().map(|piece| piece.stmt)));
+        let (mut latest, mut needs) = (BTreeMap::<String, TextRange>::new(), Vec::new());
+        let mut note = |piece: &Piece<'_>, latest: &BTreeMap<String, TextRange>| {
+            let read = piece.reads.iter().map(String::as_str).chain([UNNAMED]);
+            needs.extend(read.filter_map(|name| latest.get(name)).map(|&used| (piece.stmt.range(), used)));
+        };
+        for piece in &self.all {
+            if !piece.is_hidden {
+                if piece.stmt.is_assign_stmt() {
+                    latest.retain(|name, _| !piece.binds.contains(name));
+                }
+                continue;
+            }
+            let mut changed = BTreeSet::from_iter(piece.binds.iter().cloned());
+            if !is_definition(piece.stmt) {
+                note(piece, &latest);
+                changed.extend(match piece.kind {
+                    Kind::Test => &receivers(piece.stmt) & &variables,
+                    _ => set_up::touched(piece.stmt, &variables),
+                });
+            }
+            if changed.is_empty() && piece.kind != Kind::Test {
+                changed.insert(UNNAMED.to_owned());
+            }
+            latest.extend(changed.into_iter().map(|name| (name, piece.stmt.range())));
+        }
+        // A function may be written above what it reads.
+        latest.remove(UNNAMED);
+        let definitions = self.all.iter().filter(|piece| piece.is_hidden && is_definition(piece.stmt));
+        definitions.for_each(|piece| note(piece, &latest));
+        needs
+    }
+}
+
+/// The names whose methods it calls.
+fn receivers(stmt: &Stmt) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for_each_expression(std::slice::from_ref(stmt), |expr| {
+        if let Some(method) = expr.as_call_expr().and_then(|call| call.func.as_attribute_expr()) {
+            names.extend(Names::of_expression(&method.value).read);
+        }
+    });
+    names
 }

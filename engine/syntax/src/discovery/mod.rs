@@ -85,9 +85,7 @@ pub fn suite(task: &Task) -> Suite {
     }
     if !suite.sessions.is_empty() {
         suite.set_up = code.iter().flat_map(set_up_of).collect();
-        for (span, is_test) in hidden_statements(project) {
-            if is_test { &mut suite.hidden_tests } else { &mut suite.hidden_set_up }.push(span);
-        }
+        list_hidden(&mut suite, project);
     }
     suite
 }
@@ -116,15 +114,16 @@ fn set_up_of(unit: &Unit<'_>) -> Vec<Span> {
     set_up::statements(unit, &Roles::of(unit)).into_iter().map(|stmt| unit.span(stmt.range())).collect()
 }
 
-fn hidden_statements(project: &Project) -> Vec<(Span, bool)> {
+fn list_hidden(suite: &mut Suite, project: &Project) {
     let may_have_some = |file: &File<'_>| {
         (file.kind == FileKind::Tests || file.path == project.main_path())
             && file.text.lines().any(is_marked_hidden)
     };
-    let of_file = |file: SourceFile| {
-        Unit::parse(&file).map(|unit| Hidden::of(&unit, &Roles::of(&unit)).statements(&unit))
-    };
-    project.files().filter(may_have_some).map(SourceFile::from).filter_map(of_file).flatten().collect()
+    for file in project.files().filter(may_have_some).map(SourceFile::from) {
+        if let Some(unit) = Unit::parse(&file) {
+            Hidden::of(&unit, &Roles::of(&unit)).list_in(suite, &unit);
+        }
+    }
 }
 
 /// Whether a file is pytest's to run, whole. One with nothing but bare assertions is a script.

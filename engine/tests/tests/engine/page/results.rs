@@ -16,7 +16,7 @@ use blockwise_recording::ending::Ending;
 use blockwise_repair::transcript::Stage;
 use blockwise_running::parser::{ParseRequest, Parser, RawAnswer};
 use blockwise_running::runner::{EngineError, Entry, Job, OrderEffect, Runner, Tracing, Work};
-use blockwise_running::suite::{Suite, veiled_assertion, veiled_set_up};
+use blockwise_running::suite::{Suite, TestResult, veiled_assertion, veiled_set_up};
 use blockwise_sharing::bug_report::BugReport;
 use blockwise_sharing::bundle::Bookmark;
 use futures::executor::block_on;
@@ -28,6 +28,9 @@ use crate::support::{Native, Shared, task, with_engine};
 /// With `TOTAL`, the middle two fail.
 const FOUR_TESTS: &str =
     "assert total([]) == 0\nassert total([2, 3]) == 5\nassert total([1, 1]) == 2\nassert total([4]) == 4\n";
+
+/// All purses share their coins.
+const PURSE: &str = "class Purse:\n    coins = []\n    def add(self, coin):\n        self.coins.append(coin)\n        return sum(self.coins)\n";
 
 /// What the page has been told.
 #[derive(Default)]
@@ -300,23 +303,41 @@ fn nothing_on_show_gives_a_veiled_test_away() {
 
 #[test]
 fn a_visible_test_shows_nothing_that_a_veiled_one_left_behind() {
-    let code = "class Purse:\n    coins = []\n    def add(self, coin):\n        self.coins.append(coin)\n        return sum(self.coins)\n";
     let (set_up, veiled) =
         (veiled_set_up("p = Purse()\np.add(7771)"), veiled_assertion("assert p.add(1) == 7772"));
     let tests = format!("{set_up}\n{veiled}\nassert Purse().add(2) == 2\nassert Purse().add(3) == 3\n");
-    let page = run(code, &tests, Wish::default());
-    let Results { task, report, .. } = &page.results;
-    assert_eq!(report.tally(), "1 of 3 pass");
-    assert_eq!(report.shown_result(task, 1), None);
-    assert!(report.shown_result(task, 2).unwrap().summary().ends_with("gave 5, expected 3"));
-    assert_eq!(page.run().title, "Without the hidden tests: assert Purse().add(2) == 2");
-    for Run { recording, result, .. } in [page.run(), &page.run_of_test(2)] {
-        assert!(!result.summary().contains("777"), "{result:?}");
-        for step in 0..recording.steps().len() {
-            for (name, value) in recording.variables(recording.step(step).frame, step) {
-                assert!(name != "p" && !recording.repr(value, step, 99).contains("777"), "{name}");
+    // A student can hide a visible test from the model.
+    for tests in [tests.replace("2\n", "2  # hidden\n").replace("3\n", "3  # hidden\n"), tests] {
+        let page = run(PURSE, &tests, Wish::default());
+        let Results { task, report, .. } = &page.results;
+        assert_eq!(report.tally(), "1 of 3 pass");
+        assert_eq!(report.shown_result(task, 1), None);
+        assert!(report.shown_result(task, 2).unwrap().summary().ends_with("gave 5, expected 3"));
+        assert_eq!(page.run().title, "Without the hidden tests: assert Purse().add(2) == 2");
+        for Run { recording, result, .. } in [page.run(), &page.run_of_test(2)] {
+            assert!(!result.summary().contains("777"), "{result:?}");
+            for step in 0..recording.steps().len() {
+                for (name, value) in recording.variables(recording.step(step).frame, step) {
+                    assert!(name != "p" && !recording.repr(value, step, 99).contains("777"), "{name}");
+                }
             }
         }
+    }
+}
+
+#[test]
+fn a_failure_after_a_veiled_test_is_not_told_while_tests_run_or_after_a_stop() {
+    let tests = format!("{}\nassert Purse().add(2) == 0\n", veiled_assertion("assert Purse().add(7771)"));
+    let task = Task { cases: vec![OutputCase::default()], ..task(PURSE, &tests) };
+    let stopped = ThirdTest(async |_| Ok(Recording::decode(&[], Ending::Stopped)));
+    let broken = ThirdTest(async |_| Err(EngineError("gone".to_owned())));
+    let pages = [
+        run_with(&stopped, &task, Wish::default(), pending::<()>).0,
+        run_with(&broken, &task, Wish::default(), pending::<()>).0,
+    ];
+    for Page { results, .. } in pages {
+        let summaries = Vec::from_iter(results.report.results.iter().map(TestResult::summary));
+        assert!(summaries[0] == "Passed" && summaries[1].starts_with("Not run"), "{summaries:?}");
     }
 }
 
