@@ -6,7 +6,7 @@ use blockwise_running::suite::{TestKind, TestResult, with_veiled_idle};
 use blockwise_sharing::bundle::Bookmark;
 
 use crate::hidden_code::HiddenCode;
-use crate::one_row;
+use crate::one_row::{self, Narrowing};
 use crate::sheet::{Cell, Mark};
 
 const SOME_LEFT_OUT: &str = "This link leaves out some of the hidden tests.";
@@ -33,31 +33,30 @@ impl Feedback {
         if hidden.is_empty() {
             return Ok(Self::sparing(task, hidden, spared).opening_at(failure));
         }
-        let mut attempts = Vec::new();
-        if let Some(edit) = one_row::edit(runner, task, failure).await? {
-            let narrowed = Task { project: hidden.with_marks(edit).apply(&task.project), ..task.clone() };
-            let hidden = HiddenCode::of(&narrowed, &runner.discover(&narrowed).await?);
-            let spared = hidden.on_line_of(&failure.test);
-            attempts.push(Self::sparing(&narrowed, &hidden, spared).saying(SOME_LEFT_OUT));
-        }
-        attempts.push(Self::sparing(task, hidden, spared));
-        let mut passes_alone = true;
-        for attempt in attempts {
-            let grading = Grading { limits: runner.limits(), ..Grading::new(runner.limits()) };
-            let report = Report::graded(runner, &with_veiled_idle(&attempt.task), grading).await?;
-            let cells = Cell::all_in(task, &report);
-            let Some(again) = cells.iter().find(|cell| !cell.result.is_ok()) else { continue };
-            let rows = cells.iter().filter(|cell| cell.test.kind == again.test.kind).count();
-            if is_alike(&again.result, &failure.result) && (rows == 1 || !failure.test.hidden) {
-                return Ok(attempt.opening_at(again));
-            }
-            passes_alone = false;
-        }
         let closed = Self::sparing(task, hidden, None).saying(NOT_SHOWN);
-        Ok(if passes_alone && failure.result.is_evidence() {
-            closed.saying(ONLY_AFTER_OTHERS)
-        } else {
-            closed
+        let open = match one_row::narrowing(runner, task, failure).await? {
+            Narrowing::NoTable => Self::sparing(task, hidden, spared),
+            Narrowing::Edit(edit) => {
+                let narrowed = Task { project: hidden.with_marks(edit).apply(&task.project), ..task.clone() };
+                let hidden = HiddenCode::of(&narrowed, &runner.discover(&narrowed).await?);
+                Self::sparing(&narrowed, &hidden, hidden.on_line_of(&failure.test)).saying(SOME_LEFT_OUT)
+            }
+            Narrowing::Impossible => return Ok(closed),
+        };
+        let grading = Grading { limits: runner.limits(), ..Grading::new(runner.limits()) };
+        let cells =
+            Cell::all_in(task, &Report::graded(runner, &with_veiled_idle(&open.task), grading).await?);
+        // A fixture with parameters makes several tests of one.
+        let is_one =
+            |again: &Cell| cells.iter().filter(|cell| cell.test.kind == again.test.kind).count() == 1;
+        Ok(match cells.iter().find(|cell| !cell.result.is_ok()) {
+            Some(again)
+                if is_alike(&again.result, &failure.result) && (is_one(again) || !failure.test.hidden) =>
+            {
+                open.opening_at(again)
+            }
+            None if failure.result.is_evidence() => closed.saying(ONLY_AFTER_OTHERS),
+            _ => closed,
         })
     }
 

@@ -12,24 +12,64 @@ use crate::sheet::Cell;
 
 const LONGEST_VALUE: usize = 10_000;
 
-/// None if the test has no table. Whether it still fails alike is for the caller to see.
-pub async fn edit(runner: &impl Runner, task: &Task, failure: &Cell) -> Result<Option<Edit>, EngineError> {
-    let (TestKind::Written(span), true) = (failure.test.kind, failure.test.hidden) else { return Ok(None) };
+pub enum Narrowing {
+    NoTable,
+    /// Whether the test then fails alike is for the caller to see.
+    Edit(Edit),
+    Impossible,
+}
+
+pub async fn narrowing(runner: &impl Runner, task: &Task, failure: &Cell) -> Result<Narrowing, EngineError> {
+    let (TestKind::Written(span), true) = (failure.test.kind, failure.test.hidden) else {
+        return Ok(Narrowing::NoTable);
+    };
     let trees = Tree::of_each(runner, &Vec::from_iter(task.project.file(failure.test.id.path()))).await?;
-    let tree = trees.first().filter(|tree| tree.file == span.file);
-    let Some(test) = tree.and_then(|tree| tree.statement_at(span.range().start)) else { return Ok(None) };
-    if tables(test).next().is_none() && test.all_of(Kind::For).next().is_none() {
-        return Ok(None);
-    }
+    let test = trees
+        .iter()
+        .find(|tree| tree.file == span.file)
+        .and_then(|tree| tree.statement_at(span.range().start));
+    let Some(test) = test.filter(|&test| tables(test).next().is_some() || test.all().any(goes_through_table))
+    else {
+        return Ok(Narrowing::NoTable);
+    };
     let suite = Suite { tests: vec![failure.test.clone()], ..runner.discover(task).await? };
     let job = Job::of_entry(task, &suite, Entry::Test(0), runner.limits());
     let recording = runner.execute(job, Tracing::On).await?;
     let run = FailedRun { recording: &recording, test, span };
-    Ok(Edit::all(run.parameters().into_iter().chain(run.loops())))
+    Ok(Edit::all(run.parameters().into_iter().chain(run.loops()))
+        .map_or(Narrowing::Impossible, Narrowing::Edit))
 }
 
 fn tables<'a>(test: Node<'a>) -> impl Iterator<Item = &'a str> {
     test.decorators().filter(|decorator| words(decorator).any(|word| word == "parametrize"))
+}
+
+/// Whether it is a loop that checks cases which are written out, and whose rounds do not build on each other.
+fn goes_through_table(node: Node<'_>) -> bool {
+    let Some(rows) = node.of(Kind::For).and_then(|each| each.child(1)) else { return false };
+    let is_outer =
+        |name: &str| node.bindings(name).next().is_none() && node.tree.root().bindings(name).next().is_some();
+    let builds = |part: Node<'_>| part.method().and_then(|(owner, _)| owner.base()).is_some_and(is_outer);
+    is_written_out(rows)
+        && words(node.body().text()).any(|word| word.starts_with("assert") || word == "raises")
+        && !node.body().all().any(builds)
+}
+
+fn is_written_out(rows: Node<'_>) -> bool {
+    if let Some(name) = rows.name() {
+        let binding = rows.tree.root().bindings(name).filter(|binding| binding.precedes(rows)).last();
+        let assignment = binding.and_then(|binding| binding.statement().assignment());
+        return assignment.is_some_and(|(_, value)| !value.contains(rows) && is_written_out(value));
+    }
+    match (rows.callee(), rows.method()) {
+        (Some("enumerate"), _) => rows.child(1).is_some_and(is_written_out),
+        (Some("zip"), _) => rows.children().skip(1).all(is_written_out),
+        (_, Some((owner, "items"))) => is_written_out(owner),
+        _ => {
+            matches!(rows.kind(), Kind::List | Kind::Tuple | Kind::Set | Kind::Dict)
+                && rows.child(1).is_some()
+        }
+    }
 }
 
 struct FailedRun<'a> {
@@ -56,17 +96,22 @@ impl FailedRun<'_> {
         tables(self.test).enumerate().filter_map(edit).collect()
     }
 
-    /// Each loop that the failure is in goes round once.
+    /// Each loop through a table that the failure is in goes round once.
     fn loops(&self) -> Vec<Edit> {
         let failed = self
             .steps()
             .next()
             .and_then(|step| self.test.tree.statement_at(self.recording.span(step).range().start));
         let edit = |each: Node<'_>| {
-            let row = self.written(each, each.of(Kind::For)?.child(0)?)?;
+            let row = self.written(each, each.child(0)?)?;
             Some(each.child(1)?.replace(format!("[{row}]")))
         };
-        failed.into_iter().flat_map(Node::loops).filter_map(edit).collect()
+        failed
+            .into_iter()
+            .flat_map(Node::loops)
+            .filter(|&each| goes_through_table(each))
+            .filter_map(edit)
+            .collect()
     }
 
     /// What a loop's target got in its last round.
@@ -83,16 +128,21 @@ impl FailedRun<'_> {
         let (recording, line) =
             (self.recording, block.body().children().find(|own| !own.is_docstring())?.line());
         let step = self.steps().find(|&step| recording.span(step).line as usize == line)?;
+        // If the program does not run after it, the table holds the program's answers, which must not be fixed.
+        (step..self.end()).find(|&later| recording.span(later).file != self.span.file)?;
         let (_, value) =
             recording.variables(recording.step(step).frame, step).find(|(own, _)| *own == name)?;
         Some(recording.repr(value, step, LONGEST_VALUE))
     }
 
+    fn end(&self) -> usize {
+        self.recording.fatal_step().unwrap_or(self.recording.steps().len())
+    }
+
     /// The test's own statements, from the failure back.
     fn steps(&self) -> impl Iterator<Item = usize> {
         let recording = self.recording;
-        let end = recording.fatal_step().unwrap_or(recording.steps().len());
-        (0..end).rev().filter(move |&step| {
+        (0..self.end()).rev().filter(move |&step| {
             let Span { file, start, .. } = recording.span(step);
             recording.statement_of(step) == Some(step)
                 && file == self.span.file

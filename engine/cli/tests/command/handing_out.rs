@@ -98,6 +98,20 @@ fn a_feedback_link_shows_only_the_row_of_a_table_that_fails() {
 }
 
 #[test]
+fn a_loop_is_cut_to_one_row_only_if_a_right_program_could_pass_that() {
+    let whole = [
+        "for got in map(total, [[5551, 1]]):\n    assert got == 5552  # hidden",
+        "xs = []\nfor x, sum in [(5551, 5551), (0, 5551)]:\n    xs.append(x)\n    assert total(xs) == sum  # hidden",
+    ];
+    for tests in whole {
+        assert_eq!(feedback_on(TOTAL, tests).0, tests);
+    }
+    let answers = "for got, sum in [(total([7771]), 7771), (total([5551, 1]), 5552)]:\n    assert got == sum  # hidden\n";
+    assert_eq!(feedback_on(TOTAL, answers).0.lines().count(), 1);
+    assert!(feedback_on("def total(xs)\n", answers).0.contains("cannot be shown"));
+}
+
+#[test]
 fn a_feedback_link_shows_the_set_up_of_its_test_and_of_no_other() {
     let tests = "a = [5551, 1]\nb = [3331]\nxs = [7771]\nassert total(xs) == 7771  # hidden\nxs = a + []\nassert total(xs) == 5552  # hidden\nassert total(b) == 3331  # hidden\n";
     let (shown, _) = feedback_on(TOTAL, tests);
