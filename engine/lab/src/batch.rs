@@ -222,13 +222,15 @@ impl Batch {
         if let Some(problem) = untested.or(problems.iter().all(Problem::is_untested).then_some(first)) {
             return Err(BatchError::NoTests(problem.name()));
         }
-        let lacks_model = |arm: &&Arm| {
+        let calls_to_repair = |arm: &Arm| {
             let settings = arm.settings.resolved();
-            let calls_to_repair = settings.rounds > 0 && !settings.searches;
-            arm.model.is_none() && (calls_to_repair || problems.iter().any(Problem::is_unwritten))
+            settings.rounds > 0 && !settings.searches
+        };
+        let lacks_model = |arm: &&Arm| {
+            arm.model.is_none() && (calls_to_repair(arm) || problems.iter().any(Problem::is_unwritten))
         };
         if let Some(arm) = self.arms.iter().find(lacks_model) {
-            let work = if arm.settings.rounds == Some(0) { "Writing a program" } else { &arm.name };
+            let work = if calls_to_repair(arm) { &arm.name } else { "Writing a program" };
             return Err(BatchError::NoModel(work.to_owned()));
         }
         if self.arms.iter().any(|arm| arm.reads_rationale)
