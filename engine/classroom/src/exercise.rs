@@ -11,6 +11,7 @@ use blockwise_sharing::bundle::Bundle;
 use serde::{Deserialize, Serialize};
 
 use crate::hidden_code::{self, HiddenCode};
+use crate::sheet::Cell;
 use crate::starter::starter;
 
 /// Browser storage holds this, so a field is never renamed.
@@ -88,13 +89,19 @@ impl Exercise {
         let is_new = |new: &Row| self.rows.iter().all(|row| row.text != new.text);
         let new = Vec::from_iter(proposed.tests.into_iter().map(Row::from).filter(is_new));
         self.rows.extend(new);
+        self.write_starter(runner).await?;
+        Ok(proposed.remarks)
+    }
+
+    /// Unless she has her own.
+    pub async fn write_starter(&mut self, runner: &impl Runner) -> Result<(), EngineError> {
         if self.starter.trim().is_empty() || self.starter == self.written_starter {
             let (tests, trees) =
                 (self.for_marking(), Tree::of_each(runner, &[self.solved.project.main_file()]).await?);
             self.starter = trees.first().map(|tree| starter(tree.root(), &tests)).unwrap_or_default();
             self.written_starter.clone_from(&self.starter);
         }
-        Ok(proposed.remarks)
+        Ok(())
     }
 
     /// It is made of the parts that may go to students, so that nothing else can come along.
@@ -203,6 +210,9 @@ impl Exercise {
             ));
         }
         let solved = Report::of(runner, &self.with_solution(runner, &task).await?).await?;
+        if self.solved.project.has_code() && Cell::all_in(&task, &solved).is_empty() {
+            return Ok(Err("None of its checks could be marked. Write each as an assert.".to_owned()));
+        }
         // A student sees each visible test run without the hidden ones.
         Ok(match (0..solved.suite.tests.len()).find(|&test| solved.is_withheld(test)) {
             _ if self.solved.project.has_code() && solved.failure().is_some() => {

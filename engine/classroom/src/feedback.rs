@@ -2,22 +2,25 @@
 
 use blockwise_project::task::Task;
 use blockwise_running::runner::{EngineError, Entry, Grading, Report, Runner};
-use blockwise_running::suite::{TestKind, TestResult, with_veiled_idle};
+use blockwise_running::suite::{Status, TestKind, TestResult, with_veiled_idle};
 use blockwise_sharing::bundle::Bookmark;
 
 use crate::hidden_code::HiddenCode;
 use crate::one_row::{self, Narrowing};
 use crate::sheet::{Cell, Mark};
 
-const SOME_LEFT_OUT: &str = "This link leaves out some of the hidden tests.";
-const NOT_SHOWN: &str = "Your program failed a test that cannot be shown without giving hidden ones away.";
+const SOME_LEFT_OUT: &str = "This link leaves out some hidden tests.";
+const ALL_PASS: &str = "Your program passed every test.";
+const NOT_SHOWN: &str = "You failed a test that cannot be shown, as it would give hidden ones away.";
 const ONLY_AFTER_OTHERS: &str =
-    "It fails only after other tests. Does your program keep something between calls?";
+    "You failed a test, but only after hidden ones. Does your program keep something between calls?";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Feedback {
     pub task: Task,
     pub place: Bookmark,
+    /// It goes before the description.
+    pub remark: Option<&'static str>,
 }
 
 impl Feedback {
@@ -28,48 +31,52 @@ impl Feedback {
         task: &Task,
         hidden: &HiddenCode,
     ) -> Result<Self, EngineError> {
-        let Some(failure) = mark.failure() else { return Ok(Self::sparing(task, hidden, None)) };
-        let spared = Some(failure.test.kind);
+        let closed = Self::sparing(task, hidden, None);
+        let Some(failure) = mark.failure() else {
+            let is_full = mark.is_full(mark.cells.len());
+            return Ok(Self {
+                remark: closed.remark.map(|lacks| if is_full { ALL_PASS } else { lacks }),
+                ..closed
+            });
+        };
         if hidden.is_empty() {
-            return Ok(Self::sparing(task, hidden, spared).opening_at(failure));
+            return Ok(Self::sparing(task, hidden, Some(failure.test.kind)).opening_at(failure));
         }
-        let closed = Self::sparing(task, hidden, None).saying(NOT_SHOWN);
-        let open = match one_row::narrowing(runner, task, failure).await? {
-            Narrowing::NoTable => Self::sparing(task, hidden, spared),
+        let (task, hidden, spared, remark) = match one_row::narrowing(runner, task, failure).await? {
+            Narrowing::NoTable => (task.clone(), hidden.clone(), Some(failure.test.kind), None),
             Narrowing::Edit(edit) => {
                 let narrowed = Task { project: hidden.with_marks(edit).apply(&task.project), ..task.clone() };
                 let hidden = HiddenCode::of(&narrowed, &runner.discover(&narrowed).await?);
-                Self::sparing(&narrowed, &hidden, hidden.on_line_of(&failure.test)).saying(SOME_LEFT_OUT)
+                let spared = hidden.on_line_of(&failure.test);
+                (narrowed, hidden, spared, Some(SOME_LEFT_OUT))
             }
-            Narrowing::Impossible => return Ok(closed),
+            Narrowing::Impossible => return Ok(Self { remark: Some(NOT_SHOWN), ..closed }),
         };
-        let grading = Grading { limits: runner.limits(), ..Grading::new(runner.limits()) };
-        let cells =
-            Cell::all_in(task, &Report::graded(runner, &with_veiled_idle(&open.task), grading).await?);
-        // A fixture with parameters makes several tests of one.
-        let is_one =
-            |again: &Cell| cells.iter().filter(|cell| cell.test.kind == again.test.kind).count() == 1;
-        Ok(match cells.iter().find(|cell| !cell.result.is_ok()) {
-            Some(again)
-                if is_alike(&again.result, &failure.result) && (is_one(again) || !failure.test.hidden) =>
-            {
-                open.opening_at(again)
+        let mut why_not = NOT_SHOWN;
+        for hidden in [hidden.clone()].into_iter().chain(hidden.widened()) {
+            let open = Self::sparing(&task, &hidden, spared);
+            let grading = Grading { limits: runner.limits(), ..Grading::new(runner.limits()) };
+            let cells =
+                Cell::all_in(&task, &Report::graded(runner, &with_veiled_idle(&open.task), grading).await?);
+            // A fixture with parameters makes several tests of one.
+            let is_one = |again: &Cell| {
+                !failure.test.hidden
+                    || cells.iter().filter(|cell| cell.test.kind == again.test.kind).count() == 1
+            };
+            match cells.iter().find(|cell| !cell.result.is_ok()) {
+                Some(again) if is_alike(&again.result, &failure.result) && is_one(again) => {
+                    return Ok(Self { remark: remark.or(open.remark), ..open.opening_at(again) });
+                }
+                None if failure.result.status() == Status::Failed => why_not = ONLY_AFTER_OTHERS,
+                _ => {}
             }
-            None if failure.result.is_evidence() => closed.saying(ONLY_AFTER_OTHERS),
-            _ => closed,
-        })
+        }
+        Ok(Self { remark: Some(why_not), ..closed })
     }
 
     fn sparing(task: &Task, hidden: &HiddenCode, spared: Option<TestKind>) -> Self {
-        let feedback = Self { task: hidden.veiled_in(task, spared), place: Bookmark::default() };
-        if hidden.loses_tests(spared) { feedback.saying(SOME_LEFT_OUT) } else { feedback }
-    }
-
-    fn saying(mut self, remark: &str) -> Self {
-        if !self.task.description.ends_with(remark) {
-            self.task.description = format!("{}\n\n{remark}", self.task.description).trim_start().to_owned();
-        }
-        self
+        let remark = hidden.loses_tests(spared).then_some(SOME_LEFT_OUT);
+        Self { task: hidden.veiled_in(task, spared), place: Bookmark::default(), remark }
     }
 
     fn opening_at(self, cell: &Cell) -> Self {

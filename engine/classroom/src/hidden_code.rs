@@ -6,23 +6,24 @@ use std::ops::Range;
 use blockwise_analysis::tree::Edit;
 use blockwise_project::project::FileKind;
 use blockwise_project::task::Task;
-use blockwise_project::text::leading_name;
+use blockwise_project::text::{leading_name, start_of_comments};
 use blockwise_recording::program::Span;
 use blockwise_running::suite::{self, HIDDEN_MARK, Session, Suite, TestCase, TestKind, is_marked_hidden};
 use blockwise_sharing::redaction::without_provider_keys;
 
 /// It fits any task that has the exercise's files of tests. In the order of each file.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct HiddenCode {
     statements: Vec<Statement>,
     needs: Vec<(Span, Span)>,
+    wider_needs: Vec<(Span, Span)>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone)]
 struct Statement {
     path: String,
     span: Span,
-    /// With the comment after it.
+    /// With the comments above and after it.
     range: Range<usize>,
     is_test: bool,
     is_marked: bool,
@@ -50,7 +51,7 @@ impl HiddenCode {
             Some(Statement {
                 path: file.path.to_owned(),
                 span,
-                range: start..end + if ends_line { rest.len() } else { 0 },
+                range: start_of_comments(file.text, start)..end + if ends_line { rest.len() } else { 0 },
                 is_test,
                 is_marked: file.text[start..end + rest.len()].lines().any(is_marked_hidden),
                 filler: (!can_be_veiled).then_some(if is_example { "" } else { "pass" }),
@@ -62,11 +63,20 @@ impl HiddenCode {
         let mut all = Vec::from_iter(set_up.chain(tests.map(|span| (span, true))).filter_map(statement));
         all.sort_by_key(|own| (own.path.clone(), own.range.start, Reverse(own.range.end)));
         all.dedup_by(|later, first| later.path == first.path && later.range.start == first.range.start);
-        Self { statements: all, needs: suite.hidden_needs.clone() }
+        Self {
+            statements: all,
+            needs: suite.hidden_needs.clone(),
+            wider_needs: suite.wider_hidden_needs.clone(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.statements.is_empty()
+    }
+
+    /// A spared test then comes with the earlier calls that were given its variables. None if there are none.
+    pub fn widened(&self) -> Option<Self> {
+        (self.wider_needs != self.needs).then(|| Self { needs: self.wider_needs.clone(), ..self.clone() })
     }
 
     /// Without what would have to be taken out.

@@ -50,9 +50,10 @@ fn goes_through_table(node: Node<'_>) -> bool {
     let is_outer =
         |name: &str| node.bindings(name).next().is_none() && node.tree.root().bindings(name).next().is_some();
     let builds = |part: Node<'_>| part.method().and_then(|(owner, _)| owner.base()).is_some_and(is_outer);
-    is_written_out(rows)
-        && words(node.body().text()).any(|word| word.starts_with("assert") || word == "raises")
-        && !node.body().all().any(builds)
+    let is_helper =
+        |name: &str| node.tree.root().children().any(|own| own.is(Kind::Function) && own.label() == name);
+    let is_check = |word: &str| word.starts_with("assert") || word == "raises" || is_helper(word);
+    is_written_out(rows) && words(node.body().text()).any(is_check) && !node.body().all().any(builds)
 }
 
 fn is_written_out(rows: Node<'_>) -> bool {
@@ -79,21 +80,19 @@ struct FailedRun<'a> {
 }
 
 impl FailedRun<'_> {
-    /// The first `parametrize` gets the values of all.
-    fn parameters(&self) -> Vec<Edit> {
-        let is_given = |name: &&str| tables(self.test).flat_map(words).any(|word| word == *name);
-        let names = Vec::from_iter(self.test.parameters().map(Node::label).filter(is_given));
-        let values = names.iter().map(|name| self.value_on_entry(self.test, name));
-        let Some(values) = values.collect::<Option<Vec<_>>>() else { return Vec::new() };
+    /// One `parametrize` with the values of all takes their place.
+    fn parameters(&self) -> Option<Edit> {
+        let test = self.test;
+        let mark = tables(test).next()?.split_once('(')?.0;
+        let is_given = |name: &&str| tables(test).flat_map(words).any(|word| word == *name);
+        let names = Vec::from_iter(test.parameters().map(Node::label).filter(is_given));
+        let values = names.iter().map(|name| self.value_on_entry(test, name)).collect::<Option<Vec<_>>>()?;
         let row = if let [only] = &values[..] { only.clone() } else { format!("({})", values.join(", ")) };
-        let edit = |(place, table): (usize, &str)| {
-            let start = self.test.range().start + self.test.text().find(table)?;
-            let mark = table.split_once('(')?.0;
-            let text =
-                if place == 0 { format!("{mark}({:?}, [{row}])", names.join(", ")) } else { String::new() };
-            Some(self.test.splice(start..start + table.len(), text))
-        };
-        tables(self.test).enumerate().filter_map(edit).collect()
+        let narrowed = format!("{mark}({:?}, [{row}])", names.join(", "));
+        let others = test.decorators().filter(|own| !tables(test).any(|table| table == *own));
+        let lines = others.chain([&*narrowed]).map(|decorator| format!("{decorator}\n{}", test.margin()));
+        let header = test.range().start + test.text().find(test.header().lines().next()?)?;
+        Some(test.splice(test.range().start..header, String::from_iter(lines)))
     }
 
     /// Each loop through a table that the failure is in goes round once.

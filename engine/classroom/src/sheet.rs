@@ -178,7 +178,10 @@ impl Mark {
     /// The student's own program at its failure, with a first hint. Nothing in it comes from anyone else's, and
     /// the other hidden tests stay out of sight.
     pub fn feedback(&self) -> Option<Bundle> {
-        let Feedback { task, place } = self.feedback.clone()?;
+        let Feedback { mut task, place, remark } = self.feedback.clone()?;
+        if let Some(remark) = remark {
+            task.description = format!("{remark}\n{}", task.description).trim_end().to_owned();
+        }
         let mut bundle = Bundle { help: Help::Hints, place, ..task.into() };
         if let Some(entry) = bundle.place.entry {
             let talk = Talk {

@@ -46,6 +46,18 @@ pub fn escape_markup(text: &str) -> String {
     escapes.iter().fold(text.replace(char::is_control, " "), |text, (from, to)| text.replace(*from, to))
 }
 
+/// Where the comments start that stand right above the statement at `start`, and at its margin. Else `start`.
+pub fn start_of_comments(text: &str, start: usize) -> usize {
+    let mut lines = text.get(..start).unwrap_or_default().rsplit('\n');
+    let Some(margin) = lines.next().filter(|margin| margin.trim().is_empty()) else { return start };
+    // With triple quotes, it may be the last line of a string.
+    let is_comment = |line: &&str| {
+        line.strip_prefix(margin).is_some_and(|rest| rest.starts_with('#'))
+            && !["\"\"\"", "'''"].iter().any(|quotes| line.contains(quotes))
+    };
+    start - lines.take_while(is_comment).map(|line| line.len() + 1).sum::<usize>()
+}
+
 pub fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

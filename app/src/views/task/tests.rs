@@ -104,7 +104,9 @@ fn TestRow(index: usize, test: TestCase, is_veiled: bool, is_current: Memo<bool>
     });
     let secret_failure = match is_veiled {
         true => "Your program fails it. Try other inputs of your own.",
-        false => "It fails only after a hidden test. Does your program keep something between calls?",
+        false => {
+            "It fails only after a hidden test. Does your program keep something between calls, or change its arguments?"
+        }
     };
     let detail = move || {
         let text = match shown_result.get() {

@@ -87,6 +87,8 @@ fn a_feedback_link_shows_only_the_row_of_a_table_that_fails() {
         format!("import pytest\n@pytest.mark.parametrize(('xs', 'sum'),\n    {rows}, ids=list('abc'))\ndef test_all(xs, sum):  # hidden\n    'Sums.'\n    assert total(xs) == sum\n"),
         "import pytest\nXS = [7771, 5551, 3331]  # hidden\nclass TestAll:\n    @pytest.mark.parametrize('x', XS)\n    @pytest.mark.parametrize('more', [1])\n    def test_all(self, x, more, tmp_path):\n        assert x == 7771 or total([x, more]) == x + more\n".to_owned(),
         format!("import unittest\nclass All(unittest.TestCase):\n    def test_all(self):  # hidden\n        for xs, sum in {rows}:\n            with self.subTest():\n                self.assertEqual(total(xs), sum)\n"),
+        "import pytest\n@pytest.mark.parametrize('xs,sum', [\n    ([7771], 7771),\n    ([5551, 1], 5552),  # hidden\n])\ndef test_all(xs, sum):\n    assert total(xs) == sum\n".to_owned(),
+        format!("def check(xs, sum):\n    assert total(xs) == sum\nfor xs, sum in {rows}:\n    check(xs, sum)  # hidden\n"),
         format!("def test_all():  # hidden\n    for xs, sum in {rows}:\n        assert total(xs) == sum\ntest_all()\n"),
     ];
     let clearing = "def total(xs):\n    last = xs[-1]\n    xs.clear()\n    return last\n";
@@ -125,6 +127,24 @@ fn a_feedback_link_shows_the_set_up_of_its_test_and_of_no_other() {
 }
 
 #[test]
+fn a_feedback_link_shows_the_call_that_changed_an_argument() {
+    let sorting = "def total(xs):\n    xs.sort()\n    return sum(xs)\n";
+    let tests = "assert total([7771]) == 7771  # hidden\nxs = [5551, 1]\ngot = total(xs)\nassert got == 5552  # hidden\nassert xs == [5551, 1]  # hidden\n";
+    let (shown, _) = feedback_on(sorting, tests);
+    assert_eq!(shown, "xs = [5551, 1]\ngot = total(xs)\nassert xs == [5551, 1]  # hidden");
+}
+
+#[test]
+fn fixtures_helpers_and_comments_of_hidden_tests_are_out_of_sight_too() {
+    let tests = "import pytest\nBIG = 7771\ndef made():\n    return [BIG]\ndef test_none():\n    assert total([]) == 0\n# It is 7771.\ndef test_big(big):  # hidden\n    assert total(big) == 7771\n@pytest.fixture\ndef big():\n    return made()\n";
+    let (shown, _) = feedback_on(FIXED, tests);
+    assert_eq!(
+        shown,
+        "import pytest\ndef test_none():\n    assert total([]) == 0\npass\nYour program passed every test."
+    );
+}
+
+#[test]
 fn a_failure_that_other_hidden_tests_cause_is_told_of_and_not_shown() {
     let keeping = "def total(xs, all=[]):\n    all += xs\n    return sum(all)\n";
     let asserts = "assert total([7771]) == 7771  # hidden\nassert total([5551]) == 5551  # hidden\n";
@@ -143,6 +163,9 @@ fn hidden_tests_of_any_layout_are_veiled_with_their_set_up_and_marked_as_written
         "xs = [7771, 1]\nassert total(xs) == 7772  # hidden\nassert total([2]) == 2\n",
         "assert total([2]) == 2\nfor n in (7771, 7772):\n    assert total([n]) == n  # hidden\n",
         "assert total([  # hidden\n7771,\n1\n]) == 7772\nassert total([2]) == len(\"'''\") - 1\n",
+        "def check(xs, sum):\n    got = total(xs)\n    assert got == sum\ncheck([7771], 7771)  # hidden\ncheck([2], 2)\n",
+        "def big():\n    assert total([7771]) == 7771\nbig()  # hidden\nassert total([2]) == 2\n",
+        "assert total([2]) == 2\n# It is [7771] that counts.\n# hidden\nassert total([7771]) == 7771\n",
         "def steps():\n    return total([7771])\nassert steps() == 7771  # hidden\nassert total([2]) == 2\n",
         "import functools\n@functools.cache\ndef big(): return total([7771])\nassert big() == 7771  # hidden\n",
     ];

@@ -2,6 +2,8 @@
 
 use blockwise_project::project::File;
 use blockwise_project::task::Task;
+use blockwise_project::text::{leading_name, start_of_comments};
+use blockwise_recording::program::Span;
 
 use super::{Suite, TestCase, TestKind};
 
@@ -19,7 +21,12 @@ impl Suite {
             _ => None,
         });
         let hidden = hidden.chain(self.hidden_set_up.iter().copied()).filter(|span| span.file == file.id);
-        let hidden: Vec<_> = hidden.map(|span| span.lines(code)).collect();
+        let with_comments = |span: Span| {
+            let (lines, start) = (span.lines(code), span.range().start);
+            let comments = code.get(start_of_comments(code, start)..start).unwrap_or_default();
+            lines.start - comments.matches('\n').count() as u32..lines.end
+        };
+        let hidden: Vec<_> = hidden.map(with_comments).collect();
         (1..).zip(code.lines()).filter_map(move |(line, text)| {
             match hidden.iter().any(|lines| lines.contains(&line)) {
                 // A hidden doctest may share its line with the docstring's closing quotes.
@@ -56,9 +63,12 @@ pub fn without_hidden_mark(line: &str) -> &str {
             .split_once(':')
             .filter(|(_, why)| !why.contains(['"', '\'']))
             .map_or(comment, |split| split.0);
-        ["hidden", "hidden test"]
-            .iter()
-            .any(|mark| title.trim().trim_end_matches('.').eq_ignore_ascii_case(mark))
+        let is_assertion = leading_name(line.trim_start()) == "assert" && !title.contains(['"', '\'']);
+        title.split(|character| is_assertion && ",;()".contains(character)).any(|part| {
+            ["hidden", "hidden test"]
+                .iter()
+                .any(|mark| part.trim().trim_end_matches('.').eq_ignore_ascii_case(mark))
+        })
     };
     own.rsplit_once('#').filter(|(_, comment)| is_mark(comment)).map_or(line, |(code, _)| code).trim_end()
 }
@@ -76,7 +86,11 @@ impl TestCase {
                 let (path, text) = (file.path.to_owned(), file.text);
                 let written = text.get(span.range()).unwrap_or_default().lines().count();
                 let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
-                let mut test_lines = lines.iter_mut().skip(span.line as usize - 1).take(written.max(1));
+                let comments = text.get(start_of_comments(text, span.range().start)..span.range().start);
+                let above =
+                    comments.filter(|_| self.hidden).map_or(0, |comments| comments.matches('\n').count());
+                let mut test_lines =
+                    lines.iter_mut().skip(span.line as usize - 1 - above).take(above + written.max(1));
                 if self.hidden {
                     for line in test_lines.filter(|line| is_marked_hidden(line)) {
                         *line = without_hidden_mark(line).to_owned();
@@ -104,12 +118,20 @@ mod tests {
 
     #[test]
     fn the_mark_is_known_as_people_write_it() {
-        for mark in ["#hidden", "# Hidden.", "# hidden test", "# hidden: no items", "# hidden  # noqa: E501"]
-        {
+        for mark in [
+            "#hidden",
+            "# Hidden.",
+            "# hidden test",
+            "# hidden: no items",
+            "# hidden  # noqa: E501",
+            "# one item, hidden",
+            "# edge (hidden)",
+        ] {
             assert_eq!(without_hidden_mark(&format!("assert f()  {mark}")), "assert f()", "{mark}");
         }
         for line in [
             "size = 5  # hidden layer",
+            "sizes = 5, 3  # input, hidden",
             "assert f('# hidden: a')",
             "assert f('# hidden')  # noqa",
             "f()  # noqa",

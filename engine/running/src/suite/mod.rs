@@ -40,6 +40,8 @@ pub struct Suite {
     pub hidden_set_up: Vec<Span>,
     /// Hidden statements, each with another that it cannot run as written without.
     pub hidden_needs: Vec<(Span, Span)>,
+    /// The same, if the program changes the arguments that it is given.
+    pub wider_hidden_needs: Vec<(Span, Span)>,
     /// A hash of the code's syntax trees without their docstrings, if the entry point parses.
     pub syntax_tree: Option<u64>,
 }

@@ -110,7 +110,7 @@ fn top_level_functions<'a>(unit: &'a Unit<'_>) -> impl Iterator<Item = (&'a ast:
 }
 
 /// The functions that assert, and give nothing back.
-fn checker_names(unit: &Unit<'_>) -> BTreeSet<String> {
+pub fn checker_names(unit: &Unit<'_>) -> BTreeSet<String> {
     let checks = |(_, names): &(_, Names)| (names.asserts || names.calls_assertion) && !names.returns_value;
     top_level_functions(unit).filter(checks).map(|(function, _)| function.name.to_string()).collect()
 }

@@ -77,8 +77,8 @@ pub fn suite(task: &Task) -> Suite {
             (None, file) => file.map(|file| TestCase::of_file(file, Session::Files, String::new())),
         };
     suite.tests.extend(output_cases(task));
-    // Otherwise the task runs as a script in any case.
-    if !suite.sessions.is_empty() || !suite.tests.is_empty() {
+    // Otherwise the task runs as a script in any case, but only a session can leave out what is hidden.
+    if !suite.sessions.is_empty() || !suite.tests.is_empty() || task.tests().lines().any(is_marked_hidden) {
         for unit in pasted.into_iter().filter(|unit| checks_by_itself(unit)) {
             add_script(&mut suite, unit);
         }

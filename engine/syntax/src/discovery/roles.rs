@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use blockwise_recording::program::{Source, Span};
+use blockwise_running::suite::is_marked_hidden;
 use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 use rustc_hash::FxHashMap;
@@ -43,8 +44,8 @@ struct Testers {
     drivers: BTreeSet<String>,
     /// `check`, and a function that only calls it.
     harness: BTreeSet<String>,
-    /// Whether there is a `check` that is called several times, so that each call is a test.
-    has_helper: bool,
+    /// The functions that check one case, such as a `check` that is called several times. Each call is a test.
+    helpers: BTreeSet<String>,
 }
 
 impl Roles {
@@ -52,6 +53,17 @@ impl Roles {
         let (mut roles, body) = (Self(FxHashMap::default()), &unit.module.body);
         let mut testers = Testers { holders: functions::test_names(unit), ..Testers::default() };
         let (harness, called) = (harness(unit), called_names(body));
+        let checkers =
+            if unit.source == Source::Tests { functions::checker_names(unit) } else { BTreeSet::new() };
+        // One with no parameters, such as `main`, is the rest of the script, unless its call is to be a hidden test.
+        let is_helper = |function: &ast::StmtFunctionDef| {
+            let is_hidden_call = |stmt: &Stmt| {
+                called_name(stmt) == Some(function.name.as_str())
+                    && unit.lines_of(stmt).lines().any(is_marked_hidden)
+            };
+            checkers.contains(function.name.as_str())
+                && (!function.parameters.is_empty() || body.iter().any(is_hidden_call))
+        };
         for stmt in body {
             let role = match stmt {
                 Stmt::FunctionDef(function) if harness.contains(&function.name.as_str()) => {
@@ -76,8 +88,8 @@ impl Roles {
                 {
                     Role::Holder
                 }
-                Stmt::FunctionDef(function) if is_check(function, unit) => {
-                    testers.has_helper = true;
+                Stmt::FunctionDef(function) if is_check(function, unit) || is_helper(function) => {
+                    testers.helpers.insert(function.name.to_string());
                     continue;
                 }
                 _ => continue,
@@ -95,7 +107,7 @@ impl Roles {
             let is_definition = is_definition(stmt);
             // In the code, an assertion that involves none of the program's functions is its own sanity check.
             let involves_program = names.mentions_any(derived);
-            let asserts = names.asserts || (testers.has_helper && names.read.contains("check"));
+            let asserts = names.asserts || (names.calls && !names.read.is_disjoint(&testers.helpers));
             let defines_tests = names.defined.iter().any(|name| testers.holders.contains(name));
             let role = match stmt {
                 _ if self.0.contains_key(&stmt.start()) => self.role(stmt),

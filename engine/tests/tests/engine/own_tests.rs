@@ -180,8 +180,16 @@ fn a_model_sees_nothing_of_a_marked_line_or_of_set_up_that_only_a_hidden_test_ne
                 assert!(seen.contains("gave [1]") && !seen.contains("987"), "{tests}\n{seen}");
             }
         }
-        let script = task(add, "def run():\n    assert add(987) == []  # hidden\nrun()");
-        let refusal = block_on(Attempt::of(&runner, script)).unwrap().nothing_to_repair();
+        let script = "def run():\n    assert add(987) == []  # hidden\nrun()";
+        for (tests, failures) in [(script.to_owned(), 0), (format!("add(1)[1]\n{script}"), 1)] {
+            let attempt = block_on(Attempt::of(&runner, task(add, &tests))).unwrap();
+            let seen =
+                attempt.listing() + &String::from_iter(attempt.visible_tests().map(|test| &*test.text));
+            assert!(attempt.report.failure().is_some() && !seen.contains("987"), "{seen}");
+            assert_eq!(attempt.report.visible_failures().len(), failures);
+        }
+        let refusal =
+            block_on(Attempt::of(&runner, task(&format!("{add}{script}"), ""))).unwrap().nothing_to_repair();
         assert!(refusal.is_some_and(|reason| reason.contains("in no listed test")));
     });
 }

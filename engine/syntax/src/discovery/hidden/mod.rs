@@ -1,8 +1,12 @@
 //! What `# hidden` marks keep from a model: the marked statements, all that uses them, and the set-up that
 //! nothing visible needs.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod needs;
 
+use std::collections::BTreeSet;
+
+use blockwise_project::paths;
+use blockwise_project::text::start_of_comments;
 use blockwise_recording::program::Source;
 use blockwise_running::suite::{Suite, is_marked_hidden};
 use ruff_python_ast::{self as ast, Stmt};
@@ -12,13 +16,12 @@ use super::roles::{Role, Roles};
 use super::set_up;
 use crate::Unit;
 use crate::names::{Names, is_definition};
-use crate::unit::for_each_expression;
 
 #[derive(Default)]
 pub struct Hidden {
     /// Each hidden statement, and whether it is a test.
     found: Vec<(TextRange, bool)>,
-    needs: Vec<(TextRange, TextRange)>,
+    needs: [Vec<(TextRange, TextRange)>; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,11 +56,14 @@ impl Hidden {
         pieces.add_body(&unit.module.body, false, false);
         pieces.spare_the_program();
         pieces.hide_users();
-        pieces.hide_private_set_up();
         pieces.hide_methods();
+        pieces.hide_private_set_up();
+        while pieces.hide_private_helper() {
+            pieces.hide_private_set_up();
+        }
         let hidden = pieces.all.iter().filter(|piece| piece.is_hidden);
         let found = hidden.map(|piece| (piece.stmt.range(), piece.kind == Kind::Test)).collect();
-        Self { found, needs: pieces.needs() }
+        Self { found, needs: [false, true].map(|is_wide| needs::among(&pieces.all, is_wide)) }
     }
 
     pub fn holds(&self, node: impl Ranged) -> bool {
@@ -72,7 +78,11 @@ impl Hidden {
         for &(range, is_test) in &self.found {
             if is_test { &mut suite.hidden_tests } else { &mut suite.hidden_set_up }.push(unit.span(range));
         }
-        suite.hidden_needs.extend(self.needs.iter().map(|&(user, used)| (unit.span(user), unit.span(used))));
+        for (listed, needs) in
+            [&mut suite.hidden_needs, &mut suite.wider_hidden_needs].into_iter().zip(&self.needs)
+        {
+            listed.extend(needs.iter().map(|&(user, used)| (unit.span(user), unit.span(used))));
+        }
     }
 
     pub fn remove_from(&self, body: &mut ast::Suite) {
@@ -94,8 +104,12 @@ impl Hidden {
 }
 
 impl<'a> Pieces<'a> {
+    /// Among tests, a mark on a line of its own is for what follows it.
     fn is_marked(&self, node: impl Ranged) -> bool {
-        self.unit.lines_of(node).lines().any(is_marked_hidden)
+        let (text, start) = (self.unit.text, usize::from(node.start()));
+        let above =
+            if self.unit.source == Source::Tests { &text[start_of_comments(text, start)..start] } else { "" };
+        above.lines().chain(self.unit.lines_of(node).lines()).any(is_marked_hidden)
     }
 
     fn add_body(&mut self, body: &'a [Stmt], is_in_check: bool, is_all_hidden: bool) {
@@ -202,28 +216,39 @@ impl<'a> Pieces<'a> {
         }
     }
 
+    /// One function or fixture that only hidden code uses. Returns whether there was one.
+    fn hide_private_helper(&mut self) -> bool {
+        let is_private = |own: &Piece<'_>| {
+            let mut users = self.all.iter().filter(|other| {
+                !std::ptr::eq(*other, own) && own.binds.iter().any(|name| other.reads.contains(name))
+            });
+            own.kind == Kind::SetUp
+                && !own.is_hidden
+                && is_definition(own.stmt)
+                && !self.unit.slice(own.stmt).contains("autouse")
+                && users.clone().next().is_some()
+                && users.all(|user| user.is_hidden)
+        };
+        // A `conftest.py` serves other files.
+        let found = self
+            .all
+            .iter()
+            .position(is_private)
+            .filter(|_| paths::file_name(self.unit.path) != "conftest.py");
+        found.inspect(|&at| self.all[at].is_hidden = true).is_some()
+    }
+
     fn hide_private_set_up(&mut self) {
         let variables = set_up::variables(&Vec::from_iter(self.all.iter().map(|piece| piece.stmt)));
         let functions = self.all.iter().filter(|piece| is_definition(piece.stmt) && !piece.is_hidden);
         // What these read is needed at any time.
         let late = functions.filter(|piece| piece.kind != Kind::SetUp).flat_map(|piece| piece.reads.clone());
         let late: BTreeSet<String> = late.collect();
-        let is_script = self.all.iter().any(|piece| piece.kind == Kind::Test && !is_definition(piece.stmt));
-        let definitions = self.all.iter().filter(|piece| is_definition(piece.stmt));
-        let in_functions: BTreeSet<String> = definitions.flat_map(|piece| piece.reads.clone()).collect();
         let (mut for_visible, mut for_hidden) = (BTreeSet::new(), BTreeSet::new());
         for piece in self.all.iter_mut().rev() {
             let is_import = piece.stmt.is_import_stmt() || piece.stmt.is_import_from_stmt();
-            // Other files may import a test file's functions, unless it is a script.
-            let is_shared = self.unit.source == Source::Tests
-                && is_definition(piece.stmt)
-                && (!is_script || piece.binds.iter().any(|name| in_functions.contains(name)));
-            let is_own_test = self.roles.role(piece.stmt) == Role::CalledTest;
-            if piece.kind == Kind::SetUp && !is_import && (is_own_test || !is_shared) {
-                let touched = match is_own_test || is_definition(piece.stmt) {
-                    true => piece.binds.iter().cloned().collect(),
-                    false => set_up::touched(piece.stmt, &variables),
-                };
+            if piece.kind == Kind::SetUp && !is_import && !is_definition(piece.stmt) {
+                let touched = set_up::touched(piece.stmt, &variables);
                 piece.is_hidden |= !touched.is_disjoint(&for_hidden)
                     && touched.is_disjoint(&for_visible)
                     && touched.is_disjoint(&late);
@@ -235,52 +260,4 @@ impl<'a> Pieces<'a> {
                 .extend(piece.reads.iter().cloned());
         }
     }
-
-    /// Each hidden statement, with the hidden ones that last made or changed what it reads.
-    fn needs(&self) -> Vec<(TextRange, TextRange)> {
-        // Stands for the state that no variable holds, such as a random seed.
-        const UNNAMED: &str = "";
-        let variables = set_up::variables(&Vec::from_iter(self.all.iter().map(|piece| piece.stmt)));
-        let (mut latest, mut needs) = (BTreeMap::<String, TextRange>::new(), Vec::new());
-        let mut note = |piece: &Piece<'_>, latest: &BTreeMap<String, TextRange>| {
-            let read = piece.reads.iter().map(String::as_str).chain([UNNAMED]);
-            needs.extend(read.filter_map(|name| latest.get(name)).map(|&used| (piece.stmt.range(), used)));
-        };
-        for piece in &self.all {
-            if !piece.is_hidden {
-                if piece.stmt.is_assign_stmt() {
-                    latest.retain(|name, _| !piece.binds.contains(name));
-                }
-                continue;
-            }
-            let mut changed = BTreeSet::from_iter(piece.binds.iter().cloned());
-            if !is_definition(piece.stmt) {
-                note(piece, &latest);
-                changed.extend(match piece.kind {
-                    Kind::Test => &receivers(piece.stmt) & &variables,
-                    _ => set_up::touched(piece.stmt, &variables),
-                });
-            }
-            if changed.is_empty() && piece.kind != Kind::Test {
-                changed.insert(UNNAMED.to_owned());
-            }
-            latest.extend(changed.into_iter().map(|name| (name, piece.stmt.range())));
-        }
-        // A function may be written above what it reads.
-        latest.remove(UNNAMED);
-        let definitions = self.all.iter().filter(|piece| piece.is_hidden && is_definition(piece.stmt));
-        definitions.for_each(|piece| note(piece, &latest));
-        needs
-    }
-}
-
-/// The names whose methods it calls.
-fn receivers(stmt: &Stmt) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    for_each_expression(std::slice::from_ref(stmt), |expr| {
-        if let Some(method) = expr.as_call_expr().and_then(|call| call.func.as_attribute_expr()) {
-            names.extend(Names::of_expression(&method.value).read);
-        }
-    });
-    names
 }
