@@ -183,3 +183,19 @@ test("the starter code follows a new solution, and a pair of her own is kept and
   expect(cases[0]).toMatchObject({ stdin: "21", expected: "42" });
   expect(cases.length).toBeGreaterThan(3);
 });
+
+test("starter code follows the solution of an exercise that has only the teacher's own tests", async ({
+  app,
+}) => {
+  const room = new Classroom(app);
+  await app.visit();
+  await app.button("Lab").click();
+  await app.tab("Exercise");
+  for (const name of ["largest", "highest"]) {
+    await room.field("Your solution").fill(LARGEST.replace("largest", name));
+    await room.field("Tests of your own, if any").fill(`assert ${name}([1, 2]) == 2`);
+    await app.button("Make the link").click();
+    const link = await room.field("Link for students").inputValue();
+    expect(JSON.parse(bundleIn(link)).code).toBe(`def ${name}(xs):\n    pass\n`);
+  }
+});

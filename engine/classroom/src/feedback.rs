@@ -2,7 +2,7 @@
 
 use blockwise_project::task::Task;
 use blockwise_running::runner::{EngineError, Entry, Grading, Report, Runner};
-use blockwise_running::suite::{Status, TestKind, TestResult, with_veiled_idle};
+use blockwise_running::suite::{TestKind, TestResult, with_veiled_idle};
 use blockwise_sharing::bundle::Bookmark;
 
 use crate::hidden_code::HiddenCode;
@@ -10,10 +10,10 @@ use crate::one_row::{self, Narrowing};
 use crate::sheet::{Cell, Mark};
 
 const SOME_LEFT_OUT: &str = "This link leaves out some hidden tests.";
-const ALL_PASS: &str = "Your program passed every test.";
-const NOT_SHOWN: &str = "You failed a test that cannot be shown, as it would give hidden ones away.";
+const ALL_PASS: &str = "In marking, every test passed.";
+const NOT_SHOWN: &str = "In marking, a test failed that cannot be shown, as it would give hidden ones away.";
 const ONLY_AFTER_OTHERS: &str =
-    "You failed a test, but only after hidden ones. Does your program keep something between calls?";
+    "In marking, a test failed, but only after hidden ones. Does your program keep something between calls?";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Feedback {
@@ -52,7 +52,7 @@ impl Feedback {
             }
             Narrowing::Impossible => return Ok(Self { remark: Some(NOT_SHOWN), ..closed }),
         };
-        let mut why_not = NOT_SHOWN;
+        let (mut why_not, is_own_failure) = (NOT_SHOWN, failure.test.fails_by_itself(&failure.result));
         for hidden in [hidden.clone()].into_iter().chain(hidden.widened()) {
             let open = Self::sparing(&task, &hidden, spared);
             let grading = Grading { limits: runner.limits(), ..Grading::new(runner.limits()) };
@@ -67,7 +67,7 @@ impl Feedback {
                 Some(again) if is_alike(&again.result, &failure.result) && is_one(again) => {
                     return Ok(Self { remark: remark.or(open.remark), ..open.opening_at(again) });
                 }
-                None if failure.result.status() == Status::Failed => why_not = ONLY_AFTER_OTHERS,
+                None if is_own_failure => why_not = ONLY_AFTER_OTHERS,
                 _ => {}
             }
         }

@@ -54,7 +54,11 @@ impl HiddenCode {
                 range: start_of_comments(file.text, start)..end + if ends_line { rest.len() } else { 0 },
                 is_test,
                 is_marked: file.text[start..end + rest.len()].lines().any(is_marked_hidden),
-                filler: (!can_be_veiled).then_some(if is_example { "" } else { "pass" }),
+                filler: (!can_be_veiled).then_some(match (is_example, ends_line) {
+                    (true, _) => "",
+                    (_, true) => "pass  # left out of this link",
+                    (_, false) => "pass",
+                }),
             })
         };
         let tests = hidden().filter_map(span_of).chain(suite.hidden_tests.iter().copied());

@@ -169,7 +169,8 @@ fn trouble(report: &Report) -> Option<String> {
             Some(format!("It is not valid Python: {}", result.summary()))
         }
         TestResult::Raised(error) if error.phase != Phase::Call => {
-            Some(format!("It fails before its tests: {}", result.summary()))
+            let when = if report.results.contains(&TestResult::Passed) { "between" } else { "before" };
+            Some(format!("It fails {when} its tests: {}", result.summary()))
         }
         TestResult::Unfinished(_) | TestResult::Unavailable(_) => Some(result.summary()),
         _ => None,

@@ -46,7 +46,7 @@ pub fn escape_markup(text: &str) -> String {
     escapes.iter().fold(text.replace(char::is_control, " "), |text, (from, to)| text.replace(*from, to))
 }
 
-/// Where the comments start that stand right above the statement at `start`, and at its margin. Else `start`.
+/// Where the comments start that stand above the statement at `start`, and at its margin. Else `start`.
 pub fn start_of_comments(text: &str, start: usize) -> usize {
     let mut lines = text.get(..start).unwrap_or_default().rsplit('\n');
     let Some(margin) = lines.next().filter(|margin| margin.trim().is_empty()) else { return start };
@@ -55,7 +55,14 @@ pub fn start_of_comments(text: &str, start: usize) -> usize {
         line.strip_prefix(margin).is_some_and(|rest| rest.starts_with('#'))
             && !["\"\"\"", "'''"].iter().any(|quotes| line.contains(quotes))
     };
-    start - lines.take_while(is_comment).map(|line| line.len() + 1).sum::<usize>()
+    let (mut first, mut at) = (start, start);
+    for line in lines.take_while(|line| is_comment(line) || line.trim().is_empty()) {
+        at -= line.len() + 1;
+        if is_comment(&line) {
+            first = at;
+        }
+    }
+    first
 }
 
 pub fn indentation(line: &str) -> &str {

@@ -113,7 +113,7 @@ pub static EXAMPLES: [Example; 18] = [
         Further,
         "A mutable default",
         "A default argument is made once, and every call then shares it.",
-        "second gave ['tea', 'rice'], expected ['rice']"
+        "second was ['tea', 'rice'], expected ['rice']"
     ),
     example!(
         "removing-while-looping",

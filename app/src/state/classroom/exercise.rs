@@ -50,12 +50,11 @@ impl Classroom {
         self.attend("Checking the exercise", async move {
             self.exercise.write().solved.project.take_date_if_undated(fresh::today());
             let mut exercise = self.exercise.get_untracked();
-            if exercise.starter.trim().is_empty() {
-                exercise.write_starter(&self.python).await.map_err(|error| error.0)?;
-                self.exercise.update(|latest| {
-                    latest.starter.clone_from(&exercise.starter);
-                    latest.written_starter.clone_from(&exercise.starter);
-                });
+            let before = exercise.clone();
+            exercise.write_starter(&self.python).await.map_err(|error| error.0)?;
+            // She may have typed since.
+            if exercise != before && *self.exercise.read_untracked() == before {
+                self.exercise.set(exercise.clone());
             }
             let task = exercise.for_students(&self.python).await.map_err(|error| error.0)?;
             self.checked.set(Some((exercise, task)));

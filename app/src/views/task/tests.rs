@@ -102,15 +102,20 @@ fn TestRow(index: usize, test: TestCase, is_veiled: bool, is_current: Memo<bool>
     let shown_result = Memo::new(move |_| {
         runs.results.with(|results| results.report.shown_result(&results.task, index).cloned())
     });
-    let secret_failure = match is_veiled {
-        true => "Your program fails it. Try other inputs of your own.",
-        false => {
+    let own = StoredValue::new(test.clone());
+    let secret_failure = move |result: TestResult| match (
+        is_veiled,
+        own.read_value().fails_by_itself(&result),
+    ) {
+        (true, _) => "Your program fails it. Try other inputs of your own.",
+        (_, true) => {
             "It fails only after a hidden test. Does your program keep something between calls, or change its arguments?"
         }
+        (_, false) => "Your program fails in the hidden code around it. Try other inputs of your own.",
     };
     let detail = move || {
         let text = match shown_result.get() {
-            None => result.get().map(|_| secret_failure)?.into_any(),
+            None => result.get().map(secret_failure)?.into_any(),
             Some(TestResult::Passed) => return None,
             Some(TestResult::Wrong(wrong)) => {
                 view! { "expected " <code>{wrong.expected}</code> ", got " <code>{wrong.actual}</code> }

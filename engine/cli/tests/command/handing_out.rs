@@ -140,7 +140,7 @@ fn fixtures_helpers_and_comments_of_hidden_tests_are_out_of_sight_too() {
     let (shown, _) = feedback_on(FIXED, tests);
     assert_eq!(
         shown,
-        "import pytest\ndef test_none():\n    assert total([]) == 0\npass\nYour program passed every test."
+        "import pytest\ndef test_none():\n    assert total([]) == 0\npass  # left out of this link\nIn marking, every test passed."
     );
 }
 
@@ -163,9 +163,9 @@ fn hidden_tests_of_any_layout_are_veiled_with_their_set_up_and_marked_as_written
         "xs = [7771, 1]\nassert total(xs) == 7772  # hidden\nassert total([2]) == 2\n",
         "assert total([2]) == 2\nfor n in (7771, 7772):\n    assert total([n]) == n  # hidden\n",
         "assert total([  # hidden\n7771,\n1\n]) == 7772\nassert total([2]) == len(\"'''\") - 1\n",
-        "def check(xs, sum):\n    got = total(xs)\n    assert got == sum\ncheck([7771], 7771)  # hidden\ncheck([2], 2)\n",
+        "def check(xs, sum):\n    assert total(xs) == sum\ncheck([7771], 7771)  # hidden\ncheck([2], 2)\n",
         "def big():\n    assert total([7771]) == 7771\nbig()  # hidden\nassert total([2]) == 2\n",
-        "assert total([2]) == 2\n# It is [7771] that counts.\n# hidden\nassert total([7771]) == 7771\n",
+        "assert total([2]) == 2\n# It is [7771] that counts.\n\n# hidden\nassert total([7771]) == 7771\n",
         "def steps():\n    return total([7771])\nassert steps() == 7771  # hidden\nassert total([2]) == 2\n",
         "import functools\n@functools.cache\ndef big(): return total([7771])\nassert big() == 7771  # hidden\n",
     ];
@@ -193,6 +193,23 @@ fn hidden_tests_of_any_layout_are_veiled_with_their_set_up_and_marked_as_written
         let shows_it =
             |bundle: &Bundle| ["7771,", "[7771"].iter().any(|input| bundle.task.tests().contains(input));
         assert_eq!(Vec::from_iter(feedback_in(&folder).iter().map(shows_it))[..2], [false, true], "{tests}");
+    }
+}
+
+#[test]
+fn each_call_of_a_helper_is_marked_and_a_failure_between_tests_is_called_so() {
+    let helper = "def check(got, want):\n    if got != want:\n        raise AssertionError(got)\ncheck(total([1, 2]), 3)  # hidden\ncheck(total([2]), 2)\n";
+    let between = "assert total([2]) == 2\nn = 1 / (total([1, 0]))\nassert n == 1\n";
+    let named = "assert total([2]) == 2\ngot = total([1, 2])\nassert got == 3\n";
+    let rows = [
+        (helper, "AssertionError: 2"),
+        (between, "It fails between its tests: ZeroDivisionError"),
+        (named, "got was 2, expected 3"),
+    ];
+    for (tests, reason) in rows {
+        let marked =
+            Folder::with(&[("t.py", tests), ("all/a.py", TOTAL)]).run("mark all --tests t.py").stdout;
+        assert!(marked.starts_with(&format!("  1 of 2  a  {reason}")), "{marked}");
     }
 }
 

@@ -112,6 +112,11 @@ pub enum TestKind {
 }
 
 impl TestCase {
+    /// Whether the failure came in this test's own code, and not in what ran around it.
+    pub fn fails_by_itself(&self, result: &TestResult) -> bool {
+        result.status() == Status::Failed && !matches!(self.kind, TestKind::File(_))
+    }
+
     pub fn of_file(file: File<'_>, session: Session, text: String) -> Self {
         let name = match session {
             Session::Statements(_) => format!("The rest of {}", file.path),

@@ -1,6 +1,6 @@
 //! What running a test showed.
 
-use blockwise_project::text::clip_middle;
+use blockwise_project::text::{clip_middle, is_name_character};
 use blockwise_recording::ending::{Ending, Phase, PythonError};
 use blockwise_recording::{Mismatch, Recording};
 use serde::{Deserialize, Serialize};
@@ -126,7 +126,8 @@ impl TestResult {
             Self::ExpectedFailure(reason) => with_reason("Expected to fail", reason),
             Self::UnexpectedPass => "Expected to fail, and did not".to_owned(),
             Self::Wrong(Mismatch { subject, actual, expected }) => {
-                format!("{subject} gave {actual}, expected {expected}")
+                let verb = if subject.chars().all(is_name_character) { "was" } else { "gave" };
+                format!("{subject} {verb} {actual}, expected {expected}")
             }
             Self::Raised(error) => {
                 let when = match (error.phase, error.frames.last()) {

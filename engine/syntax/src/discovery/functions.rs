@@ -111,7 +111,10 @@ fn top_level_functions<'a>(unit: &'a Unit<'_>) -> impl Iterator<Item = (&'a ast:
 
 /// The functions that assert, and give nothing back.
 pub fn checker_names(unit: &Unit<'_>) -> BTreeSet<String> {
-    let checks = |(_, names): &(_, Names)| (names.asserts || names.calls_assertion) && !names.returns_value;
+    let checks = |(_, names): &(_, Names)| {
+        (names.asserts || names.calls_assertion || names.read.contains("AssertionError"))
+            && !names.returns_value
+    };
     top_level_functions(unit).filter(checks).map(|(function, _)| function.name.to_string()).collect()
 }
 

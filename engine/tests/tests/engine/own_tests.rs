@@ -177,7 +177,7 @@ fn a_model_sees_nothing_of_a_marked_line_or_of_set_up_that_only_a_hidden_test_ne
                     + &attempt.listing()
                     + &attempt.summary(test)
                     + &String::from_iter(attempt.visible_tests().map(|test| &*test.text));
-                assert!(seen.contains("gave [1]") && !seen.contains("987"), "{tests}\n{seen}");
+                assert!(seen.contains(" [1], expected []") && !seen.contains("987"), "{tests}\n{seen}");
             }
         }
         let script = "def run():\n    assert add(987) == []  # hidden\nrun()";
