@@ -213,17 +213,21 @@ impl Exercise {
         if self.solved.project.has_code() && Cell::all_in(&task, &solved).is_empty() {
             return Ok(Err("None of its checks could be marked. Write each as an assert.".to_owned()));
         }
+        // Only a verdict gives a slow test its whole time.
+        if self.solved.project.has_code()
+            && solved.failure().is_some()
+            && self.try_solution(runner, &task).await?.failure().is_some()
+        {
+            return Ok(Err(format!("A hidden test no longer works once it is put out of sight. {advice}")));
+        }
         // A student sees each visible test run without the hidden ones.
-        Ok(match (0..solved.suite.tests.len()).find(|&test| solved.is_withheld(test)) {
-            _ if self.solved.project.has_code() && solved.failure().is_some() => {
-                Err(format!("A hidden test no longer works once it is put out of sight. {advice}"))
-            }
-            Some(at) => {
-                let name = &solved.suite.tests[at].name;
-                Err(format!("The test {name} relies on what a hidden test leaves behind. Hide it too."))
-            }
-            None => Ok(task),
-        })
+        if let Some(at) = (0..solved.suite.tests.len()).find(|&test| solved.is_withheld(test)) {
+            let name = &solved.suite.tests[at].name;
+            return Ok(Err(format!(
+                "The test {name} relies on what a hidden test leaves behind. Hide it too."
+            )));
+        }
+        Ok(Ok(task))
     }
 }
 
