@@ -6,7 +6,7 @@ use std::ops::Range;
 use blockwise_analysis::tree::Edit;
 use blockwise_project::project::FileKind;
 use blockwise_project::task::Task;
-use blockwise_project::text::{leading_name, start_of_comments};
+use blockwise_project::text::{comments_above, leading_name};
 use blockwise_recording::program::Span;
 use blockwise_running::suite::{self, HIDDEN_MARK, Session, Suite, TestCase, TestKind, is_marked_hidden};
 use blockwise_sharing::redaction::without_provider_keys;
@@ -51,7 +51,8 @@ impl HiddenCode {
             Some(Statement {
                 path: file.path.to_owned(),
                 span,
-                range: start_of_comments(file.text, start)..end + if ends_line { rest.len() } else { 0 },
+                range: start - comments_above(file.text, start).len()
+                    ..end + if ends_line { rest.len() } else { 0 },
                 is_test,
                 is_marked: file.text[start..end + rest.len()].lines().any(is_marked_hidden),
                 filler: (!can_be_veiled).then_some(match (is_example, ends_line) {

@@ -46,10 +46,10 @@ pub fn escape_markup(text: &str) -> String {
     escapes.iter().fold(text.replace(char::is_control, " "), |text, (from, to)| text.replace(*from, to))
 }
 
-/// Where the comments start that stand above the statement at `start`, and at its margin. Else `start`.
-pub fn start_of_comments(text: &str, start: usize) -> usize {
+/// The text from the comments that stand above the statement at `start`, and at its margin, up to that statement.
+pub fn comments_above(text: &str, start: usize) -> &str {
     let mut lines = text.get(..start).unwrap_or_default().rsplit('\n');
-    let Some(margin) = lines.next().filter(|margin| margin.trim().is_empty()) else { return start };
+    let Some(margin) = lines.next().filter(|margin| margin.trim().is_empty()) else { return "" };
     // With triple quotes, it may be the last line of a string.
     let is_comment = |line: &&str| {
         line.strip_prefix(margin).is_some_and(|rest| rest.starts_with('#'))
@@ -62,7 +62,7 @@ pub fn start_of_comments(text: &str, start: usize) -> usize {
             first = at;
         }
     }
-    first
+    text.get(first..start).unwrap_or_default()
 }
 
 pub fn indentation(line: &str) -> &str {

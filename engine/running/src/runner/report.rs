@@ -107,10 +107,12 @@ impl Report {
 
     /// For showing before `regrade_visible`: a failure that may quote what veiled code left behind gives way to `excuse`.
     pub fn with_failures_held_back(mut self, task: &Task, excuse: &str) -> Self {
+        if !has_veiled_code(task) {
+            return self;
+        }
         let mut follows_veiled = !self.suite.hidden_set_up.is_empty();
         let has_others = self.suite.sessions.len() > 1;
-        for (test, result) in self.suite.tests.iter().zip(&mut self.results).filter(|_| has_veiled_code(task))
-        {
+        for (test, result) in self.suite.tests.iter().zip(&mut self.results) {
             if test.is_veiled(task) {
                 follows_veiled = true;
             } else if (follows_veiled || has_others)

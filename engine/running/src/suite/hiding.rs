@@ -2,7 +2,7 @@
 
 use blockwise_project::project::File;
 use blockwise_project::task::Task;
-use blockwise_project::text::{leading_name, start_of_comments};
+use blockwise_project::text::{comments_above, leading_name};
 use blockwise_recording::program::Span;
 
 use super::{Suite, TestCase, TestKind};
@@ -22,9 +22,8 @@ impl Suite {
         });
         let hidden = hidden.chain(self.hidden_set_up.iter().copied()).filter(|span| span.file == file.id);
         let with_comments = |span: Span| {
-            let (lines, start) = (span.lines(code), span.range().start);
-            let comments = code.get(start_of_comments(code, start)..start).unwrap_or_default();
-            lines.start - comments.matches('\n').count() as u32..lines.end
+            let lines = span.lines(code);
+            lines.start - lines_of_comments(code, span) as u32..lines.end
         };
         let hidden: Vec<_> = hidden.map(with_comments).collect();
         (1..).zip(code.lines()).filter_map(move |(line, text)| {
@@ -45,6 +44,10 @@ impl Suite {
         let tests: Vec<_> = spans.map(|span| span.lines(file.text)).collect();
         self.visible_lines(file).filter(move |(line, _)| !tests.iter().any(|lines| lines.contains(line)))
     }
+}
+
+fn lines_of_comments(text: &str, statement: Span) -> usize {
+    comments_above(text, statement.range().start).matches('\n').count()
 }
 
 pub fn is_marked_hidden(line: &str) -> bool {
@@ -86,9 +89,7 @@ impl TestCase {
                 let (path, text) = (file.path.to_owned(), file.text);
                 let written = text.get(span.range()).unwrap_or_default().lines().count();
                 let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
-                let comments = text.get(start_of_comments(text, span.range().start)..span.range().start);
-                let above =
-                    comments.filter(|_| self.hidden).map_or(0, |comments| comments.matches('\n').count());
+                let above = if self.hidden { lines_of_comments(text, span) } else { 0 };
                 let mut test_lines =
                     lines.iter_mut().skip(span.line as usize - 1 - above).take(above + written.max(1));
                 if self.hidden {

@@ -121,7 +121,7 @@ fn list_hidden(suite: &mut Suite, project: &Project) {
     };
     for file in project.files().filter(may_have_some).map(SourceFile::from) {
         if let Some(unit) = Unit::parse(&file) {
-            Hidden::of(&unit, &Roles::of(&unit)).list_in(suite, &unit);
+            hidden::list_in(suite, &unit);
         }
     }
 }

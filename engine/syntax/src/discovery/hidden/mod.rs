@@ -6,7 +6,7 @@ mod needs;
 use std::collections::BTreeSet;
 
 use blockwise_project::paths;
-use blockwise_project::text::start_of_comments;
+use blockwise_project::text::comments_above;
 use blockwise_recording::program::Source;
 use blockwise_running::suite::{Suite, is_marked_hidden};
 use ruff_python_ast::{self as ast, Stmt};
@@ -19,9 +19,7 @@ use crate::names::{Names, is_definition};
 
 #[derive(Default)]
 pub struct Hidden {
-    /// Each hidden statement, and whether it is a test.
-    found: Vec<(TextRange, bool)>,
-    needs: [Vec<(TextRange, TextRange)>; 2],
+    found: Vec<TextRange>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,37 +50,15 @@ impl Hidden {
         if !unit.text.lines().any(is_marked_hidden) {
             return Self::default();
         }
-        let mut pieces = Pieces { unit, roles, set_up: set_up::statements(unit, roles), all: Vec::new() };
-        pieces.add_body(&unit.module.body, false, false);
-        pieces.spare_the_program();
-        pieces.hide_users();
-        pieces.hide_methods();
-        pieces.hide_private_set_up();
-        while pieces.hide_private_helper() {
-            pieces.hide_private_set_up();
-        }
-        let hidden = pieces.all.iter().filter(|piece| piece.is_hidden);
-        let found = hidden.map(|piece| (piece.stmt.range(), piece.kind == Kind::Test)).collect();
-        Self { found, needs: [false, true].map(|is_wide| needs::among(&pieces.all, is_wide)) }
+        Self { found: Pieces::of(unit, roles).hidden().map(|piece| piece.stmt.range()).collect() }
     }
 
     pub fn holds(&self, node: impl Ranged) -> bool {
-        self.found.iter().any(|(range, _)| range.contains_range(node.range()))
+        self.found.iter().any(|range| range.contains_range(node.range()))
     }
 
     pub fn overlaps(&self, node: impl Ranged) -> bool {
-        self.found.iter().any(|(range, _)| range.intersect(node.range()).is_some_and(|both| !both.is_empty()))
-    }
-
-    pub fn list_in(&self, suite: &mut Suite, unit: &Unit<'_>) {
-        for &(range, is_test) in &self.found {
-            if is_test { &mut suite.hidden_tests } else { &mut suite.hidden_set_up }.push(unit.span(range));
-        }
-        for (listed, needs) in
-            [&mut suite.hidden_needs, &mut suite.wider_hidden_needs].into_iter().zip(&self.needs)
-        {
-            listed.extend(needs.iter().map(|&(user, used)| (unit.span(user), unit.span(used))));
-        }
+        self.found.iter().any(|range| range.intersect(node.range()).is_some_and(|both| !both.is_empty()))
     }
 
     pub fn remove_from(&self, body: &mut ast::Suite) {
@@ -103,12 +79,44 @@ impl Hidden {
     }
 }
 
+/// Adds a file's hidden statements to the suite, with what each needs.
+pub fn list_in(suite: &mut Suite, unit: &Unit<'_>) {
+    let roles = Roles::of(unit);
+    let pieces = Pieces::of(unit, &roles);
+    for piece in pieces.hidden() {
+        let listed =
+            if piece.kind == Kind::Test { &mut suite.hidden_tests } else { &mut suite.hidden_set_up };
+        listed.push(unit.span(piece.stmt.range()));
+    }
+    let needs = |is_wide| {
+        needs::among(&pieces.all, is_wide).into_iter().map(|(user, used)| (unit.span(user), unit.span(used)))
+    };
+    suite.hidden_needs.extend(needs(false));
+    suite.wider_hidden_needs.extend(needs(true));
+}
+
 impl<'a> Pieces<'a> {
+    fn of(unit: &'a Unit<'a>, roles: &'a Roles) -> Self {
+        let mut pieces = Self { unit, roles, set_up: set_up::statements(unit, roles), all: Vec::new() };
+        pieces.add_body(&unit.module.body, false, false);
+        pieces.spare_the_program();
+        pieces.hide_users();
+        pieces.hide_methods();
+        pieces.hide_private_set_up();
+        while pieces.hide_private_helper() {
+            pieces.hide_private_set_up();
+        }
+        pieces
+    }
+
+    fn hidden(&self) -> impl Iterator<Item = &Piece<'a>> {
+        self.all.iter().filter(|piece| piece.is_hidden)
+    }
+
     /// Among tests, a mark on a line of its own is for what follows it.
     fn is_marked(&self, node: impl Ranged) -> bool {
-        let (text, start) = (self.unit.text, usize::from(node.start()));
-        let above =
-            if self.unit.source == Source::Tests { &text[start_of_comments(text, start)..start] } else { "" };
+        let is_among_tests = self.unit.source == Source::Tests;
+        let above = if is_among_tests { comments_above(self.unit.text, node.start().into()) } else { "" };
         above.lines().chain(self.unit.lines_of(node).lines()).any(is_marked_hidden)
     }
 
